@@ -9,22 +9,22 @@ from .errors import PynbError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .bernoulli import BernoulliNB
-    from .categorical import CategoricalNB
-    from .counts import ComplementNB, MultinomialNB
-    from .gaussian import GaussianNB
-    from .mixed import MixedNB
+    from .models.bernoulli import BernoulliNB
+    from .models.categorical import CategoricalNB
+    from .models.gaussian import GaussianNB
+    from .models.mixed import MixedNB
+    from .models.multinomial import ComplementNB, MultinomialNB
+    from .models.text import TextNB
     from .store import dumps, load, loads, save
-    from .text import TextNB
 else:
     _HOMES = {
-        "BernoulliNB": "bernoulli",
-        "CategoricalNB": "categorical",
-        "ComplementNB": "counts",
-        "GaussianNB": "gaussian",
-        "MixedNB": "mixed",
-        "MultinomialNB": "counts",
-        "TextNB": "text",
+        "BernoulliNB": "models.bernoulli",
+        "CategoricalNB": "models.categorical",
+        "ComplementNB": "models.multinomial",
+        "GaussianNB": "models.gaussian",
+        "MixedNB": "models.mixed",
+        "MultinomialNB": "models.multinomial",
+        "TextNB": "models.text",
     }
 
     def __getattr__(name: str) -> object:

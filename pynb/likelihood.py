@@ -4,8 +4,8 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .columns import Columns
     from .hints import Any, Iterable, Key, Logs, Row, Sequence, Summary, Weights
+    from .rows.columns import Columns
     from .scorer import Scorer
 
 

@@ -49,7 +49,8 @@ def test_links(page):
 
 def test_the_tour_points_to_code_that_exists():
     pointers = re.findall(
-        r"((?:`\w+`(?:, | and )?)+) in\s\[(\w+\.py)\]", (ROOT / "docs" / "tour.md").read_text("utf-8")
+        r"((?:`\w+`(?:, | and )?)+) in\s\[\w+\.py\]\(\.\./pynb/(.*?)\)",
+        (ROOT / "docs" / "tour.md").read_text("utf-8"),
     )
     assert len(pointers) >= 6
     for names, file in pointers:

@@ -11,9 +11,8 @@ import pytest
 from pynb.export import defined, joined
 from tests.support import ROOT
 
-# A file may import only those before it.
-LAYERS = """errors hints probability cells columns inputs scorer likelihood totals priors estimator
-explanation classifier bells gaussian frequencies counts bernoulli categorical words text mixed files store
+# A file or folder may import only those before it.
+LAYERS = """errors hints textbook probability cells tables rows scorer likelihood classifier models store
 __init__ datasets metrics interop export oracle cli __main__""".split()  # noqa: SIM905
 PACKAGE = ROOT / "pynb"
 JOB = "GaussianNB().fit([[0], [1]], ['a', 'b'])"
@@ -41,7 +40,7 @@ def test_imports_point_one_way_and_stay_in_the_standard_library(path):
 
 
 def test_top_level_names_are_unique_so_that_files_can_be_joined():
-    names = [name for _, node in joined("store", set()) for name in defined(node)]
+    names = [name for _, node in joined("store/__init__", set()) for name in defined(node)]
     assert sorted(names) == sorted(set(names))
 
 
@@ -49,7 +48,7 @@ def test_start_up_loads_only_what_the_model_needs():
     loaded = python(
         f"import sys; from pynb import GaussianNB; {JOB}.predict([[1]]); print(*sys.modules)", "-S"
     )
-    assert not set(loaded.split()) & {"typing", "re", "collections", "json", "pynb.text", "pynb.store"}
+    assert not set(loaded.split()) & {"typing", "re", "collections", "json", "pynb.models.text", "pynb.store"}
 
 
 def test_a_copy_works_under_another_name(tmp_path):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from ..explanation import printable
+from ..classifier.explanation import printable
 from ..probability import gaussian_pdf
 from .output import shorten
 

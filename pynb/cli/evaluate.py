@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 
-from ..explanation import aligned, printable
+from ..classifier.explanation import aligned, printable
 from .evaluation import Evaluation
 from .examples import Examples, add_table_arguments
 from .output import facts, shorten, writing

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import IO
 
+from ..classifier.explanation import printable
 from ..errors import PynbError
-from ..explanation import printable
 
 SECONDS_BEFORE_PROGRESS = 1.0
 
@@ -27,7 +27,7 @@ def writing(path: str, *inputs: str | None) -> Iterator[IO[str]]:
             spool.seek(0)
             shutil.copyfileobj(spool, sys.stdout)
         return
-    from ..files import replacing
+    from ..store.files import replacing
 
     for source in filter(None, inputs):
         if os.path.isfile(path) and os.path.samestat(os.stat(path), os.stat(0 if source == "-" else source)):

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from .. import TextNB
+from ..classifier.explanation import printable
 from ..errors import PynbError, shown
-from ..explanation import printable
 from ..store import loads_with_metadata
 from .cells import Profile, fold, is_number
 from .columns import describe, settle_spellings

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from importlib import import_module
 from pkgutil import get_data
 from typing import Any
 
@@ -23,11 +24,11 @@ def to_source(model: Classifier | None = None) -> str:
     """
     document = None if model is None else to_document(model)
     classes = sorted(MODELS) if document is None else [document["model"]]
-    parts = joined("store", set())
+    parts = joined("store/__init__", set())
     for _, node in parts:
         if defined(node) == {"MODELS"}:
             keep_models(node, classes)
-    stand_ins = [node for node in statements("export/stand_ins") if isinstance(node, ast.FunctionDef)]
+    stand_ins = [node for node in statements("export/stand_ins")[0] if isinstance(node, ast.FunctionDef)]
     needed = reachable({"dumps", "loads", *classes}, [node for _, node in parts] + stand_ins)
     stand_ins = [node for node in stand_ins if node.name in needed]
 
@@ -61,6 +62,19 @@ def loading(document: dict[str, Any]) -> str:
 class WithoutNotes(ast.NodeTransformer):
     """Drops annotations and docstrings, which a small board would have to parse and keep."""
 
+    def __init__(self) -> None:
+        self.imports: list[ast.ImportFrom] = []  # of pynb's own files, which are joined instead
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
+        self.imports += [node] if node.level else []
+        return None if node.level else node
+
+    def visit_If(self, node: ast.If) -> ast.AST | None:
+        return None if mentioned(node.test) == {"TYPE_CHECKING"} else self.generic_visit(node)
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
+        return None if defined(node) == {"TYPE_CHECKING"} else node
+
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
         return None if isinstance(node.value, ast.Constant) else node
 
@@ -79,24 +93,26 @@ class WithoutNotes(ast.NodeTransformer):
     visit_ClassDef = visit_FunctionDef
 
 
-def statements(file: str) -> list[ast.stmt]:
-    tree = WithoutNotes().visit(ast.parse(get_data(PACKAGE, file + ".py") or b""))
-    return [node for node in tree.body if "TYPE_CHECKING" not in mentioned(node)]
+def statements(file: str) -> tuple[list[ast.stmt], list[str]]:
+    """A file's statements, and the files that it imports, at its top or late."""
+    cleaner = WithoutNotes()
+    tree = cleaner.visit(ast.parse(get_data(PACKAGE, file + ".py") or b""))
+    return tree.body, [imported_file(file, node) for node in cleaner.imports]
+
+
+def imported_file(importer: str, node: ast.ImportFrom) -> str:
+    path = importer.split("/")[: -node.level] + (node.module or "").split(".")
+    is_folder = hasattr(import_module(".".join([PACKAGE, *path])), "__path__")
+    return "/".join(path + ["__init__"] * is_folder)
 
 
 def joined(file: str, visited: set[str]) -> Parts:
     """The statements of a file, after those of every file that it imports."""
-    if file in visited or file == "files":  # An exported model touches no file.
+    if file in visited or file == "store/files":  # An exported model touches no file.
         return []
     visited.add(file)
-    parts: Parts = []
-    for node in statements(file):
-        parts += (
-            joined(node.module or "", visited)
-            if isinstance(node, ast.ImportFrom) and node.level
-            else [(file, node)]
-        )
-    return parts
+    nodes, imported = statements(file)
+    return [part for each in imported for part in joined(each, visited)] + [(file, node) for node in nodes]
 
 
 def keep_models(registry: Any, classes: list[str]) -> None:

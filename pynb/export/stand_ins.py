@@ -8,7 +8,7 @@ from __future__ import annotations
 from math import isfinite, sqrt
 
 from ..errors import PynbError, shown
-from ..words import unicode_words
+from ..models.tokenizer import unicode_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from math import fsum, isclose
 from typing import Any
 
-from ..counts import count_summary
 from ..errors import PynbError, shown
-from ..gaussian import overall
+from ..models.gaussian import overall
+from ..models.multinomial import count_summary
 
 Parts = tuple[dict[str, Any], list[Any]]
 

@@ -74,7 +74,7 @@ def test_the_figures_are_scikit_learns(shell, folds, seed):
     X, y = load_iris()
     splits = selection.StratifiedKFold(folds, shuffle=True, random_state=seed)
     proba = selection.cross_val_predict(model, X, y, cv=splits, method="predict_proba")
-    figures = shell.evaluate(ROOT / "pynb" / "iris.csv", "--folds", folds, "--seed", seed)
+    figures = shell.evaluate(ROOT / "pynb" / "datasets" / "iris.csv", "--folds", folds, "--seed", seed)
     assert figures["confusion_matrix"] == metrics.confusion_matrix(y, proba.argmax(1)).tolist()
     assert figures["log_loss"] == pytest.approx(metrics.log_loss(y, proba), abs=1e-9)
     assert figures["fold_accuracies"] == pytest.approx(selection.cross_val_score(model, X, y, cv=splits))

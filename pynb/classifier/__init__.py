@@ -10,20 +10,20 @@ from __future__ import annotations
 
 from math import exp
 
-from .cells import one_of, whole_number
-from .errors import NotAvailable, PynbError, shown
-from .estimator import Estimator
+from ..cells import one_of, whole_number
+from ..errors import NotAvailable, PynbError, shown
+from ..probability import log_ratio, log_sum_exp
+from ..rows.readers import each, one_row, query_blocks
 from .explanation import Explanation
-from .inputs import each, one_row, query_blocks
 from .priors import Priors
-from .probability import log_ratio, log_sum_exp
-from .totals import Totals, as_label
+from .settings import Estimator
+from .training import Totals, as_label
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Iterator, Key, Label, Logs, Model, Row
-    from .likelihood import Likelihood
-    from .scorer import Scorer
+    from ..hints import Any, Iterator, Key, Label, Logs, Model, Row
+    from ..likelihood import Likelihood
+    from ..scorer import Scorer
 
 
 class Classifier(Estimator):

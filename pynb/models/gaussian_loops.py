@@ -6,12 +6,12 @@ from itertools import cycle, repeat
 from math import dist, fsum, isfinite, log, nan, pi, sqrt
 from operator import mul
 
-from .cells import LARGEST_VALUE, as_numbers, plain_sum
-from .scorer import LONG, WIDE, TableScorer, flattened, in_rows
+from ..cells import LARGEST_VALUE, as_numbers, plain_sum
+from ..scorer import LONG, WIDE, TableScorer, flattened, in_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Callable, Curve, Iterable, Key, Logs, Moments, Row, Sequence, Summary, Weights
+    from ..hints import Any, Callable, Curve, Iterable, Key, Logs, Moments, Row, Sequence, Summary, Weights
 
     Bell = tuple[float, float, float]
 

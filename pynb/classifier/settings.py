@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from .cells import copied, one_of
+from ..cells import copied, one_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Model
+    from ..hints import Any, Model
 
 
 class Estimator:

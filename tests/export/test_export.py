@@ -9,8 +9,8 @@ import pynb
 from pynb.datasets import load_iris
 from pynb.export import to_source
 from tests import samples
+from tests.models.test_cases import CASES
 from tests.support import ROOT, RUNTIMES, close_to, runtime
-from tests.test_cases import CASES
 
 PRELUDE = "import json, sys\nsys.path.insert(0, '.')\n"
 

@@ -8,17 +8,17 @@ from __future__ import annotations
 from itertools import cycle, repeat
 from math import fsum
 
-from .cells import amount, is_missing, ordered, plain, whole_number
-from .classifier import Classifier
-from .errors import PynbError, bad_cell, shown
+from ..cells import amount, is_missing, ordered, plain, whole_number
+from ..classifier import Classifier
+from ..errors import PynbError, bad_cell, shown
+from ..likelihood import TableLikelihood
+from ..scorer import WIDE, TableScorer, flattened, in_rows
 from .frequencies import Frequencies, add_counts, add_logs, seen_in, tally
-from .likelihood import TableLikelihood
-from .scorer import WIDE, TableScorer, flattened, in_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .columns import Columns
-    from .hints import Any, Counts, Iterable, Key, Logs, Row, Sequence, Summary, Term, Weights
+    from ..hints import Any, Counts, Iterable, Key, Logs, Row, Sequence, Summary, Term, Weights
+    from ..rows.columns import Columns
 
 
 def sort_of(category: Any) -> str | None:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from .cells import plain
-from .errors import PynbError, shown
+from ..cells import plain
+from ..errors import PynbError, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Collection, Key, Sequence
+    from ..hints import Any, Collection, Key, Sequence
 
 
 class Columns:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from unicodedata import category as unicode_category
 from unicodedata import normalize as unicode_normalize
 
-from .cells import as_list, whole_number
-from .errors import PynbError, shown
+from ..cells import as_list, whole_number
+from ..errors import PynbError, shown
 from .frequencies import tally, tally_lists
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Callable, Counts, Sequence, Weights
+    from ..hints import Any, Callable, Counts, Sequence, Weights
 
 # Han and kana are written without spaces, so each character is a word.
 UNSPACED = (

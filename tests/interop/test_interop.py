@@ -151,7 +151,7 @@ def test_float32_carries_over_to_its_own_precision(var_smoothing):
     ("fitted", "cause"),
     [
         (nb.GaussianNB(), "not fitted"),
-        (pynb.GaussianNB(), "pynb.gaussian.GaussianNB"),
+        (pynb.GaussianNB(), "pynb.models.gaussian.GaussianNB"),
         (type("GaussianNB", (nb.GaussianNB,), {})().fit(X, Y), "not a model of sklearn"),
         (make_pipeline(StandardScaler(), nb.GaussianNB()).fit(X, Y), "StandardScaler"),
         (nb.GaussianNB(var_smoothing=0).fit(X, Y), "column 0: its variance is 0"),

@@ -9,19 +9,19 @@ from __future__ import annotations
 
 from math import fsum, inf, isfinite
 
-from .cells import LARGEST_VALUE, amount, plain_sum
-from .counts import CountScorer, WithFrequencies, as_count, cells_of, counts_and_totals
-from .errors import bad_cell
+from ..cells import LARGEST_VALUE, amount, plain_sum
+from ..errors import bad_cell
+from ..likelihood import Likelihood
+from ..probability import log_ratio
 from .frequencies import Frequencies, add_counts, tally, tally_lists
-from .likelihood import Likelihood
-from .probability import log_ratio
+from .multinomial import CountScorer, WithFrequencies, as_count, cells_of, counts_and_totals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .columns import Columns
-    from .counts import Reader
-    from .hints import Any, Collection, Iterable, Key, Logs, Row, Sequence, Summary, Term, Weights
-    from .scorer import Scorer
+    from ..hints import Any, Collection, Iterable, Key, Logs, Row, Sequence, Summary, Term, Weights
+    from ..rows.columns import Columns
+    from ..scorer import Scorer
+    from .multinomial import Reader
 
 ABSENT = "(absent features)"
 

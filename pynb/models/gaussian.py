@@ -8,17 +8,17 @@ from __future__ import annotations
 
 from math import fsum, log, sqrt
 
-from .bells import BellScorer, log_density_ratio, long_column_moments, row_moments
-from .cells import LARGEST_VALUE, amount, as_number, as_numbers, without_gaps
-from .classifier import Classifier
-from .errors import PynbError, bad_cell, shown
-from .likelihood import TableLikelihood
-from .probability import gaussian_log_pdf
+from ..cells import LARGEST_VALUE, amount, as_number, as_numbers, without_gaps
+from ..classifier import Classifier
+from ..errors import PynbError, bad_cell, shown
+from ..likelihood import TableLikelihood
+from ..probability import gaussian_log_pdf
+from .gaussian_loops import BellScorer, log_density_ratio, long_column_moments, row_moments
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .columns import Columns
-    from .hints import Any, Curve, Key, Logs, Moments, Row, Sequence, Summary, Term, Weights
+    from ..hints import Any, Curve, Key, Logs, Moments, Row, Sequence, Summary, Term, Weights
+    from ..rows.columns import Columns
 
 TRACE = 5e-324  # The least float above 0. It marks values that differ by too little to square.
 PRECISE = 1e-300  # Below this, floats lose digits.

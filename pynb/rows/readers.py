@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from itertools import islice
 
-from .cells import HEAVIEST, LIGHTEST, as_list, plain, to_float
-from .errors import PynbError, in_row, shown
+from ..cells import HEAVIEST, LIGHTEST, as_list, plain, to_float
+from ..errors import PynbError, in_row, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..hints import Any, Iterable, Iterator, Key, Row, Sequence
     from .columns import Columns
-    from .hints import Any, Iterable, Iterator, Key, Row, Sequence
 
 BLOCK = 2000  # rows: enough for C to do the looping, few enough to stay in the processor's cache
 

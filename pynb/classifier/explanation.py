@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Key, Label, Logs, Term
+    from ..hints import Key, Label, Logs, Term
 
 # Control codes, line breaks, overrides of the writing direction, and halves of characters.
 CONTROLS = ((0, 0x1F), (0x7F, 0x9F), (0x2028, 0x202E), (0x2066, 0x2069), (0xD800, 0xDFFF))

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from math import fsum
 
+from ..cells import one_of, whole_number
+from ..errors import PynbError
+from ..likelihood import Likelihood
 from .bernoulli import Bernoulli, presence_summary
-from .cells import one_of, whole_number
-from .counts import Complement, Multinomial, WithFrequencies, count_summary
-from .errors import PynbError
 from .frequencies import add_counts, tally_lists
-from .likelihood import Likelihood
-from .words import Tokenizer
+from .multinomial import Complement, Multinomial, WithFrequencies, count_summary
+from .tokenizer import Tokenizer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .columns import Columns
-    from .hints import Any, Collection, Key, Logs, Row, Sequence, Summary, Weights
-    from .scorer import Scorer
+    from ..hints import Any, Collection, Key, Logs, Row, Sequence, Summary, Weights
+    from ..rows.columns import Columns
+    from ..scorer import Scorer
 
 TEXT_KINDS: dict[str, Any] = {"multinomial": Multinomial, "bernoulli": Bernoulli, "complement": Complement}
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 from math import fsum
 from operator import mul
 
-from .cells import ordered
-from .probability import log_ratio
-from .scorer import flattened
+from ..cells import ordered
+from ..probability import log_ratio
+from ..scorer import flattened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Collection, Counts, Key, Logs, Sequence, Term, Weights
+    from ..hints import Collection, Counts, Key, Logs, Sequence, Term, Weights
 
 
 def quick_tally(values: Sequence[Key]) -> Counts | None:

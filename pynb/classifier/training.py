@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from .cells import copied, is_missing, plain
-from .columns import Columns
-from .errors import PynbError, in_row, shown
-from .inputs import training_blocks
+from ..cells import copied, is_missing, plain
+from ..errors import PynbError, in_row, shown
+from ..rows.columns import Columns
+from ..rows.readers import training_blocks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Iterable, Label, Logs, Row, Summary, Weights
-    from .likelihood import Likelihood
-    from .scorer import Scorer
+    from ..hints import Any, Iterable, Label, Logs, Row, Summary, Weights
+    from ..likelihood import Likelihood
+    from ..scorer import Scorer
 
 
 class Totals:

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from math import fsum, isfinite
 
-from .bernoulli import BernoulliNB
-from .categorical import CategoricalNB
-from .cells import LARGEST_VALUE, one_of, plain
-from .counts import ComplementNB, MultinomialNB
-from .errors import PynbError, shown
+from ..cells import LARGEST_VALUE, one_of, plain
+from ..errors import PynbError, shown
+from ..models.bernoulli import BernoulliNB
+from ..models.categorical import CategoricalNB
+from ..models.gaussian import GaussianNB
+from ..models.mixed import MixedNB
+from ..models.multinomial import ComplementNB, MultinomialNB
+from ..models.text import TextNB
 from .files import replacing
-from .gaussian import GaussianNB
-from .mixed import MixedNB
-from .text import TextNB
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from os import PathLike
 
-    from .classifier import Classifier
-    from .hints import Any, Callable, Counts, Key, Moments, Summary
+    from ..classifier import Classifier
+    from ..hints import Any, Callable, Counts, Key, Moments, Summary
 
 FORMAT_VERSION = 1
 MOMENT_FIELDS = ("weight", "mean", "squares")

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pynb import BernoulliNB, ComplementNB, MultinomialNB, TextNB
-from pynb.frequencies import Frequencies
-from pynb.words import default_words, unicode_words
+from pynb.models.frequencies import Frequencies
+from pynb.models.tokenizer import default_words, unicode_words
 from tests.support import close_to
 
 

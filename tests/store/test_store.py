@@ -18,7 +18,7 @@ all_models = pytest.mark.parametrize("name", samples.ROWS)
 @all_models
 def test_format_version_1_still_opens(name):
     """The files in saved/v1 stand for users' files. Never write them again."""
-    model, fresh = load(Path(__file__).parent / "saved" / "v1" / f"{name}.json"), samples.fitted(name)
+    model, fresh = load(Path(__file__).parent.parent / "saved" / "v1" / f"{name}.json"), samples.fitted(name)
     assert (repr(model), model.classes_, model.class_count_) == (repr(fresh), fresh.classes_, [1.5, 3, 4.25])
     rows = samples.ROWS[name]
     for _ in range(2):

@@ -13,9 +13,9 @@ from itertools import count
 from numbers import Integral, Real
 from typing import Any
 
-from .cells import as_number, whole_number
-from .errors import PynbError, in_row
-from .totals import as_label, by_class, sorted_labels
+from ..cells import as_number, whole_number
+from ..classifier.training import as_label, by_class, sorted_labels
+from ..errors import PynbError, in_row
 
 IRIS_COLUMNS = ["sepal length", "sepal width", "petal length", "petal width"]
 IRIS_SPECIES = ["setosa", "versicolor", "virginica"]

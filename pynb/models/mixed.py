@@ -8,20 +8,20 @@ from __future__ import annotations
 from math import fsum, isfinite
 from operator import add
 
-from .bells import BellScorer
+from ..cells import as_number, as_numbers, is_missing, one_of, plain, to_float, without_gaps
+from ..errors import PynbError, bad_cell, shown
+from ..likelihood import TableLikelihood, transposed
+from ..scorer import TableScorer
 from .categorical import Categorical, CategoricalColumn, LookupScorer, WithCategories
-from .cells import as_number, as_numbers, is_missing, one_of, plain, to_float, without_gaps
-from .errors import PynbError, bad_cell, shown
 from .frequencies import Frequencies, add_counts, seen_in, tally
 from .gaussian import Gaussian, GaussianColumn, WithCurves, combined
-from .likelihood import TableLikelihood, transposed
-from .scorer import TableScorer
-from .words import Tokenizer
+from .gaussian_loops import BellScorer
+from .tokenizer import Tokenizer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .columns import Columns
-    from .hints import Any, Callable, Counts, Key, Logs, Row, Sequence, Summary, Term, Weights
+    from ..hints import Any, Callable, Counts, Key, Logs, Row, Sequence, Summary, Term, Weights
+    from ..rows.columns import Columns
 
 KINDS = ("gaussian", "categorical", "bernoulli", "text", "ignore")
 

@@ -8,17 +8,16 @@ from __future__ import annotations
 from itertools import compress, repeat
 from math import dist, fsum, inf, isfinite
 
-from .cells import LARGEST_VALUE, amount, one_of, plain_sum, to_float
-from .classifier import Classifier
-from .errors import PynbError, bad_cell
+from ..cells import LARGEST_VALUE, amount, one_of, plain_sum, to_float
+from ..classifier import Classifier
+from ..errors import PynbError, bad_cell
+from ..likelihood import Likelihood
+from ..scorer import LONG, Scorer
 from .frequencies import Frequencies, add_counts, others, seen_in, tally
-from .likelihood import Likelihood
-from .scorer import LONG, Scorer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .columns import Columns
-    from .hints import (
+    from ..hints import (
         Any,
         Callable,
         Collection,
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
         Term,
         Weights,
     )
+    from ..rows.columns import Columns
 
     Reader = Callable[[Row], tuple[list[Key], Any]]  # a row's features, and their counts or None for 1
 

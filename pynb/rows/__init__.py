@@ -1,0 +1,1 @@
+"""From every form of X to blocks of plain rows."""
