@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from pynb.export import defined, joined
+from pynb.export.source import defined, joined
 from tests.support import ROOT
 
 # A file or folder may import only those before it.

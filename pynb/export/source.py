@@ -1,0 +1,184 @@
+"""One Python file that runs alone: pynb's own source, joined, with or without a fitted model."""
+
+from __future__ import annotations
+
+import ast
+from importlib import import_module
+from pkgutil import get_data
+from typing import Any
+
+from .. import __version__
+from ..classifier import Classifier
+from ..store import MODELS, laid_out, to_document, to_text
+
+PACKAGE = __name__.rsplit(".", 2)[0]
+Parts = list[tuple[str, ast.stmt]]  # top-level statements, each with the file that it came from
+
+
+def to_source(model: Classifier | None = None) -> str:
+    """The text of a module that offers `model`, `dumps` and `loads`; without a model, all the classes.
+
+    >>> from pynb import GaussianNB
+    >>> "class GaussianNB" in to_source(GaussianNB().fit([[0], [1]], ["a", "b"]))
+    True
+    """
+    document = None if model is None else to_document(model)
+    classes = sorted(MODELS) if document is None else [document["model"]]
+    parts = joined("store/__init__", set())
+    for _, node in parts:
+        if defined(node) == {"MODELS"}:
+            keep_models(node, classes)
+    stand_ins = [node for node in statements("export/stand_ins")[0] if isinstance(node, ast.FunctionDef)]
+    needed = reachable({"dumps", "loads", *classes}, [node for _, node in parts] + stand_ins)
+    stand_ins = [node for node in stand_ins if node.name in needed]
+
+    offers = ", ".join(classes if model is None else ["model"] + classes)
+    lines = [
+        f'"""Naive Bayes, exported by pynb {__version__}. Offers {offers}, dumps, loads and PynbError."""'
+    ]
+    lines += imports([node for _, node in parts], needed, {node.name for node in stand_ins})
+    section = ""
+    for file, node in parts:
+        if not isinstance(node, ast.ImportFrom) and defined(node) & needed:
+            lines += [f"\n# {file}.py"] * (file != section) + ["", ast.unparse(node)]
+            section = file
+    lines += ["\n# Stand-ins for what MicroPython lacks\n\nif MICROPYTHON:"]
+    lines += ["    " + line for node in stand_ins for line in ast.unparse(node).splitlines()]
+    source = "\n".join(map(with_tabs, "\n".join(lines).split("\n")))
+    if document is not None:
+        source += f"\n\n# The fitted model\n\nmodel = {loading(document)}"
+    return source.encode("ascii", "backslashreplace").decode() + "\n"
+
+
+def loading(document: dict[str, Any]) -> str:
+    """An expression for the model. `ascii` writes each label and word as data, whatever quotes it holds."""
+    text = to_text(document)
+    if len(text) < 10_000:  # A literal starts sooner, as it needs no `json`.
+        return f"from_document({laid_out(document, ascii)})"
+    # MicroPython confuses short literals once it has seen 65,536, so a vocabulary stays in one string.
+    return "loads(\n" + "\n".join(map(ascii, text.split("\n"))) + "\n)"
+
+
+class WithoutNotes(ast.NodeTransformer):
+    """Drops annotations and docstrings, which a small board would have to parse and keep."""
+
+    def __init__(self) -> None:
+        self.imports: list[ast.ImportFrom] = []  # of pynb's own files, which are joined instead
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
+        self.imports += [node] if node.level else []
+        return None if node.level else node
+
+    def visit_If(self, node: ast.If) -> ast.AST | None:
+        return None if mentioned(node.test) == {"TYPE_CHECKING"} else self.generic_visit(node)
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
+        return None if defined(node) == {"TYPE_CHECKING"} else node
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        return None if isinstance(node.value, ast.Constant) else node
+
+    def visit_arg(self, node: ast.arg) -> ast.AST:
+        return ast.arg(node.arg)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
+        return node.value and ast.Assign([node.target], node.value, lineno=node.lineno)
+
+    def visit_FunctionDef(self, node: Any) -> ast.AST:
+        node.returns = None
+        self.generic_visit(node)
+        node.body = node.body or [ast.Pass()]
+        return node  # type: ignore[no-any-return]
+
+    visit_ClassDef = visit_FunctionDef
+
+
+def statements(file: str) -> tuple[list[ast.stmt], list[str]]:
+    """A file's statements, and the files that it imports, at its top or late."""
+    cleaner = WithoutNotes()
+    tree = cleaner.visit(ast.parse(get_data(PACKAGE, file + ".py") or b""))
+    return tree.body, [imported_file(file, node) for node in cleaner.imports]
+
+
+def imported_file(importer: str, node: ast.ImportFrom) -> str:
+    path = importer.split("/")[: -node.level] + (node.module or "").split(".")
+    is_folder = hasattr(import_module(".".join([PACKAGE, *path])), "__path__")
+    return "/".join(path + ["__init__"] * is_folder)
+
+
+def joined(file: str, visited: set[str]) -> Parts:
+    """The statements of a file, after those of every file that it imports."""
+    if file in visited or file == "store/files":  # An exported model touches no file.
+        return []
+    visited.add(file)
+    nodes, imported = statements(file)
+    return [part for each in imported for part in joined(each, visited)] + [(file, node) for node in nodes]
+
+
+def keep_models(registry: Any, classes: list[str]) -> None:
+    table = registry.value
+    entries = [entry for entry in zip(table.keys, table.values) if entry[0].value in classes]
+    table.keys, table.values = map(list, zip(*entries))
+
+
+def mentioned(node: ast.AST) -> set[str]:
+    """The names that a statement uses, less the arguments and local variables of its functions."""
+    if isinstance(node, ast.Name):
+        return {node.id}
+    names = {name for child in ast.iter_child_nodes(node) for name in mentioned(child)}
+    if isinstance(node, ast.FunctionDef):
+        names -= {
+            inner.id
+            for inner in ast.walk(node)
+            if isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store)
+        }
+        names -= {argument.arg for argument in node.args.args}
+    return names
+
+
+def defined(node: ast.stmt) -> set[str]:
+    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        return {node.name}
+    if isinstance(node, ast.Assign):
+        return mentioned(node.targets[0])
+    return defined(node.body[0]) if isinstance(node, ast.Try) else set()
+
+
+def reachable(roots: set[str], nodes: list[Any]) -> set[str]:
+    uses: dict[str, set[str]] = {}
+    for node in nodes:
+        for name in defined(node):
+            uses.setdefault(name, set()).update(mentioned(node))
+    needed: set[str] = set()
+    while roots:
+        needed |= roots
+        roots = {used for name in roots for used in uses.get(name, ())} - needed
+    return needed
+
+
+def imports(nodes: list[ast.stmt], needed: set[str], replaced: set[str]) -> list[str]:
+    """The standard library's part. What has a stand-in is imported only where it exists."""
+    wanted: dict[tuple[bool, str | None], set[str]] = {}
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                name = alias.asname or alias.name
+                if name in needed:
+                    wanted.setdefault((name in replaced, node.module), set()).add(ast.unparse(alias))
+    lines: tuple[list[str], list[str]] = [], []
+    for (optional, module), names in sorted(wanted.items()):
+        lines[optional].append("    " * optional + f"from {module} import {', '.join(sorted(names))}")
+    return [
+        *lines[0],
+        "try:",
+        *lines[1],
+        "    MICROPYTHON = False",
+        "except ImportError:",
+        "    MICROPYTHON = True",
+    ]
+
+
+def with_tabs(line: str) -> str:
+    """Tabs make the file smaller. No literal spans lines, as `unparse` escapes line ends."""
+    code = line.lstrip(" ")
+    return "\t" * ((len(line) - len(code)) // 4) + code
