@@ -8,7 +8,7 @@ from __future__ import annotations
 from math import isfinite, sqrt
 
 from ..errors import PynbError, shown
-from ..models.tokenizer import unicode_words
+from ..models.words import folded, in_ranges, joined_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,17 +59,33 @@ def quick_tally(values: Iterable[Any]) -> Counts | None:
 
 
 def unicode_category(char: str) -> str:
-    return "L" if char.isalpha() or char.isdigit() else "P"
+    if char < "\x80":
+        return "L" if char.isalpha() or char.isdigit() else "P"
+    return "L" if char in "ªµº²³¹¼½¾" or "À" <= char <= "ÿ" and char not in "×÷" else "P"
 
 
 def unicode_normalize(form: str, text: str) -> str:
-    if len(text.encode()) != len(text):
-        raise PynbError(f"{shown(text)}, is not ASCII, which MicroPython cannot split; pass a list of tokens")
-    return text
+    """Allows only what needs no composing, and lower-cases what `lower` does not know."""
+    if len(text.encode()) == len(text):
+        return text
+    for char in text:  # Latin-1, punctuation, currencies and most emoji
+        if not in_ranges(char, "\0ÿ \u200b\u2027 \u2030\u205e ₠₿ ☀➿ \ufe0f\ufe0f \U0001f000\U0001faff"):
+            raise PynbError(
+                f"{shown(text)}, holds {shown(char)}, which MicroPython cannot split; pass tokens"
+            )
+    return "".join([chr(ord(char) + 32) if "À" <= char <= "Þ" and char != "×" else char for char in text])
 
 
-def default_words(text: str) -> list[str]:
-    return unicode_words(text)
+def words_of(text: str, rules: int) -> list[str]:
+    return joined_words(folded(text, rules), rules)
+
+
+def words_of_each(texts: Iterable[str], rules: int) -> list[list[str]]:
+    return [words_of(text, rules) for text in texts]
+
+
+def words_of_all(texts: Iterable[str], rules: int) -> list[str]:
+    return [word for text in texts for word in words_of(text, rules)]
 
 
 def pattern_words(token_pattern: str) -> Any:

@@ -1,71 +1,18 @@
-"""From a message to its words, in any script."""
+"""From a message to its tokens: words or characters, alone or in runs."""
 
 from __future__ import annotations
 
-from unicodedata import category as unicode_category
-from unicodedata import normalize as unicode_normalize
-
-from ..cells import as_list, whole_number
+from ..cells import as_list, one_of, whole_number
 from ..errors import PynbError, shown
 from .frequencies import tally, tally_lists
+from .words import folded, words_of, words_of_all, words_of_each
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Callable, Counts, Sequence, Weights
-
-# Han and kana are written without spaces, so each character is a word.
-UNSPACED = (
-    (0x3005, 0x30FF),
-    (0x31F0, 0x31FF),
-    (0x3400, 0x9FFF),
-    (0xF900, 0xFAFF),
-    (0xFF66, 0xFF9D),
-    (0x1AFF0, 0x1B16F),
-    (0x20000, 0x3FFFF),
-)
-JOINERS = "\u200c\u200d"  # They shape letters inside Persian and Indic words.
-INVISIBLE = "\u00ad\u2060"  # A soft hyphen or word joiner changes no word.
-# Blanks the ASCII that is in no word, and leaves the rest of UTF-8 alone.
-ASCII_WORDS = bytes(
-    [c if c > 127 or c == 95 or chr(c).isalpha() or chr(c).isdigit() else 32 for c in range(256)]
-)
+    from ..hints import Callable, Counts, Sequence, Weights
 
 
-def unicode_words(text: str) -> list[str]:
-    """Runs of letters, digits and underscores, with the marks that follow them."""
-    pieces, state = [], "gap"
-    for char in unicode_normalize("NFC", text):
-        kind, code = unicode_category(char)[0], ord(char)
-        if kind in "LN" or char == "_":
-            alone = code >= 0x3005 and any(first <= code <= last for first, last in UNSPACED)
-            pieces.append(char if state == "word" and not alone else " " + char)
-            state = "alone" if alone else "word"
-        elif state != "gap" and (kind == "M" or char in JOINERS):
-            pieces.append(char)
-        elif char not in INVISIBLE:
-            state = "gap"
-    return [word.rstrip(JOINERS) for word in "".join(pieces).split()]
-
-
-def default_words(text: str) -> list[str]:
-    """The same words of lower-case text, with C doing the ASCII parts.
-
-    >>> default_words("café costs £3, 東京!")
-    ['café', 'costs', '3', '東', '京']
-    """
-    if text.isascii():
-        return text.encode().translate(ASCII_WORDS).decode().split()
-    chunks = text.encode("utf-8", "replace").translate(ASCII_WORDS).decode().split()
-    words = []
-    for chunk in chunks:
-        if chunk.isascii():
-            words.append(chunk)
-        else:
-            words += unicode_words(chunk)
-    return words
-
-
-def pattern_words(token_pattern: Any) -> Callable[[str], list[str]]:
+def pattern_words(token_pattern: object) -> Callable[[str], list[str]]:
     import re  # Imported late, as it slows start-up.
 
     if not isinstance(token_pattern, str):
@@ -81,39 +28,69 @@ def pattern_words(token_pattern: Any) -> Callable[[str], list[str]]:
     return pattern.findall
 
 
+def single_spaced(text: str) -> str:
+    """Each run of white space as one space. The dots keep a run at either end."""
+    return " ".join(("." + text + ".").split())[1:-1]
+
+
 class Tokenizer:
-    def __init__(self, token_pattern: Any = None, ngram_range: Any = (1, 1)) -> None:
-        self.split = default_words if token_pattern is None else pattern_words(token_pattern)
+    """`rules=1` finds words as models of format 1 do, with no rule for emoji or Thai.
+
+    >>> Tokenizer(ngram_range=(1, 2)).tokens("You won!")
+    ['you', 'won', 'you won']
+    >>> Tokenizer(ngram_range=(2, 2), analyzer="char").tokens("Li  Na")
+    ['li', 'i ', ' n', 'na']
+    """
+
+    def __init__(
+        self,
+        token_pattern: str | None = None,
+        ngram_range: Sequence[int] = (1, 1),
+        analyzer: str = "word",
+        rules: int = 2,
+    ) -> None:
+        self.analyzer: str = one_of("analyzer", analyzer, ["word", "char"])
+        self.rules: int = one_of("the rules for words", rules, [1, 2])
+        if analyzer == "char" and token_pattern is not None:
+            raise PynbError("analyzer='char' looks for no words, so token_pattern must be None")
+        self.findall = None if token_pattern is None else pattern_words(token_pattern)
         is_pair = isinstance(ngram_range, (list, tuple)) and len(ngram_range) == 2
         sizes = [whole_number("each of ngram_range", size) for size in ngram_range] if is_pair else []
         if not sizes or sizes[0] > sizes[1]:
             raise PynbError(f"ngram_range must be (shortest, longest), not {shown(ngram_range)}")
         self.shortest, self.longest = sizes
+        self.usual = analyzer == "word" and token_pattern is None and self.longest == 1
 
-    def tokens(self, message: Any) -> list[str]:
+    def tokens(self, message: object) -> list[str]:
+        if self.usual and isinstance(message, str):
+            return words_of(message, self.rules)
+        if self.analyzer == "word":
+            words = self.words(message)
+            return words if self.longest == 1 else [" ".join(run) for run in self.runs(words)]
+        if not isinstance(message, str):
+            raise PynbError(f"{shown(message)}, is not a message: analyzer='char' needs a string")
+        return self.runs(single_spaced(folded(message)))  # type: ignore[return-value]
+
+    def words(self, message: object) -> list[str]:
         if isinstance(message, str):
-            words = self.split(message.lower())
-        else:
-            words = as_list(message)
-            if not (isinstance(words, (list, tuple)) and all(isinstance(word, str) for word in words)):
-                raise PynbError(f"{shown(message)}, is not a message: give a string, or a list of strings")
-        if self.longest == 1:
-            return words
-        sizes = range(self.shortest, min(self.longest, len(words)) + 1)
-        return [
-            " ".join(words[start : start + size]) for size in sizes for start in range(len(words) - size + 1)
-        ]
+            return self.findall(message.lower()) if self.findall else words_of(message, self.rules)
+        words = as_list(message)
+        if not (isinstance(words, (list, tuple)) and all(isinstance(word, str) for word in words)):
+            raise PynbError(f"{shown(message)}, is not a message: give a string, or a list of strings")
+        return list(words)
 
-    def count(self, messages: Sequence[Any], weights: Weights) -> Counts:
-        if (
-            weights
-            or self.split is not default_words
-            or self.longest > 1
-            or set(map(type, messages)) != {str}
-        ):
-            return tally_lists(list(map(self.tokens, messages)), weights)
-        # One long text is quicker to split than many short ones. ASCII is quicker still, so goes apart.
-        texts: tuple[list[str], list[str]] = [], []
-        for message in messages:
-            texts[len(message) == len(message.encode("utf-8", "replace"))].append(message)
-        return tally(self.split(" ".join(texts[0]).lower()) + self.split(" ".join(texts[1]).lower()))
+    def runs(self, units: Sequence[str]) -> list[Sequence[str]]:
+        sizes = range(self.shortest, min(self.longest, len(units)) + 1)
+        return [units[start : start + size] for size in sizes for start in range(len(units) - size + 1)]
+
+    def each(self, messages: Sequence[object]) -> list[list[str]]:
+        """The tokens of each message."""
+        if self.usual and set(map(type, messages)) == {str}:
+            return words_of_each(messages, self.rules)  # type: ignore[arg-type]
+        return list(map(self.tokens, messages))
+
+    def count(self, messages: Sequence[object], weights: Weights) -> Counts:
+        """The weight of each token in all the messages."""
+        if self.usual and not weights and set(map(type, messages)) == {str}:
+            return tally(words_of_all(messages, self.rules))  # type: ignore[arg-type]
+        return tally_lists(self.each(messages), weights)

@@ -85,21 +85,21 @@ for case in {cases!a}:
             assert (
                 "refused" in case
                 or "or_refused" in case
-                or "is not ASCII" in answer
+                or "MicroPython cannot split" in answer
                 and name == "micropython"
             )
         else:
             assert answer == close_to(case["proba"])
 
 
-def test_micropython_splits_all_ascii_alike_and_refuses_what_it_cannot(classes_only, tmp_path):
-    message = "".join(f"A{chr(code)}b{code} " for code in range(128))
+def test_micropython_splits_western_text_alike_and_refuses_what_it_cannot(classes_only, tmp_path):
+    message = "".join(f"A{chr(code)}b{code} " for code in range(256)) + "You won £100 — it’s €5 ❤️👍🏽"
     script = f"""
 from bayes import *
 print(json.dumps(TextNB().fit([{message!a}], [1]).feature_names_in_))
 print(json.dumps(TextNB(token_pattern="x").fit([["\\xe9"]], [1]).feature_names_in_))
 for call in [
-    lambda: TextNB().fit(["caf\\xe9"], [1]),
+    lambda: TextNB().fit(["\\u0416"], [1]),
     lambda: TextNB(token_pattern="\\\\w+").fit(["a"], [1]),
     lambda: loads('"\\\\ud83d\\\\ude00"'),
 ]:

@@ -6,36 +6,11 @@ from hypothesis import strategies as st
 
 from pynb import BernoulliNB, ComplementNB, MultinomialNB, TextNB
 from pynb.models.frequencies import Frequencies
-from pynb.models.tokenizer import default_words, unicode_words
 from tests.support import close_to
 
 
 def vocabulary(message, **params):
     return TextNB(**params).fit([message], ["a"]).feature_names_in_
-
-
-@pytest.mark.parametrize(
-    "message, words",
-    [
-        ("I'm A_1, OK?", ["a_1", "i", "m", "ok"]),
-        ("Cafe\u0301 CAFÉ", ["café"]),
-        ("नमस्ते, दुनिया।", ["दुनिया", "नमस्ते"]),
-        ("می\u200cخواهم", ["می\u200cخواهم"]),
-        ("한국어 말", ["말", "한국어"]),
-        ("iPhone東京はカ\u3099", ["iphone", "は", "ガ", "京", "東"]),
-        ("co\u00adoperate\u00a0now", ["cooperate", "now"]),
-        ("love❤\ufe0fit 👨\u200d👩", ["it", "love"]),
-        ("ΟΔΟΣ. οδος", ["οδος"]),
-        ("broken\ud83dpair", ["broken", "pair"]),
-    ],
-)
-def test_words(message, words):
-    assert vocabulary(message) == words
-
-
-@given(st.text(st.sampled_from("aZ9_ .=<\x1c\u0338\u0301é東\u200d\u00ad\u00a0") | st.characters()))
-def test_the_quick_tokenizer_equals_the_plain_one(text):
-    assert default_words(text.lower()) == unicode_words(text.lower())
 
 
 def test_patterns_ngrams_and_token_lists():

@@ -1,0 +1,99 @@
+import re
+import unicodedata
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pynb import PynbError, TextNB
+from pynb.models.tokenizer import Tokenizer
+from pynb.models.words import folded, joined_words, words_of
+
+TRICKY = "aZ9_ .=<#\x1c\u0338\u0301éİΣ©東กั๑ក\u200c\u200d\u00ad\u00a0\ufe0f\u20e3👍🏽🇫🇷\U000e0067"
+TEXTS = st.text(st.sampled_from(TRICKY) | st.characters())
+WALES = "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
+
+
+@pytest.mark.parametrize("rules", [1, 2])
+@pytest.mark.parametrize(
+    "message, words",
+    [
+        ("I'm A_1, OK?", ["i", "m", "a_1", "ok"]),
+        ("Cafe\u0301 CAFÉ £5", ["café", "café", "5"]),
+        ("नमस्ते, दुनिया।", ["नमस्ते", "दुनिया"]),
+        ("می\u200cخواهم\u200c", ["می\u200cخواهم"]),
+        ("한국어 말", ["한국어", "말"]),
+        ("iPhone東京はカ\u3099", ["iphone", "東", "京", "は", "ガ"]),
+        ("co\u00adoperate\u00a0now", ["cooperate", "now"]),
+        ("ΟΔΟΣ. οδος", ["οδος", "οδος"]),
+        ("broken\ud83dpair", ["broken", "pair"]),
+    ],
+)
+def test_words(message, words, rules):
+    assert Tokenizer(rules=rules).tokens(message) == words
+
+
+@pytest.mark.parametrize(
+    "message, words, in_format_1",
+    [
+        ("love❤\ufe0fit❤😀😀", ["love", "❤", "it", "❤", "😀", "😀"], ["love", "it"]),
+        ("👍🏽👍", ["👍", "👍"], []),
+        ("👩🏾\u200d🚀👩\u200d a\u200d🚀", ["👩\u200d🚀", "👩", "a", "🚀"], ["a"]),
+        ("🇫🇷🇩🇪🇫" + WALES, ["🇫🇷", "🇩🇪", "🇫", WALES], []),
+        ("a1\ufe0f\u20e3#\u20e3b", ["a", "1\u20e3", "#\u20e3", "b"], ["a1\ufe0f\u20e3", "b"]),
+        ("Ⓜ\ufe0f \U0001faff", ["ⓜ", "\U0001faff"], []),
+        ("okมากมาย๑๒฿ดี", ["ok", "มาก", "ากม", "กมา", "มาย", "๑๒", "ดี"], ["okมากมาย๑๒", "ดี"]),
+        ("ສະບາຍ", ["ສະບ", "ະບາ", "ບາຍ"], ["ສະບາຍ"]),
+        ("កខគឃ។ကခဂဃ။", ["កខគ", "ខគឃ", "ကခဂ", "ခဂဃ"], ["កខគឃ", "ကခဂဃ"]),
+        ("J\u030c", ["j\u030c"], ["ǰ"]),
+    ],
+)
+def test_emoji_and_scripts_without_spaces(message, words, in_format_1):
+    assert Tokenizer().tokens(message) == words
+    assert Tokenizer(rules=1).tokens(message) == in_format_1
+
+
+def test_a_model_learns_from_thai_and_emoji():
+    model = TextNB().fit(["อาหารอร่อยมาก 😀", "บริการแย่มาก 😠"], ["pos", "neg"])
+    assert model.predict(["อร่อยมาก", "😀", "แย่", "😠"]) == ["pos", "pos", "neg", "neg"]
+
+
+@given(st.lists(TEXTS, max_size=4), st.sampled_from([1, 2]))
+def test_every_quick_way_equals_the_rule(messages, rules):
+    expected = [joined_words(folded(message, rules), rules) for message in messages]
+    tokenizer = Tokenizer(rules=rules)
+    assert list(map(tokenizer.tokens, messages)) == tokenizer.each(messages) == expected
+    assert tokenizer.count(messages, None) == Counter(word for words in expected for word in words)
+
+
+def test_the_shortcut_for_alphabets_holds_for_each_character():
+    texts = [f"a{chr(code)}b" for code in range(0x2100)]
+    assert list(map(words_of, texts)) == [joined_words(folded(text), 2) for text in texts]
+
+
+@given(TEXTS)
+def test_composed_and_decomposed_text_have_the_same_words(text):
+    assert words_of(unicodedata.normalize("NFD", text)) == words_of(text)
+
+
+@given(st.text("aBé£😀 \n", max_size=12), st.integers(1, 3), st.integers(0, 2))
+def test_characters_are_scikit_learns_but_for_a_lone_line_end(text, shortest, more):
+    vectorizer = pytest.importorskip("sklearn.feature_extraction.text").CountVectorizer
+    settings = {"analyzer": "char", "ngram_range": (shortest, shortest + more)}
+    expected = vectorizer(**settings).build_analyzer()(re.sub(r"\s", " ", text))
+    assert Tokenizer(**settings).tokens(text) == expected
+
+
+@pytest.mark.parametrize(
+    "call, message",
+    [
+        (lambda: Tokenizer(r"\w", analyzer="char"), "token_pattern must be None"),
+        (lambda: Tokenizer(analyzer="char_wb"), "analyzer must be one of 'word', 'char'"),
+        (lambda: Tokenizer(analyzer="char").tokens(["a", "b"]), "needs a string"),
+        (lambda: Tokenizer().each(["a", 5]), "5, is not a message"),
+    ],
+)
+def test_refusals(call, message):
+    with pytest.raises(PynbError, match=message):
+        call()
