@@ -84,6 +84,12 @@ class WithoutNotes(ast.NodeTransformer):
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
         return node.value and ast.Assign([node.target], node.value, lineno=node.lineno)
 
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
+        """As a call of `format`: some Pythons unparse an f-string in a way that older ones cannot read."""
+        arguments: list[ast.expr] = []
+        template = ast.Constant(format_template(node, arguments))
+        return ast.Call(ast.Attribute(template, "format", ast.Load()), list(map(self.visit, arguments)), [])
+
     def visit_FunctionDef(self, node: Any) -> ast.AST:
         node.returns = None
         self.generic_visit(node)
@@ -91,6 +97,18 @@ class WithoutNotes(ast.NodeTransformer):
         return node  # type: ignore[no-any-return]
 
     visit_ClassDef = visit_FunctionDef
+
+
+def format_template(node: ast.AST, arguments: list[ast.expr]) -> str:
+    """An f-string, or a piece of one, with each expression moved to `arguments`."""
+    if isinstance(node, ast.JoinedStr):
+        return "".join([format_template(piece, arguments) for piece in node.values])
+    if isinstance(node, ast.FormattedValue):
+        arguments.append(node.value)
+        conversion = "!" + chr(node.conversion) if node.conversion > 0 else ""
+        spec = ":" + format_template(node.format_spec, arguments) if node.format_spec else ""
+        return "{" + conversion + spec + "}"
+    return str(ast.literal_eval(node)).replace("{", "{{").replace("}", "}}")
 
 
 def statements(file: str) -> tuple[list[ast.stmt], list[str]]:

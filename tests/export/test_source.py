@@ -8,6 +8,7 @@ import pytest
 import pynb
 from pynb.datasets import load_iris
 from pynb.export import to_source
+from pynb.export.source import WithoutNotes
 from tests import samples
 from tests.models.test_cases import CASES
 from tests.support import ROOT, RUNTIMES, close_to, runtime
@@ -121,6 +122,17 @@ def test_any_python_exports_for_any_other(name, target, tmp_path):
     [source] = run(name, tmp_path, {}, script)
     script = "from bayes import *\nprint(json.dumps(MixedNB().fit([[0], [1]], [5, 6]).predict([[1]])))"
     assert run(target, tmp_path, {"bayes": source}, script) == [[6]]
+
+
+def test_the_file_has_no_syntax_that_depends_on_the_python_that_wrote_it(classes_only):
+    """Python 3.12.1 and 3.13.0 unparse f-strings with quotes that 3.11 cannot read."""
+    nodes = ast.walk(ast.parse(classes_only, feature_version=(3, 9)))
+    assert not [ast.unparse(node) for node in nodes if isinstance(node, ast.JoinedStr)]
+
+
+def test_an_f_string_keeps_its_meaning():
+    tree = ast.parse("""f"{{{x['k']!r:>{3 + 2}}}} {f'{1.5:.2f}'}" """, mode="eval")
+    assert eval(ast.unparse(WithoutNotes().visit(tree)), {"x": {"k": "é"}}) == "{  'é'} 1.50"
 
 
 def test_the_file_uses_only_the_standard_library_and_touches_nothing(classes_only, exported):
