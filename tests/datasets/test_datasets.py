@@ -69,6 +69,11 @@ def test_a_split_reads_generators_and_keeps_rows_with_their_labels():
         (lambda: train_test_split("abcd", stratify="aaab", test_size=2), "2 rows of every class"),
         (lambda: train_test_split("abcd", stratify="aabb", shuffle=False), "shuffle=True"),
         (lambda: stratified_folds("aabb", 3), "largest class's 2 rows"),
+        (lambda: stratified_folds("abc", 2), "no class has 2 rows"),
+        (lambda: stratified_folds([1, 1, None], 2), "missing"),
+        (lambda: stratified_folds([[1], [1]], 2), "one label for each row"),
+        (lambda: train_test_split("abcdef", stratify="aabbcc", test_size=2), "each of 3 classes"),
+        (lambda: train_test_split({"x": [1, 2], "y": [3, 4]}), "not this dict"),
         (lambda: standardize([1, 2]), r"\[row\]"),
         (lambda: standardize([[1, 2], [3]]), "differ in length"),
         (lambda: standardize([[1], ["2"]]), "row 1, column 0: '2'"),
@@ -79,6 +84,21 @@ def test_a_split_reads_generators_and_keeps_rows_with_their_labels():
 def test_refusals_name_the_cause(call, cause):
     with pytest.raises(PynbError, match=cause):
         call()
+
+
+@pytest.mark.parametrize(
+    "library, maker", [("pandas", "DataFrame"), ("polars", "DataFrame"), ("pyarrow", "table")]
+)
+def test_tables_and_their_columns(library, maker):
+    make = getattr(pytest.importorskip(library), maker)
+    table, y = make({"x": [0, 1, 2, 3], "y": list("abab")}), list("abab")
+    parts = train_test_split(table, table["y"], stratify=table["y"], test_size=2, random_state=0)
+    assert list(map(type, parts)) == [type(table)] * 2 + [type(table["y"])] * 2
+    for part, rows in zip(parts, train_test_split(range(4), stratify=y, test_size=2, random_state=0)):
+        assert [int(x) for x in part["x"]] == rows
+    assert stratified_folds(table["y"], 2) == [[0, 1], [2, 3]]
+    scaled = standardize(make({"a": [1, 3], "b": [5, None]}), like=make({"b": [0, 2], "a": [1, 3]}))
+    assert (scaled[0], scaled[1]["a"]) == ({"a": -1, "b": 4}, 1)
 
 
 class TestAgainstScikitLearn:

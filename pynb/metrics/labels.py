@@ -1,19 +1,19 @@
-"""How good predictions are, under scikit-learn's names. A ratio of 0 to 0 is `zero_division`."""
+"""How good predicted labels are. A ratio of 0 to 0 is `zero_division`."""
 
 from __future__ import annotations
 
-import copy
 import math
-import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Hashable, Iterable
+from typing import Any, Literal, overload
 
-from .cells import one_of
-from .datasets import _indexable, _shared_length, _sorted_labels, _take, stratified_folds
-from .errors import PynbError
+from ..cells import one_of
+from ..classifier.explanation import printable
+from ..datasets.containers import classes_of, listed, shared_length
+from ..errors import PynbError, shown
 
-Labels = Iterable[Any]
+Labels = Iterable[Hashable]
+Average = Literal["binary", "macro", "weighted", "micro"]
 _MEASURES = ("precision", "recall", "f1-score")
 
 
@@ -27,9 +27,27 @@ def accuracy_score(y_true: Labels, y_pred: Labels) -> float:
     return sum(pairs[label, label] for label in labels) / sum(pairs.values())
 
 
+@overload
 def precision_score(
-    y_true: Labels, y_pred: Labels, *, pos_label: Any = 1, average: Any = "binary", zero_division: float = 0
-) -> Any:
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    pos_label: Hashable = 1,
+    average: Average = "binary",
+    zero_division: float = 0,
+) -> float: ...
+@overload
+def precision_score(
+    y_true: Labels, y_pred: Labels, *, pos_label: Hashable = 1, average: None, zero_division: float = 0
+) -> list[float]: ...
+def precision_score(
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    pos_label: Hashable = 1,
+    average: Average | None = "binary",
+    zero_division: float = 0,
+) -> float | list[float]:
     """Of the rows predicted to be in a class, the share that are.
 
     `average` is "binary" (the class `pos_label` alone), "macro" (the mean over classes), "weighted" (by
@@ -41,9 +59,27 @@ def precision_score(
     return _average("precision", _by_class(y_true, y_pred, zero_division), average, pos_label, zero_division)
 
 
+@overload
 def recall_score(
-    y_true: Labels, y_pred: Labels, *, pos_label: Any = 1, average: Any = "binary", zero_division: float = 0
-) -> Any:
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    pos_label: Hashable = 1,
+    average: Average = "binary",
+    zero_division: float = 0,
+) -> float: ...
+@overload
+def recall_score(
+    y_true: Labels, y_pred: Labels, *, pos_label: Hashable = 1, average: None, zero_division: float = 0
+) -> list[float]: ...
+def recall_score(
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    pos_label: Hashable = 1,
+    average: Average | None = "binary",
+    zero_division: float = 0,
+) -> float | list[float]:
     """Of the rows in a class, the share predicted to be. The options are those of `precision_score`.
 
     >>> recall_score("aabb", "abbb", average=None)
@@ -52,39 +88,33 @@ def recall_score(
     return _average("recall", _by_class(y_true, y_pred, zero_division), average, pos_label, zero_division)
 
 
+@overload
 def f1_score(
-    y_true: Labels, y_pred: Labels, *, pos_label: Any = 1, average: Any = "binary", zero_division: float = 0
-) -> Any:
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    pos_label: Hashable = 1,
+    average: Average = "binary",
+    zero_division: float = 0,
+) -> float: ...
+@overload
+def f1_score(
+    y_true: Labels, y_pred: Labels, *, pos_label: Hashable = 1, average: None, zero_division: float = 0
+) -> list[float]: ...
+def f1_score(
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    pos_label: Hashable = 1,
+    average: Average | None = "binary",
+    zero_division: float = 0,
+) -> float | list[float]:
     """The harmonic mean of precision and recall. The options are those of `precision_score`.
 
     >>> f1_score("aabb", "abbb", pos_label="b")
     0.8
     """
     return _average("f1-score", _by_class(y_true, y_pred, zero_division), average, pos_label, zero_division)
-
-
-def log_loss(y_true: Labels, y_proba: Iterable[Sequence[float]], *, labels: Labels | None = None) -> float:
-    """The mean of -log(probability given to the true class). Columns are in sorted label order.
-
-    A probability counts as at least the float epsilon, so one row costs at most 36.
-
-    >>> round(log_loss("ab", [[0.5, 0.5], [0.5, 0.5]]), 4)
-    0.6931
-    """
-    truths, rows = list(y_true), list(y_proba)
-    n_rows = _shared_length(truths, rows)
-    column = {label: i for i, label in enumerate(_sorted_labels(truths if labels is None else labels))}
-    losses = []
-    for number, (label, row) in enumerate(zip(truths, rows)):
-        if label not in column or not hasattr(row, "__len__") or len(row) != len(column):
-            raise PynbError(
-                f"row {number}: expected a label from {list(column)} and a probability for each, "
-                f"not {label!r} and {row!r}; pass labels=model.classes_"
-            )
-        if not (min(row) >= 0 and abs(sum(row) - 1) < 1e-3):
-            raise PynbError(f"row {number}: {row!r} are not probabilities that sum to 1")
-        losses.append(-math.log(max(row[column[label]], sys.float_info.epsilon)))
-    return math.fsum(losses) / n_rows
 
 
 def confusion_matrix(y_true: Labels, y_pred: Labels, *, labels: Labels | None = None) -> list[list[int]]:
@@ -94,21 +124,41 @@ def confusion_matrix(y_true: Labels, y_pred: Labels, *, labels: Labels | None = 
     [[1, 1], [0, 2]]
     """
     pairs, seen = _pairs(y_true, y_pred)
-    order = seen if labels is None else list(labels)
+    order = seen if labels is None else listed(labels)
     if set(order).isdisjoint(seen):
-        raise PynbError(f"none of the labels {order} occurs; the rows hold {seen}")
+        raise PynbError(f"none of the labels {shown(order)} occurs; the rows hold {shown(seen)}")
     return [[pairs[true, predicted] for predicted in order] for true in order]
 
 
+@overload
 def classification_report(
     y_true: Labels,
     y_pred: Labels,
     *,
-    target_names: Sequence[str] | None = None,
+    target_names: Iterable[object] | None = None,
+    digits: int = 2,
+    output_dict: Literal[False] = False,
+    zero_division: float = 0,
+) -> str: ...
+@overload
+def classification_report(
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    target_names: Iterable[object] | None = None,
+    digits: int = 2,
+    output_dict: Literal[True],
+    zero_division: float = 0,
+) -> dict[str, Any]: ...
+def classification_report(
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    target_names: Iterable[object] | None = None,
     digits: int = 2,
     output_dict: bool = False,
     zero_division: float = 0,
-) -> Any:
+) -> str | dict[str, Any]:
     """Precision, recall and F1 for each class and on average, as a table or a dict.
 
     >>> classification_report("aabb", "abbb", output_dict=True)["a"]
@@ -117,7 +167,7 @@ def classification_report(
     scores = _by_class(y_true, y_pred, zero_division)
     names = [str(name) for name in (scores if target_names is None else target_names)]
     if len(names) != len(scores):
-        raise PynbError(f"target_names has {len(names)} names for the {len(scores)} classes {list(scores)}")
+        raise PynbError(f"target_names has {len(names)} names for the {len(scores)} in {shown(list(scores))}")
     accuracy = _average("recall", scores, "micro")
     support = {"support": sum(score["support"] for score in scores.values())}
     classes = list(zip(names, scores.values()))
@@ -127,6 +177,7 @@ def classification_report(
     ]
     if output_dict:
         return {**dict(classes), "accuracy": accuracy, **dict(averages)}
+    classes = [(printable(name), score) for name, score in classes]
     width = max(len(name) for name, _ in classes + averages)
 
     def line(name: str, score: dict[str, Any]) -> str:
@@ -138,47 +189,12 @@ def classification_report(
     return "\n".join([heading, *("".join(line(*row) for row in block) for block in (classes, overall))])
 
 
-def cross_val_score(
-    estimator: Any, X: Any, y: Labels, *, cv: int = 5, scoring: str = "accuracy"
-) -> list[float]:
-    """The score on each of `cv` stratified folds of a copy of the model, fitted on the other folds.
-
-    `scoring` is "accuracy", or "precision", "recall" or "f1" with an optional average, as in "f1_macro".
-
-    >>> from pynb import GaussianNB
-    >>> cross_val_score(GaussianNB(), [[1], [2], [3], [7], [8], [9]], "aaabbb", cv=3)
-    [1.0, 1.0, 1.0]
-    """
-    name, _, average = str(scoring).partition("_")
-    scorers = {"precision": precision_score, "recall": recall_score, "f1": f1_score}
-    if scoring != "accuracy" and name not in scorers:
-        raise PynbError(
-            f"scoring is accuracy, precision, recall or f1, or the like of f1_macro, not {scoring!r}"
-        )
-    table, labels = _indexable(X), list(y)
-    every_row = set(range(_shared_length(table, labels)))
-    results = []
-    for test in stratified_folds(labels, cv):
-        train = sorted(every_row.difference(test))
-        model = copy.deepcopy(estimator).fit(_take(table, train), _take(labels, train))
-        outcome = _take(labels, test), model.predict(_take(table, test))
-        results.append(
-            scorers[name](*outcome, average=average or "binary")
-            if name in scorers
-            else accuracy_score(*outcome)
-        )
-    return results
-
-
 def _pairs(y_true: Labels, y_pred: Labels) -> tuple[Counter[tuple[Any, Any]], list[Any]]:
     """How often each (true, predicted) pair occurs, and the labels in them."""
-    truths, predictions = list(y_true), list(y_pred)
-    _shared_length(truths, predictions)
-    try:
-        pairs = Counter(zip(truths, predictions))
-    except TypeError:
-        raise PynbError("expected one label for each row, as `predict` gives, not a list") from None
-    return pairs, _sorted_labels(label for pair in pairs for label in pair)
+    truths, predictions = listed(y_true), listed(y_pred)
+    shared_length(truths, predictions)
+    labels = classes_of(truths + predictions)
+    return Counter(zip(truths, predictions)), labels
 
 
 def _by_class(y_true: Labels, y_pred: Labels, zero_division: float) -> dict[Any, dict[str, float]]:
@@ -201,7 +217,7 @@ def _by_class(y_true: Labels, y_pred: Labels, zero_division: float) -> dict[Any,
 
 def _average(
     measure: str, scores: dict[Any, dict[str, float]], average: Any, pos_label: Any = 1, undefined: float = 0
-) -> Any:
+) -> float | list[float]:
     if average == "micro":  # Pooled, all three measures are the accuracy.
         measure, average = "recall", "weighted"
     values = [score[measure] for score in scores.values()]
@@ -212,9 +228,8 @@ def _average(
         return math.fsum(value * weight for value, weight in zip(values, weights)) / sum(weights)
     if average != "binary":
         raise PynbError(f"average is 'binary', 'macro', 'weighted', 'micro' or None, not {average!r}")
+    if len(scores) > 2:
+        raise PynbError(f"average='binary' is for two classes, not {len(scores)}; pass average='macro'")
     if len({pos_label, *scores}) > 2:
-        raise PynbError(
-            f"average='binary' needs two classes, one of them pos_label={pos_label!r}, but they are "
-            f"{list(scores)}; pass another pos_label, or average='macro'"
-        )
+        raise PynbError(f"pos_label={shown(pos_label)} is not a class; pass one of {shown(list(scores))}")
     return scores[pos_label][measure] if pos_label in scores else float(undefined)
