@@ -73,16 +73,16 @@ class WithoutNotes(ast.NodeTransformer):
         return None if mentioned(node.test) == {"TYPE_CHECKING"} else self.generic_visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
-        return None if defined(node) == {"TYPE_CHECKING"} else node
+        return None if defined(node) == {"TYPE_CHECKING"} else self.generic_visit(node)
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
-        return None if isinstance(node.value, ast.Constant) else node
+        return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
 
     def visit_arg(self, node: ast.arg) -> ast.AST:
         return ast.arg(node.arg)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
-        return node.value and ast.Assign([node.target], node.value, lineno=node.lineno)
+        return node.value and ast.Assign([node.target], self.visit(node.value), lineno=node.lineno)
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.AST:
         """As a call of `format`: some Pythons unparse an f-string in a way that older ones cannot read."""
