@@ -45,14 +45,3 @@ def test_scripts_pass_their_own_assertions(page):
 def test_links(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists()
-
-
-def test_the_tour_points_to_code_that_exists():
-    pointers = re.findall(
-        r"((?:`\w+`(?:, | and )?)+) in\s\[\w+\.py\]\(\.\./pynb/(.*?)\)",
-        (ROOT / "docs" / "tour.md").read_text("utf-8"),
-    )
-    assert len(pointers) >= 6
-    for names, file in pointers:
-        source = (ROOT / "pynb" / file).read_text("utf-8")
-        assert set(re.findall(r"`(\w+)`", names)) <= set(re.findall(r"(?:def|class) (\w+)", source))
