@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from copy import deepcopy
 from functools import cache, update_wrapper
-from typing import Any
+from math import inf
+from typing import Any, Protocol, TypeVar
 
 from ..classifier import Classifier
 from ..errors import PynbError, shown
+
+Model = TypeVar("Model", bound=Classifier)
+Array = Any  # NumPy's, which pynb does not depend on
 
 COUNTS = {"sparse": True, "positive_only": True}
 INPUT_TAGS = {
@@ -21,14 +25,35 @@ INPUT_TAGS = {
 }
 
 
-def as_sklearn(model: Classifier) -> Any:
+class SklearnEstimator(Protocol[Model]):
+    """What `as_sklearn` gives, for type checkers."""
+
+    model_: Model
+    classes_: Array
+    feature_names_in_: Array
+    n_features_in_: int
+
+    def fit(self, X: Array, y: Array, sample_weight: Array = None) -> SklearnEstimator[Model]: ...
+    def partial_fit(
+        self, X: Array, y: Array, classes: Array = None, sample_weight: Array = None
+    ) -> SklearnEstimator[Model]: ...
+    def predict(self, X: Array) -> Array: ...
+    def predict_proba(self, X: Array) -> Array: ...
+    def predict_log_proba(self, X: Array) -> Array: ...
+    def predict_joint_log_proba(self, X: Array) -> Array: ...
+    def score(self, X: Array, y: Array, sample_weight: Array = None) -> float: ...
+    def get_params(self, deep: bool = True) -> dict[str, Any]: ...
+    def set_params(self, **params: object) -> SklearnEstimator[Model]: ...
+
+
+def as_sklearn(model: Model) -> SklearnEstimator[Model]:
     """An estimator with the model's parameters, and a copy of its training if it has any.
 
     Once fitted, its `model_` is an ordinary pynb model.
     """
     if not isinstance(model, Classifier):
-        raise PynbError(f"as_sklearn takes a pynb model, such as GaussianNB(), not {shown(model)}")
-    estimator = blank(type(model)).set_params(**model.get_params())
+        raise PynbError(f"as_sklearn takes a pynb model, such as pynb.GaussianNB(), not {shown(model)}")
+    estimator: SklearnEstimator[Model] = blank(type(model)).set_params(**model.get_params())
     if hasattr(model, "classes_"):
         estimator.model_ = deepcopy(model)
     return estimator
@@ -41,7 +66,7 @@ def blank(model_type: Any) -> Any:
 @cache
 def estimator_type(model_type: Any) -> Any:
     """One class for each model, made on first use because its bases are scikit-learn's."""
-    from numpy import array
+    from numpy import array, full
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_is_fitted, column_or_1d
@@ -55,7 +80,17 @@ def estimator_type(model_type: Any) -> Any:
         check_is_fitted(estimator)
         return estimator.model_
 
+    def by_class(estimator: Any, method: str, X: Any, impossible: float) -> Any:
+        """The model's answers, with a column too for each class that was announced and has no rows yet."""
+        answers, learned = getattr(trained(estimator), method)(X), set(estimator.model_.classes_)
+        classes = sorted(learned | estimator._announced)
+        table = full((len(answers), len(classes)), impossible)
+        table[:, [label in learned for label in classes]] = answers
+        return table
+
     class Wrapper(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+        _announced: frozenset[Any] = frozenset()  # the classes that partial_fit was told to expect
+
         def __init__(self, **params: Any) -> None:
             self.__dict__.update(model_type(**params).get_params())
 
@@ -63,32 +98,47 @@ def estimator_type(model_type: Any) -> Any:
 
         def set_params(self, **params: Any) -> Any:
             self.__dict__.pop("model_", None)  # Otherwise partial_fit would go on with the old ones.
+            self.__dict__.pop("_announced", None)
             return super().set_params(**params)
 
         def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Any:
             self.model_ = model_type(**self.get_params()).fit(X, labels(y), sample_weight)
+            self._announced = frozenset()
             return self
 
         def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Any:
             model = getattr(self, "model_", None) or model_type(**self.get_params())
-            self.model_ = model.partial_fit(X, labels(y), classes, sample_weight)
+            y, announced = labels(y), self._announced
+            if classes is not None:
+                announced = announced.union(labels(classes).tolist(), getattr(model, "classes_", ()))
+            if announced and (strays := set(y.tolist()) - announced):
+                raise PynbError(f"label {shown(strays.pop())}: it is not in classes; add it to them")
+            self.model_, self._announced = model.partial_fit(X, y, sample_weight=sample_weight), announced
             return self
 
         def predict(self, X: Any) -> Any:
             return array(trained(self).predict(X), dtype=self.classes_.dtype)
 
         def predict_proba(self, X: Any) -> Any:
-            return array(trained(self).predict_proba(X))
+            return by_class(self, "predict_proba", X, 0.0)
 
         def predict_log_proba(self, X: Any) -> Any:
-            return array(trained(self).predict_log_proba(X))
+            return by_class(self, "predict_log_proba", X, -inf)
 
         def predict_joint_log_proba(self, X: Any) -> Any:
-            return array(trained(self).predict_joint_log_proba(X))
+            return by_class(self, "predict_joint_log_proba", X, -inf)
 
         @property
         def classes_(self) -> Any:
-            return array(trained(self).classes_)
+            return array(sorted({*trained(self).classes_, *self._announced}))
+
+        @property
+        def feature_names_in_(self) -> Any:
+            """As in scikit-learn, only columns that are all named by text have names."""
+            names = trained(self).feature_names_in_
+            if model_type.__name__ == "TextNB" or not all(isinstance(name, str) for name in names):
+                raise AttributeError("the model was not fitted on columns that are named by text")
+            return array(names, dtype=object)
 
         @property
         def n_features_in_(self) -> Any:

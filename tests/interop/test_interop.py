@@ -24,6 +24,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
@@ -323,6 +324,44 @@ def test_a_fitted_model_is_copied_and_survives_pickling(name):
     for untrained in (clone(estimator), estimator.set_params(**model.get_params())):
         with pytest.raises(NotFittedError):
             untrained.predict([row])
+
+
+@pytest.mark.filterwarnings("ignore:divide by zero")
+@pytest.mark.parametrize("name", ["MultinomialNB", "BernoulliNB", "CategoricalNB"])
+def test_a_class_announced_before_its_rows_has_a_column(name):
+    labels = np.array(["ant", "bee", "caterpillar"])[Y]
+    ours, theirs = twins(name)
+    for part, classes in (Y == 1, ["caterpillar", "bee", "ant"]), (Y == 0, None), (Y == 2, None):
+        ours = pickle.loads(pickle.dumps(ours.partial_fit(X[part], labels[part], classes)))
+        theirs.partial_fit(X[part], labels[part], classes)
+        assert ours.classes_.tolist() == theirs.classes_.tolist()
+        assert ours.predict(X).tolist() == theirs.predict(X).tolist()
+        for method in ("predict_proba", "predict_log_proba", "predict_joint_log_proba"):
+            assert_close(getattr(ours, method)(X), getattr(theirs, method)(X))
+
+
+def test_one_against_the_rest_with_a_class_yet_to_come():
+    model = OneVsRestClassifier(as_sklearn(pynb.MultinomialNB()))
+    model.partial_fit([[3, 0], [0, 3]], [0, 1], classes=[0, 1, 2])
+    assert_close(model.predict_proba([[1, 0]]), [[0.8, 0.2, 0]])
+
+
+def test_a_label_that_was_not_announced_is_refused_until_it_is():
+    estimator = as_sklearn(pynb.GaussianNB()).partial_fit([[0]], [0], classes=[0, 1])
+    with pytest.raises(PynbError, match="label 2: it is not in classes"):
+        estimator.partial_fit([[5]], [2])
+    assert estimator.model_.classes_ == [0]
+    assert estimator.partial_fit([[5]], [2], classes=[0, 1, 2]).classes_.tolist() == [0, 1, 2]
+    assert estimator.fit([[5]], [7]).classes_.tolist() == [7]
+
+
+def test_only_columns_named_by_text_are_feature_names():
+    frame = pd.DataFrame(IRIS, columns=list("dcba"))
+    ours, theirs = (twin.fit(frame, SPECIES) for twin in twins("GaussianNB"))
+    np.testing.assert_array_equal(ours.feature_names_in_, theirs.feature_names_in_, strict=True)
+    text = as_sklearn(pynb.TextNB()).fit(MESSAGES, KINDS)
+    for unnamed in clone(ours), clone(ours).fit(IRIS, SPECIES), ours.fit([{5: 1.0}], [0]), text:
+        assert not hasattr(unnamed, "feature_names_in_")
 
 
 def test_a_bare_model_in_a_pipeline_names_the_wrapper():
