@@ -9,9 +9,11 @@ from .errors import PynbError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .classifier import Classifier
     from .models.bernoulli import BernoulliNB
     from .models.categorical import CategoricalNB
     from .models.gaussian import GaussianNB
+    from .models.kinds import register_kind
     from .models.mixed import MixedNB
     from .models.multinomial import ComplementNB, MultinomialNB
     from .models.text import TextNB
@@ -25,6 +27,7 @@ else:
         "MixedNB": "models.mixed",
         "MultinomialNB": "models.multinomial",
         "TextNB": "models.text",
+        "register_kind": "models.kinds",
     }
 
     def __getattr__(name: str) -> object:
@@ -39,7 +42,18 @@ else:
         return sorted({*globals(), *__all__})
 
 
-__version__ = "0.1.0"
+def new_model(name: str) -> "Classifier":
+    """An unfitted model of the class with this name. Pickles call it, and so name no other module.
+
+    >>> new_model("TextNB")
+    TextNB()
+    """
+    if not (name in __all__ and name.endswith("NB")):
+        raise PynbError(f"pynb has no model called {name!r}")
+    return getattr(__import__(__name__, fromlist=[name]), name)()  # type: ignore[no-any-return]
+
+
+__version__ = "0.2.0"
 __all__ = [
     "BernoulliNB",
     "CategoricalNB",
@@ -52,5 +66,7 @@ __all__ = [
     "dumps",
     "load",
     "loads",
+    "new_model",
+    "register_kind",
     "save",
 ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import isfinite, nan
 
-from .errors import PynbError, bad_cell, shown
+from .errors import PynbError, bad_cell, never_learned, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,26 +16,30 @@ LIGHTEST, HEAVIEST = 1e-60, 1e60
 
 
 def is_missing(value: Any) -> bool:
+    """None, or what does not equal itself: NaN, or a masked cell."""
     try:
-        return value is None or bool(value != value)
-    except TypeError:  # pandas.NA is neither equal nor unequal to itself.
+        return value is None or not value == value  # noqa: SIM201 (nor is a masked cell unequal to itself)
+    except TypeError:  # pandas.NA will not say.
         return True
-    except ValueError:  # Nor is an array, but it is there.
+    except ValueError:  # Nor will an array, but it is there.
         return False
 
 
 def plain(value: Any) -> Any:
-    """A NumPy scalar as the Python value that it equals; anything else as it is."""
+    """A NumPy or Arrow scalar as the Python value that it equals; anything else as it is."""
     if hasattr(value, "dtype") and getattr(value, "shape", None) == () and value.dtype.kind in "biufcUS":
-        return value.item()
-    return value
+        return value.tolist()
+    return value.as_py() if hasattr(value, "as_py") else value
 
 
 def as_list(values: Any) -> Any:
     """An array or a series as a list of Python values; anything else as it is."""
     if getattr(getattr(values, "dtype", None), "kind", "") in ("M", "m") and values.ndim:
         return list(values)  # `tolist` would turn times in nanoseconds into integers.
-    return values.tolist() if hasattr(values, "tolist") else values
+    for method in ("tolist", "to_list", "to_pylist"):  # NumPy and pandas, polars, Arrow
+        if hasattr(values, method):
+            return getattr(values, method)()
+    return values
 
 
 def copied(data: Any) -> Any:
@@ -93,6 +97,19 @@ def without_gaps(values: Sequence[Any], weights: Weights) -> tuple[list[Any], We
     if weights:
         weights = [weight for value, weight in zip(values, weights) if value is not None]
     return [value for value in values if value is not None], weights
+
+
+def less(total: float, part: float, what: str, key: Any) -> float:
+    """What is left of a count when part of it is forgotten. What only rounding leaves is 0."""
+    left = total - part
+    is_exact = total < 2**53 and total % 1 == 0 == part % 1
+    if not is_exact and abs(left) <= 1e-9 * total:
+        if abs(left) + 1e-15 * total > 1e-5:
+            raise PynbError(f"{what} {shown(key)}: forgetting would leave only rounding; fit the model again")
+        return 0
+    if left < 0:
+        raise never_learned(what, key)
+    return left
 
 
 def amount(name: str, value: Any) -> float:

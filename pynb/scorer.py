@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from math import fsum, inf, isfinite, isnan, nan
 
-from .errors import PynbError, in_row
+from .errors import PynbError, in_row, shown
 from .probability import argmax
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .hints import Any, Callable, Iterable, Iterator, Key, Logs, Row, Sequence, Term
+    from .tables import Part
+
+    Answers = tuple[Any, Any, list[int]]  # a block's rows, their scores, and the position of each one's best
 
 LONG = 24  # From this many rows on, it pays to set up a loop in C.
 WIDE = 1000  # Over more terms than this, rounding piles up in a plain sum.
@@ -27,7 +30,7 @@ class Scorer:
         """Each feature's log likelihood by class; given a reference class, less any constant."""
         raise NotImplementedError
 
-    def quick(self, rows: list[Row]) -> Iterable[Logs]:
+    def quick(self, rows: list[Row]) -> list[Logs]:
         """Each row's joint logs. On anything unusual it may raise, or give NaN or nothing."""
         return []
 
@@ -35,29 +38,42 @@ class Scorer:
         """Each discrete feature's log ratio of its probability in one class to that in the rest."""
         return []
 
-    def scores(self, blocks: Iterable[Any], joint: bool = False) -> Iterator[tuple[Logs, float]]:
-        """Each row's scores and the best of them. Unless `joint`, a constant may be taken off."""
-        classes = len(self.log_priors)
-        for start, rows, usual in blocks:
-            try:
-                table = self.quick(rows) if usual else None
-            except (TypeError, ValueError, ArithmeticError):
-                table = None
-            for index, scores in enumerate(table or [[nan] * classes] * len(rows)):
-                if classes == 2:  # The commonest case needs no sort.
-                    best, second = scores
-                    if second > best:
-                        best, second = second, best
-                else:
-                    ranked = sorted(scores)
-                    best, second = ranked[-1], ranked[classes - 2]
-                if not (-FAR < best < FAR and best - second > CLOSE):
-                    try:
-                        scores = self.joint_logs(rows[index]) if joint else self.log_odds(rows[index])
-                    except PynbError as error:
-                        raise in_row(start + index, error) from None
-                    best = max(scores)
-                yield scores, best
+    def parts(self) -> list[Part]:
+        """The same terms as plain numbers, for code that knows no model."""
+        raise PynbError(f"a {type(self).__name__} cannot be reduced to tables")
+
+    def hides(self, feature: Key) -> bool:
+        """Whether a setting leaves out a feature that the summaries hold."""
+        return False
+
+    def blank_scores(self) -> Logs:
+        """The scores of a row that gives no evidence."""
+        return self.log_priors
+
+    def has_evidence(self, row: Row) -> bool:
+        return any([logs for _, logs in self.terms(row)])
+
+    def scores(self, rows: list[Row], start: int, joint: bool, usual: bool = True) -> Answers:
+        """Each row's scores, and the position of the best. Unless `joint`, a constant may be taken off."""
+        try:
+            table = self.quick(rows) if usual else None
+        except (TypeError, ValueError, ArithmeticError):
+            table = None
+        table = table or [[nan] * len(self.log_priors)] * len(rows)
+        winners = clear_winners(table)
+        if -1 in winners:
+            self.settle(rows, table, winners, start, joint)
+        return rows, table, winners
+
+    def settle(self, rows: Any, table: Any, winners: list[int], start: int, joint: bool) -> None:
+        """Score again, with care, each row that has no clear winner."""
+        for index, winner in enumerate(winners):
+            if winner < 0:
+                try:
+                    scores = self.joint_logs(rows[index]) if joint else self.log_odds(rows[index])
+                except PynbError as error:
+                    raise in_row(start + index, error) from None
+                table[index], winners[index] = scores, argmax(scores)
 
     def joint_logs(self, row: Row) -> list[float]:
         evidence = [logs for _, logs in self.terms(row) if logs]
@@ -86,8 +102,25 @@ class Scorer:
         return [0.0 if best - score <= TIE else score - best for score in odds]
 
 
+def clear_winners(table: list[Logs]) -> list[int]:
+    """The position of each row's best score, or −1 where that is huge, NaN or nearly tied."""
+    classes, low = len(table[0]), -FAR
+    if classes == 2:  # The commonest case needs no sort.
+        return [
+            0 if a - b > CLOSE and low < a < FAR else 1 if b - a > CLOSE and low < b < FAR else -1
+            for a, b in table
+        ]
+    winners = []
+    for scores in table:
+        ranked = sorted(scores)
+        best = ranked[-1]
+        is_clear = low < best < FAR and (classes == 1 or best - ranked[-2] > CLOSE)
+        winners.append(scores.index(best) if is_clear else -1)
+    return winners
+
+
 class TableScorer(Scorer):
-    """Asks each column's own estimate, made on first use, for its `terms` and `strengths`."""
+    """Asks each column's estimate, made on first use, for its `terms`, and any `strengths` and `parts`."""
 
     def __init__(self, keys: Sequence[Key], estimate: Callable[[Key], Any], log_priors: Logs) -> None:
         self.keys, self.estimate, self.log_priors = keys, estimate, log_priors
@@ -106,7 +139,13 @@ class TableScorer(Scorer):
         return [term for key, value in cells for term in self.column(key).terms(value, reference)]
 
     def strengths(self, index: int) -> list[tuple[Key, float]]:
-        return [entry for column in self.columns() for entry in column.strengths(index)]
+        return flattened(column.strengths(index) for column in self.columns() if hasattr(column, "strengths"))
+
+    def parts(self) -> list[Part]:
+        for key, column in zip(self.keys, self.columns()):
+            if not hasattr(column, "parts"):
+                raise PynbError(f"column {shown(key)}: a {type(column).__name__} cannot be reduced to tables")
+        return flattened(column.parts() for column in self.columns())
 
 
 def flattened(lists: Iterable[Iterable[Any]]) -> list[Any]:

@@ -12,8 +12,8 @@ from pynb.export.source import defined, joined
 from tests.support import ROOT
 
 # A file or folder may import only those before it.
-LAYERS = """errors hints textbook probability cells tables rows scorer likelihood classifier models store
-__init__ datasets metrics interop export oracle cli __main__""".split()  # noqa: SIM905
+LAYERS = """errors hints textbook probability cells saved tables rows scorer likelihood classifier models
+store __init__ datasets metrics interop export oracle cli __main__""".split()  # noqa: SIM905
 PACKAGE = ROOT / "pynb"
 JOB = "GaussianNB().fit([[0], [1]], ['a', 'b'])"
 
@@ -40,7 +40,7 @@ def test_imports_point_one_way_and_stay_in_the_standard_library(path):
 
 
 def test_top_level_names_are_unique_so_that_files_can_be_joined():
-    names = [name for _, node in joined("store/__init__", set()) for name in defined(node)]
+    names = [name for _, node in joined("store/__init__") for name in defined(node)]
     assert sorted(names) == sorted(set(names))
 
 

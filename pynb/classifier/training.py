@@ -2,134 +2,119 @@
 
 from __future__ import annotations
 
-from ..cells import copied, is_missing, plain
-from ..errors import PynbError, in_row, shown
+from ..probability import log_ratio
 from ..rows.columns import Columns
-from ..rows.readers import training_blocks
+from .batch import Batch, sorted_labels
+from .priors import Priors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Iterable, Label, Logs, Row, Summary, Weights
+    from ..hints import Any, Edits, Label, Logs, Row, Settings, Summary
     from ..likelihood import Likelihood
     from ..scorer import Scorer
 
+PATIENCE = 8000  # cells of one class that may wait in the backlog
 
-class Totals:
-    """Totals add together, so fitting, learning more, merging and loading are one operation."""
 
-    def __init__(self, likelihood: Likelihood) -> None:
-        self.likelihood = likelihood
+class Training:
+    """Summaries add together, so fitting, learning more, merging and loading are one operation."""
+
+    def __init__(self, settings: Settings, likelihood: Likelihood) -> None:
+        self.settings, self.priors, self.likelihood = settings, Priors(settings), likelihood
         self.columns = Columns()
         self.classes: list[Label] = []
         self.weights: dict[Label, float] = {}
         self.summaries: dict[Label, Summary] = {}
+        self.metadata: dict[str, Any] = {}
+        self.backlog: dict[Label, list[Row]] = {}  # checked rows that are not yet in the summaries
+        self.scorer: Scorer | None = None
 
-    def add_class(self, label: Label, weight: float, summary: Summary) -> None:
-        if label in self.weights:
-            self.weights[label] += weight
-            self.likelihood.add(self.summaries[label], summary)
-        else:
-            self.weights[label], self.summaries[label] = weight, summary
+    def commit(self, edits: Edits) -> None:
+        """Make all the edits. Should Ctrl-C cut in, make them all again before obeying it."""
+        self.scorer = None
+        try:
+            for edit, argument in edits:
+                edit(argument)
+        except BaseException:
+            for edit, argument in edits:
+                edit(argument)
+            raise
 
-    def absorb(self, other: Totals) -> None:
-        """Take over other's summaries. Only the sort can fail, and nothing has changed by then."""
-        fresh = [label for label in other.weights if label not in self.weights]
+    def absorb(self, batch: Batch) -> None:
+        """Take over the batch's summaries."""
+        likelihood, edits, fresh = batch.likelihood, [], {}
+        for label, summary in batch.summaries.items():
+            batch.columns.note(likelihood.categories_in(summary))
+            if label in self.summaries:
+                edits += likelihood.add(self.summaries[label], summary)
+            else:
+                fresh[label] = summary
         if fresh:
-            self.classes = sorted_labels(self.classes + fresh)
-        self.likelihood = other.likelihood
-        self.columns.extend(other.columns.names)
-        for label, weight in other.weights.items():
-            self.add_class(label, weight, other.summaries[label])
+            edits += [
+                (self.set_classes, sorted_labels(self.classes + list(fresh))),
+                (self.summaries.update, fresh),
+            ]
+        weights = {label: self.weights.get(label, 0) + weight for label, weight in batch.weights.items()}
+        self.commit(edits + batch.columns.edits() + [(self.weights.update, weights), (self.use, likelihood)])
 
-    def learn(self, X: Any, y: Any, sample_weight: Any) -> None:
-        """Summarize the whole call apart, so that a refused row leaves these totals as they were."""
-        new = Totals(self.likelihood)
-        for block in training_blocks(X, y, sample_weight, self.columns, self.likelihood.form):
-            before = new.likelihood
-            try:
-                new.add_rows(block, self)
-            except (TypeError, ValueError):
-                self.find_bad_row(block, before, new)
-                raise
-        self.absorb(new)
+    def set_classes(self, classes: list[Label]) -> None:
+        self.classes = classes
 
-    def add_rows(self, block: Any, earlier: Totals) -> None:
-        _, rows, labels, weights, keys = block
-        likelihood = self.likelihood = self.likelihood.meeting(rows, keys)
-        if keys != earlier.columns.names:
-            self.columns.extend(keys)
-        weights_by_class = weights and by_class(labels, weights)
-        for label, class_rows in by_class(labels, rows).items():
-            class_weights: Weights = weights and weights_by_class[label]
-            if label not in earlier.weights and label not in self.weights:
-                label = as_label(label, earlier.weights or self.weights)
-            summary = likelihood.summarize(class_rows, class_weights, keys)
-            if likelihood.form == "text":
-                self.columns.extend(summary["counts"])
-            self.add_class(label, sum(class_weights) if class_weights else len(class_rows), summary)
+    def use(self, likelihood: Likelihood) -> None:
+        self.likelihood = likelihood
 
-    def find_bad_row(self, block: Any, likelihood: Likelihood, new: Totals) -> None:
-        """Go through a block that failed once more, a row at a time, to name the row."""
-        numbers, rows, labels, _, keys = block
-        trial = Totals(likelihood)
-        for number, row, label in zip(numbers, rows, labels):
-            try:
-                as_label(label, self.weights or new.weights)
-                trial.add_rows((None, [row], [label], None, keys), self)
-            except PynbError as error:
-                raise in_row(number, error) from None
+    def learn_row(self, row: Row, label: Label) -> bool:
+        """Learn one row quickly if it holds nothing new, and say whether it did."""
+        columns = self.columns
+        cells = columns.complete(row)
+        if not (
+            cells
+            and (type(label) is str or type(label) is int or type(label) is bool)
+            and label in self.weights
+        ):
+            return False
+        if self.scorer is None and self.likelihood.can_wait(cells):  # Nobody is predicting in between.
+            waiting = self.backlog.get(label)
+            if waiting is None:
+                self.backlog[label] = [cells]
+            elif len(waiting) * len(cells) < PATIENCE:
+                waiting.append(cells)
+            else:
+                return False
+            return True
+        edits = not self.backlog and self.likelihood.add_row(self.summaries[label], columns, cells)
+        if not edits:
+            return False
+        edits.append((self.weights.update, {label: self.weights[label] + 1}))
+        if not columns.width:
+            edits.append(
+                (columns.mentions.update, {key: weight + 1 for key, weight in columns.mentions.items()})
+            )
+        self.commit(edits)
+        return True
 
-    def merged(self, other: Totals) -> Totals:
-        widths = len(self.columns.names), len(other.columns.names)
-        if self.columns.positional and other.columns.positional and widths[0] != widths[1]:
-            raise PynbError(f"cannot merge a model of {widths[0]} columns with one of {widths[1]}")
-        self.columns.check_names(other.columns.names)
-        other.columns.check_names(self.columns.names)
-        merged = Totals(self.likelihood)
-        for part in (self, other):
-            merged.restore(part.columns.names, part.weights, copied(part.summaries))
-        return merged
+    def caught_up(self) -> Training:
+        """A twin that has learned the backlog. This one is left alone, as other threads may be reading it."""
+        twin = Training(self.settings, self.likelihood)
+        twin.columns, twin.classes, twin.metadata = self.columns.twin(), self.classes, self.metadata
+        twin.weights = dict(self.weights)
+        twin.summaries = {label: dict(summary) for label, summary in self.summaries.items()}
+        batch, keys = Batch(twin), twin.columns.in_order()
+        for label, rows in self.backlog.items():
+            batch.add_class(label, len(rows), self.likelihood.summarize(rows, None, keys))
+        batch.columns.meet(keys, sum(batch.weights.values()), False)
+        twin.absorb(batch)
+        return twin
 
-    def restore(self, names: Any, weights: dict[Label, float], summaries: dict[Label, Summary]) -> None:
-        """Absorb summaries that were made elsewhere: by another model, or read from a file."""
-        new = Totals(self.likelihood.meeting([], []))
-        for summary in summaries.values():
-            new.likelihood.admit(summary)
-        new.columns.names, new.weights, new.summaries = names, weights, summaries
-        self.absorb(new)
+    def known_part(self, summary: Summary) -> Summary:
+        """The summary, less the features that pruning has dropped."""
+        known = {None: self.columns.known} if self.likelihood.reader.sparse else self.columns.categories
+        return self.likelihood.keeping(summary, known)
 
-    def estimate(self, log_priors: Logs) -> Scorer:
+    def class_priors(self) -> list[float]:
+        return self.priors.of(self.classes, self.weights)
+
+    def estimate(self, log_priors: Logs | None = None) -> Scorer:
+        log_priors = log_priors or [log_ratio(prior, 1) for prior in self.class_priors()]
         summaries = [self.summaries[label] for label in self.classes]
         return self.likelihood.estimate(summaries, self.columns, log_priors)
-
-
-def by_class(labels: Iterable[Label], rows: Iterable[Row]) -> dict[Label, list[Row]]:
-    groups: dict[Label, list[Row]] = {}
-    for label, row in zip(labels, rows):
-        if label in groups:
-            groups[label].append(row)
-        else:
-            groups[label] = [row]
-    return groups
-
-
-def as_label(label: Label, others: dict[Label, float]) -> Label:
-    label = plain(label)
-    try:
-        if label in others:
-            return label
-    except TypeError:
-        raise PynbError(f"label {shown(label)}: it is not hashable; y must be a flat list") from None
-    if is_missing(label):
-        raise PynbError(f"label {shown(label)}: it is missing; leave out rows that have no label")
-    for other in others:
-        sorted_labels([other, label])
-        break
-    return label
-
-
-def sorted_labels(labels: list[Label]) -> list[Label]:
-    try:
-        return sorted(labels)
-    except TypeError:
-        raise PynbError(f"labels {shown(labels)}: they cannot be sorted; give them one type") from None

@@ -95,7 +95,7 @@ class Examples:
         if self.model_name == "mixed":
             return MixedNB(kinds=dict(zip(keys, kinds)))
         if kinds == ["text"] and self.model_name in COUNT_MODELS:
-            return TextNB(kind=self.model_name)
+            return TextNB(kind=self.model_name)  # type: ignore[arg-type]
         return MODELS[self.model_name]()
 
     def blocks(self) -> Iterator[tuple[list[Any], list[str]]]:

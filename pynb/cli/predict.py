@@ -12,7 +12,7 @@ from typing import Any
 from .. import TextNB
 from ..classifier.explanation import printable
 from ..errors import PynbError, shown
-from ..store import loads_with_metadata
+from ..store import loads
 from .cells import Profile, fold, is_number
 from .columns import describe, settle_spellings
 from .examples import MODELS, add_table_arguments, given_kinds, read_rows
@@ -42,7 +42,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     with open(args.model_file, "rb") as saved:
-        model, metadata = loads_with_metadata(saved.read())
+        model = loads(saved.read())
+        metadata = model.metadata_
     if args.model and not (
         isinstance(model, MODELS[args.model]) or args.model == model.get_params().get("kind")
     ):
@@ -136,6 +137,8 @@ def write_predictions(writer: Any, table: Table, recipe: Recipe, model: Any, arg
     n_rows = 0
     for block in table.blocks():
         rows = read_rows(block, recipe.features, model)
+        if not model._fitted().columns.list_width and model._kinds():
+            rows = [dict(zip(recipe.by_key, row)) for row in rows]
         try:
             posteriors = model.predict_proba(rows)
         except PynbError as error:

@@ -27,7 +27,8 @@ def run(args: Namespace) -> int:
             if count == 0 and not isinstance(model, TextNB):  # Once it has the names, plain rows are quicker.
                 rows = [dict(zip(names, row)) for row in rows]
             model.partial_fit(rows, labels)
-        file.write(dumps(model, recipe_of(examples)))
+        model.metadata_.update(recipe_of(examples))
+        file.write(dumps(model))
     saved = ("model", f"{examples.model_name}, saved to {args.output}")
     print(facts([*examples.summary(), saved]), file=sys.stderr if args.output == "-" else sys.stdout)
     return 0

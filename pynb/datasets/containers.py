@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any, Protocol, Union
 
 from ..cells import as_list
-from ..classifier.training import as_label, sorted_labels
+from ..classifier.batch import as_label, sorted_labels
 from ..errors import PynbError
 
 

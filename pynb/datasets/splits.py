@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from ..cells import whole_number
-from ..classifier.training import by_class
+from ..classifier.batch import by_class
 from ..errors import PynbError, shown
 from .containers import Rows, classes_of, indexable, listed, shared_length, take
 from .numpy_random import NumpyRandom

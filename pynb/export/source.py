@@ -9,9 +9,13 @@ from typing import Any
 
 from .. import __version__
 from ..classifier import Classifier
-from ..store import MODELS, laid_out, to_document, to_text
+from ..errors import PynbError, shown
+from ..models.kinds import KINDS, OWN_KINDS
+from ..store.document import MODELS, to_document
+from ..store.json_text import laid_out, to_text
 
 PACKAGE = __name__.rsplit(".", 2)[0]
+LEFT_OUT = ["store/files"]  # An exported model touches no file.
 Parts = list[tuple[str, ast.stmt]]  # top-level statements, each with the file that it came from
 
 
@@ -23,8 +27,13 @@ def to_source(model: Classifier | None = None) -> str:
     True
     """
     document = None if model is None else to_document(model)
+    for column, kind in model._kinds().items() if model else ():
+        if kind in KINDS and kind not in OWN_KINDS:
+            raise PynbError(
+                f"column {shown(column)}: the code of its kind, {shown(kind)}, cannot be exported"
+            )
     classes = sorted(MODELS) if document is None else [document["model"]]
-    parts = joined("store/__init__", set())
+    parts = joined("store/__init__")
     for _, node in parts:
         if defined(node) == {"MODELS"}:
             keep_models(node, classes)
@@ -90,7 +99,9 @@ class WithoutNotes(ast.NodeTransformer):
         template = ast.Constant(format_template(node, arguments))
         return ast.Call(ast.Attribute(template, "format", ast.Load()), list(map(self.visit, arguments)), [])
 
-    def visit_FunctionDef(self, node: Any) -> ast.AST:
+    def visit_FunctionDef(self, node: Any) -> ast.AST | None:
+        if node.name == "__reduce_ex__":  # It names the package, which an exported file does without.
+            return None
         node.returns = None
         self.generic_visit(node)
         node.body = node.body or [ast.Pass()]
@@ -111,11 +122,12 @@ def format_template(node: ast.AST, arguments: list[ast.expr]) -> str:
     return str(ast.literal_eval(node)).replace("{", "{{").replace("}", "}}")
 
 
-def statements(file: str) -> tuple[list[ast.stmt], list[str]]:
-    """A file's statements, and the files that it imports, at its top or late."""
+def statements(file: str) -> tuple[list[ast.stmt], list[str], list[str]]:
+    """A file's statements, the files that it imports at its top, and those that its functions import."""
     cleaner = WithoutNotes()
     tree = cleaner.visit(ast.parse(get_data(PACKAGE, file + ".py") or b""))
-    return tree.body, [imported_file(file, node) for node in cleaner.imports]
+    first = [imported_file(file, node) for node in cleaner.imports if not node.col_offset]
+    return tree.body, first, [imported_file(file, node) for node in cleaner.imports if node.col_offset]
 
 
 def imported_file(importer: str, node: ast.ImportFrom) -> str:
@@ -124,13 +136,23 @@ def imported_file(importer: str, node: ast.ImportFrom) -> str:
     return "/".join(path + ["__init__"] * is_folder)
 
 
-def joined(file: str, visited: set[str]) -> Parts:
-    """The statements of a file, after those of every file that it imports."""
-    if file in visited or file == "store/files":  # An exported model touches no file.
-        return []
-    visited.add(file)
-    nodes, imported = statements(file)
-    return [part for each in imported for part in joined(each, visited)] + [(file, node) for node in nodes]
+def joined(root: str) -> Parts:
+    """The statements of a file and all that it needs, each file's after those that it imports at its top."""
+    parts: Parts = []
+    waiting, visited = [root], set(LEFT_OUT)
+
+    def join(file: str) -> None:
+        if file not in visited:
+            visited.add(file)
+            nodes, first, late = statements(file)
+            waiting.extend(late)
+            for each in first:
+                join(each)
+            parts.extend((file, node) for node in nodes)
+
+    for file in waiting:
+        join(file)
+    return parts
 
 
 def keep_models(registry: Any, classes: list[str]) -> None:

@@ -107,3 +107,16 @@ def from_json(text: str) -> Any:
     if "\\ud" in text.replace("\\\\", "").lower():
         raise ValueError("MicroPython garbles \\ud escapes; write the characters themselves")
     return json.loads(text)
+
+
+def hypot(*sides: float) -> float:
+    longest = max(map(abs, sides))
+    return longest and longest * sqrt(sum([(side / longest) ** 2 for side in sides]))
+
+
+def gt(a: Any, b: Any) -> Any:
+    return a > b
+
+
+def pack_all(frequencies: Any) -> dict[Any, int]:
+    return {}

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..classifier.copying import FORMAT_VERSION
 from ..errors import shown
-from ..store import FORMAT_VERSION, encode, encode_key, from_document
+from ..store.document import encode, encode_key, from_document
 from .readers import READERS, Parts, normalized, read_counts, read_text, refusal
 
 
@@ -51,8 +52,13 @@ def build(name: str, parts: Parts, columns: int | list[str], fitted: Any) -> Any
         {"label": encode_key(label), "weight": weight, "summary": encode(summary)}
         for label, weight, summary in zip(fitted.classes_, fitted.class_count_.tolist(), summaries)
     ]
-    header = {"format": "pynb", "version": FORMAT_VERSION, "metadata": {}}
-    return from_document(dict(header, model=name, params=encode(params), columns=columns, classes=classes))
+    header = {"format": "pynb", "version": FORMAT_VERSION, "model": name, "metadata": {}}
+    state = {"word_rules": 2} if name == "TextNB" else {}
+    known: dict[str, Any] = {"width": columns}
+    if isinstance(columns, list):
+        mentions = [float(fitted.class_count_.sum())] * len(columns)
+        known = {"names": encode(columns), "mentions": mentions, "settled": len(columns)}
+    return from_document(dict(header, params=encode(params), columns=known, classes=classes, state=state))
 
 
 def check_estimates(model: Any, fitted: Any) -> None:

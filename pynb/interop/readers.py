@@ -7,8 +7,8 @@ from math import fsum, isclose
 from typing import Any
 
 from ..errors import PynbError, shown
-from ..models.gaussian import overall
-from ..models.multinomial import count_summary
+from ..models.gaussian import Gaussian, overall
+from ..models.tallies import bag_of
 
 Parts = tuple[dict[str, Any], list[Any]]
 
@@ -47,16 +47,18 @@ def read_gaussian(fitted: Any, keys: Sequence[Any]) -> Parts:
                 raise refusal(f"column {shown(key)}", "partial_fit left it a negative variance; use fit")
             if not variance:
                 raise refusal(f"column {shown(key)}", "its variance is 0, so every posterior is NaN")
-            summary[key] = weight, mean, (variance - epsilon) * weight
+            summary[key] = weight, mean, (variance - epsilon) * weight, None
         summaries.append(summary)
     # epsilon_ ignores weights and all batches but the last, so find the share that gives it here.
     columns = [overall([summary[key] for summary in summaries]) for key in keys]
-    largest = max(squares / weight for weight, _, squares in columns)
+    largest = max(squares / weight for weight, _, squares, _ in columns)
     if not largest:
         raise refusal("epsilon_", "no column varies, so no var_smoothing gives it")
     share = epsilon / largest
     smoothing = fitted.var_smoothing if isclose(share, fitted.var_smoothing, rel_tol=1e-13) else share
-    return {"priors": normalized(fitted.priors), "var_smoothing": smoothing}, summaries
+    return {"priors": normalized(fitted.priors), "var_smoothing": smoothing}, list(
+        map(Gaussian().to_saved, summaries)
+    )
 
 
 def discrete_params(fitted: Any) -> dict[str, Any]:
@@ -74,7 +76,7 @@ def discrete_params(fitted: Any) -> dict[str, Any]:
 def read_counts(fitted: Any, keys: Sequence[Any]) -> Parts:
     params, classes = discrete_params(fitted), [nonzero(keys, row) for row in fitted.feature_count_]
     if not hasattr(fitted, "binarize"):
-        return params, list(map(count_summary, classes))
+        return params, list(map(bag_of, classes))
     if fitted.feature_log_prob_.max() > 1e-9:
         raise refusal("binarize=None", "it was fitted on values above 1, and has probabilities above 1")
     weights = fitted.class_count_.tolist()
@@ -88,7 +90,7 @@ def read_categorical(fitted: Any, keys: Sequence[Any]) -> Parts:
     tables = fitted.category_count_
     sizes = [table.shape[1] for table in tables]  # n_categories_ describes only the last batch.
     summaries = [
-        {key: nonzero(range(size), table[index]) for key, size, table in zip(keys, sizes, tables)}
+        {key: bag_of(nonzero(range(size), table[index])) for key, size, table in zip(keys, sizes, tables)}
         for index in range(len(fitted.classes_))
     ]
     return dict(discrete_params(fitted), min_categories=sizes), summaries

@@ -14,7 +14,7 @@ from itertools import permutations
 from typing import Any, Literal
 
 from ..cells import one_of, to_float
-from ..classifier.training import by_class
+from ..classifier.batch import by_class
 from ..datasets.containers import Rows, classes_of, copied_rows, listed, shared_length
 from ..errors import PynbError, shown
 

@@ -1,4 +1,4 @@
-"""Counting, and the smoothed probabilities that counts give. Every discrete likelihood uses it."""
+"""The smoothed probabilities that counts give. Every discrete likelihood uses them."""
 
 from __future__ import annotations
 
@@ -7,47 +7,10 @@ from operator import mul
 
 from ..cells import ordered
 from ..probability import log_ratio
-from ..scorer import flattened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Collection, Counts, Key, Logs, Sequence, Term, Weights
-
-
-def quick_tally(values: Sequence[Key]) -> Counts | None:
-    from collections import Counter  # Imported late, as it slows start-up.
-
-    return dict(Counter(values))
-
-
-def tally(values: Sequence[Key], weights: Weights = None) -> Counts:
-    """The weight of each distinct value."""
-    counts = not weights and len(values) > 50 and quick_tally(values)
-    if counts:
-        return counts
-    counts = {}
-    for value, weight in zip(values, weights or [1] * len(values)):
-        counts[value] = counts.get(value, 0) + weight
-    return counts
-
-
-def tally_lists(lists: Sequence[Collection[Key]], weights: Weights) -> Counts:
-    """The weight of each distinct value in several lists, where each list has a weight."""
-    repeated = weights and [weight for values, weight in zip(lists, weights) for _ in values]
-    return tally(flattened(lists), repeated)
-
-
-def add_counts(total: Counts, part: Counts) -> Counts:
-    for key, count in part.items():
-        total[key] = total.get(key, 0) + count
-    return total
-
-
-def seen_in(classes: list[Counts]) -> set[Key]:
-    keys: set[Key] = set()
-    for counts in classes:
-        keys.update(counts)
-    return keys
+    from ..hints import Collection, Counts, Iterable, Key, Logs, Sequence, Summary, Term
 
 
 def others(values: list[float]) -> list[float]:
@@ -56,13 +19,12 @@ def others(values: list[float]) -> list[float]:
     return [total - x if x <= total / 2 else fsum(values[:k] + values[k + 1 :]) for k, x in enumerate(values)]
 
 
-def add_logs(logs: list[float], classes: int, counts: Sequence[float] | None = None) -> Logs:
-    """Each class's sum, from features' logs laid end to end. Rounding piles up in a long plain sum."""
-    total = sum if len(logs) < 200 * classes else fsum
-    sums = []
-    for k in range(classes):  # For few classes, this is quicker than a comprehension.
-        sums.append(total(map(mul, counts, logs[k::classes]) if counts else logs[k::classes]))
-    return sums
+def add_logs(vectors: list[Logs], counts: Sequence[float] | None = None) -> Logs:
+    """Each class's sum. Rounding would pile up in a long plain one."""
+    total = sum if len(vectors) < 200 else fsum
+    if counts:
+        return [total(map(mul, counts, logs)) for logs in zip(*vectors)]
+    return list(map(total, zip(*vectors)))
 
 
 class Frequencies:
@@ -71,14 +33,14 @@ class Frequencies:
     Each key is worked out when first asked for, so estimating never visits the whole vocabulary.
     """
 
-    def __init__(
-        self, counts: list[Counts], totals: list[float], known: Collection[Key], alpha: float, outcomes: int
-    ) -> None:
-        self.counts, self.totals, self.known = counts, totals, known
-        self.alpha, self.padding = alpha, alpha * outcomes
-        self.classes = [(each, total + self.padding) for each, total in zip(counts, totals)]
+    def __init__(self, bags: list[Summary], known: Collection[Key], alpha: float, outcomes: int) -> None:
+        self.bags, self.known, self.alpha, self.padding = bags, known, alpha, alpha * outcomes
+        self.classes = [(bag["counts"], bag["total"] + self.padding) for bag in bags]
         self.cache: dict[Key, Logs] = {}
-        self.nothing: Logs = [0.0] * len(counts)
+        self.nothing: Logs = [0.0] * len(bags)
+        self.lookups = 0
+        self.packs: dict[Key, int] | None = None
+        self.pooled: Counts | None = None
 
     def logs(self, key: Key) -> Logs:
         logs = []
@@ -86,9 +48,12 @@ class Frequencies:
             logs.append(log_ratio(counts.get(key, 0) + self.alpha, whole))
         return logs
 
-    def smoothed(self, counts: Sequence[float], totals: Sequence[float]) -> list[float]:
+    def smoothed(self, counts: Iterable[float], totals: Iterable[float]) -> list[float]:
         """The same for other counts: those of absences, or of classes pooled."""
         return [log_ratio(count + self.alpha, total + self.padding) for count, total in zip(counts, totals)]
+
+    def totals(self) -> list[float]:
+        return [bag["total"] for bag in self.bags]
 
     def look_up(self, key: Key) -> Logs:
         """What the key adds to each class's score. Unknown keys add nothing, and are not kept."""
@@ -97,15 +62,12 @@ class Frequencies:
         logs = self.cache[key] = self.logs(key)
         return logs
 
-    def score(self, keys: Sequence[Key], counts: list[float] | None, start: Logs) -> Logs:
+    def score(self, keys: Iterable[Key], counts: list[float] | None, start: Logs) -> Logs:
         """`start`, plus each key's logs times its count. Without counts, each key counts once."""
-        if counts is None and len(keys) > 500:  # A long message repeats its words.
-            distinct = tally(keys)
-            keys, counts = list(distinct), list(distinct.values())
-        cached, logs = self.cache.get, list(start)
+        cached, vectors = self.cache.get, [start]
         for key in keys:
-            logs += cached(key) or self.look_up(key)
-        return add_logs(logs, len(start), counts and [1] + counts)
+            vectors.append(cached(key) or self.look_up(key))
+        return add_logs(vectors, counts and [1] + counts)
 
     def terms_of(self, counts: Counts) -> list[Term]:
         return [
@@ -113,18 +75,93 @@ class Frequencies:
             for key, count in counts.items()
         ]
 
+    def by_key(self) -> dict[Key, Logs]:
+        return {key: self.logs(key) for key in ordered(self.known)}
+
     def table(self, keys: Sequence[Key]) -> list[list[float]]:
-        by_key = [self.logs(key) for key in keys]
-        return [[logs[k] for logs in by_key] for k in range(len(self.counts))]
+        by_key = [self.logs(key) if key in self.known else self.nothing for key in keys]
+        return [[logs[k] for logs in by_key] for k in range(len(self.bags))]
+
+    def weights(self, width: int) -> list[list[float]]:
+        """By class and then by position, what a count of 1 adds."""
+        vectors = [self.cache.get(position) or self.look_up(position) for position in range(width)]
+        return list(map(list, zip(*vectors)))
+
+    # What the complement and Bernoulli models do otherwise
+
+    def log_priors(self, given: Logs) -> Logs:
+        return given
+
+    def blank_scores(self, log_priors: Logs) -> Logs:
+        """The scores of a row that has no known key."""
+        return log_priors
+
+    def start(self, log_priors: Logs) -> Logs:
+        """The same, or nothing if keys cannot simply be added to them."""
+        return log_priors
+
+    def is_evidence(self, keys: list[Key]) -> bool:
+        return any([key in self.known for key in keys])
+
+    def absent_by_key(self) -> dict[Key, Logs] | None:
+        return None
+
+    # What tells the classes apart
 
     def ratios(self, index: int) -> list[tuple[Key, float]]:
         """For each key, log(P in one class / P in the other classes pooled), where that is defined."""
-        totals = self.totals[index], others(self.totals)[index]
-        found = []
+        totals = self.totals()[index], others(self.totals())[index]
+        own, pooled, found = self.bags[index]["counts"], self.pooled_counts(), []
         for key in ordered(self.known) if self.padding or all(totals) else ():
-            counts = [counts.get(key, 0) for counts in self.counts]
-            pair = counts[index], fsum(counts[:index] + counts[index + 1 :])
-            if self.alpha or any(pair):
-                inside, outside = self.smoothed(pair, totals)
+            count, everywhere = own.get(key, 0), pooled.get(key, 0)
+            rest = everywhere - count
+            if rest < 1e-3 * count and (count % 1 or count > 1e12):  # The subtraction has lost digits.
+                rest = others([counts.get(key, 0) for counts, _ in self.classes])[index]
+            if self.alpha or everywhere:
+                inside, outside = self.smoothed((count, rest), totals)
                 found.append((key, inside - outside))
         return found
+
+    def pooled_counts(self) -> Counts:
+        if self.pooled is None:
+            pooled: Counts = {}
+            for counts, _ in self.classes:
+                for key, count in counts.items():
+                    pooled[key] = pooled.get(key, 0) + count
+            self.pooled = pooled
+        return self.pooled
+
+    # Packing
+
+    def packs_for(self, lookups: int) -> dict[Key, int] | None:
+        """Every known key's `look_up`, packed, once so many have been wanted that packing all pays."""
+        self.lookups += lookups
+        if self.packs is None and 3 * self.lookups >= len(self.known):
+            self.packs = pack_all(self)
+        return self.packs or None
+
+    def adds(self, count: float, k: int) -> float:
+        """What `look_up` gives class k, for a key that is not `irregular` and has this count there."""
+        return log_ratio(count + self.alpha, self.classes[k][1])
+
+    def irregular(self) -> Collection[Key]:
+        return ()
+
+
+def pack_all(frequencies: Frequencies) -> dict[Key, int]:
+    """Most keys have a count of 0 in most classes, so each starts from the pack of a key that has none."""
+    from .packed import in_lane, packed
+
+    adds, known, irregular = frequencies.adds, frequencies.known, frequencies.irregular()
+    try:
+        zeros = [in_lane(adds(0, k), k) for k in range(len(frequencies.bags))]
+        packs = dict.fromkeys(known, sum(zeros))
+        for k, (counts, _) in enumerate(frequencies.classes if irregular is not known else ()):
+            steps = {count: in_lane(adds(count, k), k) - zeros[k] for count in set(counts.values())}
+            for key, count in counts.items():
+                packs[key] += steps[count]
+        for key in irregular:
+            packs[key] = packed(frequencies.look_up(key))
+    except (OverflowError, ValueError):  # With alpha=0, a log may be −∞ or undefined.
+        return {}
+    return packs

@@ -1,24 +1,40 @@
 """Gaussian Naive Bayes: in each class, each column follows a bell curve.
 
 Training keeps three numbers for each class and column, its *moments*: the weight of its rows,
-their mean, and their sum of squared deviations from that mean ("squares").
+their mean, and their sum of squared deviations from that mean ("squares"). A fourth, the slack,
+is None until rows are forgotten.
 """
 
 from __future__ import annotations
 
-from math import fsum, log, sqrt
+from math import fsum, hypot, isfinite, log, sqrt
 
-from ..cells import LARGEST_VALUE, amount, as_number, as_numbers, without_gaps
+from ..cells import LARGEST_VALUE, amount, as_number, as_numbers, plain_sum, without_gaps
 from ..classifier import Classifier
 from ..errors import PynbError, bad_cell, shown
 from ..likelihood import TableLikelihood
 from ..probability import gaussian_log_pdf
-from .gaussian_loops import BellScorer, log_density_ratio, long_column_moments, row_moments
+from ..saved import LEEWAY, fields, read_list, read_number, require
+from .gaussian_loops import CurveScorer, log_density_ratio, long_column_moments, with_row
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Curve, Key, Logs, Moments, Row, Sequence, Summary, Term, Weights
+    from ..hints import (
+        Any,
+        Curve,
+        Edits,
+        GivenPriors,
+        Key,
+        Logs,
+        Moments,
+        Sequence,
+        Settings,
+        Summary,
+        Term,
+        Weights,
+    )
     from ..rows.columns import Columns
+    from ..tables import Part
 
 TRACE = 5e-324  # The least float above 0. It marks values that differ by too little to square.
 PRECISE = 1e-300  # Below this, floats lose digits.
@@ -28,35 +44,40 @@ def moments(values: Sequence[float], weights: Sequence[float]) -> Moments:
     """The weight, mean and squares of one class's values in one column.
 
     >>> moments([1, 2, 6], [1, 1, 1])
-    (3.0, 3.0, 14.0)
+    (3.0, 3.0, 14.0, None)
     """
     weight = fsum(weights)
     if values.count(values[0]) == len(values):  # Arithmetic would give [0.1] * 3 a spread.
-        return weight, float(values[0]), 0.0
+        return weight, float(values[0]), 0.0, None
     mean = fsum([w * x for x, w in zip(values, weights)]) / weight
     mean += fsum([w * (x - mean) for x, w in zip(values, weights)]) / weight  # Undo the rounding.
     squares = fsum([w * (x - mean) * (x - mean) for x, w in zip(values, weights)])
-    return weight, mean, squares or TRACE
+    return weight, mean, squares or TRACE, None
 
 
 def combined(first: Moments, second: Moments) -> Moments:
     """The moments of two sets of rows together, from those of each.
 
     >>> combined(moments([1, 2], [1, 1]), moments([6], [1]))
-    (3.0, 3.0, 14.0)
+    (3.0, 3.0, 14.0, None)
     """
-    (weight, mean, squares), (other_weight, other_mean, other_squares) = first, second
-    if weight < other_weight:  # Moving the heavier mean, by the smaller step, rounds least.
-        return combined(second, first)
+    if first[0] < second[0]:  # Moving the heavier mean, by the smaller step, rounds least.
+        first, second = second, first
+    (weight, mean, squares, slack), (other_weight, other_mean, other_squares, other_slack) = first, second
     total, gap = weight + other_weight, other_mean - mean
+    if slack or other_slack:
+        slack, other_slack = slack or (0.0, 0.0), other_slack or (0.0, 0.0)
+        if not squares + other_squares and abs(gap) <= slack[0] / weight + other_slack[0] / other_weight:
+            gap = 0.0  # It is one value, which forgetting has blurred.
+        slack = slack[0] + other_slack[0], slack[1] + other_slack[1]
     between = weight / total * other_weight * gap * gap  # The gap between the means is spread too.
     if gap and not between:
         between = TRACE
-    return total, mean + gap * (other_weight / total), squares + other_squares + between
+    return total, mean + gap * (other_weight / total), squares + other_squares + between, slack
 
 
 def overall(classes: list[Moments | None]) -> Moments:
-    total = (0.0, 0.0, 0.0)
+    total: Moments = (0.0, 0.0, 0.0, None)
     for each_class in filter(None, classes):
         total = combined(total, each_class) if total[0] else each_class
     return total
@@ -70,11 +91,11 @@ def curve(mean: float, squares: float, weight: float) -> Curve:
 
 def curves(classes: list[Moments | None], smoothing: float | None = None) -> list[Curve]:
     """One column's bell curve in each class. The variance is squares / weight, where that is above 0."""
-    column = total_weight, _, total_squares = overall(classes)
-    within = fsum([squares for _, _, squares in filter(None, classes)])
+    column = total_weight, _, total_squares, _ = overall(classes)
+    within = fsum([squares for _, _, squares, _ in filter(None, classes)])
     fitted = []
     for each_class in classes:
-        weight, mean, squares = each_class or column  # A class with no value here takes the column's.
+        weight, mean, squares, _ = each_class or column  # A class with no value here takes the column's.
         if smoothing is not None:
             fitted.append(curve(mean, squares + smoothing * weight, weight))
         elif squares:
@@ -106,31 +127,32 @@ class GaussianColumn:
         if x is None or not self.informative:
             return [(self.key, None)]
         if reference is not None:
-            return [(self.key, [log_density_ratio(x, bell, self.curves[reference]) for bell in self.curves])]
+            return [(self.key, [log_density_ratio(x, each, self.curves[reference]) for each in self.curves])]
         # In units of the deviation, every curve is the standard one.
         return [
             (self.key, [gaussian_log_pdf((x - mean) / sd, 0, 1) - log(sd) for mean, _, sd in self.curves])
         ]
 
-    def strengths(self, index: int) -> list[tuple[Key, float]]:
-        return []
+    def parts(self) -> list[Part]:
+        from ..tables import Curves
+
+        means, deviations = [[each[part] for each in self.curves] for part in (0, 2)]
+        return [Curves(self.key, means, deviations)] if self.informative else []
 
 
 def check_spread(key: Key, classes: list[Moments | None]) -> None:
-    spreads = [squares for _, _, squares in filter(None, classes) if squares] or [overall(classes)[2]]
+    spreads = [squares for _, _, squares, _ in filter(None, classes) if squares] or [overall(classes)[2]]
     if 0 < min(spreads) < PRECISE:
         raise PynbError(f"column {shown(key)}: its values differ by too little to square; scale it up")
 
 
 class Gaussian(TableLikelihood):
-    """The likelihood. Its shortcuts, in bells.py, give the same moments sooner, or else nothing."""
+    """The likelihood. Its shortcuts, in gaussian_loops.py, give the same moments sooner, or else nothing."""
+
+    name, takes_arrays = "gaussian", True
 
     def __init__(self, var_smoothing: Any = None) -> None:
         self.var_smoothing = None if var_smoothing is None else amount("var_smoothing", var_smoothing)
-
-    def summarize(self, rows: list[Row], weights: Weights, keys: Sequence[Key]) -> Summary:
-        shortcut = len(rows) == 1 and row_moments(rows[0], weights, keys)
-        return shortcut or super().summarize(rows, weights, keys)
 
     def summarize_column(self, column: Key, values: Sequence[Any], weights: Weights) -> Moments | None:
         shortcut = not weights and long_column_moments(values)
@@ -146,7 +168,46 @@ class Gaussian(TableLikelihood):
 
     combine = staticmethod(combined)
 
-    def estimate(self, summaries: list[Summary], columns: Columns, log_priors: Logs) -> BellScorer:
+    def separate(self, column: Key, total: Moments, part: Moments, weight_left: float) -> Moments | None:
+        from .gaussian_forgetting import separated
+
+        return separated(column, total, part, unweighted=type(weight_left) is int)
+
+    def weight_of(self, statistics: Moments) -> float:
+        return statistics[0]
+
+    def save_column(self, statistics: Moments) -> dict[str, Any]:
+        weight, mean, squares, slack = statistics
+        saved = {"weight": weight, "mean": mean, "squares": squares}
+        return dict(saved, slack=list(slack)) if slack else saved
+
+    def load_column(self, column: Key, data: Any, weight: float) -> Moments:
+        slack = None
+        if type(data) is dict and "slack" in data:
+            data = dict(data)
+            slack = tuple(read_list(data.pop("slack"), read_number))
+            require(len(slack) == 2, "expected two numbers of slack", slack)
+        own_weight, mean, squares = fields(data, "weight", "mean", "squares")
+        read_number(own_weight, 1e-61, weight * LEEWAY)
+        read_number(mean, -LARGEST_VALUE * LEEWAY, LARGEST_VALUE * LEEWAY)
+        return float(own_weight), float(mean), float(read_number(squares)), slack
+
+    def add_row(self, total: Summary, columns: Columns, cells: Sequence[Any]) -> Edits | None:
+        sums = with_row(total, columns.in_order(), cells, combined)
+        return None if sums is None else [(total.update, sums)]
+
+    def can_wait(self, cells: Sequence[Any]) -> bool:
+        return isfinite(plain_sum(cells)) and hypot(*cells) <= LARGEST_VALUE
+
+    def summarize_array(self, block: Any, keys: Sequence[Key]) -> Summary | None:
+        from ..classifier.arrays import column_moments
+
+        found = column_moments(block)
+        return found and {
+            key: (float(len(block)), mean, squares, None) for key, mean, squares in zip(keys, *found)
+        }
+
+    def estimate(self, summaries: list[Summary], columns: Columns, log_priors: Logs) -> CurveScorer:
         keys, smoothing = columns.in_order(), self.var_smoothing
 
         def classes(key: Key) -> list[Moments | None]:
@@ -154,9 +215,9 @@ class Gaussian(TableLikelihood):
 
         if smoothing:  # scikit-learn's rule: a share of the largest variance of any column.
             totals = [overall(classes(key)) for key in keys]
-            smoothing *= max([squares / weight for weight, _, squares in totals if weight] or [0])
+            smoothing *= max([squares / weight for weight, _, squares, _ in totals if weight] or [0])
         unsmoothed = summaries if smoothing is None else None
-        return BellScorer(
+        return CurveScorer(
             keys, lambda key: GaussianColumn(key, classes(key), smoothing), log_priors, unsmoothed
         )
 
@@ -165,8 +226,10 @@ class WithCurves(Classifier):
     """`theta_` and `var_`, by class and then by column; None for a column without a curve."""
 
     def _curve_part(self, part: int) -> list[list[float | None]]:
-        columns = [getattr(estimate, "curves", None) for estimate in self._estimates().columns()]
-        return [[bells[k][part] if bells else None for bells in columns] for k in range(len(self.classes_))]
+        columns = [
+            each.curves if isinstance(each, GaussianColumn) else None for each in self._estimates().columns()
+        ]
+        return [[each[k][part] if each else None for each in columns] for k in range(len(self.classes_))]
 
     @property
     def theta_(self) -> list[list[Any]]:
@@ -180,6 +243,10 @@ class WithCurves(Classifier):
 class GaussianNB(WithCurves):
     """Naive Bayes for measurements. None and NaN are missing cells.
 
+    priors: your own priors, as a list in `classes_` order or a dict by label.
+    var_smoothing: as in scikit-learn, add this share of the largest column variance to all. By
+        default nothing is added, and only a class with no spread borrows some.
+
     >>> model = GaussianNB().fit([[160], [170], [180], [190]], ["short", "short", "tall", "tall"])
     >>> model.theta_, model.var_
     ([[165.0], [185.0]], [[25.0], [25.0]])
@@ -187,8 +254,11 @@ class GaussianNB(WithCurves):
     ['short']
     """
 
-    def __init__(self, *, priors: Any = None, var_smoothing: float | None = None) -> None:
+    priors: GivenPriors
+    var_smoothing: float | None
+
+    def __init__(self, *, priors: GivenPriors = None, var_smoothing: float | None = None) -> None:
         self._configure(priors=priors, var_smoothing=var_smoothing)
 
-    def _likelihood(self, settings: dict[str, Any]) -> Gaussian:
+    def _likelihood(self, settings: Settings) -> Gaussian:
         return Gaussian(settings["var_smoothing"])

@@ -11,22 +11,34 @@ from ..scorer import LONG, WIDE, TableScorer, flattened, in_rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Callable, Curve, Iterable, Key, Logs, Moments, Row, Sequence, Summary, Weights
+    from ..hints import Any, Callable, Curve, Key, Logs, Moments, Row, Sequence, Summary
 
-    Bell = tuple[float, float, float]
+    Shape = tuple[float, float, float]
 
 ROUNDING = 1e-12  # of a deviation
 LOG_ROOT_PI = log(pi) / 2
 
 
-def row_moments(row: Row, weights: Weights, keys: Sequence[Key]) -> Summary | None:
-    """The summary of a single row, or None if a cell is missing or unusual."""
-    weight, summary = weights[0] if weights else 1.0, {}
-    for key, x in row.items() if type(row) is dict else zip(keys, row):
-        if (type(x) is not float and type(x) is not int) or not -LARGEST_VALUE <= x <= LARGEST_VALUE:
+def with_row(total: Summary, keys: Sequence[Key], cells: Sequence[Any], combined: Any) -> Summary | None:
+    """The new moments of each column, or None if a cell or a column is unusual."""
+    sums = {}
+    for key, x in zip(keys, cells):
+        if x is None:
+            continue
+        if (
+            (type(x) is not float and type(x) is not int)
+            or not -LARGEST_VALUE <= x <= LARGEST_VALUE
+            or key not in total
+        ):
             return None
-        summary[key] = weight, x + 0.0, 0.0
-    return summary
+        weight, mean, squares, slack = total[key]
+        if squares and weight >= 1:  # `combined`, for a part of one row
+            gap = x - mean
+            step = gap / (weight + 1)
+            sums[key] = weight + 1, mean + step, squares + weight * gap * step, slack
+        else:
+            sums[key] = combined(total[key], (1.0, x + 0.0, 0.0, None))
+    return sums
 
 
 def long_column_moments(values: Sequence[Any]) -> Moments | None:
@@ -39,7 +51,7 @@ def long_column_moments(values: Sequence[Any]) -> Moments | None:
     if count < 16 or not (isfinite(total) and abs(values[0]) <= LARGEST_VALUE):
         return None
     if values[0] == values[-1] and values.count(values[0]) == count:
-        return float(count), float(values[0]), 0.0
+        return float(count), float(values[0]), 0.0, None
     mean = total / count
     distance = dist(values, (mean,) * count)
     if not 1e-140 < distance < LARGEST_VALUE - abs(mean):
@@ -47,7 +59,12 @@ def long_column_moments(values: Sequence[Any]) -> Moments | None:
     offset = abs(mean) * sqrt(count) / distance  # in deviations; it magnifies the sum's rounding
     if offset > 1e7:
         return None
-    return float(count), fsum(values) / count if offset > 100 or count < LONG else mean, distance * distance
+    return (
+        float(count),
+        fsum(values) / count if offset > 100 or count < LONG else mean,
+        distance * distance,
+        None,
+    )
 
 
 def log_density_ratio(x: float, first: Curve, second: Curve) -> float:
@@ -67,8 +84,8 @@ def log_density_ratio(x: float, first: Curve, second: Curve) -> float:
     return log(narrow_deviation) - log(deviation) - gap * ((x - mean) / deviation + narrow_z) / 2
 
 
-class BellScorer(TableScorer):
-    """Each log density is peak − ((x − mean) · scale)². A class's "bells" hold those three by column."""
+class CurveScorer(TableScorer):
+    """Each log density is peak − ((x − mean) · scale)². Those three are a column's shape in a class."""
 
     def __init__(
         self,
@@ -80,32 +97,32 @@ class BellScorer(TableScorer):
         """Given summaries that need no smoothing, read them directly: that speeds up online learning."""
         super().__init__(keys, estimate, log_priors)
         self.summaries = summaries
-        self.classes: list[tuple[float, list[Bell]]] = []
+        self.classes: list[tuple[float, list[Shape]]] = []
 
-    def bells(self, index: int) -> list[Bell]:
-        bells = self.summaries and ordinary_bells(self.summaries[index], self.keys)
-        return bells or [bell_of(column, index) for column in self.columns()]
+    def shapes(self, index: int) -> list[Shape]:
+        shapes = self.summaries and ordinary_shapes(self.summaries[index], self.keys)
+        return shapes or [shape_of(column, index) for column in self.columns()]
 
-    def quick(self, rows: list[Row]) -> Iterable[Logs]:
+    def quick(self, rows: list[Row]) -> list[Logs]:
         if not self.classes:
-            self.classes = [(prior, self.bells(k)) for k, prior in enumerate(self.log_priors)]
+            self.classes = [(prior, self.shapes(k)) for k, prior in enumerate(self.log_priors)]
         width = len(self.keys)
         if (len(rows) >= LONG and width) or width > WIDE:
             cells = flattened(rows)
             complete = isfinite(plain_sum(cells))
             # Scaling x before subtracting the mean is precise only where the mean is near 0.
-            centred = all(abs(mean * scale) < 1e4 for _, bells in self.classes for mean, scale, _ in bells)
+            centred = all(abs(mean * scale) < 1e4 for _, shapes in self.classes for mean, scale, _ in shapes)
             if centred and complete:
-                return zip(*[score_cells(cells, prior, bells) for prior, bells in self.classes])
+                return list(zip(*[score_cells(cells, prior, shapes) for prior, shapes in self.classes]))
             if width > WIDE:
                 return []
             if not complete:
                 rows = list(in_rows(as_numbers(None, cells), width))
-        table = []
+        table: list[Logs] = []
         for row in rows:
             scores = []
-            for score, bells in self.classes:
-                for x, (mean, scale, peak) in zip(row, bells):
+            for score, shapes in self.classes:
+                for x, (mean, scale, peak) in zip(row, shapes):
                     if x is not None:
                         z = (x - mean) * scale
                         score += peak - z * z
@@ -114,7 +131,7 @@ class BellScorer(TableScorer):
         return table
 
 
-def bell_of(column: Any, index: int) -> Bell:
+def shape_of(column: Any, index: int) -> Shape:
     if not column.informative:
         return 0.0, 0.0, 0.0
     mean, _, deviation = column.curves[index]
@@ -122,20 +139,20 @@ def bell_of(column: Any, index: int) -> Bell:
     return mean, scale, log(scale) - LOG_ROOT_PI
 
 
-def ordinary_bells(summary: Summary, keys: Sequence[Key]) -> list[Bell] | None:
-    bells = []
+def ordinary_shapes(summary: Summary, keys: Sequence[Key]) -> list[Shape] | None:
+    shapes = []
     for key in keys:
-        weight, mean, squares = summary.get(key, (0, 0, 0))
+        weight, mean, squares, _ = summary.get(key, (0, 0, 0, None))
         if not squares > 1e-200:
             return None
         scale = sqrt(0.5 * weight / squares)
-        bells.append((mean, scale, log(scale) - LOG_ROOT_PI))
-    return bells
+        shapes.append((mean, scale, log(scale) - LOG_ROOT_PI))
+    return shapes
 
 
-def score_cells(cells: list[float], log_prior: float, bells: list[Bell]) -> list[float]:
+def score_cells(cells: list[float], log_prior: float, shapes: list[Shape]) -> list[float]:
     """Σ z² is the squared distance from the scaled row to the scaled means, which C can measure."""
-    means, scales, peaks = zip(*bells)
+    means, scales, peaks = zip(*shapes)
     top, centre = log_prior + fsum(peaks), tuple(map(mul, means, scales))
-    scaled = in_rows(map(mul, cells, cycle(scales)), len(bells))
+    scaled = in_rows(map(mul, cells, cycle(scales)), len(shapes))
     return [top - distance * distance for distance in map(dist, scaled, repeat(centre))]

@@ -1,152 +1,179 @@
 """Naive Bayes for a table of unlike columns: each goes to the likelihood of its kind.
 
-A class's summary is {column: [kind, statistics]}.
+A class's summary is {column: the statistics of its kind}.
 """
 
 from __future__ import annotations
 
-from math import fsum, isfinite
 from operator import add
 
-from ..cells import as_number, as_numbers, is_missing, one_of, plain, to_float, without_gaps
-from ..errors import PynbError, bad_cell, shown
+from ..cells import one_of
+from ..errors import PynbError, shown
 from ..likelihood import TableLikelihood, transposed
-from ..scorer import TableScorer
-from .categorical import Categorical, CategoricalColumn, LookupScorer, WithCategories
-from .frequencies import Frequencies, add_counts, seen_in, tally
-from .gaussian import Gaussian, GaussianColumn, WithCurves, combined
-from .gaussian_loops import BellScorer
-from .tokenizer import Tokenizer
+from ..saved import require
+from ..scorer import LONG, TableScorer
+from .categorical import WithCategories
+from .gaussian import WithCurves
+from .guessing import check_fit, deciding_value, kind_of
+from .kinds import KINDS, Ignored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Callable, Counts, Key, Logs, Row, Sequence, Summary, Term, Weights
+    from ..hints import (
+        Any,
+        Collection,
+        Edits,
+        GivenPriors,
+        Iterable,
+        Key,
+        Logs,
+        Mapping,
+        Row,
+        Sequence,
+        Settings,
+        Summary,
+        Weights,
+    )
     from ..rows.columns import Columns
-
-KINDS = ("gaussian", "categorical", "bernoulli", "text", "ignore")
-
-
-def kind_of(value: Any) -> str:
-    is_number = type(value) is float or not (type(plain(value)) is bool or is_missing(to_float(value)))
-    return "gaussian" if is_number else "categorical"
+    from ..rows.examples import TrainingBlock
 
 
-def spells_number(value: Any) -> bool:
-    try:
-        return isinstance(value, str) and isfinite(float(value))
-    except ValueError:
-        return False
+class Group:
+    """The columns of one kind, as its likelihood sees them, and their positions in a whole row."""
 
+    def __init__(self, kind: TableLikelihood, columns: Columns, positions: list[int]) -> None:
+        order = columns.in_order()
+        self.kind, self.positions, self.categories = kind, positions, columns.categories
+        self.known = tuple([order[position] for position in positions])
 
-def check_message(column: Key, value: Any) -> None:
-    if not (isinstance(value, str) or isinstance(value, (list, tuple)) and set(map(type, value)) <= {str}):
-        raise bad_cell(column, value, "is not text: give a string, or a list of strings")
+    def in_order(self) -> Sequence[Key]:
+        return self.known
 
-
-class BernoulliColumn(CategoricalColumn):
-    """Two categories, whether or not both were seen: above 0, and not."""
-
-    def evidence(self, value: Any) -> Logs:
-        number = as_number(self.key, value)
-        return super().evidence(None if number is None else number > 0)
-
-    def strengths(self, index: int) -> list[tuple[Key, float]]:
-        return [entry for entry in super().strengths(index) if entry[0][1]]
-
-
-class TextColumn:
-    """A multinomial over the column's own vocabulary. Its features are (column, word)."""
-
-    def __init__(self, key: Key, counts: list[Counts], alpha: float) -> None:
-        known, totals = seen_in(counts), [fsum(each.values()) for each in counts]
-        self.key, self.tokenizer = key, Tokenizer()
-        self.frequencies = Frequencies(counts, totals, known, alpha, len(known))
-        self.cache = {None: self.frequencies.nothing}
-
-    def words(self, value: Any) -> list[str]:
-        if is_missing(value):
-            return []
-        check_message(self.key, value)
-        return self.tokenizer.tokens(value)
-
-    def evidence(self, value: Any) -> Logs:
-        return self.frequencies.score(self.words(value), None, self.frequencies.nothing)
-
-    def terms(self, value: Any, reference: int | None) -> list[Term]:
-        terms = self.frequencies.terms_of(tally(self.words(value)))
-        return [((self.key, word), logs) for word, logs in terms] if terms else [(self.key, None)]
-
-    def strengths(self, index: int) -> list[tuple[Key, float]]:
-        return [((self.key, word), strength) for word, strength in self.frequencies.ratios(index)]
-
-
-class UnusedColumn:
-    """A column that is ignored, or that has had no value yet."""
-
-    def __init__(self, key: Key) -> None:
-        self.key = key
-
-    def terms(self, value: Any, reference: int | None) -> list[Term]:
-        return [(self.key, None)]
-
-    def strengths(self, index: int) -> list[tuple[Key, float]]:
-        return []
+    def cells(self, row: Row) -> list[Any]:
+        return [row[position] for position in self.positions]
 
 
 class MixedScorer(TableScorer):
-    """The prior counts once: the Gaussian part carries it."""
+    """Adds up the scorers of the groups. The prior counts once, as only the first has it."""
 
-    def __init__(self, keys: Sequence[Key], estimate: Callable[[Key], Any], log_priors: Logs) -> None:
-        super().__init__(keys, estimate, log_priors)
-        kinds = list(map(type, self.columns()))
-        self.numeric = [j for j, kind in enumerate(kinds) if kind is GaussianColumn]
-        self.discrete = [j for j, kind in enumerate(kinds) if kind not in (GaussianColumn, UnusedColumn)]
-        self.bells = BellScorer([keys[j] for j in self.numeric], self.column, log_priors, None)
-        self.lookups = LookupScorer([keys[j] for j in self.discrete], self.column, [0.0] * len(log_priors))
+    def __init__(
+        self, keys: Sequence[Key], groups: list[Any], summaries: list[Summary], log_priors: Logs
+    ) -> None:
+        super().__init__(keys, self.estimate_column, log_priors)
+        starts = [log_priors] + [[0.0] * len(log_priors)] * len(groups)
+        self.scorers = [
+            (group, group.kind.estimate(summaries, group, start)) for group, start in zip(groups, starts)
+        ]
+        self.owners: dict[Key, Any] = {}
 
-    def quick(self, rows: list[Row]) -> Any:
-        columns = list(zip(*rows))
-        numbers, names = [list(zip(*[columns[j] for j in part])) for part in (self.numeric, self.discrete)]
-        scores = self.bells.quick(numbers or [()] * len(rows))
-        if not (names and scores):
-            return scores
-        return [list(map(add, first, second)) for first, second in zip(scores, self.lookups.quick(names))]
+    def estimate_column(self, key: Key) -> Any:
+        self.owners = self.owners or {each: scorer for group, scorer in self.scorers for each in group.known}
+        return self.owners[key].column(key)
+
+    def quick(self, rows: list[Row]) -> list[Logs]:
+        table: list[Logs] = []
+        columns = list(zip(*rows)) if len(rows) >= LONG else None
+        for group, scorer in self.scorers:
+            if type(group.kind) is not Ignored:
+                more = scorer.quick(list(zip(*group.cells(columns)) if columns else map(group.cells, rows)))
+                if not more:
+                    return []
+                table = [list(map(add, first, second)) for first, second in zip(table, more)] or more
+        return table
 
 
 class Mixed(TableLikelihood):
-    def __init__(self, given: Any, alpha: Any) -> None:
+    """Asks each kind about its own columns. `firsts` has the value from which each guessed kind came."""
+
+    def __init__(self, settings: Settings) -> None:
+        given = settings["kinds"]
         if given is not None and not isinstance(given, dict):
             raise PynbError(f"kinds must be a dict of column: kind, not {shown(given)}")
-        self.given: dict[Key, str] = given or {}
+        self.settings, self.given = settings, given or {}
         for column, kind in self.given.items():
-            one_of(f"the kind of column {shown(column)}", kind, KINDS)
-        self.kinds, self.categorical = dict(self.given), Categorical(alpha)
+            one_of(f"the kind of column {shown(column)}", kind, sorted(KINDS))
+        self.kinds: dict[Key, str] = dict(self.given)
+        self.firsts: dict[Key, Any] = {}
+        names = {"gaussian", "categorical", Ignored.name} | set(self.given.values())
+        self.parts = {name: KINDS[name].within(settings) for name in sorted(names)}
+        self.grouping: tuple[Any, Any, list[Group]] = None, None, []
 
-    def meeting(self, rows: list[Row], keys: Sequence[Key]) -> Mixed:
-        """A column takes its kind from its first value."""
-        twin = Mixed(None, self.categorical.alpha)
-        twin.given, twin.kinds, twin.categorical = (
+    def twin(self, parts: dict[str, Any]) -> Mixed:
+        twin = type(self)(dict(self.settings, kinds=None))
+        twin.given, twin.kinds, twin.firsts, twin.parts = (
             self.given,
             dict(self.kinds),
-            self.categorical.meeting([], []),
+            dict(self.firsts),
+            parts,
         )
-        if rows and type(keys) is range:
-            self.check_columns(keys)
-        if all(key in self.kinds for key in keys):
-            return twin
-        for column, values, _ in transposed(rows, None, keys):
-            for value in values:
-                if column in twin.kinds:
-                    break
-                if spells_number(value):
-                    raise bad_cell(
-                        column, value, "is a number left as text; convert it, or name the column in kinds"
-                    )
-                if not is_missing(value):
-                    twin.kinds[column] = kind_of(value)
         return twin
 
-    def check_columns(self, names: Any) -> None:
+    def kind(self, column: Key) -> str:
+        return self.kinds.get(column, Ignored.name)
+
+    def by_kind(self, summary: Summary) -> dict[str, Summary]:
+        shares: dict[str, Summary] = {name: {} for name in self.parts}
+        for column, statistics in summary.items():
+            shares[self.kinds[column]][column] = statistics
+        return shares
+
+    def groups(self, columns: Columns) -> list[Group]:
+        order, categories, groups = self.grouping
+        if order is not columns.in_order() or categories is not columns.categories:
+            positions: dict[str, list[int]] = {}
+            for position, column in enumerate(columns.in_order()):
+                positions.setdefault(self.kind(column), []).append(position)
+            names = sorted(positions, key=lambda name: (name == Ignored.name, name))
+            groups = [Group(self.parts[name], columns, positions[name]) for name in names]
+            self.grouping = columns.in_order(), columns.categories, groups
+        return groups
+
+    # Which column is of which kind
+
+    def adapted(self, block: TrainingBlock) -> Mixed:
+        twin = self.twin({name: part.adapted(block) for name, part in self.parts.items()})
+        if type(block.keys) is range:
+            self.check_given(block.keys)
+        if not all(key in self.firsts or key in self.given for key in block.keys):
+            for column, values, _ in transposed(block.rows, None, block.keys):
+                if column not in self.firsts and column not in self.given:
+                    twin.guess(column, values, column in block.declared)
+        return twin
+
+    def guess(self, column: Key, values: Sequence[Any], declared: bool) -> None:
+        first, is_placeholder = deciding_value(column, values, declared)
+        if first is not None:
+            self.kinds.setdefault(column, "categorical" if declared else kind_of(first))
+            if not is_placeholder:
+                self.firsts[column] = first
+
+    def note_kind(self, column: Key, kind: str) -> None:
+        if self.kinds.setdefault(column, kind) != kind:
+            raise PynbError(f"column {shown(column)}: it is both {self.kinds[column]} and {kind}")
+
+    def merged(self, other: Mixed, vocabularies: Iterable[Collection[Key]]) -> Mixed:
+        twin = self.twin(
+            {name: part.merged(other.parts[name], vocabularies) for name, part in self.parts.items()}
+        )
+        for column, kind in other.kinds.items():
+            twin.note_kind(column, kind)
+        twin.firsts.update(other.firsts)
+        return twin
+
+    def without(self, emptied: Collection[Key]) -> Mixed:
+        if not emptied:
+            return self
+        twin = self.twin({name: part.without(emptied) for name, part in self.parts.items()})
+        for column in emptied:
+            twin.firsts.pop(column, None)
+            if column not in self.given:
+                twin.kinds.pop(column, None)
+        return twin
+
+    def check_columns(self, columns: Columns) -> None:
+        self.check_given(columns.known)
+
+    def check_given(self, names: Any) -> None:
         lacking = [column for column in self.given if column not in names]
         if lacking and (type(names) is range or any(name not in self.given for name in names)):
             raise PynbError(
@@ -154,70 +181,109 @@ class Mixed(TableLikelihood):
                 "correct the name, or train on a row that has it, if only as None"
             )
 
-    def admit(self, summary: Summary) -> None:
-        for column, (kind, statistics) in summary.items():
-            if self.kinds.setdefault(column, kind) != kind:
-                raise PynbError(f"column {shown(column)}: it is both {self.kinds[column]} and {kind}")
-            if kind == "categorical":
-                self.categorical.note_sort(column, statistics)
+    # The rest is each kind's own work.
 
     def summarize_column(self, column: Key, values: Sequence[Any], weights: Weights) -> Any:
-        kind = self.kinds.get(column, "ignore")
-        statistics: Any = None
-        if kind != "ignore" and column not in self.given:
-            self.check_fit(column, values, kind)
-        if kind == "gaussian":
-            statistics = Gaussian().summarize_column(column, values, weights)
-        elif kind == "categorical":
-            statistics = self.categorical.summarize_column(column, values, weights)
-        elif kind == "bernoulli":
-            numbers, weights = without_gaps(as_numbers(column, values), weights)
-            statistics = tally([number > 0 for number in numbers], weights)
-        elif kind == "text":
-            messages, weights = without_gaps(
-                [None if is_missing(value) else value for value in values], weights
-            )
-            for message in messages:
-                check_message(column, message)
-            statistics = Tokenizer().count(messages, weights)
-        return statistics and [kind, statistics]
+        if column in self.firsts:
+            check_fit(column, values, self.firsts[column], self.kinds[column])
+        return self.parts[self.kind(column)].summarize_column(column, values, weights)
 
-    def check_fit(self, column: Key, values: Sequence[Any], kind: str) -> None:
-        if not set(map(type, values)) <= ({int, float} if kind == "gaussian" else {str, bool}) | {type(None)}:
-            for value in values:
-                if not is_missing(value) and kind_of(value) != kind:
-                    raise bad_cell(
-                        column, value, f"does not fit, as the column began as {kind}; set it in kinds"
-                    )
-
-    def combine(self, first: Any, second: Any) -> Any:
-        kind = first[0]
+    def add(self, total: Summary, part: Summary) -> Edits:
         return [
-            kind,
-            combined(first[1], second[1]) if kind == "gaussian" else add_counts(first[1], second[1]),
+            edit for name, share in self.by_kind(part).items() for edit in self.parts[name].add(total, share)
         ]
 
+    def add_row(self, total: Summary, columns: Columns, cells: Sequence[Any]) -> Edits | None:
+        edits: Edits = []
+        for group in self.groups(columns) if len(self.kinds) >= len(cells) else ():
+            more = group.kind.add_row(total, group, group.cells(cells))  # type: ignore[arg-type]
+            if more is None:
+                return None
+            edits += more
+        return edits
+
+    def subtract(self, total: Summary, part: Summary, weight_left: float) -> Edits:
+        totals, edits = self.by_kind(total), []
+        for name, share in self.by_kind(part).items():
+            edits += self.parts[name].subtract(totals[name], share, weight_left)
+        # Those edits change copies of `total`, so the columns that they touch are carried back.
+        return edits + [
+            (lambda column: carry(column, totals[self.kinds[column]], total), column) for column in part
+        ]
+
+    def categories_in(self, summary: Summary) -> dict[Key, Collection[Key]]:
+        return joined_dicts(
+            self.parts[name].categories_in(share) for name, share in self.by_kind(summary).items()
+        )
+
+    def bags_in(self, summary: Summary) -> dict[Key, Summary]:
+        return joined_dicts(self.parts[name].bags_in(share) for name, share in self.by_kind(summary).items())
+
+    def keeping(self, summary: Summary, kept: Any) -> Summary:
+        return joined_dicts(
+            self.parts[name].keeping(share, kept) for name, share in self.by_kind(summary).items()
+        )
+
+    def state(self) -> dict[str, Any]:
+        return {name: part.state() for name, part in self.parts.items() if part.state()}
+
+    def restore(self, state: Any) -> None:
+        require(type(state) is dict and set(state) <= set(self.parts), "unknown state", state)
+        for name, part in self.parts.items():
+            part.restore(state.get(name, {}))
+
+    def to_saved(self, summary: Summary) -> Any:
+        return {
+            column: [self.kinds[column], self.parts[self.kinds[column]].save_column(statistics)]
+            for column, statistics in summary.items()
+        }
+
+    def load_column(self, column: Key, data: Any, weight: float) -> Any:
+        require(type(data) is list and len(data) == 2, "expected a kind and its statistics", data)
+        name = one_of(
+            "a column's kind",
+            data[0],
+            [self.given[column]] if column in self.given else ["categorical", "gaussian"],
+        )
+        self.note_kind(column, name)
+        statistics = self.parts[name].load_column(column, data[1], weight)
+        if column not in self.given and column not in self.firsts:
+            self.guess(
+                column, list(self.parts[name].categories_in({column: statistics}).get(column, [0.0])), True
+            )
+        return statistics
+
     def estimate(self, summaries: list[Summary], columns: Columns, log_priors: Logs) -> MixedScorer:
-        self.check_columns(columns.known)
-        return MixedScorer(columns.in_order(), lambda key: self.estimate_column(key, summaries), log_priors)
-
-    def estimate_column(self, key: Key, summaries: list[Summary]) -> Any:
-        kind, alpha = self.kinds.get(key, "ignore"), self.categorical.alpha
-        classes = [summary[key][1] if key in summary else None for summary in summaries]
-        if kind == "gaussian":
-            return GaussianColumn(key, classes)
-        counts = [each or {} for each in classes]
-        if kind == "categorical":
-            return CategoricalColumn(key, counts, alpha)
-        if kind == "bernoulli" and any(counts):
-            return BernoulliColumn(key, [add_counts({False: 0, True: 0}, each) for each in counts], alpha)
-        return TextColumn(key, counts, alpha) if kind == "text" else UnusedColumn(key)
+        self.check_columns(columns)
+        return MixedScorer(columns.in_order(), self.groups(columns), summaries, log_priors)
 
 
-class MixedNB(WithCurves, WithCategories):
+def carry(column: Key, source: Summary, target: Summary) -> None:
+    if column in source:
+        target[column] = source[column]
+    else:
+        target.pop(column, None)
+
+
+def joined_dicts(dicts: Iterable[dict[Key, Any]]) -> dict[Key, Any]:
+    return {key: value for each in dicts for key, value in each.items()}
+
+
+class WithKinds(WithCurves, WithCategories):
+    @property
+    def kinds_(self) -> dict[Key, str]:
+        """The kind of each column that has one."""
+        kinds = self._fitted().likelihood.kinds  # type: ignore[attr-defined]
+        return {key: kinds[key] for key in self._features() if key in kinds}
+
+
+class MixedNB(WithKinds):
     """Naive Bayes for a table as it comes: numbers are Gaussian, strings and booleans categorical.
 
-    `kinds` overrides that by column: gaussian, categorical, bernoulli, text or ignore.
+    kinds: overrides that by column, with "gaussian", "categorical", "bernoulli", "text" or "ignore".
+    alpha: added to every count, so that nothing unseen is impossible.
+    fit_prior: whether to learn how common each class is; otherwise all are equal.
+    class_prior: your own priors instead, as a list in `classes_` order or a dict by label.
 
     >>> rows = [{"kg": 4, "says": "meow"}, {"kg": 5}, {"kg": 20, "says": "woof"}, {"kg": 30}]
     >>> model = MixedNB().fit(rows, ["cat", "cat", "dog", "dog"])
@@ -227,16 +293,20 @@ class MixedNB(WithCurves, WithCategories):
     ['dog']
     """
 
+    kinds: Mapping[Any, str] | None
+    alpha: float
+    fit_prior: bool
+    class_prior: GivenPriors
+
     def __init__(
-        self, *, kinds: Any = None, alpha: float = 1.0, fit_prior: bool = True, class_prior: Any = None
+        self,
+        *,
+        kinds: Mapping[Any, str] | None = None,
+        alpha: float = 1.0,
+        fit_prior: bool = True,
+        class_prior: GivenPriors = None,
     ) -> None:
         self._configure(kinds=kinds, alpha=alpha, fit_prior=fit_prior, class_prior=class_prior)
 
-    def _likelihood(self, settings: dict[str, Any]) -> Mixed:
-        return Mixed(settings["kinds"], settings["alpha"])
-
-    @property
-    def kinds_(self) -> dict[Key, str]:
-        """The kind of each column that has one."""
-        kinds = self._fitted().likelihood.kinds  # type: ignore[attr-defined]
-        return {key: kinds[key] for key in self._features() if key in kinds}
+    def _likelihood(self, settings: Settings) -> Mixed:
+        return Mixed(settings)

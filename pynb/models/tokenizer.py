@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from ..cells import as_list, one_of, whole_number
 from ..errors import PynbError, shown
-from .frequencies import tally, tally_lists
+from .tallies import tally, tally_lists
 from .words import folded, words_of, words_of_all, words_of_each
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Callable, Counts, Sequence, Weights
+    from ..hints import Callable, Collection, Counts, Iterable, Key, Sequence, Weights
 
 
 def pattern_words(token_pattern: object) -> Callable[[str], list[str]]:
@@ -94,3 +94,15 @@ class Tokenizer:
         if self.usual and not weights and set(map(type, messages)) == {str}:
             return tally(words_of_all(messages, self.rules))  # type: ignore[arg-type]
         return tally_lists(self.each(messages), weights)
+
+
+def common_rules(first: Tokenizer, second: Tokenizer, vocabularies: Iterable[Collection[Key]]) -> int:
+    """The rules for words of two merged models. They may differ only where that changes no word."""
+    if first.rules != second.rules:
+        text = " ".join([word * 4 for words in vocabularies for word in words if isinstance(word, str)])
+        if first.tokens(text) != second.tokens(text):
+            raise PynbError(
+                "cannot merge: one model is from format 1, which splits emoji and Thai otherwise; "
+                "give it the other's rows with partial_fit, or fit it again"
+            )
+    return min(first.rules, second.rules)

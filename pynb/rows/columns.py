@@ -1,52 +1,168 @@
-"""The columns that a model knows: positions, names or words."""
+"""The columns that a model knows, their order, and the categories and words that each has held."""
 
 from __future__ import annotations
 
-from ..cells import plain
+from ..cells import less, plain
 from ..errors import PynbError, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Collection, Key, Sequence
+    from ..hints import Any, Collection, Counts, Edits, Key, Row, Sequence
+
+DICTS_KEEP_ORDER = list({2: 0, 1: 0, 0: 0}) == [2, 1, 0]  # MicroPython's do not.
+CONTRADICTED = -1
 
 
 class Columns:
-    """Keys in the order first seen. Positions stay a `range`, which is free however wide it is."""
+    """Either positions, which stay a `range` however many they are, or names.
 
-    def __init__(self) -> None:
-        self.names: Any = []
-        self.known: Any = set()
-        self.positional = False
+    A name has a rank, the order in which training met it. A list can be matched with names only if
+    one row spelled out that whole order, and neither a row of the same call nor a merged model
+    contradicted it.
+    """
 
-    def extend(self, names: Collection[Key]) -> None:
-        if names == self.names:
-            return
-        if type(names) is range and not self.names:
-            self.names = self.known = names
-            self.positional = True
-            return
-        fresh = [plain(name) for name in names if name not in self.known]
-        if fresh:
-            if self.positional:
-                self.names, self.known, self.positional = list(self.names), set(self.names), False
-            self.names.extend(fresh)
-            self.known.update(fresh)
+    def __init__(self, width: int = 0) -> None:
+        self.width = width  # 0 unless the columns are positions
+        self.known: Any = range(width) if width else {}  # name: rank
+        self.next_rank = 0
+        self.settled = 0  # Ranks below this are in a settled order.
+        self.mentions: Counts = {}  # the weight of the rows that had each name, if only for a gap or a 0
+        self.categories: dict[
+            Key, dict[Key, Key]
+        ] = {}  # by column; each maps to the spelling that came first
+        self.pruned = ""  # "open", or "closed" if no feature may be added
+        self.reorder()
+
+    def reorder(self) -> None:
+        self.order: Sequence[Key] | None = range(self.width) if self.width else None
+        self.list_width = self.width  # of a list that needs no matching; 0 until that is known
+
+    @property
+    def positional(self) -> bool:
+        return self.width > 0
 
     def in_order(self) -> Sequence[Key]:
-        """The column that each cell of a list belongs to. Keys 0 to n − 1 are positions."""
-        positions = range(len(self.names))
-        if not self.positional and 0 in self.known and all(key in self.known for key in positions):
-            return positions
-        return self.names  # type: ignore[no-any-return]
+        """The column of each cell of a row. Keys 0 to n − 1 are positions."""
+        if self.order is None:
+            known, positions = self.known, range(len(self.known))
+            numbered = 0 in known and all(key in known for key in positions)
+            order = positions if numbered else tuple(sorted(known, key=known.get))
+            self.list_width = len(order) if numbered or (order and known[order[-1]] < self.settled) else 0
+            self.order = order
+        return self.order
 
     def for_width(self, width: int) -> Sequence[Key]:
         """The columns of rows that come without names."""
-        if not width or (self.names and width != len(self.names)):
-            raise PynbError(f"of width {width}: expected {len(self.names) or '1 or more'} columns")
-        return self.in_order() or range(width)
+        order = self.in_order()
+        if not width or (order and width != len(order)):
+            raise PynbError(f"of width {width}: expected {len(order) or '1 or more'} columns")
+        if order and not self.list_width:
+            raise PynbError(
+                f"without names: training left the order of the columns {shown(list(order))} in doubt; "
+                "pass a dict, such as dict(zip(names, row))"
+            )
+        return order or range(width)
+
+    def complete(self, row: Row) -> tuple[Any, ...] | None:
+        """The cells of a plain row that has just the known columns, in their order."""
+        if type(row) is dict:
+            return tuple(row.values()) if tuple(row) == (self.order or self.in_order()) else None
+        is_list = type(row) is list or type(row) is tuple
+        return tuple(row) if is_list and len(row) == self.list_width else None
 
     def check_names(self, names: Collection[Key]) -> None:
         """Refuse names where the columns are positions: none would ever match."""
-        for name in names if self.positional else ():
+        for name in names if self.width else ():
             if type(name) is not int:
                 raise PynbError(f"column {shown(name)}: the model's columns have no names; use lists")
+
+    def twin(self) -> Columns:
+        """A copy that may count further mentions of the same columns."""
+        twin = Columns(self.width)
+        twin.known, twin.next_rank, twin.settled = self.known, self.next_rank, self.settled
+        twin.mentions, twin.categories = dict(self.mentions), self.categories
+        twin.order, twin.list_width = self.in_order(), self.list_width
+        return twin
+
+    def take(self, new: NewColumns) -> None:
+        if new.width != self.width:
+            self.known, self.width = range(new.width) if new.width else {}, new.width
+        if new.ranks:
+            self.known.update(new.ranks)
+        self.mentions.update(new.mentions)
+        for column, categories in new.categories.items():
+            self.categories.setdefault(column, {}).update(categories)
+        self.next_rank, self.settled = new.next_rank, new.settled
+        self.reorder()
+
+
+class NewColumns:
+    """What one training call adds to the columns, kept apart until all of the call is known to be good."""
+
+    def __init__(self, old: Columns, old_weight: Any) -> None:
+        self.old, self.old_weight = old, old_weight
+        self.width, self.next_rank, self.settled = old.width, old.next_rank, old.settled
+        self.stays_settled = 0 < old.next_rank <= old.settled
+        self.ranks: dict[Key, int] = {}
+        self.mentions: Counts = {}
+        self.categories: dict[Key, dict[Key, Key]] = {}
+
+    def meet(self, names: Sequence[Key], weight: float, in_order: bool = True) -> None:
+        """Note that rows of this weight had these names."""
+        old = self.old
+        if old.pruned == "closed":
+            return
+        if type(names) is range and not (old.known or self.ranks):
+            self.width = len(names)
+        if self.width and (type(names) is range or all(0 <= name < self.width for name in names)):
+            return
+        if self.width:  # A dict has a position past the last, so they all become names.
+            positions, self.width = range(self.width), 0
+            self.meet(list(positions), sum(self.old_weight.values()))
+        old_ranks, ranks, mentions = {} if old.width else old.known, [], self.mentions
+        for name in names:
+            rank = old_ranks.get(name)
+            if rank is None:
+                name = name if type(name) is str else plain(name)
+                rank = self.ranks.setdefault(name, self.next_rank)
+                self.next_rank += rank == self.next_rank
+            ranks.append(rank)
+            mentions[name] = mentions.get(name, old.mentions.get(name, 0)) + weight
+        if in_order and self.settled != CONTRADICTED:
+            if ranks != sorted(ranks):
+                self.settled = self.settled if self.stays_settled else CONTRADICTED
+            elif len(ranks) == len(old_ranks) + len(self.ranks):
+                self.settled = self.next_rank
+
+    def join(self, other: Columns, weight: float) -> None:
+        """Note the columns of another model, whose rows had this weight."""
+        if other.width:
+            self.meet(range(other.width), weight)
+            return
+        names, self.stays_settled = sorted(other.known, key=other.known.get), False
+        for name in names:
+            self.meet([name], other.mentions.get(name, 0), False)
+        self.meet([name for name in names if other.known[name] < other.settled], 0)
+        if other.settled == CONTRADICTED:
+            self.settled = CONTRADICTED
+
+    def note(self, categories: dict[Key, Collection[Key]]) -> None:
+        for column, values in categories.items():
+            old = self.old.categories.get(column, ())
+            fresh = {value: value for value in values if value not in old}
+            if fresh:
+                self.categories.setdefault(column, {}).update(fresh)
+
+    def edits(self) -> Edits:
+        old = self.old
+        if self.ranks or self.categories or (self.width, self.settled) != (old.width, old.settled):
+            return [(old.take, self)]
+        return [(old.mentions.update, self.mentions)]
+
+    def mentions_without(self) -> Counts:
+        """The mentions that would be left if these rows were taken away instead."""
+        left: Counts = {}
+        for name, more in self.mentions.items():
+            before = self.old.mentions.get(name, 0)
+            left[name] = less(before, min(more - before, before), "column", name)
+        return left

@@ -136,7 +136,7 @@ def test_an_f_string_keeps_its_meaning():
 
 
 def test_the_file_uses_only_the_standard_library_and_touches_nothing(classes_only, exported):
-    allowed = {"math", "itertools", "operator", "unicodedata", "json", "re", "collections"}
+    allowed = {"math", "itertools", "operator", "unicodedata", "json", "re", "collections", "struct"}
     for source in [classes_only, *exported.values()]:
         nodes = list(ast.walk(ast.parse(source)))
         modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}

@@ -92,8 +92,6 @@ def split_entries(rows):
     list_of_arrays=lambda rows: list(np.array(rows, "f4")),
     series_of_lists=lambda rows: pd.Series(rows, index=ODD_INDEX),
     unnamed_frame=pd.DataFrame,
-    records=lambda rows: frame(rows).to_records(index=False),
-    named_tuples=lambda rows: list(frame(rows).itertuples(index=False)),
     csr_duplicates=split_entries,
     coo_duplicates=lambda rows: split_entries(rows).tocoo(),
     sparse_float32=lambda rows: sparse.csr_matrix(rows, dtype="f4"),
@@ -125,6 +123,8 @@ def test_float32_scalars_are_worked_in_64_bits(model_type):
     **{kind: lambda rows, kind=kind: frame(rows, kind) for kind in ["int8", "Int64", "Float32", "object"]},
     sparse=lambda rows: frame(rows).astype(pd.SparseDtype(int, 0)),
     unlike_types=lambda rows: frame(rows).astype({"e": "UInt8", "d": "float32", "c": "Float64"}),
+    records=lambda rows: frame(rows).to_records(index=False),
+    named_tuples=lambda rows: list(frame(rows).itertuples(index=False)),
     series_rows=lambda rows: [row for _, row in frame(rows).iterrows()],
 )
 def test_named_columns(model_type, convert):

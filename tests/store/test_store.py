@@ -57,11 +57,11 @@ def test_the_file_has_the_settings_that_the_model_was_trained_with():
 @pytest.mark.parametrize(
     "old, new, message",
     [
-        ('"version": 1', '"version": 2', "format version 2 is unknown"),
-        ('"version": 1', '"version": 1, "version": 1', "repeated"),
+        ('"version": 2', '"version": 3', "format version 3 is unknown"),
+        ('"version": 2', '"version": 2, "version": 2', "repeated"),
         ('"GaussianNB"', '"os.system"', "the model must be one of"),
-        ('"columns": 1', '"columns": 1000000000000', "expected 1 to 1000000"),
-        ('"columns": 1', '"columns": ["x"]', "a column that the model lacks"),
+        ('"width": 1', '"width": 1000000000000', "expected 1 to 1000000"),
+        ('"width": 1', '"names": ["x"], "mentions": [4], "settled": 1', "a column that the model lacks"),
         ('"label": "b"', '"label": "a"', "repeated"),
         ('"label": "b"', '"label": 1', "cannot be sorted"),
         ('"label": "b"', '"label": ' + "[" * 30 + "]" * 30, "bad name"),

@@ -1,0 +1,104 @@
+"""Rows with their labels and weights, in blocks for training."""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from ..cells import HEAVIEST, LIGHTEST, to_float
+from ..errors import PynbError, in_row, shown
+from .columns import DICTS_KEEP_ORDER
+from .containers import each
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..hints import Any, Iterator, Key, Label, Row, Sequence, Weights
+    from .columns import Columns
+    from .containers import Container
+    from .readers import RowReader
+
+
+class TrainingBlock:
+    """Rows that are all lists, whose cells belong to `keys`, or all dicts, which have no other keys.
+
+    `layouts` has the weight of the rows that list each run of keys. `declared` columns are categories.
+    """
+
+    def __init__(
+        self,
+        numbers: Sequence[int],
+        rows: list[Row],
+        labels: list[Label],
+        weights: Weights,
+        keys: Sequence[Key] | None,
+        declared: Sequence[Key] = (),
+    ) -> None:
+        self.numbers, self.labels, self.weights, self.declared = numbers, labels, weights, declared
+        self.in_order = DICTS_KEEP_ORDER or keys is not None
+        self.layouts: list[tuple[Sequence[Key], float]]
+        if keys is not None:
+            self.layouts = [(keys, sum(weights) if weights else len(rows))]
+        else:
+            self.layouts = layouts_of(rows, weights)
+            keys = self.layouts[0][0]
+            if len(self.layouts) == 1 and keys:  # Lists are quicker to take apart.
+                rows = [list(row.values()) for row in rows]
+            else:
+                keys = list({key: None for layout, _ in self.layouts for key in layout})
+        self.rows, self.keys = rows, keys
+
+    def singly(self) -> Iterator[TrainingBlock]:
+        for number, row, label in zip(self.numbers, self.rows, self.labels):
+            keys = None if type(row) is dict else self.keys
+            yield TrainingBlock([number], [row], [label], None, keys, self.declared)
+
+
+def layouts_of(rows: list[Row], weights: Weights) -> list[tuple[Sequence[Key], float]]:
+    layouts: dict[Sequence[Key], float] = {}
+    for layout, weight in zip(map(tuple, rows), weights or [1] * len(rows)):
+        layouts[layout] = layouts.get(layout, 0) + weight
+    return list(layouts.items())
+
+
+def training_blocks(
+    X: Container, y: Any, sample_weight: Any, columns: Columns, reader: RowReader
+) -> Iterator[TrainingBlock]:
+    """Rows of weight 0 are left out."""
+    if not reader.has_columns:
+        reader.check(X, columns)
+    all_labels = each("y", y)
+    all_weights = None if sample_weight is None else each("sample_weight", sample_weight)
+    start, keys, named = 0, X.names, None
+    for rows in X.blocks(reader.sparse):
+        numbers: Sequence[int] = range(start, start + len(rows))
+        labels, weights = take("y", all_labels, numbers), None
+        if all_weights is not None:
+            weights = list(map(as_weight, numbers, take("sample_weight", all_weights, numbers)))
+        start += len(rows)
+        if weights and not all(weights):
+            kept = [entry for entry in zip(numbers, rows, labels, weights) if entry[3]]
+            if not kept:
+                continue
+            numbers, rows, labels, weights = map(list, zip(*kept))
+        rows, keys = reader.training_rows(numbers, rows, keys, named, columns)
+        named = type(rows[0]) is dict
+        yield TrainingBlock(numbers, rows, labels, weights, keys, X.declared)
+    if not start:
+        raise PynbError("X has no rows")
+    for _ in all_labels:
+        raise PynbError(f"y is longer than X, which has {start} rows")
+    for _ in all_weights or ():
+        raise PynbError(f"sample_weight is longer than X, which has {start} rows")
+
+
+def take(name: str, values: Iterator[Any], numbers: Sequence[int]) -> list[Any]:
+    taken = list(islice(values, len(numbers)))
+    if len(taken) < len(numbers):
+        raise PynbError(f"{name} is shorter than X: it ends after {numbers[len(taken)]} rows")
+    return taken
+
+
+def as_weight(number: int, value: Any) -> float:
+    weight = value if type(value) is float else to_float(value)
+    if weight != 0 and not LIGHTEST <= weight <= HEAVIEST:
+        raise in_row(number, f"weight {shown(value)}: it must be 0, or from {LIGHTEST} to {HEAVIEST}")
+    return weight

@@ -1,0 +1,73 @@
+"""The reader for models whose rows are messages: strings, or lists of tokens."""
+
+from __future__ import annotations
+
+from ..cells import as_list
+from ..errors import PynbError, in_row, shown
+from .readers import RowReader
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..hints import Any, Row, Sequence
+    from .columns import Columns
+    from .containers import Container
+
+
+class MessageReader(RowReader):
+    """A row of one cell is the message in it, unless that is a known token or has no word."""
+
+    has_columns = False
+
+    def __init__(self, tokenizer: Any) -> None:
+        self.tokenizer = tokenizer
+
+    def plain_rows(self, rows: list[Row], columns: Columns) -> list[Row] | None:
+        is_plain = type(rows[0]) is str if len(rows) == 1 else set(map(type, rows)) == {str}
+        return rows if is_plain else None
+
+    def check(self, X: Container, columns: Columns) -> None:
+        if X.is_table:
+            raise PynbError("X is a table; pass its one column of messages, or use MixedNB")
+
+    def match_each(self, start: int, rows: list[Row], names: Any, columns: Columns) -> list[Row]:
+        return [
+            self.unwrapped(row, columns) for row in map(as_message, range(start, start + len(rows)), rows)
+        ]
+
+    def training_rows(
+        self, numbers: Sequence[int], rows: list[Row], keys: Any, named: bool | None, columns: Columns
+    ) -> tuple[list[Row], Any]:
+        if not self.plain_rows(rows, columns):
+            rows = list(map(as_message, numbers, rows))
+            if all(
+                isinstance(row, str) or len(row) == 1 for row in rows
+            ):  # Longer rows show that all are tokens.
+                rows = [self.unwrapped(row, columns) for row in rows]
+        return rows, ()
+
+    def unwrapped(self, row: Row, columns: Columns) -> Row:
+        if type(row) is not list or len(row) != 1:
+            return row
+        if self.tokenizer.analyzer == "char":
+            return row[0]
+        try:
+            is_message = row[0] not in columns.categories.get(None, ()) and self.tokenizer.tokens(row[0])
+        except PynbError:  # MicroPython cannot split all text, and then asks for tokens.
+            is_message = len(row[0].split()) > 1
+        return row[0] if is_message else row
+
+
+def as_message(number: int, row: Any) -> Row:
+    """A string, or a list of plain strings."""
+    from .records import fields_of
+
+    if isinstance(row, str):
+        return row
+    if type(row) is dict:
+        names, cells = list(row), list(row.values())
+    else:
+        names, cells = (None, as_list(row)) if hasattr(row, "items") else fields_of(row)  # type: ignore[assignment]
+    is_text = isinstance(cells, (list, tuple)) and all(isinstance(cell, str) for cell in cells)
+    if not is_text or (names and len(names) > 1):
+        raise in_row(number, f"{shown(row)}, is not a message: give a string, or a list of strings")
+    return cells[0] if names else list(map(str, cells))

@@ -1,0 +1,115 @@
+"""A model as JSON's data, and back. It holds settings and summaries: nothing smoothed, and no code."""
+
+from __future__ import annotations
+
+from math import isfinite
+
+from ..cells import one_of, plain
+from ..classifier.copying import FORMAT_VERSION, TRAINING_FIELDS, restored, training_data
+from ..errors import PynbError, shown
+from ..models.bernoulli import BernoulliNB
+from ..models.categorical import CategoricalNB
+from ..models.gaussian import GaussianNB
+from ..models.mixed import MixedNB
+from ..models.multinomial import ComplementNB, MultinomialNB
+from ..models.text import TextNB
+from ..saved import DEEPEST, fields, read_key, read_mapping, require
+from .json_text import from_json, to_json
+from .upgrade import FIRST_PARAMETERS, from_version_1
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..classifier import Classifier
+    from ..hints import Any
+
+MODELS: dict[str, type[Classifier]] = {
+    "GaussianNB": GaussianNB,
+    "MultinomialNB": MultinomialNB,
+    "ComplementNB": ComplementNB,
+    "BernoulliNB": BernoulliNB,
+    "CategoricalNB": CategoricalNB,
+    "TextNB": TextNB,
+    "MixedNB": MixedNB,
+}
+
+
+def to_document(model: Classifier) -> dict[str, Any]:
+    name = type(model).__name__
+    if type(model) is not MODELS.get(name):
+        raise PynbError(f"cannot save a {name}: it is not one of {', '.join(sorted(MODELS))}")
+    training = model._fitted()
+    document = {
+        "format": "pynb",
+        "version": FORMAT_VERSION,
+        "model": name,
+        "params": encode(training.settings),
+    }
+    data = training_data(training)
+    for field in TRAINING_FIELDS:
+        document[field] = as_json(data[field]) if field == "metadata" else encode(data[field])
+    from_document(document)  # What could not be loaded is never saved.
+    return document
+
+
+def as_json(metadata: dict[str, Any]) -> Any:
+    try:
+        return metadata and from_json(to_json(metadata))  # JSON makes every key a string.
+    except (TypeError, ValueError) as error:
+        raise PynbError(f"cannot save the metadata: {error}") from None
+
+
+def encode_key(key: Any, depth: int = 0) -> Any:
+    """A label, category, column name or number. JSON's array stands for a tuple."""
+    key = plain(key)
+    if type(key) is tuple and depth < DEEPEST:
+        return [encode_key(item, depth + 1) for item in key]
+    if type(key) not in (str, int, float, bool) or (type(key) is float and not isfinite(key)):
+        kind = type(key).__name__
+        raise PynbError(
+            f"cannot save {shown(key)}, of type {kind}: use str, int, finite float, bool or tuple"
+        )
+    return key
+
+
+def encode(data: Any) -> Any:
+    """JSON's keys are text, so a dict with others becomes a list of pairs."""
+    if type(data) is list:
+        return [encode(item) for item in data]
+    if type(data) is not dict:
+        return None if data is None else encode_key(data)
+    if set(map(type, data)) <= {str}:
+        is_whole = set(map(type, data.values())) <= {int}
+        return dict(data) if is_whole else {key: encode(value) for key, value in data.items()}
+    return [[encode_key(key), encode(value)] for key, value in data.items()]
+
+
+def read_setting(data: Any) -> Any:
+    if type(data) is dict or (type(data) is list and data and type(data[0]) is list):
+        return read_mapping(data, read_key)
+    if type(data) is list:
+        return [read_key(item) for item in data]
+    return None if data is None else read_key(data)
+
+
+def from_document(document: Any) -> Classifier:
+    """The model that parsed JSON describes."""
+    require(type(document) is dict and document.get("format") == "pynb", 'no "format": "pynb"', document)
+    version = document.get("version")
+    if type(version) is not int or not 1 <= version <= FORMAT_VERSION:
+        raise PynbError(
+            f"format version {shown(version)} is unknown: this pynb reads 1 to {FORMAT_VERSION}; upgrade it"
+        )
+    if version == 1:
+        document = from_version_1(document)
+    name, given = fields(document, "format", "version", "model", "params", *TRAINING_FIELDS)[2:4]
+    model_type = MODELS[one_of("the model", name, sorted(MODELS))]
+    require(type(given) is dict, "expected an object of parameters", given)
+    # A parameter that is newer than the file takes its default, which must be how pynb behaved before.
+    params = {
+        name: value for name, value in model_type().get_params().items() if name not in FIRST_PARAMETERS
+    }
+    params.update({name: read_setting(value) for name, value in given.items()})
+    fields(params, *sorted(model_type().get_params()))
+    model = model_type._with(params)
+    model._training = restored(model._blank(), document)
+    return model
