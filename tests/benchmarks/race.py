@@ -16,6 +16,8 @@ from time import perf_counter
 
 import numpy
 import pandas
+import polars
+import pyarrow
 from river import feature_extraction
 from river import naive_bayes as river
 from sklearn import naive_bayes as sklearn
@@ -127,10 +129,23 @@ def arrays():
     )
     fit_and_predict(f"{name}, pandas frame", pynb.GaussianNB, sklearn.GaussianNB, pandas.DataFrame(rows), y)
 
+    for library, make in [("polars", polars.DataFrame), ("Arrow", pyarrow.Table.from_pylist)]:
+        fit_and_predict(f"{name}, {library}", pynb.GaussianNB, sklearn.GaussianNB, make(rows), y)
+    for shape in [(200_000, 4, 2), (10_000, 50, 10), (300, 10, 3)]:
+        name = "Gaussian {:,} × {}, {} classes, NumPy array".format(*shape)
+        fit_and_predict(
+            name, pynb.GaussianNB, sklearn.GaussianNB, *map(numpy.array, workloads.measurements(*shape))
+        )
+    for model in ["MultinomialNB", "BernoulliNB"]:
+        data = map(numpy.array, workloads.counts(10_000, 50))
+        fit_and_predict(
+            f"{model} 10,000 × 50, NumPy array", getattr(pynb, model), getattr(sklearn, model), *data
+        )
+
     def vectorized():
         return make_pipeline(DictVectorizer(sparse=False), sklearn.GaussianNB())
 
-    fit_and_predict(f"{name}, dicts", pynb.GaussianNB, vectorized, rows, y, one=True)
+    fit_and_predict("Gaussian 20,000 × 20, dicts", pynb.GaussianNB, vectorized, rows, y, one=True)
 
 
 def encoded():
@@ -167,6 +182,9 @@ def tables():
             f"categories {size}", pynb.CategoricalNB, encoded, *workloads.categories(*shape), one=small
         )
         fit_and_predict(f"mixed {size}", pynb.MixedNB, Glued, *workloads.mixed(*shape), one=small)
+    for classes in [3, 12]:
+        data = workloads.categories(10_000, 20, classes)
+        fit_and_predict(f"categories 10,000 × 20, {classes} classes", pynb.CategoricalNB, encoded, *data)
 
 
 def counts():
@@ -186,6 +204,14 @@ def text():
         fit_and_predict("5,574 SMS messages", pynb.TextNB, vectorized, *workloads.sms(), one=True)
     for rows in [200, 50_000]:
         fit_and_predict(f"{rows:,} made-up messages", pynb.TextNB, vectorized, *workloads.messages(rows))
+    X, y = workloads.messages(10_000, classes=25)
+    fit_and_predict("10,000 made-up messages, 25 classes", pynb.TextNB, vectorized, X, y)
+    ours, theirs = pynb.TextNB().fit(X, y), vectorized().fit(X, y)
+    race(
+        "10,000 made-up messages, 25 classes: a later batch",
+        lambda: ours.predict(X),
+        lambda: theirs.predict(X),
+    )
 
 
 def row_by_row(name, make_ours, make_theirs, X, y, predict=True):
@@ -195,6 +221,7 @@ def row_by_row(name, make_ours, make_theirs, X, y, predict=True):
             if predict:
                 model.predict_proba([row])
             model.partial_fit([row], [label])
+        model.predict_proba(X[:1])  # Rows may wait to be summarized until something is asked.
 
     def theirs():
         model = make_theirs()
@@ -202,6 +229,7 @@ def row_by_row(name, make_ours, make_theirs, X, y, predict=True):
             if predict:
                 model.predict_proba_one(row)
             model.learn_one(row, label)
+        model.predict_proba_one(X[0])
 
     race(f"river, {name}: {'predict, then learn' if predict else 'learn only'}", ours, theirs, per=len(X))
 
