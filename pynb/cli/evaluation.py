@@ -1,105 +1,166 @@
-"""Cross-validation, in which each fold is summarized once and the summaries are merged."""
+"""How well a model predicts rows that it has not seen, and how far its probabilities can be trusted."""
 
 from __future__ import annotations
 
+import math
+from argparse import Namespace
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import reduce
-from itertools import accumulate
+from functools import cached_property
+from itertools import compress
 from typing import Any
 
 from .. import metrics
+from ..classifier import Classifier
 from ..datasets import stratified_folds
 from ..errors import PynbError
-from .examples import Examples
-from .output import progress, shorten, some_of
+from .models import DEFAULT, new_model
+from .output import plural, progress, shorten, some_of
+from .table.reading import Reading
 
+SURE = (0.7, 0.9, 0.99)
 _MEASURES = {"precision": metrics.precision_score, "recall": metrics.recall_score, "f1": metrics.f1_score}
 
 
 class Evaluation:
-    """Every figure is over all rows, each predicted by a model that did not see its fold."""
+    """`rows` and `labels` are what the model learns. Every figure is over `truths` and their `posteriors`."""
 
-    def __init__(self, examples: Examples, n_folds: int, seed: int) -> None:
-        self.examples, self.n_folds, self.seed = examples, n_folds, seed
-        self.rows: list[Any] = []
-        self.labels: list[str] = []
-        for rows, labels in examples.blocks():
-            self.rows += rows
-            self.labels += labels
-        self.classes = sorted(examples.class_sizes)
-        largest = max(examples.class_sizes.values())
+    def __init__(self, reading: Reading, args: Namespace) -> None:
+        self.reading, self.args, self.model_name = reading, args, args.model or DEFAULT
+        self._new_model()  # It says how rows are read.
+        pairs = list(zip(*reading.examples()))
+        self.rows: list[Any] = [row for row, _ in pairs]
+        self.labels: list[str] = [label for _, label in pairs]
+        self.sizes = Counter(self.labels)
+        self.test: Reading | None = None
+        self.fold_accuracies: list[float] = []
+        self.truths: list[str] = []
+        self.predictions: list[str] = []
+        self.posteriors: list[list[float]] = []
+        self.classes = sorted(self.sizes)
+
+    @cached_property
+    def model(self) -> Classifier:
+        """The model of all rows. It knows features by their position in `reading.features`."""
+        return self._new_model().fit(self.rows, self.labels)
+
+    def cross_validate(self) -> None:
+        n_folds, largest = self.args.folds, max(self.sizes.values())
         if not 2 <= n_folds <= largest:
             raise PynbError(f"--folds must be from 2 to the largest class's {largest:,} rows, not {n_folds}")
-        folds = [
-            ([self.rows[i] for i in fold], [self.labels[i] for i in fold])
-            for fold in stratified_folds(self.labels, n_folds, seed)
-        ]
-        self._fold_models = [examples.new_model(range(len(examples.features))).fit(*fold) for fold in folds]
+        with progress(f"of {n_folds} folds tested") as advance:
+            for fold in stratified_folds(self.labels, n_folds, self.args.seed):
+                advance(0)
+                is_learned = [True] * len(self.rows)
+                for i in fold:
+                    is_learned[i] = False
+                model = self._new_model()
+                model.fit(list(compress(self.rows, is_learned)), list(compress(self.labels, is_learned)))
+                self._test(model, [self.rows[i] for i in fold], [self.labels[i] for i in fold])
+                advance(1)
 
-        truths, predictions, loss = [], [], 0.0
-        self.fold_accuracies = []
-        with progress("rows tested") as advance:
-            for (rows, labels), model in zip(folds, _without_each(self._fold_models)):
-                # A class that is all in this fold is unknown to the model, and gets probability 0.
-                known = set(model.classes_)
-                unknown = [i for i, label in enumerate(self.classes) if label not in known]
-                posteriors = model.predict_proba(rows)
-                for position in unknown:
-                    for posterior in posteriors:
-                        posterior.insert(position, 0.0)
-                predicted = [self.classes[posterior.index(max(posterior))] for posterior in posteriors]
-                loss += metrics.log_loss(labels, posteriors, labels=self.classes) * len(rows)
-                self.fold_accuracies.append(metrics.accuracy_score(labels, predicted))
-                truths += labels
-                predictions += predicted
-                advance(len(rows))
+    def test_on(self, test: Reading) -> None:
+        rows, labels = zip(*zip(*test.examples()))
+        self.test, self.classes = test, sorted({*self.classes, *labels})
+        self._test(self.model, list(rows), labels)
 
-        self.accuracy = metrics.accuracy_score(truths, predictions)
-        self.baseline = largest / len(truths)
-        self.log_loss = loss / len(truths)
-        self.confusion = metrics.confusion_matrix(truths, predictions)
-        scores = {name: measure(truths, predictions, average=None) for name, measure in _MEASURES.items()}
-        self.by_class = {
-            label: {name: scores[name][i] for name in scores} | {"rows": examples.class_sizes[label]}
-            for i, label in enumerate(self.classes)
+    def _new_model(self) -> Classifier:
+        return new_model(self.reading, range(len(self.reading.features)), self.args)
+
+    def _test(self, model: Classifier, rows: list[Any], labels: Sequence[str]) -> None:
+        posteriors, known = model.predict_proba(rows), set(model.classes_)
+        for position, label in enumerate(self.classes):
+            if label not in known:  # The model cannot answer a class that it never saw.
+                for posterior in posteriors:
+                    posterior.insert(position, 0.0)
+        predicted = [self.classes[posterior.index(max(posterior))] for posterior in posteriors]
+        self.fold_accuracies.append(metrics.accuracy_score(labels, predicted))
+        self.truths += labels
+        self.predictions += predicted
+        self.posteriors += posteriors
+
+    @cached_property
+    def confidences(self) -> list[tuple[float, bool]]:
+        """How sure each prediction was, and whether it was right."""
+        return list(zip(map(max, self.posteriors), map(str.__eq__, self.truths, self.predictions)))
+
+    @cached_property
+    def figures(self) -> dict[str, Any]:
+        truths, predictions, classes = self.truths, self.predictions, self.classes
+        tested = Counter(truths)
+        shares = {label: max(self.sizes[label] / len(self.labels), math.ulp(1)) for label in tested}
+        seen = sorted({*truths, *predictions})
+        scores = {
+            name: dict(zip(seen, f(truths, predictions, average=None))) for name, f in _MEASURES.items()
+        }
+        sure = {least: [right for chance, right in self.confidences if chance >= least] for least in SURE}
+        return {
+            "accuracy": metrics.accuracy_score(truths, predictions),
+            "fold_accuracies": None if self.test else self.fold_accuracies,
+            "baseline": tested[self._commonest()] / len(truths),
+            "log_loss": metrics.log_loss(truths, self.posteriors, labels=classes),
+            "baseline_log_loss": -sum(n * math.log(shares[label]) for label, n in tested.items())
+            / len(truths),
+            "roc_auc": metrics.roc_auc_score(truths, self.posteriors)
+            if len(tested) == len(classes) == 2
+            else None,
+            "confidence": [
+                {"at_least": least, "share": len(right) / len(truths), "accuracy": _mean(right)}
+                for least, right in sure.items()
+            ],
+            "classes": classes,
+            "by_class": {
+                label: {name: scores[name].get(label, 0.0) for name in scores} | {"rows": tested[label]}
+                for label in classes
+            },
+            "confusion_matrix": metrics.confusion_matrix(truths, predictions, labels=classes),
         }
 
-    def whole_model(self) -> Any:
-        """The model of all rows. It knows features by their position in `examples.features`."""
-        return reduce(_merge, self._fold_models)
+    def summary(self) -> Iterator[tuple[str, str]]:
+        yield from self.reading.summary()
+        model = " ".join([self.model_name, *self.args.set])
+        if self.test:
+            yield (
+                "model",
+                f"{model}, tested on {plural(len(self.truths), 'row')} of {self.test.table.source.name}",
+            )
+            yield from (("test", fact) for name, fact in self.test.summary() if name in ("layout", "caution"))
+            return
+        yield "model", f"{model}, tested on {self.args.folds} stratified folds (seed {self.args.seed})"
+        if rare := [label for label in self.classes if self.sizes[label] < self.args.folds]:
+            yield "caution", f"fewer rows than folds, so the figures are rough for: {some_of(rare)}"
 
-    def summary(self) -> list[tuple[str, str]]:
-        rare = [label for label in self.classes if self.examples.class_sizes[label] < self.n_folds]
-        caution = [("caution", f"fewer rows than folds, so the figures are rough for: {some_of(rare)}")]
-        method = f"{self.examples.model_name}, tested on {self.n_folds} stratified folds (seed {self.seed})"
-        return [*self.examples.summary(), ("model", method), *(caution if rare else [])]
-
-    def headline(self) -> list[tuple[str, str, str]]:
+    def headline(self) -> Iterator[tuple[str, str, str]]:
         """The main figures, each with its name and meaning."""
-        commonest = shorten(max(self.classes, key=self.examples.class_sizes.__getitem__))
-        low, high = min(self.fold_accuracies), max(self.fold_accuracies)
-        return [
-            ("accuracy", f"{self.accuracy:.1%}", f"on unseen rows; by fold, {low:.1%} to {high:.1%}"),
-            ("baseline", f"{self.baseline:.1%}", f"from always answering {commonest}"),
-            ("log loss", f"{self.log_loss:.3f}", "0 is perfect; confident mistakes cost most"),
+        figures, low, high = self.figures, min(self.fold_accuracies), max(self.fold_accuracies)
+        by_fold = "" if self.test else f"; by fold, {low:.1%} to {high:.1%}"
+        yield "accuracy", f"{figures['accuracy']:.1%}", f"on unseen rows{by_fold}"
+        yield "baseline", f"{figures['baseline']:.1%}", f"from always answering {shorten(self._commonest())}"
+        guessing = f"the classes' shares alone give {figures['baseline_log_loss']:.3f}"
+        yield "log loss", f"{figures['log_loss']:.3f}", f"0 is perfect; {guessing}"
+        if figures["roc_auc"] is not None:
+            yield "ROC area", f"{figures['roc_auc']:.3f}", "1 ranks the rows perfectly; 0.5 is chance"
+
+    def trust_table(self) -> list[list[str]]:
+        return [["when at least", "it is right", "share of rows"]] + [
+            [f"{least:.0%} sure", "-" if accuracy is None else f"{accuracy:.1%}", f"{share:.1%}"]
+            for least, share, accuracy in map(dict.values, self.figures["confidence"])
         ]
 
     def class_table(self, labels: Sequence[str]) -> list[list[str]]:
         table = [["class", "precision", "recall", "F1", "rows"]]
         for label in labels:
-            scores = self.by_class[label]
-            table.append(
-                [shorten(label), *(f"{scores[name]:.3f}" for name in _MEASURES), f"{scores['rows']:,}"]
-            )
+            *scores, rows = self.figures["by_class"][label].values()
+            table.append([shorten(label), *(f"{score:.3f}" for score in scores), f"{rows:,}"])
         return table
 
+    def weights(self) -> dict[str, float]:
+        """How much each column counts, where the model weighs them."""
+        return {}
 
-def _without_each(models: list[Any]) -> Iterator[Any]:
-    """For each model, the merge of all the others, in about three merges each."""
-    before = accumulate([None, *models[:-1]], _merge)
-    after = list(accumulate([None, *reversed(models[1:])], _merge))
-    return map(_merge, before, reversed(after))
+    def _commonest(self) -> str:
+        return max(self.classes, key=self.sizes.__getitem__)
 
 
-def _merge(first: Any, second: Any) -> Any:
-    return first.merge(second) if first and second else first or second
+def _mean(values: Sequence[float]) -> float | None:
+    return sum(values) / len(values) if values else None

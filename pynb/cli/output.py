@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import IO
 
 from ..classifier.explanation import printable
@@ -18,22 +18,28 @@ SECONDS_BEFORE_PROGRESS = 1.0
 @contextmanager
 def writing(path: str, *inputs: str | None) -> Iterator[IO[str]]:
     """A file whose text reaches `path`, or standard output for "-", only if the block succeeds."""
-    if path == "-":
+    from ..store.files import is_stream, replacing
+
+    for source in filter(None, inputs if path != "-" and os.path.isfile(path) else ()):
+        if os.path.samestat(os.stat(path), os.stat(0 if source == "-" else source)):
+            raise PynbError(f"{path} is an input of this command; choose another name for the output")
+    with nullcontext(sys.stdout) if path == "-" else replacing(path) as file:
+        if path != "-" and not is_stream(path):
+            yield file
+            return
         import shutil
         import tempfile
 
         with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as spool:
             yield spool
             spool.seek(0)
-            shutil.copyfileobj(spool, sys.stdout)
-        return
-    from ..store.files import replacing
+            shutil.copyfileobj(spool, file)
 
-    for source in filter(None, inputs):
-        if os.path.isfile(path) and os.path.samestat(os.stat(path), os.stat(0 if source == "-" else source)):
-            raise PynbError(f"{path} is an input of this command; choose another name for the output")
-    with replacing(path) as file:
-        yield file
+
+def is_standard_output(path: str) -> bool:
+    from ..store.files import open_descriptor
+
+    return path == "-" or (path != os.devnull and open_descriptor(path) == 1)
 
 
 @contextmanager
@@ -55,7 +61,7 @@ def progress(unit: str) -> Iterator[Callable[[int], None]]:
             print(f"\r{' ' * len(shown)}\r", end="", file=sys.stderr, flush=True)
 
 
-def facts(entries: Sequence[tuple[str, str]]) -> str:
+def facts(entries: Iterable[tuple[str, str]]) -> str:
     return "\n".join(f"{name:<8}  {printable(fact)}" for name, fact in entries)
 
 

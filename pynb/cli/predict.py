@@ -6,19 +6,21 @@ import csv
 import re
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
-from .. import TextNB
+from ..classifier import Classifier
 from ..classifier.explanation import printable
 from ..errors import PynbError, shown
-from ..store import loads
-from .cells import Profile, fold, is_number
-from .columns import describe, settle_spellings
-from .examples import MODELS, add_table_arguments, given_kinds, read_rows
-from .output import facts, plural, shorten, some_of, writing
-from .recipe import Recipe
-from .table import Table, open_table, unsure_of_header
+from .models import add_model_arguments, load_model
+from .output import facts, plural, shorten, writing
+from .table import add_table_arguments
+from .table.cells import is_number
+from .table.columns import Column
+from .table.reading import Reading
+from .table.recipe import follow
+from .table.source import open_source
 
 REASONS_SHOWN = 3
 # Spreadsheets in many countries start a new cell at a semicolon.
@@ -30,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("model_file", metavar="MODEL.json", help="from `pynb train`, or from `pynb.save`")
     add("--proba", action="store_true", help="add each class's probability")
     add("--explain", action="store_true", help="add the strongest evidence for each prediction")
+    add("--min-confidence", metavar="P", type=float, help="leave a prediction empty below this probability")
     add(
         "-o",
         "--output",
@@ -38,133 +41,81 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="where to write the CSV (default: standard output)",
     )
     add_table_arguments(parser)
+    add_model_arguments(parser)
 
 
 def run(args: Namespace) -> int:
-    with open(args.model_file, "rb") as saved:
-        model = loads(saved.read())
-        metadata = model.metadata_
-    if args.model and not (
-        isinstance(model, MODELS[args.model]) or args.model == model.get_params().get("kind")
-    ):
-        raise PynbError(f"--model {args.model}: {args.model_file} holds a {type(model).__name__}")
-    recipe = Recipe(model, metadata)
-    if not recipe.named and len(recipe.columns) == 1:  # Bare messages must not be split at their commas.
-        args.delimiter = args.delimiter or recipe.delimiter
-    names = [column.name for column in recipe.columns] if recipe.named else []
+    if not 0 <= (args.min_confidence or 0) <= 1:
+        raise PynbError(
+            f"--min-confidence is a probability from 0 to 1, such as 0.9, not {args.min_confidence:g}"
+        )
+    model = load_model(args.model_file, args)
+    outcomes: Counter[tuple[Hashable, Hashable]] = Counter()  # By label and prediction.
     with (
         writing(args.output, args.data, args.model_file) as file,
-        open_table(args, names or [args.target], 0 if recipe.named else len(recipe.columns) + 1) as table,
+        open_source(args.data, args.encoding) as source,
     ):
-        match_columns(table, recipe, model.classes_, args)
-        n_rows = write_predictions(csv.writer(file, lineterminator="\n"), table, recipe, model, args)
-    summary = [("table", f"{table.source}: {plural(n_rows, 'row')}"), ("layout", table.layout())]
-    summary += describe(recipe.features)
-    if unseen := [f"{column.name}={column.unseen}" for column in recipe.features if column.unseen]:
-        summary.append(
-            ("caution", f"categories not seen in training tell nothing, such as {some_of(unseen)}")
-        )
-    print(facts(summary), file=sys.stderr)
+        reading = follow(model, source, args)
+        writer = csv.writer(file, lineterminator="\n")
+        for lines in _lines(model, reading, args, outcomes):
+            writer.writerows(lines)
+    print(facts([*reading.summary(), *_score(outcomes, reading, args.min_confidence)]), file=sys.stderr)
     return 0
 
 
-def match_columns(table: Table, recipe: Recipe, classes: list[Any], args: Namespace) -> None:
-    """Give each of the recipe's columns its position in this table, or -1."""
-    given = given_kinds(table, args)
-    if recipe.named and table.has_header:
-        positions = table.positions(column.name for column in recipe.columns)
-    elif recipe.named and args.header is None:
-        names = some_of([column.name for column in recipe.features])
-        raise PynbError(f"no header names the model's columns ({names}); for that order, pass --no-header")
-    else:
-        positions = [*_positions_in_order(table, recipe, given, classes, args)]
-    for column, position in zip(recipe.columns, positions):
-        column.position = -1 if position is None else position
-        if table.delimiter != recipe.delimiter:  # Saved by another program, so perhaps with another mark.
-            column.mark = ""
-        if given.get(column.position, column.kind) != column.kind:
-            raise PynbError(f"--kind: the model was trained with {shown(column.name)} as {column.kind}")
-    lacking = [column.name for column in recipe.features if column.is_feature and column.position < 0]
-    if lacking:
-        raise PynbError(f"the model needs columns that {table.source} lacks: {some_of(lacking)}")
-    # A few rows cannot show whether the first fits the rest, but the model's categories can.
-    first = [
-        fold(table.sample.columns[column.position][0]) in {*map(fold, column.categories), *table.missing}
-        for column in recipe.features
-        if column.categories
-    ]
-    if args.header is None and not table.has_header and len(first) == len(recipe.features) and not any(first):
-        raise unsure_of_header(table.sample.lines[0])
-    settle_spellings(
-        table, recipe.features, [Profile(cells, table.missing) for cells in table.sample.columns]
-    )
-
-
-def _positions_in_order(
-    table: Table, recipe: Recipe, given: dict[int, str], classes: list[Any], args: Namespace
-) -> list[int]:
-    """The table's columns less the labels and, if that leaves too many, those that `--kind` ignores."""
-    positions, needed = list(range(table.width)), len(recipe.columns)
-    if args.target is not None:
-        positions.remove(table.find(args.target, "--target"))
-    if len(positions) > needed:
-        positions = [position for position in positions if given.get(position) != "ignore"]
-    if len(positions) == needed + 1 and args.target is None:
-        labels = {fold(str(label)) for label in classes} | table.missing
-        fitting = [
-            position
-            for position in positions
-            if sum(fold(cell) in labels for cell in table.sample.columns[position])
-            > 0.9 * len(table.sample.lines)
-        ]
-        if recipe.target in fitting or len(fitting) == 1:
-            positions.remove(recipe.target if recipe.target in fitting else fitting[0])
-    if len(positions) != needed:
-        raise PynbError(
-            f"the model takes {plural(needed, 'column')} by position, not {len(positions)}; "
-            "name a column of labels with --target, and any others with --kind COLUMN=ignore"
-        )
-    return positions
-
-
-def write_predictions(writer: Any, table: Table, recipe: Recipe, model: Any, args: Namespace) -> int:
-    classes = [inert(label) for label in model.classes_]
-    identifiers = [column for column in recipe.columns if column.kind == "ignore" and column.position >= 0]
-    header = ["prediction"]
-    header += [f"P({label})" for label in model.classes_] if args.proba else []
-    header += ["reasons"] if args.explain else []
-    writer.writerow(map(inert, header + [column.name for column in identifiers]))
-    n_rows = 0
-    for block in table.blocks():
-        rows = read_rows(block, recipe.features, model)
-        if not model._fitted().columns.list_width and model._kinds():
-            rows = [dict(zip(recipe.by_key, row)) for row in rows]
+def _lines(
+    model: Classifier, reading: Reading, args: Namespace, outcomes: Counter[tuple[Hashable, Hashable]]
+) -> Iterator[Iterable[Iterable[Any]]]:
+    classes, by_key = model.classes_, dict(zip(model._kinds(), reading.features))
+    spelled = {label: inert(label) for label in classes} | {None: ""}
+    copied = [c for c in reading.columns if type(c) is Column and c.position is not None]
+    header = ["prediction", *(f"P({label})" for label in classes if args.proba), *["reasons"] * args.explain]
+    yield [map(inert, header + [column.name for column in copied])]
+    for block, rows, labels in reading.blocks():
         try:
-            posteriors = model.predict_proba(rows)
+            posteriors = model.predict_proba(rows) if args.proba else []
+            if posteriors and args.min_confidence is None:
+                predicted = [classes[posterior.index(max(posterior))] for posterior in posteriors]
+            else:
+                predicted = model.predict(rows, min_confidence=args.min_confidence)
         except PynbError as error:
             raise PynbError(f"with line {block.lines[0]} as row 0: {error}") from None
-        columns: list[Any] = [[classes[posterior.index(max(posterior))] for posterior in posteriors]]
-        if args.proba:
-            columns += zip(*posteriors)
+        outcomes.update(zip([label if label in spelled else object for label in labels], predicted))
+        columns: list[Iterable[Any]] = [map(spelled.__getitem__, predicted), *zip(*posteriors)]
         if args.explain:
-            columns.append([inert(reasons(model, recipe, row)) for row in rows])
-        columns += [map(inert, block.columns[column.position]) for column in identifiers]
-        writer.writerows(zip(*columns))
-        n_rows += len(rows)
-    return n_rows
+            columns.append([inert(reasons(model, by_key, row)) for row in rows])
+        yield zip(*columns, *(map(inert, column.cells(block)) for column in copied))
 
 
-def reasons(model: Any, recipe: Recipe, row: Sequence[Any]) -> str:
+def _score(
+    outcomes: Counter[tuple[Hashable, Hashable]], reading: Reading, least: float | None
+) -> Iterator[tuple[str, str]]:
+    if least is not None:
+        unsure = sum(n for (_, predicted), n in outcomes.items() if predicted is None)
+        yield "unsure", f"{plural(unsure, 'row')} left empty, for a confidence below {least:g} or no evidence"
+    tested = {pair: n for pair, n in outcomes.items() if None not in pair}
+    if tested and reading.target:
+        right, total = (
+            sum(n for (label, predicted), n in tested.items() if label == predicted),
+            sum(tested.values()),
+        )
+        yield (
+            "accuracy",
+            f"{right / total:.1%}: {right:,} of {plural(total, 'prediction')} match {reading.target.name}",
+        )
+
+
+def reasons(model: Classifier, by_key: dict[Hashable, Column], row: Sequence[Any]) -> str:
     """The strongest evidence between the predicted class and the runner-up, as log odds."""
     why = model.explain(row)
     terms = [why.log_prior, *why.terms.values()]
     rivals = [label for label in why.log_prior if label != why.label] or [why.label]
     rival = max(rivals, key=lambda label: sum(term[label] for term in terms))
-    values = {} if isinstance(model, TextNB) else dict(zip(recipe.by_key, row))
+    values = row if isinstance(row, dict) else dict(zip(by_key, row))
 
     def name(feature: Any) -> str:
         if feature in values:
-            return f"{recipe.by_key[feature].name}={shorten(str(values[feature]).removesuffix('.0'))}"
+            return f"{by_key[feature].name}={shorten(str(values[feature]).removesuffix('.0'))}"
         return shown(feature[1] if isinstance(feature, tuple) else feature)  # A word.
 
     strongest = [(name(feature), logs) for feature, logs in list(why.terms.items())[:REASONS_SHOWN]]
@@ -175,11 +126,11 @@ def reasons(model: Any, recipe: Recipe, row: Sequence[Any]) -> str:
     return f"over {rival}: {', '.join(odds)}"
 
 
-def inert(value: Any) -> str:
+def inert(value: object) -> str:
     """A cell that a terminal shows, and a spreadsheet does not run.
 
     >>> inert("=1+1"), inert("-1.5")
     ("'=1+1", '-1.5')
     """
     text = printable(value)
-    return text if is_number(text) else _FORMULA_START.sub(r"\1'", text)
+    return _FORMULA_START.sub(r"\1'", text) if _FORMULA_START.search(text) and not is_number(text) else text

@@ -1,6 +1,6 @@
-"""The command line, as whole processes: `evaluate` against pandas and scikit-learn, then streaming.
+"""The command line, as whole processes: `evaluate` against pandas and calibrated scikit-learn, then growth.
 
-    python -m tests.benchmarks.command_line [race] [streaming]
+    python -m tests.benchmarks.command_line [race] [growth]
 
 Times are the best of three turns, taken alternately. Files absent from PYNB_DATA are passed over.
 """
@@ -15,36 +15,34 @@ from pathlib import Path
 
 from tests.support import DATA, ROOT
 
+TURNS = 3
 PYNB = [sys.executable, "-m", "pynb"]
-START = """
+PEER = """
 import json, sys, warnings
 import pandas as pd
 from sklearn import metrics, naive_bayes as nb
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 warnings.simplefilter("ignore")
-path = sys.argv[1]
-"""
-NUMBERS = """
-X = pd.read_csv(path, {}); y = X.pop(X.columns[-1])
-model = nb.GaussianNB()
-"""
-CATEGORIES = """
-X = pd.read_csv(path, header=None); y = X.pop(0)
-X = X.apply(lambda column: pd.factorize(column)[0])
-model = nb.CategoricalNB(min_categories=X.max().to_numpy() + 1)
-"""
-MIXED = """
-X = pd.read_csv(path); y = X.pop({!r})
-X = pd.get_dummies(X.drop(columns={!r}), dtype=float); X = X.fillna(X.mean())
-model = nb.GaussianNB()
-"""
-TEXT = """
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.pipeline import make_pipeline
-table = pd.read_csv(path, sep="\\t", header=None, quoting=3); X, y = table[1], table[0]
-model = make_pipeline(CountVectorizer(), nb.MultinomialNB())
-"""
-FINISH = """
+path, target, options = sys.argv[1], int(sys.argv[2]), json.loads(sys.argv[3])
+X = pd.read_csv(path, **options)
+y = X.pop(X.columns[target])
+words = X.select_dtypes(exclude="number")
+
+class Folds:  # The default refuses a class of fewer than five rows.
+    split, get_n_splits = StratifiedKFold().split, StratifiedKFold().get_n_splits
+
+if X.shape[1] == 1:
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.pipeline import make_pipeline
+    X = X.iloc[:, 0].fillna("")
+    model = make_pipeline(CountVectorizer(), CalibratedClassifierCV(nb.MultinomialNB(), cv=Folds()))
+elif words.shape == X.shape:
+    X = X.apply(lambda column: pd.factorize(column)[0] + 1).to_numpy()
+    model = CalibratedClassifierCV(nb.CategoricalNB(min_categories=X.max(0) + 1), cv=Folds())
+else:
+    X = pd.get_dummies(X.drop(columns=words.columns[words.nunique() > 100]), dtype=float)
+    X, model = X.fillna(X.mean()).to_numpy(), CalibratedClassifierCV(nb.GaussianNB(), cv=Folds())
 folds = StratifiedKFold(5, shuffle=True, random_state=0)
 proba = cross_val_predict(model, X, y, cv=folds, method="predict_proba")
 predicted = pd.Series(sorted(set(y)))[proba.argmax(1)]
@@ -54,16 +52,19 @@ print(json.dumps({
     "confusion": metrics.confusion_matrix(y, predicted).tolist(),
 }))
 """
+# Each file, its target's position, and what pandas must be told.
 RACES = [
-    (ROOT / "examples/data/penguins.csv", "species", MIXED.format("species", [])),
-    (DATA / "iris.data", "5", NUMBERS.format("header=None")),
-    (DATA / "titanic.csv", "Survived", MIXED.format("Survived", ["PassengerId", "Name", "Ticket", "Cabin"])),
-    (DATA / "house-votes-84.data", "1", CATEGORIES),
-    (DATA / "agaricus-lepiota.data", "1", CATEGORIES),
-    (DATA / "pima-indians-diabetes.csv", "9", NUMBERS.format("header=None")),
-    (DATA / "winequality-red.csv", "quality", NUMBERS.format("sep=';'")),
-    (DATA / "winequality-white.csv", "quality", NUMBERS.format("sep=';'")),
-    (DATA / "SMSSpamCollection", "1", TEXT),
+    (ROOT / "examples/data/penguins.csv", 0, {}),
+    (DATA / "penguins_raw.csv", 2, {}),
+    (DATA / "iris.data", -1, {"header": None}),
+    (DATA / "titanic.csv", 1, {}),
+    (DATA / "house-votes-84.data", 0, {"header": None}),
+    (DATA / "agaricus-lepiota.data", 0, {"header": None}),
+    (DATA / "pima-indians-diabetes.csv", -1, {"header": None}),
+    (DATA / "winequality-red.csv", -1, {"sep": ";"}),
+    (DATA / "winequality-white.csv", -1, {"sep": ";"}),
+    (DATA / "SMSSpamCollection", 0, {"sep": "\t", "header": None, "quoting": 3}),
+    *((path, -1, {}) for path in sorted(DATA.glob("calibration/*.csv.gz"))),
 ]
 
 
@@ -88,18 +89,20 @@ def measure(command):
 
 
 def race():
-    print("| `evaluate` | pynb | pandas and scikit-learn | ratio | pynb's accuracy | theirs |")
-    print("|---|---|---|---|---|---|")
-    for path, target, job in RACES:
+    print("| `evaluate` | pynb | the peer | ratio | accuracy | the peer's | log loss | the peer's |")
+    print("|---" * 8 + "|")
+    for path, target, options in RACES:
         if path.exists():
             commands = (
-                [*PYNB, "evaluate", path, "--target", target, "--json"],
-                [sys.executable, "-c", START + job + FINISH, path],
+                [*PYNB, "evaluate", path, "--json", *[f"--target={target + 1}"] * (target >= 0)],
+                [sys.executable, "-c", PEER, path, str(target), json.dumps(options)],
             )
-            ours, theirs = map(min, zip(*[map(measure, commands) for _ in range(3)]))
-            accuracies = " | ".join(f"{json.loads(side[2])['accuracy']:.3f}" for side in (ours, theirs))
+            ours, theirs = map(min, zip(*[map(measure, commands) for _ in range(TURNS)]))
             times = f"{ours[0] * 1e3:.0f} ms | {theirs[0] * 1e3:.0f} ms | {theirs[0] / ours[0]:.1f}"
-            print(f"| {path.name} | {times} | {accuracies} |")
+            scores = [
+                json.loads(side[2])[name] for name in ("accuracy", "log_loss") for side in (ours, theirs)
+            ]
+            print(f"| {path.name} | {times} | {' | '.join(f'{score:.3f}' for score in scores)} |")
 
 
 def write_table(path, n_rows):
@@ -114,19 +117,25 @@ def write_table(path, n_rows):
             print(*numbers, rng.choice(["red", "green", "blue"]), "xyz"[label], sep=",", file=file)
 
 
-def streaming():
+def growth():
     print("| command | rows | time | peak memory |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        table, model, out = (Path(folder, name) for name in ("table.csv", "model.json", "out.csv"))
-        for n_rows in (50_000, 500_000):
+        table, model, out = (Path(folder, name) for name in ("table.csv", "model.json", "out"))
+        commands = {
+            "train": ["train", table, "-o", model],
+            "train --update": ["train", table, "--update", model, "-o", out],
+            "predict --proba": ["predict", model, table, "--proba", "-o", out],
+            "evaluate": ["evaluate", table],
+        }
+        for n_rows in (50, 50_000, 500_000):
             write_table(table, n_rows)
-            for command in (["train", table, "-o", model], ["predict", model, table, "--proba", "-o", out]):
-                seconds, megabytes, _ = min(measure(PYNB + command) for _ in range(3))
-                print(f"| {command[0]} | {n_rows:,} | {seconds:.2f} s | {megabytes:.1f} MB |")
+            for name, command in commands.items():
+                seconds, megabytes, _ = min(measure(PYNB + command) for _ in range(TURNS))
+                print(f"| {name} | {n_rows:,} | {seconds:.2f} s | {megabytes:.1f} MB |")
 
 
 if __name__ == "__main__":
     compileall.compile_dir(ROOT / "pynb", quiet=1)  # As an installed package would be.
-    for name in sys.argv[1:] or ["race", "streaming"]:
-        {"race": race, "streaming": streaming}[name]()
+    for name in sys.argv[1:] or ["race", "growth"]:
+        {"race": race, "growth": growth}[name]()
         print()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import pynb
 from pynb.cli import main
 from tests.support import ROOT
 
@@ -42,6 +43,10 @@ class Shell:
     def train(self, content, *options):
         self.run("train", self.file(content, "training.csv"), *options, "-o", "model.json")
         return "model.json"
+
+    def learned(self, content, *options):
+        """A plain model of the table, whose means and categories show how it was read."""
+        return pynb.load(self.train(content, "--model", "mixed", *options))
 
     def predict(self, content, *options):
         """The lines that model.json gives for a table, less the heading."""

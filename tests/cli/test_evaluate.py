@@ -40,14 +40,21 @@ def test_real_files(shell, name, options, rows, least_accuracy):
 def test_no_row_is_seen_before_it_is_tested(shell):
     """Each value gives its label away, but only to a model that has seen its row. Others get the prior."""
     content = "x,y\n" + "".join(f"v{i},{'aab'[i % 3]}\n" for i in range(30))
-    lines = shell.run("evaluate", shell.file(content), "--kind", "x=category").splitlines()
+    lines = shell.run(
+        "evaluate", shell.file(content), "--kind", "x=category", "--model", "mixed"
+    ).splitlines()
     loss = -(2 * math.log(2 / 3) + math.log(1 / 3)) / 3
-    assert [line.split()[:3] for line in lines[6:9]] == [
-        ["accuracy", "66.7%", "on"],
-        ["baseline", "66.7%", "from"],
-        ["log", "loss", f"{loss:.3f}"],
-    ]
-    assert lines[10:] == [
+    assert lines[6:] == [
+        "accuracy  66.7%   on unseen rows; by fold, 66.7% to 66.7%",
+        "baseline  66.7%   from always answering a",
+        f"log loss  {loss:.3f}   0 is perfect; the classes' shares alone give {loss:.3f}",
+        "ROC area  0.500   1 ranks the rows perfectly; 0.5 is chance",
+        "",
+        "when at least  it is right  share of rows",
+        "70% sure                 -           0.0%",
+        "90% sure                 -           0.0%",
+        "99% sure                 -           0.0%",
+        "",
         "class  precision  recall     F1  rows",
         "a          0.667   1.000  0.800    20",
         "b          0.000   0.000  0.000    10",
@@ -78,3 +85,29 @@ def test_the_figures_are_scikit_learns(shell, folds, seed):
     assert figures["confusion_matrix"] == metrics.confusion_matrix(y, proba.argmax(1)).tolist()
     assert figures["log_loss"] == pytest.approx(metrics.log_loss(y, proba), abs=1e-9)
     assert figures["fold_accuracies"] == pytest.approx(selection.cross_val_score(model, X, y, cv=splits))
+
+
+def test_a_second_table_by_hand(shell):
+    """Red is 9 times likelier in a, blue in b, and the model has never seen green or class c."""
+    training = shell.file("colour,y\n" + "red,a\nblue,b\n" * 8)
+    test = shell.file("Y;Colour\na;RED\na;red\nb;red\nb;blue\na;green\n;red\n", "test.csv")
+    figures = shell.evaluate(training, "--test", test, "--model", "mixed")
+    assert (figures["rows"], figures["tested_rows"], figures["folds"]) == (16, 5, None)
+    assert (figures["confusion_matrix"], figures["baseline"]) == ([[3, 0], [1, 1]], 0.6)
+    assert figures["log_loss"] == pytest.approx(-math.log(0.9**3 * 0.1 * 0.5) / 5)
+    assert figures["baseline_log_loss"] == pytest.approx(math.log(2))
+    assert figures["roc_auc"] == pytest.approx((0.5 + 0.5 + 0 + 3) / 6)
+    assert figures["confidence"][0] == {"at_least": 0.7, "share": 0.8, "accuracy": 0.75}
+    assert figures["confidence"][2] == {"at_least": 0.99, "share": 0, "accuracy": None}
+
+
+@pytest.mark.parametrize(("rows", "accuracy"), [("red,a\n", 1), ("red,a\nblue,c\n", 0.5)])
+def test_a_second_table_may_have_other_classes(shell, rows, accuracy):
+    training, test = (
+        shell.file("colour,y\n" + "red,a\nblue,b\n" * 8),
+        shell.file(f"colour,y\n{rows}", "test.csv"),
+    )
+    figures = shell.evaluate(training, "--test", test, "--report", "page.html")
+    assert (figures["accuracy"], figures["roc_auc"]) == (accuracy, None)
+    assert "of test.csv" in shell.run("evaluate", training, "--test", test)
+    assert "is an input" in shell.refusal("evaluate", training, "--test", test, "--report", test)

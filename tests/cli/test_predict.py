@@ -6,13 +6,15 @@ from pathlib import Path
 import pytest
 
 import pynb
+from pynb.cli.table.recipe import rows_for
+from tests.support import ROOT
 
 # Class a has mean 1 and class b mean 5, each with variance 1. Red is 3 times likelier in a.
 TRAINING = "id,size,colour,y\n1,0,red,a\n2,2,red,a\n3,4,blue,b\n4,6,blue,b\n"
 
 
 def test_probabilities_and_reasons_by_hand(shell):
-    shell.train(TRAINING)
+    shell.learned(TRAINING)
     first, second = shell.predict("id,size,colour\n8,3.5,red\n9,,green\n", "--proba", "--explain")
     assert shell.heading == ["prediction", "P(a)", "P(b)", "reasons", "id"]
     assert float(first[1]) == pytest.approx(3 / (3 + math.exp(2)))
@@ -31,7 +33,7 @@ def test_probabilities_and_reasons_by_hand(shell):
     ],
 )
 def test_columns_are_matched_by_name_or_else_on_request_by_position(shell, content, options):
-    shell.train(TRAINING)
+    shell.learned(TRAINING)
     [line] = shell.predict(content, "--proba", *options)
     assert float(line[1]) == pytest.approx(3 / (3 + math.exp(2)))
 
@@ -49,7 +51,7 @@ def test_percentages_are_written_as_in_training(shell, trained, asked):
 
 
 def test_unseen_categories_are_reported(shell):
-    shell.train(TRAINING)
+    shell.learned(TRAINING)
     shell.predict("size,colour\n1,RED\n1,\n")
     assert "caution" not in shell.err
     shell.predict("size,colour\n1,red\n1,rde\n")
@@ -62,9 +64,90 @@ def test_a_header_is_not_predicted_by_a_model_without_names(shell):
     assert shell.predict("sky,air\nrain,cold\n", "--header") == shell.predict("rain,mild\n") == [["b"]]
 
 
+@pytest.mark.parametrize(
+    ("training", "content", "predictions"),
+    [
+        (
+            "a\tsee you at noon then\nb\twin a free prize now or never\n",
+            "WIN, now\nsee\nsee\nyou, see\n",
+            "baaa",
+        ),
+        ("a,see you at noon then\nb,win a free prize now or never\n", "win, now\nsee, you\n", "ba"),
+        ("a,see you at noon then\nb,win a free prize now or never\n", "b,win\na,see\n", "ba"),
+        ("a,see you at noon then\nb,win a free prize now or never\n", "label,text\nb,win\na,see\n", "ba"),
+        (
+            "a,see you at noon then\nb,win a free prize now or never\n",
+            '"win\nnow"\n"see you\nwin it\n',
+            "bab",
+        ),
+        ("a,n,n,y\nb,y,y,n\n", "n,n,y\ny,y,n\ny,y,n\n", "abb"),
+        ("a,n,n,y\nb,y,y,n\n", "y,,\n\nn,n,y\nn,n,y\n", "baa"),
+        ("a;1,5\na;2,5\nb;8000,5\nb;9000,5\n", "9.000\n1,5\n", "ba"),
+        ("y;x\na;1,5\na;2,5\nb;8000,5\nb;9000,5\n", "x\n9.000\n", "b"),
+        ("y;x\na;1,5\na;2,5\nb;8000,5\nb;9000,5\n", "x\n2.000\n1.5\n", "aa"),
+        ("y,x\na,1.5\na,2.5\nb,8000\nb,9000\n", "x\tnote\n9,000\t1,5\n", "b"),
+        ("y,x\na,1\na,2\nb,5\nb,6\n", 'x\n1\n2\n3\n6\n""\n', "aaaba"),
+        ("y,op\na,mean\nb,sum\na,op\n", "op\nmean\nop\nsum\n", "aab"),
+        ("y,zone\na,EU\na,AS\nb,NA\n", "zone\nNA\n", "b"),
+        ("y,gene\na,BB\na,CC\nb,AA\n", "gene\nAa\nAA\n", "ab"),
+        ("y,x,sign\na,1,+\na,-,+\nb,1,-\n", "x,sign\n-,-\n", "b"),
+    ],
+)
+def test_the_model_says_what_to_expect(shell, training, content, predictions):
+    header, _, rows = training.partition("\n") if training.startswith("y") else ("", "", training)
+    shell.learned(f"{header}\n{rows * 5}", "--target", 1, "--header" if header else "--no-header")
+    assert "".join(line[0] for line in shell.predict(content)) == predictions
+
+
+def test_messages_come_without_their_identifiers(shell):
+    shell.train("id,text,y\n1,see you at noon then,a\n2,win a free prize now or never,b\n", "--header")
+    assert shell.predict("Text\nwin, now\n") == [["b"]]
+
+
+def test_one_column_comes_with_rs_row_names(shell):
+    shell.train('"x" "y"\n"1" 1 "a"\n"2" 2 "a"\n"3" 8 "b"\n"4" 9 "b"\n')
+    assert shell.predict('"x"\n"7" 9\n"8" 1\n') == [["b", "7"], ["a", "8"]]
+    assert shell.predict("x\n9\n") == [["b"]]
+
+
+def test_a_file_from_another_program_may_have_another_decimal_mark(shell):
+    shell.train("x,y\n1.5,a\n2.5,a\n8000,b\n9000,b\n")
+    assert "--decimal" in shell.refusal("predict", "model.json", shell.file("x;note\n2,500;hi\n"))
+
+
+def test_how_columns_are_read_stays_with_the_model(shell):
+    shell.learned("x;y\n1,5;a\n2,5;a\n-999;a\n8000;b\n9000;b\n8500;b\n", "--missing=-999")
+    pynb.save(pynb.load("model.json").partial_fit([[2.0], [8500.0]], ["a", "b"]), "model.json")
+    assert shell.predict("x\n-999\n9.000\n", "--proba") == [["a", "0.5", "0.5"], ["b", "0.0", "1.0"]]
+
+
+def test_a_column_added_in_python_is_read_too(shell):
+    model = shell.learned("x,y\n1,a\n2,a\n1,b\n2,b\n")
+    pynb.save(model.partial_fit([{"sky": "sun"}, {"sky": "rain"}], ["a", "b"]), "model.json")
+    assert shell.predict("sky,x\nrain,1\n", "--explain") == [["b", "over a: sky=rain (+0.7), x=1 (+0.0)"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "chances"),
+    [
+        (
+            "semicolons",
+            "id;size;share;gene;colour;note\n11;1.000;;;;\n12;;45%;bb;RED;\n13;-;unknown;aa;-;free lunch\n"
+            "14;;;NA;blue.;see you now\n",
+            [0.0, 1.2360402846720334e-09, 0.7940635849955752, 0.321214816386313],
+        ),
+        ("no_header", "NO,3\n", [(3 / 5 * 1 / 5 * 3 / 5) / (3 / 5 * 1 / 5 * 3 / 5 + 2 / 5 * 3 / 4 * 2 / 4)]),
+    ],
+)
+def test_a_model_from_the_first_release_answers_as_it_did(shell, name, content, chances):
+    """That release's `pynb train` wrote these files, and gave these answers. Never write them again."""
+    shell.file((ROOT / "tests" / "saved" / "v1_train" / f"{name}.json").read_bytes(), "model.json")
+    assert [float(line[1]) for line in shell.predict(content, "--proba")] == pytest.approx(chances, rel=1e-9)
+
+
 def test_a_long_table_keeps_its_order_and_trains_like_a_short_one(shell):
     sizes = [i * i % 7 for i in range(2_500)]
-    model = pynb.load(shell.train("size,y\n" + "0,a\n2,a\n" * 600 + "4,b\n6,b\n" * 600))
+    model = shell.learned("size,y\n" + "0,a\n2,a\n" * 600 + "4,b\n6,b\n" * 600)
     assert (model.class_count_, model.theta_) == ([1200, 1200], [[1], [5]])
     assert shell.predict("size\n" + "\n".join(map(str, sizes))) == [["ab"[size > 3]] for size in sizes]
 
@@ -152,3 +235,30 @@ def test_no_cell_is_a_formula_or_a_control_code(shell, label, cell):
 def test_a_trained_model_exports_and_knows_its_columns_by_name(shell):
     shell.run("export", shell.train(TRAINING), "-o", "alone.py")
     assert runpy.run_path("alone.py")["model"].predict([{"colour": "red", "size": 3.5}]) == ["b"]
+
+
+def test_a_table_with_labels_gets_its_accuracy(shell):
+    shell.learned(TRAINING)
+    shell.predict("Y,size,colour\na,0,red\nb,1,red\nb,6,blue\nnew,6,blue\n,6,blue\n")
+    assert "accuracy  50.0%: 2 of 4 predictions match Y" in shell.err
+    shell.predict("size,colour,guess\n0,red,a\n")
+    assert "accuracy" not in shell.err
+
+
+def test_doubtful_predictions_are_left_empty_and_counted(shell):
+    shell.learned(TRAINING)
+    content = "size,colour,y\n0,red,a\n3.5,red,a\n,green,a\n6,blue,a\n"
+    assert shell.predict(content, "--min-confidence", 0.9) == [["a"], [""], [""], ["b"]]
+    assert "2 rows left empty" in shell.err and "1 of 2 predictions" in shell.err
+    assert [line[0] for line in shell.predict(content, "--min-confidence=0", "--proba")] == [
+        "a",
+        "b",
+        "",
+        "b",
+    ]
+    assert "from 0 to 1" in shell.refusal("predict", "model.json", "query.csv", "--min-confidence", 90)
+
+
+def test_rows_for_other_commands(shell):
+    model = shell.learned(TRAINING)
+    assert rows_for(model, shell.file("Colour;Size\nRED;3,5\nblue;-\n")) == [(3.5, "red"), (None, "blue")]

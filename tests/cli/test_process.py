@@ -1,14 +1,18 @@
 """How the commands behave towards the shell, the terminal and the user's files."""
 
+import errno
 import os
 import signal
 import subprocess
 import sys
 import tracemalloc
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from pynb.cli import output
+import pynb
+from pynb.cli import main, output
 from tests.cli.conftest import PENGUINS
 from tests.support import ROOT
 
@@ -35,6 +39,40 @@ def test_a_closed_pipe_ends_quietly(shell):
     process = start("predict", shell.train(TABLE), "training.csv", stdout=writer)
     os.close(writer)
     assert (process.communicate()[1], process.returncode) == (b"", 141)
+
+
+def test_so_does_one_on_windows(shell, monkeypatch):
+    def write(text):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    shell.train(TABLE)
+    monkeypatch.setattr(sys, "stdout", SimpleNamespace(write=write))
+    assert main(["predict", "model.json", "training.csv"]) == 141
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/{}"])
+def test_a_log_that_the_shell_opened_is_added_to(shell, name):
+    shell.train(TABLE)
+    with open(shell.file("earlier\n", "log"), "a") as log:
+        streams = {"pass_fds": [log.fileno()], "stdout": log if "stdout" in name else None}
+        for table in "training.csv", shell.file("x\n" + "1\n" * 1500 + "big\n"):
+            start("predict", "model.json", table, "-o", name.format(log.fileno()), **streams).communicate()
+    assert Path("log").read_text() == "earlier\nprediction\n" + "a\na\nb\nb\n" * 3
+
+
+@posix_only
+def test_a_model_on_standard_output_stands_alone(shell):
+    out, err = start("train", shell.file(TABLE), "-o", "/dev/stdout").communicate()
+    assert (pynb.loads(out).classes_, b"12 rows" in err) == (["a", "b"], True)
+
+
+def test_a_failed_replace_names_the_output(shell, monkeypatch):
+    def replace(draft, target):
+        raise PermissionError(errno.EACCES, "Access is denied", draft, None, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+    assert shell.refusal("train", shell.file(TABLE), "-o", "m.json") == "pynb: m.json: Access is denied\n"
 
 
 @posix_only
@@ -99,14 +137,14 @@ def test_no_control_code_reaches_the_terminal(shell):
     assert printed.replace("\n", "").isprintable()
 
 
-@pytest.mark.parametrize(
-    ("terminal", "expected"), [(True, "\r12 rows read\r" + " " * 12 + "\r"), (False, "")]
-)
-def test_progress_shows_only_on_a_terminal_and_is_wiped(shell, monkeypatch, terminal, expected):
+@pytest.mark.parametrize("terminal", [True, False])
+def test_progress_shows_only_on_a_terminal_and_is_wiped(shell, monkeypatch, terminal):
     monkeypatch.setattr(output, "SECONDS_BEFORE_PROGRESS", 0)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
-    shell.train(TABLE)
-    assert shell.err == expected
+    shell.evaluate(shell.file(TABLE))
+    for count in "12 rows surveyed", "12 rows read", "5 of 5 folds tested":
+        assert (f"\r{count}\r{' ' * len(count)}\r" in shell.err) == terminal
+    assert terminal or not shell.err
 
 
 @pytest.mark.parametrize(
@@ -123,4 +161,4 @@ def test_memory_does_not_grow_with_the_rows(shell, command):
             tracemalloc.stop()
 
     shell.train("x,c,y\n1,p,a\n2,p,a\n3,q,b\n4,q,b\n")
-    assert peak(12_000) < 1.2 * peak(4_000)
+    assert peak(18_000) < 1.2 * peak(6_000)

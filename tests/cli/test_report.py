@@ -8,8 +8,11 @@ from pathlib import Path
 
 import pytest
 
+import pynb
+from pynb.cli.report.findings import chances
+from pynb.datasets import load_iris
 from tests.cli.conftest import PENGUINS
-from tests.support import program
+from tests.support import program, real_file
 
 MARKUP = "</title><img src=x>'><script>alert(1)</script>"
 
@@ -30,7 +33,7 @@ def test_no_tick_label_is_cut_off_at_the_edge(shell):
 
 def test_the_page_is_whole_and_needs_nothing_else(shell):
     text = penguins(shell)
-    assert (text.count("<svg"), text.count("<polyline"), text.count("<circle")) == (5 + 1, 5 * 3, 342)
+    assert (text.count("<svg"), text.count('"curve c0"'), text.count('r="1.8"')) == (1 + 5 + 1, 5 + 1, 342)
     assert "island: Torgersen" in text
     assert not re.search(r"src=|href=|url\(|@import|<script", text)
 
@@ -46,20 +49,61 @@ def test_the_scatter_plot_is_of_the_pair_most_correlated_within_classes(shell):
 
 
 def test_a_curve_has_the_area_of_its_histogram_and_peaks_at_the_mean(shell):
-    text = page(shell, "x,y\n" + "3,a\n4,a\n4,a\n5,a\n0,b\n8,b\n" * 5)
+    text = page(shell, "x,y\n" + "3,a\n4,a\n4,a\n5,a\n0,b\n8,b\n" * 5, "--model", "mixed")
     bars = re.search('class="bars c0" d="(.*?)"', text)[1]
     boxes = sorted([*map(float, box)] for box in re.findall(r"M([\d.]+) (\d+)V([\d.]+)H([\d.]+)", bars))
     left, floor, top, right = boxes[1]  # The bar at 4, of density 1/2.
-    points = [[*map(float, point.split(","))] for point in re.search('points="(.*?)"', text)[1].split()]
+    points = [
+        [*map(float, point.split(","))] for point in re.search('curve c0" points="(.*?)"', text)[1].split()
+    ]
     peak = min(height for _, height in points)
     assert [round((left + right) / 2), peak] in [[round(x), y] for x, y in points]
     assert (floor - peak) / (floor - top) == pytest.approx(2 / math.sqrt(math.pi), abs=0.01)
 
 
-def test_common_evidence_comes_before_rare(shell):
-    rows = ["m,one,a"] * 80 + ["f,one,a"] * 10 + ["m,rare,a"] * 3 + ["f,one,b"] * 60 + ["m,one,b"] * 30
+def test_only_common_evidence_is_telling(shell):
+    rows = ["m,one,a"] * 86 + ["f,one,a"] * 10 + ["m,rare,a"] * 4 + ["f,one,b"] * 68 + ["m,one,b"] * 30
     text = page(shell, "\n".join(["sex,ticket,y", *rows]))
-    assert text.index("sex: m") < text.index("ticket: rare")
+    assert f"sex: m</span><span>{(91 / 102) / (31 / 100):.1f}×" in text
+    assert "ticket: rare" not in text
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "telling"),
+    [
+        (("yes", "no"), "--kind x=yes/no", "x: yes"),
+        (("see you at lunch on Monday", "win a big cash prize right now"), "", "lunch"),
+        (("see you at lunch on Monday", "win a big cash prize right now"), "--model bernoulli", "lunch"),
+        (("3", "0"), "--model multinomial", "x"),
+    ],
+)
+def test_every_kind_of_evidence_is_told(shell, cells, options, telling):
+    content = "x,z,y\n" + f"{cells[0]},1,a\n{cells[1]},1,b\n" * 8
+    alone = ["--kind", "z=ignore"] * (" " in cells[0])
+    assert f"<span>{telling}</span><span>9.0×" in page(shell, content, *options.split(), *alone)
+
+
+def test_no_ticket_number_is_telling(shell):
+    text = page(shell, real_file("titanic.csv").read_bytes(), "--target", "survived")
+    assert "Sex: female" in text and "Ticket: " not in text
+
+
+@pytest.mark.parametrize("model", [pynb.MixedNB])
+def test_the_lines_below_a_column_are_the_models_probabilities(model):
+    X, y = load_iris()
+    model = model().fit(X, y)
+    tables = model._tables()
+    parts = [part for part in tables.parts if part.column == 2]
+    for x in [0.1, *sorted({row[2] for row in X}), 2.45, 40]:
+        [expected] = model.predict_proba([[None, None, x, None]])
+        assert chances(tables.start, parts, x) == pytest.approx(expected, abs=1e-9)
+
+
+def test_the_reliability_chart_by_hand(shell):
+    """The model learns 10 reds of a and 5 of b, so it is 11 / 17 sure, and right two times in three."""
+    content = "x,y\n" + "red,a\nred,a\nred,b\nblue,b\nblue,b\nblue,a\n" * 5
+    text = page(shell, content, "--model", "mixed", "--test", shell.file(content, "test.csv"))
+    assert re.findall("<title>(.*? sure.*?)<", text) == [f"{11 / 17:.1%} sure, 66.7% right, in 30 rows"]
 
 
 def test_users_text_stays_text(shell):

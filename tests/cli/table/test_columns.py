@@ -15,8 +15,25 @@ KINDS = {
     "a few consecutive numbers": ("hours", range(10), "gaussian"),
     "prices": ("x", [f"${i}.50" for i in range(40)], "gaussian"),
     "row numbers": ("x", [i * 7 % 40 for i in range(40)], "ignore"),
+    "a few row numbers": ("Day", range(1, 15), "ignore"),
+    "row numbers, some dropped": ("X", [i for i in range(1, 60) if i % 7], "ignore"),
+    "row numbers past the sample": ("x", [i * 7 % 9000 + 1 for i in range(9000)], "ignore"),
+    "serial numbers": ("Customer No.", range(1001, 1041), "ignore"),
+    "years": ("built", range(1980, 2020), "gaussian"),
+    "ages from birth": ("Age (years)", range(40), "gaussian"),
+    "a number that repeats": ("atomic number", [i % 9 for i in range(40)], "gaussian"),
     "named identifiers": ("CustomerId", [i * i for i in range(10)], "ignore"),
+    "repeated identifiers": ("id_patient", [i // 4 for i in range(200)], "ignore"),
+    "a few identifiers": ("store_id", [i % 3 * 10 for i in range(40)], "categorical"),
+    "an index saved twice": ("Unnamed: 0.1", [i * i for i in range(40)], "ignore"),
     "an index that measures": ("Heat index", [i * i for i in range(40)], "gaussian"),
+    "postcodes": ("x", ["10001", "60601"] * 700 + ["02139"], "categorical"),
+    "padded measurements": ("x", ["05", "07.5", "10.2"] * 4, "gaussian"),
+    "one unit": ("x", [f"{i % 9}.5 °C" for i in range(40)], "gaussian"),
+    "a unit and its plural": ("x", ["1 year", "2 years", "0", "7 years"] * 4, "gaussian"),
+    "ranks": ("x", ["1st", "2nd"] + ["3rd"] * 38, "categorical"),
+    "sorted stores": ("x", [f"S{i % 4000}" for i in range(8000)], "categorical"),
+    "sparse codes past the sample": ("x", [f"S{i}" * (i % 2) for i in range(9000)], "ignore"),
     "accounts": ("x", [f"({i}.50)" if i % 2 else f"{i}.25" for i in range(40)], "gaussian"),
     "codes": ("x", [f"A{i}" for i in range(40)], "ignore"),
     "names": ("x", ["New York", "San Jose", "Oslo"] * 9, "categorical"),
@@ -30,7 +47,10 @@ KINDS = {
 def test_kinds(shell, case):
     name, cells, kind = KINDS[case]
     content = table([f"{i % 3},,{cell}" for i, cell in enumerate(cells)], f"other,blank,{name}")
-    assert shell.evaluate(shell.file(content))["kinds"] == {"other": "gaussian", name: kind}
+    assert shell.evaluate(shell.file(content), "--model", "mixed")["kinds"] == {
+        "other": "gaussian",
+        name: kind,
+    }
 
 
 @pytest.mark.parametrize("row", [0, 500, 1500])
@@ -44,19 +64,99 @@ def test_a_stray_word_among_numbers_is_an_error_wherever_it_is(shell, row, stray
 
 
 def test_a_column_that_starts_late_is_not_dropped(shell):
-    content = table(["1,", "2,"] * 500 + ["1,3", "2,5"], "x,late")
-    assert "line 1002, column 'late'" in shell.refusal("evaluate", shell.file(content))
-    assert pynb.load(shell.train(content, "--kind", "late=number")).theta_ == [[1, 3], [2, 5]]
+    assert shell.learned(table(["1,", "2,"] * 500 + ["1,3", "2,5"], "x,late")).theta_ == [[1, 3], [2, 5]]
+
+
+def test_an_unnamed_first_column_is_an_index(shell):
+    assert shell.learned(table([f"{i * i},{i % 2}" for i in range(8)], ",x")).kinds_ == {"x": "gaussian"}
+
+
+@pytest.mark.parametrize("word", ["-", "None", "missing"])
+def test_a_gap_among_numbers_is_a_value_in_other_columns(shell, word):
+    model = shell.learned(table([f"1,{word}", "4,+", f"{word},{word}", "6,+"] * 3, "x,sign"))
+    assert ([means[0] for means in model.theta_], model.categories_[1]) == ([1, 5], ["+", word])
+
+
+@pytest.mark.parametrize(
+    ("cells", "options", "categories"),
+    [
+        ("NA EU AS", "", "AS EU NA"),
+        ("NA EU APAC LATAM N/A", "", "APAC EU LATAM NA"),
+        ("NA NO SE", "", "NA NO SE"),
+        ("Na Cl Mg K", "", "Cl K Mg Na"),
+        ("NA EU AS", "--missing NA", "AS EU"),
+        ("NA YES NO", "", "NO YES"),
+        ("NA M F", "", "F M"),
+        ("NA UK France Spain", "", "France Spain UK"),
+        ("male male Male MALE female", "", "female male"),
+        ("No no No Yes yes YES Yes", "", "No Yes"),
+        ("AA AA AA Aa aa", "", "AA Aa aa"),
+        ("AAA AAA Aaa BBB", "", "AAA Aaa BBB"),
+        ("AABB Aabb aabb", "", "AABB Aabb aabb"),
+        ("RrYy RRYY rryy", "", "RRYY RrYy rryy"),
+        ("ABCD AbCd abcd", "", "ABCD AbCd abcd"),
+        ("y Y n N x", "", "N Y n x y"),
+        ("A A A. b", "", "A b"),
+    ],
+)
+def test_what_is_one_category_and_what_is_missing(shell, cells, options, categories):
+    cells, categories = cells.split() * 20, categories.split()
+    assert shell.learned(table(cells), "--header", *options.split()).categories_ == [categories]
+    as_labels = table(["p", "q"] * len(cells), labels=cells)
+    assert shell.learned(as_labels, "--header", *options.split()).classes_ == categories
+
+
+def test_the_summary_names_what_it_merged(shell):
+    content = table(["red", "red", "Red", "RED", "blue"] * 2, labels=["Ill", "well", "Ill", "well", "ill"])
+    assert "merged    y: ill as Ill\nmerged    x: RED and Red as red" in shell.run(
+        "train", shell.file(content), "-o", "model.json"
+    )
+    assert shell.evaluate("table.csv")["merged"] == {"y": {"Ill": ["ill"]}, "x": {"red": ["RED", "Red"]}}
+
+
+def test_the_commonest_spelling_wins_among_more_values_than_are_sampled(shell):
+    cells = [f"Town {i}" for i in range(4000)] + [f"town {i}" for i in range(4000)] * 2
+    assert shell.learned(table(cells)).categories_ == [sorted(set(cells[4000:]))]
+
+
+@pytest.mark.parametrize("stray", ["3 lb", "3 €", "3%"])
+def test_another_unit_is_refused(shell, stray):
+    cells = [f"{i} kg" for i in range(8)]
+    assert shell.learned(table(cells)).theta_ == [[3], [4]]
+    assert f"line 10, column 'x': '{stray}'" in shell.refusal("evaluate", shell.file(table([*cells, stray])))
+    assert "line 2" in shell.refusal("predict", "model.json", shell.file(f"x\n{stray}\n"))
+    assert shell.predict("x\n1 kg\n9\n") == [["a"], ["b"]]
+
+
+def test_two_currencies_are_refused(shell):
+    assert "not a number in $" in shell.refusal("evaluate", shell.file(table(["$1", "$2", "$3", "€4"] * 5)))
+
+
+@pytest.mark.parametrize("gap", ["-999", "-999.00", "--"])
+def test_a_given_spelling_of_missing(shell, gap):
+    assert shell.learned(table([1, 4, gap, 6, 3]), "--missing=-999", "--missing=--").theta_ == [[2], [5]]
+
+
+def test_one_cell_among_thousands_shows_the_decimal_mark(shell):
+    cells = [f"{i // 1000 + 1},{i % 1000:03}" for i in range(8000)] + ["5,0", "5,0"]
+    model = shell.learned("x\ty\n" + "".join(f"{cell}\t{'ab'[i % 2]}\n" for i, cell in enumerate(cells)))
+    assert model.theta_ == [[pytest.approx(5, abs=0.01)]] * 2
+
+
+def test_another_columns_commas_do_not_turn_decimals_into_thousands(shell):
+    content = "ticked\tx\ty\n" + "1,2\t1.250\ta\n2,3\t3.500\tb\n" * 3
+    assert "--decimal" in shell.refusal("evaluate", shell.file(content))
+    assert [means[1] for means in shell.learned(content, "--kind", "ticked=category").theta_] == [1.25, 3.5]
 
 
 def test_values_that_only_look_alike_or_missing_are_kept(shell):
-    model = pynb.load(shell.train(table(["AA,None", "Aa,Mild", "aa,None"] * 4, "gene,pain", "+-")))
+    model = shell.learned(table(["AA,None", "Aa,Mild", "aa,None"] * 4, "gene,pain", "+-"))
     assert (model.classes_, model.categories_) == (["+", "-"], [["AA", "Aa", "aa"], ["Mild", "None"]])
 
 
 @pytest.mark.parametrize("word", ["None", "-"])
 def test_a_gap_among_numbers_does_not_remove_a_class_of_that_name(shell, word):
-    model = pynb.load(shell.train(table([1, 2, 3, word, 5, 6], labels=[word, "mild"])))
+    model = shell.learned(table([1, 2, 3, word, 5, 6], labels=[word, "mild"]))
     assert (model.classes_, model.class_count_, model.theta_) == ([word, "mild"], [3, 3], [[3], [4]])
 
 
@@ -66,7 +166,7 @@ def test_several_stray_words_do_not_change_a_kind(shell):
 
 
 def test_yes_and_no_are_not_codes(shell):
-    assert pynb.load(shell.train(table(range(6), labels="YYyNNn"), "--header")).classes_ == ["N", "Y"]
+    assert shell.learned(table(range(6), labels="YYyNNn"), "--header").classes_ == ["N", "Y"]
 
 
 def test_rows_without_a_label_are_counted(shell):

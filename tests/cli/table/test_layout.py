@@ -1,17 +1,22 @@
 """A table as people save it is read like a clean one, or refused with the cause."""
 
 import csv
+import gzip
 import io
+import lzma
 import re
+import tarfile
+import zipfile
 
 import pytest
 
 import pynb
-from pynb.cli.cells import number
+from pynb.cli.table.cells import quantity
 from tests.cli.conftest import PENGUINS
 
 CLEAN = PENGUINS.read_text()
 HEADER, BODY = CLEAN.split("\n", 1)
+CELLS = [line.split(",") for line in CLEAN.splitlines()]
 
 
 def rewritten(**dialect):
@@ -20,8 +25,16 @@ def rewritten(**dialect):
     return out.getvalue()
 
 
+def from_r(delimiter):
+    """As write.table has it: words are quoted, and the header has no cell for the rows' names."""
+    rows = [CELLS[0], *([f'"{number}"', *row] for number, row in enumerate(CELLS[1:], 1))]
+    return "".join(
+        delimiter.join(re.sub("^([A-Za-z][a-z].*)", r'"\1"', c) for c in row) + "\n" for row in rows
+    )
+
+
 def learned(shell, content, *options):
-    model = pynb.load(shell.train(content, *options))
+    model = shell.learned(content, *options)
     return model.classes_, model.class_count_, model.theta_, model.var_, model.categories_
 
 
@@ -51,10 +64,18 @@ SAME_AS_CLEAN = {
     "header repeated": CLEAN.replace("\nGentoo", f"\n{HEADER}\nGentoo", 1),
     "header in capitals": f"{HEADER.upper()}\n{BODY}",
     "values retyped": CLEAN.replace("Adelie", "ADELIE", 1).replace("Dream", "dream.", 1),
-    **{
-        f"missing as {gap!r}": CLEAN.replace("NA", gap)
-        for gap in ["", "?", "N/A", "nan", "NULL", "None", "-"]
-    },
+    "empty lines first": "\n" * 300 + CLEAN,
+    "NumPy's header": "# " + CLEAN.replace(",", " "),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "single spaces": CLEAN.replace(",", " "),
+    "aligned": "".join(" ".join(f"{cell:>18}" for cell in row) + "\n" for row in CELLS),
+    "runs of tabs": CLEAN.replace("\nGentoo,", "\nGentoo,,").replace(",", "\t"),
+    "R": from_r(" "),
+    "R, tabs": from_r("\t"),
+    "R, decimal commas": from_r(" ").replace(".", ","),
+    "units": re.sub(r"(\d\.\d),", r"\1 mm,", CLEAN),
+    **{f"missing as {gap!r}": CLEAN.replace("NA", gap) for gap in ["", "?", "N/A", "nan", "NULL"]},
+    **{f"no number as {gap!r}": re.sub("NA(?!,200)", gap, CLEAN) for gap in ["None", "-"]},
 }
 
 
@@ -95,6 +116,10 @@ def test_the_summary_says_what_the_first_row_was(shell):
         ('"one\ntwo"\t1\ta\n"x\ty"\t2\ta\nz\t2\ta\nu\t3\tb\nv\t4\tb\n', 5),
         ('"opens here\ta\nswallowed?\ta\ncloses at 5"\tb\n"Well" I say\tb\nno\ta\nyes\tb\n', 6),
         (("sky,play\n" + "sun,yes\nrain,no\n" * 20) * 2, 80),
+        ('1\t"one\ntwo\tthree"\n2\tfour\n1\tfive\n2\tsix\n'.replace("1", "p").replace("2", "q"), 4),
+        (",red,a\n1,blue,b\n2,blue,a\n3,blue,b\n4,red,b\n", 5),
+        ("x,y\n1,a\n2,a\n3,b\n6,b\n", 4),
+        ("op,x,y\nmin,1,a\nmax,2,a\nmean,2,b\nTotal,7,b\n", 4),
         ("#a,1,p\n#b,2,q\nc,3,p\nd,4,q\ne,5,p\nf,6,q\n", 6),
     ],
     ids=[
@@ -105,11 +130,16 @@ def test_the_summary_says_what_the_first_row_was(shell):
         "quoted tabs",
         "lone quotes",
         "joined",
+        "a line end and a tab in quotes",
+        "a sparse first row",
+        "a sum by chance",
+        "a word like a total",
         "hashtags",
     ],
 )
 def test_every_row_is_read(shell, content, rows):
-    assert sum(pynb.load(shell.train(content)).class_count_) == rows
+    target = ["--target", 1, "--no-header"] if content.startswith("p") else []
+    assert sum(shell.learned(content, *target).class_count_) == rows
 
 
 def test_a_label_given_as_the_target_does_not_make_its_rows_headers(shell):
@@ -125,7 +155,7 @@ def test_cells_of_many_lines_do_not_hide_the_delimiter(shell):
 
 def test_lone_quotes_after_the_sample_lose_no_row(shell):
     content = "text\ty\n" + "see you\ta\nwin cash\tb\n" * 600 + '"open\ta\nshut"\tb\n'
-    assert pynb.load(shell.train(content)).class_count_ == [601, 601]
+    assert shell.learned(content).class_count_ == [601, 601]
 
 
 @pytest.mark.parametrize(
@@ -143,14 +173,14 @@ def test_lone_quotes_after_the_sample_lose_no_row(shell):
     ],
 )
 def test_numbers(cell, mark, value):
-    assert number(cell, mark) == value
+    assert (quantity(cell, mark) or [None])[0] == value
 
 
 @pytest.mark.parametrize(("mark", "means"), [(",", [[1.5], [3.5]]), (".", [[1500], [3500]])])
 def test_decimals_or_thousands_are_never_guessed(shell, mark, means):
     content = "x;y\n1,250;a\n1,750;a\n3,250;b\n3,750;b\n"
     assert "--decimal" in shell.refusal("train", shell.file(content), "-o", "model.json")
-    assert pynb.load(shell.train(content, "--decimal", mark)).theta_ == means
+    assert shell.learned(content, "--decimal", mark).theta_ == means
 
 
 ROWS = "1,a\n2,a\n3,b\n4,b\n"
@@ -167,6 +197,14 @@ REFUSED = {
     "line 1 is a header": "0,1,2,3\n" + "5,6,7,0\n6,7,8,1\n" * 3,
     "line 6 is a row of totals": "y,x\na,1\na,1\nb,2\nb,2\nTotal,6\n",
     "line 7 is a row of totals": "y,x\na,1\na,1\nb,2\nb,2\nb,2\nSum:,8\nAverage,2\n",
+    "line 2 is a row of totals": "x,z,y\n10,26,0\n1,5,0\n2,6,0\n3,7,1\n4,8,1\n",
+    "line 6 is a row of totals,": "x,y\n1.5,a\n2.5,a\n3,b\n4,b\n11,Gesamt\n",
+    "line 2 has 3 cells": "x,y\n1,5,a\n2,5,a\n3,25,b\n4,1,b\n",
+    "line 10 has 2 cells": "x, z, y\n" + "1, p, a\n2, q, b\n" * 4 + "3 p, a\n",
+    "'1 lb' is not a number in kg": "x,y\n"
+    + "".join(f"{i} {['kg', 'lb'][i % 2]},{i % 2}\n" for i in range(41)),
+    "gives units": "x,z,y\n-,-,-\n1,5,0\n2,6,0\n3,7,1\n4,8,1\n",
+    "damaged or incomplete gzip": gzip.compress(CLEAN.encode())[:-20],
     "'30' must be written with %": "x,y\n10%,a\n0,a\n20%,a\n30,b\n40%,b\n50%,b\n",
     "line 2: the row is longer than the limit": "x,y\n" + "a" * 2_000_001,
     "or the row is longer than the limit": 'x,y\n1,"' + ("a" * 999 + "\n") * 2_001 + '"\n',
@@ -177,3 +215,45 @@ REFUSED = {
 @pytest.mark.parametrize("cause", REFUSED)
 def test_refusals_name_the_cause(shell, cause):
     assert cause in shell.refusal("train", shell.file(REFUSED[cause]), "-o", "model.json")
+
+
+def packed(archive, name):
+    file = io.BytesIO()
+    if archive == "zip":
+        with zipfile.ZipFile(file, "w") as folder:
+            folder.writestr(name, CLEAN)
+    else:
+        with tarfile.open(fileobj=file, mode="w:gz") as folder:
+            folder.add(PENGUINS, name)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("JSON", '{"x": 1.5, "y": "a"}\n{"x": 2.5, "y": "b"}\n' * 9),
+        ("JSON", '[1.5, "a"]\r\n[2.5, "b"]\r\n' * 9),
+        ("JSON", '[\n  {\n    "x": 1\n  }\n]\n'),
+        ("JSON", "[" + '{"x": 1.5, "y": "a"},' * 500 + "{}]"),
+        ("JSON", gzip.compress(('{"text": "' + "long " * 900 + '", "y": "a"}\n').encode() * 3)),
+        ("ARFF", "% A comment\n" * 900 + "\n@RELATION t\n@attribute x numeric\n@data\n1\n"),
+        ("Orange", "x\tcolour\ty\ncontinuous\tdiscrete\tdiscrete\n\t\tclass\n1\tred\ta\n"),
+        ("Orange", "age\ty\r\nyoung old\ta b\r\n\tclass\r\nold\ta\r\n"),
+        ("Orange", "x\ty\nc\td\n\t\n1\ta\n"),
+        ("LIBSVM", "+1 1:0.5 3:2\n-1 2:1 3:1\n"),
+        ("HTML", "<!DOCTYPE html>\n<p>Not found, sorry"),
+        ("workbook", packed("zip", "xl/workbook.xml")),
+        ("workbook", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"),
+        ("archive", packed("zip", "table.csv")),
+        ("archive", packed("tar", "table.csv")),
+        ("archive", lzma.compress(CLEAN.encode())),
+    ],
+    ids=lambda value: value if str(value).isalpha() else "",
+)
+def test_another_format_is_named(shell, name, content):
+    assert name in shell.refusal("evaluate", shell.file(content))
+
+
+@pytest.mark.parametrize("header", ["[x],[y]", "{x},y", "PK,y", "<x>,y"])
+def test_a_table_is_not_taken_for_another_format(shell, header):
+    assert shell.learned(f"{header}\n{ROWS}").theta_ == [[1.5], [3.5]]

@@ -4,26 +4,15 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from ..classifier.explanation import printable
-from ..probability import gaussian_pdf
-from .output import shorten
+from ...classifier.explanation import printable
+from ..output import shorten
+from .findings import Bell
 
 WIDTH, BINS, CURVE_STEPS = 340, 30, 100
-
-
-class Bell(NamedTuple):
-    """What the model believes of one column in one class."""
-
-    mean: float
-    var: float
-
-    @property
-    def deviation(self) -> float:
-        return math.sqrt(self.var)
 
 
 class Axis(NamedTuple):
@@ -57,15 +46,21 @@ def text(value: object) -> str:
     return escape(printable(shorten(str(value), 400)))
 
 
-def curves(name: str, values: Sequence[Sequence[float]], bells: Sequence[Bell]) -> str:
-    """Each class's fitted density over the histogram of its values."""
+def column(
+    name: str,
+    values: Sequence[Sequence[float]],
+    bells: Sequence[Bell],
+    edges: Sequence[float],
+    chances: Callable[[float], Sequence[float]],
+) -> str:
+    """Each class's bell over the histogram of its values, and below them its chances, which jump at edges."""
     every = [value for each in values for value in each]
     low, span = min(every), max(every) - min(every)
     # Whole numbers get bins of whole width, or some bins would catch more values than others.
     whole = all(value.is_integer() for value in every)
     width = math.ceil((span + 1) / BINS) if whole else span / (BINS - 1)
     left = low - (0.5 if whole else width / 2)
-    x = _padded(left, left + ((max(every) - left) // width + 1) * width, 8, WIDTH - 8)
+    x = _padded(left, left + ((max(every) - left) // width + 1) * width, 40, WIDTH - 4)
     histograms = [
         {
             place: n / len(each) / width
@@ -74,23 +69,48 @@ def curves(name: str, values: Sequence[Sequence[float]], bells: Sequence[Bell]) 
         for each in values
     ]
     tallest = max(height for histogram in histograms for height in histogram.values())
-    peak = max(gaussian_pdf(bell.mean, *bell) for bell in bells)
-    y = Axis(0, max(tallest, min(peak, 3 * tallest)), 150, 6)
-    bars, lines = [], []
-    for colour, (histogram, bell) in enumerate(zip(histograms, bells)):
+    peak = max((bell.log_density(bell.mean) for bell in bells), default=-math.inf)
+    y, strip = Axis(0, max(tallest, math.exp(min(peak, math.log(3 * tallest)))), 120, 6), Axis(0, 1, 182, 130)
+    steps = [x.low + (x.high - x.low) * i / CURVE_STEPS for i in range(CURVE_STEPS + 1)]
+    shapes = []
+    for colour, histogram in enumerate(histograms):
         path = "".join(
             f"M{x.pixel(left + place * width)} {y.start}V{y.pixel(height)}"
             f"H{x.pixel(left + (place + 1) * width)}V{y.start}"
             for place, height in histogram.items()
         )
-        bars.append(f'<path class="bars c{colour}" d="{path}"/>')
-        steps = [x.low + (x.high - x.low) * i / CURVE_STEPS for i in range(CURVE_STEPS + 1)]
-        points = " ".join(
-            f"{x.pixel(step)},{y.pixel(min(gaussian_pdf(step, *bell), 2 * y.high))}"
-            for step in sorted([bell.mean, *steps])
-        )
-        lines.append(f'<polyline class="curve c{colour}" points="{points}"/>')
-    return _svg(f"{name}, by class", 172, [*bars, *lines, _bottom_axis(x, y.start)])
+        shapes.append(f'<path class="bars c{colour}" d="{path}"/>')
+    for colour, bell in enumerate(bells):
+        at = sorted([bell.mean, *steps])
+        heights = [math.exp(min(bell.log_density(step), math.log(2 * y.high))) for step in at]
+        shapes.append(_line(f"curve c{colour}", map(x.pixel, at), map(y.pixel, heights)))
+    at = sorted([*steps, *edges, *(math.nextafter(edge, math.inf) for edge in edges)])
+    shapes.append(
+        f'<path class="grid" d="M{x.start} {strip.end}H{x.end}M{x.start} {strip.pixel(0.5)}H{x.end}"/>'
+    )
+    for colour, shares in enumerate(zip(*map(chances, at))):
+        shapes.append(_line(f"chance c{colour}", map(x.pixel, at), map(strip.pixel, shares)))
+    shapes += [_left_label(x, strip.pixel(share), f"{share:.0%}") for share in (0, 0.5, 1)]
+    return _svg(f"{name}, by class", 204, [*shapes, _bottom_axis(x, strip.start, x.ticks())])
+
+
+def reliability(groups: Sequence[tuple[float, float, int]]) -> str:
+    """Groups of rows as (confidence, accuracy, size), beside the diagonal on which the two agree."""
+    x, y = Axis(-0.03, 1.06, 56, WIDTH - 8), Axis(-0.03, 1.04, 200, 2)
+    confidences, accuracies, sizes = zip(*groups)
+    shares = [(share / 4, f"{share / 4:.0%}") for share in range(5)]
+    shapes = [
+        f'<path class="grid" d="M{x.pixel(0)} {y.pixel(0)}L{x.pixel(1)} {y.pixel(1)}"/>',
+        _line("chance c0", map(x.pixel, confidences), map(y.pixel, accuracies)),
+        *(
+            f'<circle class="c0" cx="{x.pixel(a)}" cy="{y.pixel(b)}" '
+            f'r="{2 + 6 * math.sqrt(n / max(sizes)):.1f}">'
+            f"<title>{a:.1%} sure, {b:.1%} right, in {n:,} rows</title></circle>"
+            for a, b, n in groups
+        ),
+    ]
+    ticks = [[(axis.pixel(share), label) for share, label in shares] for axis in (x, y)]
+    return _svg("Accuracy against confidence", 240, [*shapes, *_frame(x, y, ticks, ["sure", "right"])])
 
 
 def scatter(
@@ -107,15 +127,29 @@ def scatter(
         f'rx="{x.length(2 * across.deviation)}" ry="{y.length(2 * up.deviation)}"/>'
         for colour, (across, up) in enumerate(zip(*bells))
     ]
-    frame = [
-        f'<path class="margin" d="M0 0H{x.start}V{y.start}H{WIDTH}V264H0z"/>',  # Trims the ellipses.
-        _bottom_axis(x, y.start),
+    margin = f'<path class="margin" d="M0 0H{x.start}V{y.start}H{WIDTH}V264H0z"/>'  # Trims the ellipses.
+    frame = _frame(x, y, [x.ticks(), y.ticks()], names)
+    return _svg(f"{names[1]} against {names[0]}", 264, [*dots, *ellipses, margin, *frame])
+
+
+def _frame(x: Axis, y: Axis, ticks: Sequence[list[tuple[float, str]]], names: Sequence[str]) -> list[str]:
+    across, up = (text(shorten(name, 36)) for name in names)
+    return [
+        _bottom_axis(x, y.start, ticks[0]),
         f'<path class="axis" d="M{x.start} {y.start}V{y.end}"/>',
-        *(f'<text class="left" x="{x.start - 5}" y="{at + 4:g}">{label}</text>' for at, label in y.ticks()),
-        f'<text x="{(x.start + x.end) / 2}" y="258">{text(shorten(names[0], 36))}</text>',
-        f'<text transform="translate(11 115) rotate(-90)">{text(shorten(names[1], 36))}</text>',
+        *(_left_label(x, at, label) for at, label in ticks[1]),
+        f'<text x="{(x.start + x.end) / 2}" y="{y.start + 34}">{across}</text>',
+        f'<text transform="translate(11 {(y.start + y.end) / 2}) rotate(-90)">{up}</text>',
     ]
-    return _svg(f"{names[1]} against {names[0]}", 264, [*dots, *ellipses, *frame])
+
+
+def _left_label(x: Axis, at: float, label: str) -> str:
+    return f'<text class="left" x="{x.start - 5}" y="{at + 4:g}">{label}</text>'
+
+
+def _line(style: str, xs: Iterable[float], ys: Iterable[float]) -> str:
+    points = " ".join(f"{x},{y}" for x, y in zip(xs, ys))
+    return f'<polyline class="{style}" points="{points}"/>'
 
 
 def _padded(low: float, high: float, start: float, end: float) -> Axis:
@@ -123,8 +157,7 @@ def _padded(low: float, high: float, start: float, end: float) -> Axis:
     return Axis(low - margin, high + margin, start, end)
 
 
-def _bottom_axis(x: Axis, level: float) -> str:
-    ticks = x.ticks()
+def _bottom_axis(x: Axis, level: float, ticks: list[tuple[float, str]]) -> str:
     marks = "".join(f"M{at} {level}v4" for at, _ in ticks)
     stride = 1 + max(len(label) for _, label in ticks) // 9  # Long labels would collide.
     whole = [(at, label) for at, label in ticks[::stride] if min(at, WIDTH - at) > 3.5 * len(label)]

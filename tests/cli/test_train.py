@@ -1,0 +1,110 @@
+"""Settings, and a model that goes on learning."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import pynb
+
+# Red is (3 + alpha) / (0 + alpha) times likelier in a.
+COLOURS = "colour,y\n" + "red,a\nblue,b\n" * 3
+MESSAGES = "text,y\n" + "see you at lunch on Monday then,ham\nwin a big cash prize on Monday now,spam\n" * 3
+FIRST = "id;kg;colour;y\n1;1,5;red;a\n2;2,5;red;a\n3;8000;blue;b\n4;9000;blue;b\n"
+FURTHER = "Y;note;Colour;KG\na;hi;RED;5\nb;;green;10.000\nc;;Green;7\nc;;green;-999\n"
+
+
+def chance(shell, content):
+    return float(shell.predict(content, "--proba")[0][1])
+
+
+def test_a_setting_reaches_the_model_in_every_command(shell):
+    shell.learned(COLOURS, "--set", "alpha=0.5")
+    assert chance(shell, "colour\nred\n") == pytest.approx(3.5 / 4)
+    assert float(shell.predict("colour\nred\n", "--proba", "--set", "alpha=3")[0][1]) == pytest.approx(6 / 9)
+    shell.train(COLOURS, "--update", "model.json", "--set", "alpha=2")
+    assert chance(shell, "colour\nred\n") == pytest.approx(8 / 10)
+    assert shell.evaluate("training.csv", "--model=mixed", "--set=alpha=0", "--folds=3")["log_loss"] == 0
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        ("ngram_range=1,2", (1, 2)),
+        ("fit-prior=false", False),
+        ("class_prior=[0.3, 0.7]", [0.3, 0.7]),
+        ("kind=complement", "complement"),
+        ("token_pattern=[0-9a-z]+", "[0-9a-z]+"),
+        ("analyzer=char", "char"),
+    ],
+)
+def test_values_are_written_as_in_python_or_as_bare_words(shell, setting, value):
+    model = pynb.load(shell.train(MESSAGES, "--model", "text", "--set", setting))
+    saved = model.get_params()[setting.partition("=")[0].replace("-", "_")]
+    assert json.dumps(saved) == json.dumps(value)
+
+
+@pytest.mark.parametrize(("content", "setting"), [(COLOURS, "min_categories=3"), (MESSAGES, "min_count=2")])
+def test_advice_about_a_setting_can_be_followed(shell, content, setting):
+    command = "train", shell.file(content), "--set", setting, "-o", "model.json"
+    shell.run(*command, *shell.refusal(*command).partition("; use ")[2].split())
+    name, _, value = setting.partition("=")
+    assert pynb.load("model.json").get_params()[name] == float(value)
+
+
+def test_keeping_the_most_telling_words(shell):
+    shell.train(MESSAGES, "--model", "text")
+    whole = Path("model.json").read_text()
+    pruned = Path(shell.train(MESSAGES, "--model", "text", "--keep", 10)).read_text()
+    assert "monday" in whole and "monday" not in pruned
+    assert shell.predict("text\nwin cash\nsee you\n") == [["spam"], ["ham"]]
+
+
+def test_an_update_reads_columns_as_the_model_did(shell):
+    shell.learned(FIRST, "--missing=-999")
+    model = pynb.load(shell.train(FURTHER, "--update", "model.json"))
+    assert (model.classes_, model.class_count_) == (["a", "b", "c"], [3, 3, 2])
+    assert (model.theta_[0][0], model.theta_[1][0], model.theta_[2][0]) == (3, 9000, 7)
+    assert model.categories_[1] == ["blue", "green", "red"]
+    assert shell.predict("id;kg;colour\n7;9.000;\n") == [["b", "7"]]
+
+
+@pytest.mark.parametrize("options", [[], ["--model", "mixed"]])
+def test_forgetting_undoes_an_update(shell, options):
+    shell.train(FIRST, "--missing=-999", *options)
+    before = chance(shell, "kg;colour\n4.000;red\n"), chance(shell, "kg;colour\n;red\n")
+    shell.train(FURTHER, "--update", "model.json")
+    assert pynb.load(shell.train(FURTHER, "--update", "model.json", "--forget")).classes_ == ["a", "b"]
+    after = chance(shell, "kg;colour\n4.000;red\n"), chance(shell, "kg;colour\n;red\n")
+    assert after == pytest.approx(before, abs=1e-6)
+
+
+def test_one_row_without_a_header_updates_a_model_from_python(shell):
+    pynb.save(pynb.GaussianNB().fit([[0.5], [2.5], [4.5], [6.5]], [0, 0, 1, 1]), "model.json")
+    model = pynb.load(shell.train("8.5,1\n", "--update", "model.json"))
+    assert (model.classes_, model.theta_) == ([0, 1], [[1.5], [6.5]])
+    assert pynb.load(shell.train("20,2\n", "--update", "model.json", "--target", 2)).classes_ == [0, 1, 2]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (COLOURS, "--forget", "needs --update"),
+        (COLOURS, "--keep 0", "--keep must be"),
+        (COLOURS, "--set alpha", "NAME=VALUE"),
+        (COLOURS, "--set kinds=1", "--kind COLUMN"),
+        (COLOURS, "--model mixed --set alfa=1", "it has alpha"),
+        (COLOURS, "--model mixed --set alpha=big", "alpha must be a number"),
+        (COLOURS, "--update model.json --forget", "no rows"),
+        (COLOURS, "--model mixed --keep 3", "words"),
+        ("colour\nred\n", "--update model.json", "--target"),
+        ("colour,y\nred,\n", "--update model.json", "is empty"),
+        (COLOURS, "--update model.json --model gaussian", "holds a MixedNB"),
+        ("colour,y\nred,a\npink,a\n", "--update model.json --forget", "pink"),
+        ("colour,y\n" + "red,a\n" * 1500 + "red,a,a\n", "--update model.json", "line 1502"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_refusal_leaves_the_model_whole(shell, content, options, cause):
+    shell.learned(COLOURS)
+    assert cause in shell.refusal("train", shell.file(content), *options.split(), "-o", "model.json")
