@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -50,3 +51,19 @@ def test_beside_sklearn():
     lines = [line.split() for line in output("beside_sklearn").splitlines()]
     assert [line[1:4] for line in lines[1:5]] == [line[4:] for line in lines[1:5]]
     assert float(lines[5][-1]) > 0.9 > 0.5 > float(lines[6][-1])
+
+
+def test_bank_transactions():
+    this_month, next_month = output("bank_transactions").split("Next month")
+    sorted_as = [
+        dict(re.findall(r"^  (\w+) .*  (.*)", text, re.MULTILINE)) for text in (this_month, next_month)
+    ]
+    assert sorted_as == [
+        {
+            "QUILLBERRY": "groceries",
+            "ZORVALE": "transport",
+            "VEXMIRE": "(left unsorted)",
+            "THRUMBLEWICK": "groceries",
+        },
+        {"THRUMBLEWICK": "home", "VEXMIRE": "fun", "NUMBRAY": "(left unsorted)"},
+    ]
