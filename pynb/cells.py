@@ -8,7 +8,7 @@ from .errors import PynbError, bad_cell, never_learned, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Iterable, Key, Sequence, Weights
+    from .hints import Any, Iterable, Key, Sequence, SomeWeights
 
 # Within these bounds, a sum of weight × value² cannot overflow.
 LARGEST_VALUE = 1e110
@@ -92,11 +92,12 @@ def as_numbers(column: Key, values: Sequence[Any]) -> list[Any]:
     return [x if type(x) is float and isfinite(x) else as_number(column, x) for x in values]
 
 
-def without_gaps(values: Sequence[Any], weights: Weights) -> tuple[list[Any], Weights]:
+def without_gaps(values: Sequence[Any], weights: SomeWeights) -> tuple[list[Any], SomeWeights]:
     """Drop each None, and its weight with it."""
-    if weights:
-        weights = [weight for value, weight in zip(values, weights) if value is not None]
-    return [value for value in values if value is not None], weights
+    kept: Any = weights
+    if kept:
+        kept = [weight for value, weight in zip(values, kept) if value is not None]
+    return [value for value in values if value is not None], kept
 
 
 def less(total: float, part: float, what: str, key: Any) -> float:

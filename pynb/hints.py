@@ -1,4 +1,4 @@
-"""Names for type annotations. Only type checkers import this, as `typing` would slow start-up."""
+"""Names for type annotations. The models do not import this, as `typing` would slow start-up."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, Optional, Protocol, TypeVar, Union
@@ -37,6 +37,7 @@ Slack = Optional[tuple[float, float]]  # the rounding that forgetting has left i
 Moments = tuple[float, float, float, Slack]  # weight, mean, sum of squared deviations
 Curve = tuple[float, float, float]  # mean, variance, standard deviation
 Weights = Optional[Sequence[float]]  # None where every row counts once
+SomeWeights = TypeVar("SomeWeights", bound=Weights)  # None comes back only for None
 Logs = Sequence[float]  # one log probability for each class
 Term = tuple[Key, Optional[Logs]]  # a feature and its evidence; None where it is left out
 Edits = list[tuple[Callable[[Any], object], Any]]  # calls to make, each harmless if it is made twice

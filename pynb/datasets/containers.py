@@ -3,26 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Set
-from typing import Any, Protocol, Union
+from typing import Any
 
 from ..cells import as_list
 from ..classifier.batch import as_label, sorted_labels
 from ..errors import PynbError
-
-
-class Table(Protocol):
-    @property
-    def shape(self) -> tuple[int, ...]: ...
-
-
-Rows = Union[Iterable[object], Table]
+from ..rows.columns import Columns
+from ..rows.containers import container
+from ..rows.records import as_row
 
 
 def listed(values: Any) -> list[Any]:
     """One Python value for each row. A table, a dict and a set iterate too, but not over rows in order."""
     if isinstance(values, (Mapping, Set)) or hasattr(values, "columns") or not isinstance(values, Iterable):
         raise PynbError(f"expected a list with an entry for each row, not this {type(values).__name__}")
-    return list(values.to_pylist() if hasattr(values, "to_pylist") else as_list(values))
+    return list(as_list(values))
 
 
 def indexable(rows: Any) -> Any:
@@ -55,15 +50,14 @@ def classes_of(labels: Iterable[Any]) -> list[Any]:
 
 
 def copied_rows(X: Any) -> list[Any]:
-    """A copy of each row, as a dict or a list."""
-    if hasattr(X, "iloc"):
-        X = X.to_dict("records")
-    elif hasattr(X, "to_dicts") or hasattr(X, "to_pylist"):
-        X = X.to_dicts() if hasattr(X, "to_dicts") else X.to_pylist()
+    """A copy of each row, read as the models read it: a dict if its cells have names, and else a list."""
+    source = container(X, Columns())
     try:
-        copies = [dict(row) if isinstance(row, Mapping) else list(row) for row in listed(X)]
-    except TypeError:
+        rows = [as_row(row, by_position=False) for block in source.blocks() for row in block]
+    except PynbError:
         raise PynbError("expected rows, each a list or a dict; for one row, pass [row]") from None
-    if len({len(row) for row in copies if isinstance(row, list)}) > 1:
+    if source.names and not source.is_sparse:
+        return [dict(zip(source.names, row)) for row in rows]
+    if len({len(row) for row in rows if not isinstance(row, dict)}) > 1:
         raise PynbError("the rows differ in length")
-    return copies
+    return [dict(row) if isinstance(row, dict) else list(row) for row in rows]

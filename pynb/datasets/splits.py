@@ -11,7 +11,8 @@ from typing import Any
 from ..cells import whole_number
 from ..classifier.batch import by_class
 from ..errors import PynbError, shown
-from .containers import Rows, classes_of, indexable, listed, shared_length, take
+from ..hints import Rows
+from .containers import classes_of, indexable, listed, shared_length, take
 from .numpy_random import NumpyRandom
 
 

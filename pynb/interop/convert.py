@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..classifier import Classifier
 from ..classifier.copying import FORMAT_VERSION
 from ..errors import shown
 from ..store.document import encode, encode_key, from_document
 from .readers import READERS, Parts, normalized, read_counts, read_text, refusal
 
 
-def from_sklearn(fitted: Any) -> Any:
+def from_sklearn(fitted: object) -> Classifier:
     """The pynb model with the same posteriors, ready to save, export or train further.
 
     `fitted` is one of scikit-learn's five Naive Bayes models, or a pipeline of a `CountVectorizer`
@@ -46,7 +47,7 @@ def steps_of(fitted: Any) -> tuple[Any, Any]:
     return earlier[0] if earlier else None, last
 
 
-def build(name: str, parts: Parts, columns: int | list[str], fitted: Any) -> Any:
+def build(name: str, parts: Parts, columns: int | list[str], fitted: Any) -> Classifier:
     params, summaries = parts
     classes = [
         {"label": encode_key(label), "weight": weight, "summary": encode(summary)}

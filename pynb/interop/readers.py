@@ -56,9 +56,8 @@ def read_gaussian(fitted: Any, keys: Sequence[Any]) -> Parts:
         raise refusal("epsilon_", "no column varies, so no var_smoothing gives it")
     share = epsilon / largest
     smoothing = fitted.var_smoothing if isclose(share, fitted.var_smoothing, rel_tol=1e-13) else share
-    return {"priors": normalized(fitted.priors), "var_smoothing": smoothing}, list(
-        map(Gaussian().to_saved, summaries)
-    )
+    params = {"priors": normalized(fitted.priors), "var_smoothing": smoothing}
+    return params, list(map(Gaussian().to_saved, summaries))
 
 
 def discrete_params(fitted: Any) -> dict[str, Any]:
@@ -130,6 +129,9 @@ def check_tokens(vectorizer: Any, words: list[str]) -> None:
     """Options that only prune the vocabulary need no check, as an unknown word is left out."""
     from numpy import dtype
 
+    if vectorizer.analyzer == "char":
+        why = "TextNB reads accents, tabs and line breaks otherwise; fit TextNB(analyzer='char') itself"
+        raise refusal("analyzer='char'", why)
     for option, usual in FIXED_OPTIONS.items():
         if getattr(vectorizer, option) != usual:
             raise refusal(f"{option}={shown(getattr(vectorizer, option))}", f"TextNB needs {usual!r}")

@@ -21,6 +21,7 @@ INPUT_TAGS = {
     "BernoulliNB": {"sparse": True},
     "CategoricalNB": {"sparse": True, "allow_nan": True, "string": True, "categorical": True},
     "MixedNB": {"sparse": True, "allow_nan": True, "string": True},
+    "CalibratedNB": {"sparse": True, "allow_nan": True, "string": True},
     "TextNB": {"string": True, "two_d_array": False},
 }
 
@@ -135,8 +136,8 @@ def estimator_type(model_type: Any) -> Any:
         @property
         def feature_names_in_(self) -> Any:
             """As in scikit-learn, only columns that are all named by text have names."""
-            names = trained(self).feature_names_in_
-            if model_type.__name__ == "TextNB" or not all(isinstance(name, str) for name in names):
+            names = list(trained(self)._kinds())
+            if not names or not all(isinstance(name, str) for name in names):
                 raise AttributeError("the model was not fitted on columns that are named by text")
             return array(names, dtype=object)
 

@@ -15,8 +15,9 @@ from typing import Any, Literal
 
 from ..cells import one_of, to_float
 from ..classifier.batch import by_class
-from ..datasets.containers import Rows, classes_of, copied_rows, listed, shared_length
+from ..datasets.containers import classes_of, copied_rows, listed, shared_length
 from ..errors import PynbError, shown
+from ..hints import Rows
 
 
 def log_loss(y_true: Iterable[Hashable], y_proba: Rows, *, labels: Iterable[Hashable] | None = None) -> float:
@@ -89,9 +90,10 @@ def _share_above(own: Sequence[float], others: Sequence[float]) -> float:
 
 def _table(scores: Any) -> list[list[float]]:
     """Rows of numbers, all of one length."""
-    rows = [row.values() for row in copied_rows(scores)] if hasattr(scores, "columns") else listed(scores)
+    if hasattr(scores, "columns"):
+        scores = [row.values() if isinstance(row, dict) else row for row in copied_rows(scores)]
     table: list[list[float]] = []
-    for number, row in enumerate(rows):
+    for number, row in enumerate(listed(scores)):
         single = isinstance(row, (str, dict)) or not hasattr(row, "__len__")
         numbers = [1 - to_float(row), to_float(row)] if single else list(map(to_float, row))
         if any(map(math.isnan, numbers)) or len(numbers) != len(table[0] if table else numbers):

@@ -1,4 +1,5 @@
 import math
+from collections import namedtuple
 
 import pytest
 from hypothesis import given
@@ -45,6 +46,11 @@ def test_standardize_scales_like_other_rows_and_leaves_its_input():
     like = ({"x": x, "y": 0.1} for x in [0, 4, math.nan])
     assert standardize(rows, like) == [{"x": 1.5, "y": None}, {"y": 0.0}]
     assert rows == [{"x": 5, "y": None}, {"y": 0.1}]
+
+
+def test_standardize_matches_named_cells_by_name():
+    row, other = namedtuple("row", "a b"), namedtuple("other", "b a")
+    assert standardize([row(3, 10)], like=[other(10, 1), other(30, 3)]) == [{"a": 1, "b": -1}]
 
 
 def test_a_split_reads_generators_and_keeps_rows_with_their_labels():

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pynb import GaussianNB, PynbError, metrics
+from pynb import GaussianNB, MixedNB, PynbError, metrics
 from pynb.datasets import load_iris
 from tests.support import close_to
 
@@ -83,6 +83,9 @@ def test_tables_and_their_columns(library, maker):
     square = make({"a": [0.75, 0.5], "b": [0.25, 0.5]})
     assert metrics.log_loss("ab", square) == metrics.log_loss("ab", square["b"]) == -math.log(0.75 * 0.5) / 2
     assert metrics.roc_auc_score("ab", square) == metrics.roc_auc_score("ab", square["b"]) == 1
+    penguins = make({"kg": [3.0, 3.5, 4.0, 8.0, 8.5, 9.0], "kind": list("aaabbb")})
+    model = MixedNB(kinds={"kind": "ignore"})
+    assert metrics.cross_val_predict(model, penguins, penguins["kind"], cv=3) == list("aaabbb")
     with pytest.raises(PynbError, match="an entry for each row"):
         metrics.accuracy_score(square, "ab")
 
