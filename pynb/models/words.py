@@ -22,6 +22,7 @@ EMOJI = 8
 FLAG = 9  # is half of one
 
 KEYS = "#*0123456789"
+UNSEEN = "\xad\u2060"  # a soft hyphen and a word joiner
 JOINERS = "\u200c\u200d"
 HAN_AND_KANA = "\u3005\u30ff \u31f0\u31ff \u3400\u9fff \uf900\ufaff \uff66\uff9d \U0001aff0\U0001b16f"
 HAN_AND_KANA += " \U00020000\U0003ffff"
@@ -34,9 +35,9 @@ SECOND_RULES = (
     (FLAG, "\U0001f1e6\U0001f1ff"),
     (EMOJI, "\u2600\u27bf \U0001f000\U0001faff \U0001fc00\U0001fffd"),
     (EMOJI, "\xa9\xa9 \xae\xae \u203c\u203c \u2049\u2049 \u2122\u2122 \u2139\u2139 \u2194\u2199"),
-    (EMOJI, "\u21a9\u21aa \u231a\u231b \u2328\u2328 \u23cf\u23cf \u23e9\u23fa \u24dc\u24dc \u25aa\u25ab"),
-    (EMOJI, "\u25b6\u25b6 \u25c0\u25c0 \u25fb\u25fe \u2934\u2935 \u2b05\u2b07 \u2b1b\u2b1c \u2b50\u2b55"),
-    (EMOJI, "\u3030\u3030 \u303d\u303d \u3297\u3297 \u3299\u3299"),
+    (EMOJI, "\u21a9\u21aa \u231a\u231b \u2328\u2328 \u23cf\u23cf \u23e9\u23fa \u24c2\u24c2 \u24dc\u24dc"),
+    (EMOJI, "\u25aa\u25ab \u25b6\u25b6 \u25c0\u25c0 \u25fb\u25fe \u2934\u2935 \u2b05\u2b07 \u2b1b\u2b1c"),
+    (EMOJI, "\u2b50\u2b55 \u3030\u3030 \u303d\u303d \u3297\u3297 \u3299\u3299"),
     (UNSPACED, "\u0e01\u0e3a \u0e40\u0e4e \u0e81\u0ecf \u0edc\u0edf"),  # Thai and Lao
     (UNSPACED, "\u1780\u17d3 \u17d7\u17d7 \u17dc\u17dd"),  # Khmer
     (UNSPACED, "\u1000\u103f \u1050\u108f \u109a\u109d \ua9e0\ua9ef \ua9fa\ua9fe \uaa60\uaa7f"),  # Burmese
@@ -53,7 +54,7 @@ def role_of(char: str, rules: int) -> int:
     for role, ranges in SECOND_RULES if rules == 2 and char > "\x7f" else ():
         if in_ranges(char, ranges):
             return role
-    if char in "\xad\u2060":
+    if char in UNSEEN:
         return INVISIBLE
     if char in JOINERS:
         return JOINER

@@ -1,74 +1,152 @@
-"""An exported iris model on each runtime that .ci/run installs. Run: python -m tests.benchmarks.embedding"""
+"""The size and speed of exported models. Run .ci/run once, then: python -m tests.benchmarks.embedding"""
 
+import random
+import sqlite3
 import subprocess
+import sys
 import tempfile
+import time
 import timeit
-from array import array
-from math import exp
 from pathlib import Path
 
-from pynb import GaussianNB
-from pynb.datasets import load_iris
-from pynb.export import to_source
-from pynb.probability import normalize
-from tests.support import RUNTIMES, program, runtime
+from pynb import GaussianNB, TextNB
+from pynb.datasets import load_iris, make_blobs
+from pynb.export import to_predictor, to_source
+from tests.export.runners import cortex_m4, output, postgres_server
+from tests.support import DATA, RUNTIMES, program, runtime
 
-JOB = """import sys
-sys.path.insert(0, ".")
-from iris import model
-assert model.predict([[5, 3, 4, 1.3]]) == [1]
+IRIS_JOB = "assert predict([[5, 3, 4, 1.3]]) == [1]"
+SPAM_JOB = "assert predict(['You won £100! Text CLAIM to 80082 for your prize']) == ['spam']"
+RACE = """
+#define _POSIX_C_SOURCE 200809L
+#include <stdio.h>
+#include <time.h>
+#include "theirs.h"
+#include "ours.h"
+static float rows[][OURS_COLUMNS] = {%s};
+static volatile int label;
+static double now(void) {
+    struct timespec t;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &t);
+    return t.tv_sec * 1e9 + t.tv_nsec;
+}
+__attribute__((noinline)) static int ours(const float *row) { return ours_predict(row); }
+__attribute__((noinline)) static int theirs(const float *row) { return theirs_predict(row, OURS_COLUMNS); }
+int main(void) {
+    int count = sizeof rows / sizeof *rows;
+    double best[2] = {1e99, 1e99};
+    for (int turn = 0; turn < 40; turn++) {
+        double start = now();
+        for (int n = 0; n < 100 * count; n++) label = (turn %% 2 ? theirs : ours)(rows[n %% count]);
+        double each = (now() - start) / 100 / count;
+        if (each < best[turn %% 2]) best[turn %% 2] = each;
+    }
+    printf("%%f %%f", best[0], best[1]);
+}
 """
 
 
-def milliseconds(command, script):
-    def run():
-        subprocess.run([*command, script], cwd=script.parent, check=True)
-
-    return 1000 * min(timeit.repeat(run, number=1, repeat=5))
-
-
-def smallest_heap(folder):
+def smallest_heap(folder, job):
     """Search downwards: some smaller heaps work only by the luck of when garbage is collected."""
-    for size in range(512, 0, -4):
+    (folder / "job.py").write_text(job, "utf-8")
+
+    def works(size):
         command = [program("micropython"), "-X", f"heapsize={size}k", "job.py"]
-        if subprocess.run(command, cwd=folder, capture_output=True).returncode:
-            return size + 4
+        return not subprocess.run(command, cwd=folder, capture_output=True).returncode
+
+    size = 2 * next(size for size in (16, 32, 64, 128, 256, 512, 1024) if works(size))
+    while works(size - 1 - size // 100):
+        size -= 1 + size // 100
+    return size
 
 
-def error_in_32_bits():
-    """The model's scoring loop with every step rounded to 32 bits: an estimate, not a run on a board."""
+def on_micropython(folder, title, source, job):
+    path = folder / "exported.py"
+    path.write_text(source)
+    sizes = [f"{path.stat().st_size / 1000:.1f} KB", f"{smallest_heap(folder, job)} KB"]
+    output(program("mpy-cross"), path.name, cwd=folder)
+    path.unlink()
+    print(f"| {title} | {sizes[0]} | {sizes[1]} | {smallest_heap(folder, job)} KB |")
 
-    def short(x):
-        return array("f", [x])[0]
 
-    X, y = load_iris()
-    model, worst = GaussianNB().fit(X, y), 0
-    for row, expected in zip(X, model.predict_proba(X)):
-        scores = []
-        for score, bells in model._scorer().classes:
-            for x, (mean, scale, peak) in zip(row, bells):
-                z = short(short(short(x) - short(mean)) * short(scale))
-                score = short(short(score) + short(short(peak) - short(z * z)))
-            scores.append(score)
-        posteriors = normalize([short(exp(score - max(scores))) for score in scores])
-        worst = max(worst, *(abs(got - want) for got, want in zip(posteriors, expected)))
-    return worst
+def start_up(folder, iris):
+    (folder / "whole.py").write_text(to_source(iris))
+    (folder / "small.py").write_text(to_predictor(iris, "python"))
+    imports = ["from whole import model\npredict = model.predict", "from small import predict"]
+    jobs = ["", *(f"import sys\nsys.path.insert(0, '.')\n{each}\n{IRIS_JOB}" for each in imports)]
+    print("\n| Runtime | Empty script | Whole model | Predictor |")
+    for name in RUNTIMES:
+        command = runtime(name) + ["-B"] * ("-I" in runtime(name))  # No bytecode: each start compiles.
+        times = []
+        for job in jobs:
+            (folder / "job.py").write_text(job)
+            timer = timeit.Timer(lambda command=command: output(*command, folder / "job.py", cwd=folder))
+            times.append(f"{1000 * min(timer.repeat(5, 1)):.0f} ms")
+        print(f"| {name} | {' | '.join(times)} |")
+
+
+def against_emlearn(folder, title, X, y):
+    import emlearn
+    from sklearn.naive_bayes import GaussianNB as Peer
+
+    emlearn.convert(Peer().fit(X, y)).save(file=str(folder / "theirs.h"), name="theirs")
+    (folder / "ours.h").write_text(to_predictor(GaussianNB().fit(X, y), "c", "ours"))
+    rows = random.Random(0).choices(X, k=1000)
+    (folder / "race.c").write_text(RACE % ",".join("{" + ",".join(map(str, row)) + "}" for row in rows))
+    output(program("gcc"), "-O2", "-w", "-I", emlearn.includedir, "race.c", "-o", "race", "-lm", cwd=folder)
+    ours, theirs = map(float, output(folder / "race").split())
+    print(f"| {title} | {ours:.0f} ns | {theirs:.0f} ns | {theirs / ours:.1f} |")
+
+
+def in_databases(count=100_000):
+    import duckdb
+
+    query = f"CREATE TEMPORARY TABLE scored AS {to_predictor(GaussianNB().fit(*load_iris()), 'sql')}"
+    cells = ", ".join(f"CAST(n % {9973 + 2 * j} AS DOUBLE PRECISION) / 1500 AS x{j}" for j in range(4))
+    numbers = f"WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < {count // 100})"
+    rows = "SELECT 100 * a.n + b.n AS n FROM s AS a, s AS b WHERE b.n <= 100"
+    table = f"CREATE TABLE model AS {numbers} SELECT {cells} FROM ({rows}) AS r"
+
+    def report(name, execute):
+        execute(table)
+        start = time.perf_counter()
+        execute(query)
+        print(f"| {name} | {count / (time.perf_counter() - start):,.0f} |")
+
+    print(f"\n| Database | Rows a second, of {count:,} that all differ |")
+    report("SQLite", sqlite3.connect(":memory:").execute)
+    report("DuckDB", duckdb.connect(config={"threads": 1}).execute)
+    with postgres_server() as execute:
+        report("PostgreSQL", lambda statement: execute([statement], "SELECT 1"))
 
 
 def main(folder):
-    source, compiled, job, empty = (folder / name for name in ["iris.py", "iris.mpy", "job.py", "empty.py"])
-    for path, text in [(source, to_source(GaussianNB().fit(*load_iris()))), (job, JOB), (empty, "")]:
-        path.write_text(text)
-    print("| Runtime | Empty script | Import and predict |\n|---|--:|--:|")
-    for name in RUNTIMES:
-        command = runtime(name) + ["-B"] * ("-I" in runtime(name))  # No bytecode: each start compiles.
-        print(f"| {name} | {milliseconds(command, empty):.0f} ms | {milliseconds(command, job):.0f} ms |")
-    print(f"iris.py: {source.stat().st_size / 1000:.0f} KB; MicroPython heap {smallest_heap(folder)} KB")
-    subprocess.run([program("mpy-cross"), source.name], cwd=folder, check=True)
-    source.unlink()
-    print(f"iris.mpy: {compiled.stat().st_size / 1000:.0f} KB; MicroPython heap {smallest_heap(folder)} KB")
-    print(f"iris.mpy: import and predict {milliseconds(runtime('micropython'), job):.0f} ms")
-    print(f"simulated 32-bit floats: posteriors move by up to {error_in_32_bits():.0e}")
+    iris = GaussianNB().fit(*load_iris())
+    lines = (DATA / "SMSSpamCollection").read_text("utf-8").rstrip("\n").split("\n")
+    labels, messages = zip(*[line.split("\t", 1) for line in lines])
+    spam = TextNB().fit(messages, labels).pruned(500)
+
+    print("| In Python | File | MicroPython heap | after mpy-cross |")
+    for title, model, job in [("iris", iris, IRIS_JOB), ("SMS, 500 words", spam, SPAM_JOB)]:
+        small, whole = (
+            "from exported import predict\n",
+            "from exported import model\npredict = model.predict\n",
+        )
+        on_micropython(folder, f"{title}, predictor", to_predictor(model, "python"), small + job)
+        on_micropython(folder, f"{title}, whole model", to_source(model), whole + job)
+
+    print("\n| In C on a Cortex-M4F, labels only | Flash | RAM |")
+    for title, model in [("iris", iris), ("SMS, 500 words", spam)]:
+        print("| {} | {:,} bytes | {} |".format(title, *cortex_m4(model, folder)))
+
+    print("\n| One row in C | pynb | emlearn | Ratio |")
+    against_emlearn(folder, "iris", *load_iris())
+    for columns, classes in [(8, 2), (30, 2), (60, 10)]:
+        blobs = make_blobs(n_samples=500, n_features=columns, centers=classes, random_state=0)
+        against_emlearn(folder, f"{columns} columns, {classes} classes", *blobs)
+    in_databases()
+    if "--start-up" in sys.argv:
+        start_up(folder, iris)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,39 @@
+import pytest
+
+from pynb import PynbError
+from tests.export.runners import RUNNERS, postgres_server, sql
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with postgres_server() as execute:
+        yield execute
+
+
+@pytest.fixture
+def run(request, target, tmp_path):
+    if target == "postgres":
+        return lambda cases: sql(request.getfixturevalue("postgres"), cases, tmp_path)
+    return lambda cases: RUNNERS[target](cases, tmp_path)
+
+
+@pytest.fixture
+def agree(run, target):
+    """Check that the predictors answer each row as their models do, or refuse it as they do."""
+
+    def check(cases):
+        tolerance = 1e-3 if target in ("c", "c-double") else 1e-6
+        results = run(cases)
+        assert list(map(len, results)) == [len(rows) for _, rows in cases]
+        for (model, rows), answers in zip(cases, results):
+            for row, answer in zip(rows, answers):
+                try:
+                    [expected] = model.predict_proba([row])
+                except PynbError:
+                    assert answer is None, (model, row)
+                    continue
+                assert answer is not None, (model, row, expected)
+                assert answer[1] == pytest.approx(expected, abs=tolerance), (model, row)
+                assert expected[answer[0]] >= max(expected) - 2 * tolerance, (model, row)
+
+    return check

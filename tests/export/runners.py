@@ -1,0 +1,272 @@
+"""Run predictors where they are meant to run.
+
+A runner takes (model, rows) cases. For each row it gives [class index, probabilities], or None for an error.
+"""
+
+import html
+import json
+import os
+import re
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from pynb.export import to_predictor
+from tests.support import absent, program, runtime
+
+STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-Wshadow", "-Wdouble-promotion"]
+
+
+def output(*command, **options):
+    done = subprocess.run(list(map(str, command)), capture_output=True, timeout=300, **options)
+    assert done.returncode == 0, (done.stdout[-2000:] + done.stderr[:4000]).decode(errors="replace")
+    return done.stdout.decode()
+
+
+def by_line(text):
+    return [json.loads(line) for line in text.split("\n") if line]
+
+
+def python(name, cases, folder):
+    script = "import json, sys\nsys.path.insert(0, '.')\nnan, inf = float('nan'), float('inf')\n"
+    script += """
+def answer(module, row):
+    try:
+        return [module.CLASSES.index(module.predict([row])[0]), module.predict_proba([row])[0]]
+    except ValueError:
+        return None
+"""
+    for number, (model, rows) in enumerate(cases):
+        (folder / f"m{number}.py").write_text(to_predictor(model, "python"), "ascii")
+        script += f"import m{number}\nprint(json.dumps([answer(m{number}, row) for row in {rows!a}]))\n"
+    (folder / "main.py").write_text(script, "ascii")
+    heap = ["-X", "heapsize=200M"] if name == "micropython" else ["-B"]
+    return by_line(output(*runtime(name), *heap, "main.py", cwd=folder))
+
+
+def javascript_main(cases, folder):
+    script = """
+function answer(module, row) {
+  try {
+    return [module.classes.indexOf(module.predict([row])[0]), module.predictProba([row])[0]];
+  } catch (error) {
+    if (error.constructor !== Error) throw error;
+    return null;
+  }
+}
+const lines = [];
+"""
+    for number, (model, rows) in enumerate(cases):
+        (folder / f"m{number}.mjs").write_text(to_predictor(model, "javascript"), "ascii")
+        script += f'import * as m{number} from "./m{number}.mjs";\n'
+        given = json.dumps(rows).replace('"__proto__":', '["__proto__"]:')  # or it would be no key
+        script += f"lines.push(JSON.stringify({given}.map((row) => answer(m{number}, row))));\n"
+    return script
+
+
+def node(cases, folder):
+    (folder / "main.mjs").write_text(javascript_main(cases, folder) + 'console.log(lines.join("\\n"));')
+    return by_line(output(program("node"), folder / "main.mjs"))
+
+
+def chromium(cases, folder):
+    show = 'document.getElementById("out").textContent = lines.join("\\n");'
+    (folder / "main.mjs").write_text(javascript_main(cases, folder) + show)
+    (folder / "page.html").write_text('<pre id="out"></pre><script type="module" src="main.mjs"></script>')
+    flags = (
+        "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update"
+    )
+    flags += " --allow-file-access-from-files --dump-dom" + " --no-sandbox" * is_root()
+    profile, page = f"--user-data-dir={folder / 'profile'}", (folder / "page.html").as_uri()
+    page = output(program("chromium"), *flags.split(), profile, page)
+    return by_line(html.unescape(re.search('(?s)<pre id="out">(.*)</pre>', page)[1]))
+
+
+def is_root():
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def is_missing(cell):
+    return cell is None or cell != cell
+
+
+def in_order(model, row):
+    kinds = model._kinds()
+    absent_cell = 0 if "count" in kinds.values() else None
+    return [row.get(key, absent_cell) for key in kinds] if isinstance(row, dict) else list(row)
+
+
+def c_string(text):
+    data = text if isinstance(text, bytes) else text.encode("utf-8", "surrogatepass")
+    return '"' + "".join(f"\\{byte:03o}" for byte in data) + '"'
+
+
+def c_call(name, model, row):
+    """The end of the names to call, and their arguments."""
+    kinds = list(model._kinds().values())
+    if not kinds:
+        return "_text", "0" if row is None else c_string(row)
+    cells, texts = [], []
+    for column, (kind, cell) in enumerate(zip(kinds, in_order(model, row))):
+        if kind == "text":
+            texts.append("0" if is_missing(cell) else c_string(cell))
+        if is_missing(cell) or kind in ("text", "ignore"):
+            cells.append("NAN")
+        elif isinstance(cell, (str, tuple)):
+            cells.append(f"{name}_category({column}, {c_string(str(cell))})")
+        else:
+            cells.append(f"({name.upper()}_CELL)" + repr(float(cell)).replace("inf", "INFINITY"))
+    row = f"({name.upper()}_CELL[]){{{', '.join(cells)}}}"
+    return ("_with_texts", f"{row}, (const char *[]){{{', '.join(texts)}}}") if texts else ("", row)
+
+
+def c(cases, folder, cell="float"):
+    source = """#include <stdio.h>
+#include <stdlib.h>
+static void show(int k, int again, const float *p, int classes) {
+    if (k != again) abort();
+    printf(k < 0 ? "null" : "[%d, [", k);
+    for (int i = 0; k >= 0 && i < classes; i++) printf("%.9g%s", (double)p[i], i + 1 < classes ? "," : "]]");
+    printf(",");
+}
+"""
+    main = "int main(void) {\n    static float p[1000];\n"
+    for number, (model, rows) in enumerate(cases):
+        name = f"m{number}"
+        (folder / f"{name}.h").write_text(to_predictor(model, "c", name), "ascii")
+        source += f'#define {name.upper()}_CELL {cell}\n#include "{name}.h"\n'
+        for row in rows:
+            end, arguments = c_call(name, model, row)
+            calls = f"{name}_predict{end}({arguments}), {name}_predict_proba{end}({arguments}, p)"
+            main += f"    show({calls}, p, {name.upper()}_CLASSES);\n"
+        main += '    puts("");\n'
+    (folder / "headers.c").write_text(source + "int main(void) { (void)show; }\n")
+    output(program("g++"), "-x", "c++", *STRICT, "-fsyntax-only", folder / "headers.c")
+    (folder / "main.c").write_text(source + main + "}\n")
+    checks = ["-Wno-overlength-strings", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    output(program("gcc"), "-std=c99", *STRICT, *checks, "main.c", "-o", "main", "-lm", cwd=folder)
+    return [json.loads(f"[{line[:-1]}]") for line in output(folder / "main").splitlines()]
+
+
+def cortex_m4(model, folder):
+    """The bytes of flash and of static RAM that `predict` needs, with all that it links."""
+    (folder / "model.h").write_text(to_predictor(model, "c"))
+    argument, call = ("float", "predict") if model._kinds() else ("char", "predict_text")
+    source = f'#include "model.h"\nint start(const {argument} *row) {{ return model_{call}(row); }}\n'
+    (folder / "start.c").write_text(source)
+    flags = "-std=c99 -Os -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 -nostartfiles"
+    flags += " --specs=nano.specs -Wl,--gc-sections -Wl,--entry=start start.c -lm -o start.elf"
+    output(program("arm-none-eabi-gcc"), *STRICT, *flags.split(), cwd=folder)
+    table = output(program("arm-none-eabi-size"), folder / "start.elf")
+    text, data, bss = map(int, table.splitlines()[1].split()[:3])
+    return text + data, data + bss
+
+
+def sql_value(cell):
+    if isinstance(cell, str):
+        return "'" + cell.replace("'", "''") + "'"
+    if isinstance(cell, float):
+        return f"'{cell}'" if cell - cell else f"{cell:.17e}"
+    return "NULL" if cell is None else str(cell)
+
+
+def sql_table(model, rows):
+    """The statements that make the table `model`, with an `id` first."""
+    keys = list(model._kinds())
+    names = [f"x{key}" if model._fitted().columns.positional else str(key) for key in keys]
+    rows = [in_order(model, row) for row in rows]
+    columns = ["row_id INTEGER"]
+    for name, cells in zip(names, zip(*rows)):
+        types = set(map(type, cells)) - {type(None)}
+        kind = "TEXT" if str in types else "BOOLEAN" if types == {bool} else "DOUBLE PRECISION"
+        if not types and model._kinds()[keys[len(columns) - 1]] == "categorical":
+            kind = "TEXT"
+        columns.append('"' + name.replace('"', '""') + '" ' + ("BIGINT" if types == {int} else kind))
+    values = ",".join(f"({','.join(map(sql_value, [n, *row]))})" for n, row in enumerate(rows))
+    return [f"CREATE TEMPORARY TABLE model ({', '.join(columns)})", f"INSERT INTO model VALUES {values}"]
+
+
+def sql(execute, cases, folder):
+    results = []
+    for model, rows in cases:
+        table = sorted(execute(sql_table(model, rows), to_predictor(model, "sql")), key=lambda row: row[0])
+        width, labels = 1 + len(model._kinds()), model.classes_
+        assert [len(row) for row in table] == [width + 1 + len(labels)] * len(rows)
+        answers = [row[width:] for row in table]
+        results.append([None if set(a) == {None} else [labels.index(a[0]), list(a[1:])] for a in answers])
+    return results
+
+
+def on_sqlite(statements, query):
+    with closing(sqlite3.connect(":memory:")) as database:
+        if sqlite3.sqlite_version_info < (3, 35):
+            absent("SQLite 3.35")
+        for statement in statements:
+            database.execute(statement.replace("'nan'", "NULL"))
+        return database.execute(query).fetchall()
+
+
+def on_duckdb(statements, query):
+    with pytest.importorskip("duckdb").connect(config={"threads": 1}) as database:
+        for statement in statements:
+            database.execute(statement)
+        return database.execute(query).fetchall()
+
+
+def on_postgres(folder, statements, query):
+    script = ";\n".join([*statements, f"SELECT row_to_json(whole) FROM ({query}) AS whole"])
+    command = [
+        program("psql"),
+        "-h",
+        folder,
+        "-U",
+        "pynb",
+        "-d",
+        "postgres",
+        "-qAtX",
+        "-v",
+        "ON_ERROR_STOP=1",
+    ]
+    text = output(*command, input=script.encode(), env={**os.environ, "PGCLIENTENCODING": "UTF8"})
+    return [list(row.values()) for row in by_line(text)]
+
+
+@contextmanager
+def postgres_server():
+    """A throw-away server that listens only on a socket in its own folder."""
+    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    programs = Path(found or absent("PostgreSQL")).resolve().parent
+    with tempfile.TemporaryDirectory() as folder:
+        run = partial(output, cwd=folder, user="postgres" if is_root() else None)  # It refuses to be root.
+        if is_root():
+            shutil.chown(folder, "postgres")
+        run(programs / "initdb", "-D", "data", "-U", "pynb", "-A", "trust", "-E", "UTF8", "--locale=C", "-N")
+        control = [programs / "pg_ctl", "-D", "data", "-l", "log", "-w"]
+        run(*control, "-o", f"-c listen_addresses= -k {folder} -F", "start")
+        try:
+            yield partial(on_postgres, folder)
+        finally:
+            run(*control, "-m", "immediate", "stop")
+
+
+RUNNERS = {
+    "python": partial(python, "this"),
+    "python-oldest": partial(python, "python-oldest"),
+    "pypy3": partial(python, "pypy3"),
+    "micropython": partial(python, "micropython"),
+    "node": node,
+    "chromium": chromium,
+    "c": c,
+    "c-double": partial(c, cell="double"),
+    "sqlite": partial(sql, on_sqlite),
+    "duckdb": partial(sql, on_duckdb),
+}
+SCRIPTS = ["python", "python-oldest", "pypy3", "micropython", "node", "chromium"]
+DATABASES = ["sqlite", "duckdb", "postgres"]
+TARGETS = [*SCRIPTS, "c", "c-double", *DATABASES]

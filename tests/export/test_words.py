@@ -1,0 +1,80 @@
+"""Predictors find the same words as pynb."""
+
+import random
+import re
+import unicodedata
+
+import pytest
+
+from pynb import TextNB, load
+from pynb.export import alphabet
+from tests.support import ROOT, real_file
+
+TARGETS = ["python", "micropython", "node", "c"]
+TRICKY = "aZ9_ .'#\n\x1c\x85\u0301\u0345ÉéİıẞΣσςΑǅʰ©Ⓜ"
+TRICKY += "東กัาก๑ក\u200c\u200d\u00ad\u00a0\ufe0f\u20e3👍🏽🇫🇷\U000e0067𐐀\ud800"
+
+
+def composed_texts(seed, count):
+    rng, assigned = random.Random(seed), alphabet.assigned().replace("\0", "")
+
+    def char():
+        chance = rng.random()
+        return rng.choice(TRICKY if chance < 0.8 else assigned[:9000] if chance < 0.95 else assigned)
+
+    texts = ("".join([char() for _ in range(rng.randint(0, 12))]) for _ in range(count))
+    return [unicodedata.normalize("NFC", re.sub("[\udc00-\udfff]", "", text)) for text in texts]
+
+
+def telling(texts, **settings):
+    """A model in which every token that is lost or gained moves the probabilities."""
+    rng = random.Random(0)
+    weights = [rng.uniform(1, 3) for _ in texts]
+    return TextNB(alpha=5, **settings).fit(texts, [n % 3 for n in range(len(texts))], weights)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_any_composed_text(agree):
+    texts = composed_texts(0, 600)
+    settings = [{}, {"ngram_range": (1, 2)}, {"analyzer": "char", "ngram_range": (1, 3)}]
+    cases = [(telling(texts, **each), texts + composed_texts(1, 100)) for each in settings]
+    # A vocabulary with few letters leaves most capitals out of the predictor.
+    agree([*cases, (telling(["a é", "z 9", "i _", "a a"]), texts)])
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_words_of_format_1(agree):
+    texts = [text for text in composed_texts(2, 400) if unicodedata.is_normalized("NFC", text.lower())]
+    model = load(ROOT / "tests" / "saved" / "v1" / "TextNB.json")
+    model.partial_fit(texts, model.classes_[:2] * (len(texts) // 2) + model.classes_[: len(texts) % 2])
+    assert "👍" not in model.feature_names_in_
+    agree([(model, texts)])
+
+
+@pytest.mark.parametrize("target", ["python", "node"])
+def test_where_unicode_is_known_text_need_not_be_composed(agree):
+    agree([(telling(["café", "cafe", "한국"]), ["CAFE\u0301", unicodedata.normalize("NFD", "한국")])])
+
+
+@pytest.mark.parametrize("rules", [1, 2])
+def test_the_packed_roles_are_right_and_survive_lower_casing(rules):
+    runs = re.findall(r"(\d*)(\D)", "".join(alphabet.roles(rules).lines))
+    unpacked = "".join([letter * int(length or 1) for length, letter in runs])
+    assert len(unpacked) == 0x110000
+    for code in [*range(0x3400), *range(0xA000, 0xAC00), *range(0x1F000, 0x1FB00), *range(0, 0x110000, 97)]:
+        assert unpacked[code] == alphabet.role(chr(code), rules), hex(code)
+    assert all(unpacked[ord(char)] == unpacked[ord(char.lower()[0])] for char in alphabet.assigned())
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_real_messages(agree, target):
+    lines = real_file("SMSSpamCollection").read_text("utf-8").rstrip("\n").split("\n")
+    labels, messages = zip(*[line.split("\t", 1) for line in lines])
+    odd = [message for message in messages if not message.isascii()]
+    agree([(TextNB(alpha=30).fit(messages, labels), odd + list(messages[:200]))])
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_long_words_and_long_messages(agree):
+    model = telling(["a a b", "a b b", "ab กขค"])
+    agree([(model, ["a" * 5000 + " b", "a b " * 3000 + "a", "a" + "\u200d" * 50, "ง" * 900 + "กขค"])])
