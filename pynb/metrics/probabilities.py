@@ -10,10 +10,10 @@ import math
 import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import permutations
+from itertools import chain, permutations
 from typing import Any, Literal
 
-from ..cells import one_of, to_float
+from ..cells import one_of, plain_sum, to_float
 from ..classifier.batch import by_class
 from ..datasets.containers import classes_of, copied_rows, listed, shared_length
 from ..errors import PynbError, shown
@@ -84,7 +84,7 @@ def roc_auc_score(
 
 def _share_above(own: Sequence[float], others: Sequence[float]) -> float:
     """Of all pairs, the share in which the first is the larger. An equal is counted by one bisection."""
-    others = sorted(others)
+    own, others = sorted(own), sorted(others)  # In order, each search finds the last one's path cached.
     return sum(bisect_left(others, x) + bisect_right(others, x) for x in own) / (2 * len(own) * len(others))
 
 
@@ -92,11 +92,13 @@ def _table(scores: Any) -> list[list[float]]:
     """Rows of numbers, all of one length."""
     if hasattr(scores, "columns"):
         scores = [row.values() if isinstance(row, dict) else row for row in copied_rows(scores)]
-    table: list[list[float]] = []
-    for number, row in enumerate(listed(scores)):
+    rows = [[1 - row, row] if type(row) is float else row for row in listed(scores)]
+    is_plain = set(map(type, rows)) == {list} and len(set(map(len, rows))) == 1
+    if is_plain and math.isfinite(plain_sum(chain.from_iterable(rows))):
+        return rows
+    for number, row in enumerate(rows):
         single = isinstance(row, (str, dict)) or not hasattr(row, "__len__")
-        numbers = [1 - to_float(row), to_float(row)] if single else list(map(to_float, row))
-        if any(map(math.isnan, numbers)) or len(numbers) != len(table[0] if table else numbers):
+        rows[number] = [1 - to_float(row), to_float(row)] if single else list(map(to_float, row))
+        if any(map(math.isnan, rows[number])) or len(rows[number]) != len(rows[0]):
             raise PynbError(f"row {number}: expected a number for each class, not {shown(row)}")
-        table.append(numbers)
-    return table
+    return rows
