@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .classifier import Classifier
     from .models.bernoulli import BernoulliNB
+    from .models.calibrated import CalibratedNB
     from .models.categorical import CategoricalNB
     from .models.gaussian import GaussianNB
     from .models.kinds import register_kind
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 else:
     _HOMES = {
         "BernoulliNB": "models.bernoulli",
+        "CalibratedNB": "models.calibrated",
         "CategoricalNB": "models.categorical",
         "ComplementNB": "models.multinomial",
         "GaussianNB": "models.gaussian",
@@ -56,6 +58,7 @@ def new_model(name: str) -> "Classifier":
 __version__ = "0.2.0"
 __all__ = [
     "BernoulliNB",
+    "CalibratedNB",
     "CategoricalNB",
     "ComplementNB",
     "GaussianNB",

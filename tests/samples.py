@@ -19,6 +19,7 @@ ROWS = {
     "CategoricalNB": NAMES,
     "TextNB": MESSAGES,
     "MixedNB": RECORDS,
+    "CalibratedNB": RECORDS,
 }
 PARAMS = {
     "BernoulliNB": {"binarize": 0.5, "class_prior": [0.25, 0.25, 0.5]},
@@ -27,6 +28,7 @@ PARAMS = {
     "TextNB": {"ngram_range": (1, 2)},
     "MixedNB": {"kinds": {"note": "text", "flag": "bernoulli", "id": "ignore"}},
 }
+PARAMS["CalibratedNB"] = PARAMS["MixedNB"]
 WEIGHTS = [1, 2, 0.5, 1, 3, 1.25]
 
 

@@ -55,12 +55,16 @@ class Learner(Estimator):
         [0.25, 0.75]
         """
         training = self._blank()
-        training.absorb(Batch(training).read(X, y, sample_weight))
+        self._learn_all(training, X, y, sample_weight)
         if not training.classes:
             raise PynbError("every weight is 0, so there are no rows to learn from")
         training.likelihood.check_columns(training.columns)
         self._training = training
         return self
+
+    def _learn_all(self, training: Training, X: Rows, y: Labels, sample_weight: SampleWeights) -> None:
+        """What `fit` does to a blank training."""
+        training.absorb(Batch(training).read(X, y, sample_weight))
 
     def partial_fit(
         self: Model, X: Rows, y: Labels, classes: object = None, sample_weight: SampleWeights = None

@@ -36,6 +36,18 @@ def add(a: Any, b: Any) -> Any:
     return a + b
 
 
+def sub(a: Any, b: Any) -> Any:
+    return a - b
+
+
+def xor(a: int, b: int) -> int:
+    return a ^ b
+
+
+def bisect_left(edges: Iterable[float], x: float) -> int:
+    return sum([edge < x for edge in edges])
+
+
 def repeat(value: Any) -> Iterator[Any]:
     while True:
         yield value

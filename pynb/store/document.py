@@ -8,6 +8,7 @@ from ..cells import one_of, plain
 from ..classifier.copying import FORMAT_VERSION, TRAINING_FIELDS, restored, training_data
 from ..errors import PynbError, shown
 from ..models.bernoulli import BernoulliNB
+from ..models.calibrated import CalibratedNB
 from ..models.categorical import CategoricalNB
 from ..models.gaussian import GaussianNB
 from ..models.mixed import MixedNB
@@ -30,6 +31,7 @@ MODELS: dict[str, type[Classifier]] = {
     "CategoricalNB": CategoricalNB,
     "TextNB": TextNB,
     "MixedNB": MixedNB,
+    "CalibratedNB": CalibratedNB,
 }
 
 

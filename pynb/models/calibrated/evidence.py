@@ -1,0 +1,274 @@
+"""The terms that each kind of column adds to a class's score.
+
+Each class here gives them twice: weighted, for one value of a query, and bare, for a whole column of the
+sample, with each row left out of the counts. The sample comes in *runs*: (class, weight to leave out,
+first row, end). Bare terms are indexed by term, then class, then row.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from math import fsum, log, sqrt
+from operator import add, mul
+
+from ...cells import as_number, as_numbers
+from ...tables import Bins, Curves, Lookup, Part, Words
+from ..categorical import bags_of
+from ..gaussian import PRECISE, overall
+from .histograms import deciles
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...hints import Any, Callable, Curve, Key, Logs, Sequence, Summary, Term
+
+    Run = tuple[int, float, int, int]
+    Bare = list[Sequence[Sequence[float]]]
+
+PADDING_ROWS = 8  # of the typical variance, that each class's curve pretends to have
+CLIP = 5.0  # No curve falls further than this below the best, so an outlier cannot decide alone.
+
+
+def count_term(counts: Logs, totals: Logs) -> list[float]:
+    """How much more common a value is in each class than overall, in logs.
+
+    >>> [round(x, 3) for x in count_term([3, 0], [10, 10])]  # log(7 / 4), log(1 / 4)
+    [0.56, -1.386]
+    """
+    everywhere, whole = sum(counts) + 1, sum(totals)
+    return [
+        log((count / total * whole + 1) / everywhere) if total else 0.0
+        for count, total in zip(counts, totals)
+    ]
+
+
+def word_terms(counts: Logs, shares: Logs) -> list[float]:
+    """For each class, how rare a word is in the others; then for each, how far it has more than its share."""
+    total = sum(counts)
+    rarity = [
+        log((total + 2) / ((total - count) / (1 - share) + 2)) if share < 1 else 0.0
+        for count, share in zip(counts, shares)
+    ]
+    return rarity + [4 * (count - total * share) / (total + 1) for count, share in zip(counts, shares)]
+
+
+def leaving_out(counts: Logs, k: int, weight: float) -> list[float]:
+    left = list(counts)
+    left[k] = left[k] - weight if left[k] > weight * (1 + 1e-9) else 0
+    return left
+
+
+class Evidence:
+    """`plain` is the same column in `MixedNB`, which checks cells and ranks features."""
+
+    tilted: Sequence[bool] = (True,)  # for each term, whether its weight may differ by class
+    weights: list[list[float]]  # by term, then class
+
+    def __init__(self, key: Key, summaries: list[Summary], plain: Any) -> None:
+        self.key, self.plain, self.bags = key, plain, bags_of(key, summaries)
+        self.totals = [bag["total"] for bag in self.bags]
+        self.nothing = [0.0] * len(summaries)
+        self.cache: dict[Key, Logs] = {}
+
+    def counts(self, value: Key) -> Logs:
+        return [bag["counts"].get(value, 0) for bag in self.bags]
+
+    def bare(self, values: Sequence[Any], runs: list[Run]) -> Bare:
+        found: list[Logs] = []
+        for k, weight, start, end in runs:
+            totals, terms = leaving_out(self.totals, k, weight), {None: self.nothing}
+            for value in set(values[start:end]) - {None}:
+                terms[value] = count_term(leaving_out(self.counts(value), k, weight), totals)
+            found += map(terms.__getitem__, values[start:end])
+        return [list(zip(*found))]
+
+    def weighted(self, value: Key) -> Logs:
+        logs = self.cache.get(value)
+        if logs is None:
+            logs = self.cache[value] = list(
+                map(mul, self.weights[0], count_term(self.counts(value), self.totals))
+            )
+        return logs
+
+    def logs(self, value: Any) -> Logs:
+        raise NotImplementedError
+
+    def terms(self, value: Any, reference: int | None) -> list[Term]:
+        logs = self.logs(value)
+        return [(self.key, None if logs is self.nothing else logs)]
+
+    def strengths(self, index: int) -> list[tuple[Key, float]]:
+        return self.plain.strengths(index) if self.plain else []  # type: ignore[no-any-return]
+
+
+class CategoryEvidence(Evidence):
+    def logs(self, value: Any) -> Logs:
+        if type(value) is str and value in self.cache:
+            return self.cache[value]
+        return self.nothing if self.plain.evidence(value) is self.plain.nothing else self.weighted(value)
+
+    def parts(self) -> list[Part]:
+        return [Lookup(self.key, {value: self.weighted(value) for value in self.plain.known})]
+
+
+class FlagEvidence(Evidence):
+    def bare(self, values: Sequence[Any], runs: list[Run]) -> Bare:
+        return super().bare([None if x is None else x > 0 for x in as_numbers(self.key, values)], runs)
+
+    def logs(self, value: Any) -> Logs:
+        x = as_number(self.key, value)
+        return self.nothing if x is None or not any(self.totals) else self.weighted(x > 0)
+
+    def parts(self) -> list[Part]:
+        return (
+            [Bins(self.key, [0.0], [self.weighted(False), self.weighted(True)])] if any(self.totals) else []
+        )
+
+
+class NumberEvidence(Evidence):
+    """Two terms: the counts in the column's deciles, and a bell curve."""
+
+    tilted = (True, False)
+
+    def __init__(self, key: Key, summaries: list[Summary], plain: Any) -> None:
+        self.key, self.plain, self.nothing, self.cache = key, None, [0.0] * len(summaries), {}
+        classes = [summary.get(key, (None, (0, {}))) for summary in summaries]
+        self.edges, self.bins = deciles([histogram for _, histogram in classes])
+        self.totals = list(map(sum, zip(*self.bins)))
+        weight, self.mean, squares, _ = overall([moments for moments, _ in classes])
+        self.moments = [(moments or (0.0, self.mean, 0.0))[:3] for moments, _ in classes]
+        within = fsum([own_squares for _, _, own_squares in self.moments])
+        self.padding = max(PADDING_ROWS * (within + squares / (weight or 1)) / (weight + 1), PRECISE)
+        self.shapes = [self.shape(*moments) for moments in self.moments]
+        # Further out, the curves' order is settled, and their squares could overflow.
+        reach = 1e6 * max([1 / scale for _, scale, _ in self.shapes] + [sqrt(squares / (weight or 1))])
+        self.lowest, self.highest = (self.mean - reach, self.mean + reach) if squares else (1.0, 0.0)
+
+    def shape(self, weight: float, mean: float, squares: float) -> tuple[float, float, float]:
+        """The mean, and the scale and peak for which the log density is peak − ((x − mean) · scale)²."""
+        scale = sqrt((weight + PADDING_ROWS) / 2) / sqrt(squares + self.padding)
+        return mean, scale, log(scale)
+
+    @property
+    def curves(self) -> list[Curve]:
+        return [(mean, 0.5 / scale / scale, sqrt(0.5) / scale) for mean, scale, _ in self.shapes if self.bins]
+
+    def counts(self, value: int) -> Logs:
+        return self.bins[value]
+
+    def bare(self, values: Sequence[Any], runs: list[Run]) -> Bare:
+        if self.lowest > self.highest:
+            return [[[0.0] * len(values)] * len(self.shapes)] * 2
+        edges, numbers = self.edges, as_numbers(self.key, values)
+        bins = [None if x is None else bisect_left(edges, x) for x in numbers]
+        gaps = [i for i, x in enumerate(numbers) if x is None] if None in bins else []
+        for i in gaps:
+            numbers[i] = self.mean
+        if min(numbers) < self.lowest or max(numbers) > self.highest:
+            numbers = [min(max(x, self.lowest), self.highest) for x in numbers]
+        heights = [
+            [peak - (x - mean) * scale * (x - mean) * scale for x in numbers]
+            for mean, scale, peak in self.shapes
+        ]
+        for k, weight, start, end in runs:
+            heights[k][start:end] = self.left_out(k, weight, numbers[start:end])
+        tops = list(map(max, *heights))
+        clipped = [[h - top if h - top > -CLIP else -CLIP for h, top in zip(each, tops)] for each in heights]
+        for each in clipped:
+            for i in gaps:
+                each[i] = 0.0
+        return super().bare(bins, runs) + [clipped]
+
+    def left_out(self, k: int, weight: float, numbers: list[float]) -> list[float]:
+        """Each number's height under class k's curve, as that would be without it."""
+        total, mean, squares = self.moments[k]
+        rest = total - weight
+        if rest <= 1e-9 * total:
+            mean, scale, peak = self.shape(0.0, self.mean, 0.0)
+            return [peak - ((x - mean) * scale) ** 2 for x in numbers]
+        # Without x, the mean is further from it by total / rest, and the squares lose x's part.
+        stretch, padding, half = total / rest, self.padding, (rest + PADDING_ROWS) / 2
+        own, whole = weight / stretch, squares + padding
+        distances = [(x - mean) * stretch * (x - mean) * stretch for x in numbers]
+        spreads = [(whole - own * d if own * d < squares else padding) / half for d in distances]
+        return [-0.5 * log(spread) - d / spread for d, spread in zip(distances, spreads)]
+
+    def logs(self, value: Any) -> Logs:
+        x: Any = value
+        if not (type(x) is float and self.lowest <= x <= self.highest):
+            x = as_number(self.key, value)
+            if x is None or self.lowest > self.highest:
+                return self.nothing
+            x = min(max(x, self.lowest), self.highest)
+        heights = [peak - (x - mean) * scale * (x - mean) * scale for mean, scale, peak in self.shapes]
+        top, weight, counted = max(heights), self.weights[1][0], self.weighted(bisect_left(self.edges, x))
+        return [term + weight * (h - top if h - top > -CLIP else -CLIP) for term, h in zip(counted, heights)]
+
+    def parts(self) -> list[Part]:
+        if self.lowest > self.highest:
+            return []
+        means, _, deviations = zip(*self.curves)
+        return [
+            Bins(self.key, list(self.edges), list(map(self.weighted, range(len(self.bins))))),
+            Curves(self.key, list(means), list(deviations), self.weights[1][0], CLIP),
+        ]
+
+
+class WordEvidence(Evidence):
+    """Two terms, each summed over a message's distinct known words, and divided by the root of their number."""
+
+    tilted = (True, True)
+
+    def __init__(self, key: Key, summaries: list[Summary], plain: Any) -> None:
+        super().__init__(key, summaries, plain)
+        self.shares = [total / (sum(self.totals) or 1) for total in self.totals]
+
+    def bare(self, values: Sequence[Any], runs: list[Run]) -> Bare:
+        found, classes = [], len(self.totals)
+        for k, weight, start, end in runs:
+            messages = [self.plain.words(value) for value in values[start:end]]
+            words = list({word for message in messages for word in message})
+            counts = list(zip(*[[bag["counts"].get(word, 0) for word in words] for bag in self.bags]))
+            left = {each: leaving_out(each, k, weight) for each in set(counts)}  # Most words count alike.
+            terms = {each: word_terms(rest, self.shares) for each, rest in left.items() if any(rest)}
+            by_word = dict(zip(words, map(terms.get, counts)))
+            found += [damped(message, by_word.get) or self.nothing * 2 for message in messages]
+        by_class = list(zip(*found))
+        return [by_class[:classes], by_class[classes:]]
+
+    def weighted(self, value: Key) -> Logs:
+        logs = self.cache.get(value)
+        if logs is None and value in self.plain.known:
+            terms = list(
+                map(mul, self.weights[0] + self.weights[1], word_terms(self.counts(value), self.shares))
+            )
+            logs = self.cache[value] = list(map(add, terms, terms[len(self.shares) :]))
+        return logs or ()
+
+    def logs(self, value: Any) -> Logs:
+        return damped(self.plain.words(value), self.weighted) or self.nothing
+
+    def terms(self, value: Any, reference: int | None) -> list[Term]:
+        words = {word: self.weighted(word) for word in self.plain.words(value)}
+        root = sqrt(sum(map(bool, words.values())))
+        terms: list[Term] = [
+            ((self.key, word), [x / root for x in logs] or None) for word, logs in words.items()
+        ]
+        return terms or [(self.key, None)]
+
+    def parts(self) -> list[Part]:
+        logs = {word: self.weighted(word) for word in self.plain.known}
+        return [Words(self.key, self.plain.tokenizer, logs, once=True, damped=True)]
+
+
+def damped(words: list[str], logs_of: Callable[[str], Logs | None]) -> list[float]:
+    known = list(filter(None, map(logs_of, {word: 0 for word in words})))
+    root = sqrt(len(known))
+    return [total / root for total in map(sum, zip(*known))]
+
+
+EVIDENCE = {
+    "gaussian": NumberEvidence,
+    "categorical": CategoryEvidence,
+    "bernoulli": FlagEvidence,
+    "text": WordEvidence,
+}

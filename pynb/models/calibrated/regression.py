@@ -1,0 +1,166 @@
+"""Finds the weights: a logistic regression whose features are the terms of Naive Bayes.
+
+    score(class) = log prior + intercept(class) + Σ (weight(term) + tilt(term, class)) · term(class)
+
+It minimizes the log loss, plus a ridge that holds weights near their start, and the rest near 0.
+No weight is negative, and a term's tilts sum to 0. Everything works on a whole column at a time.
+"""
+
+from __future__ import annotations
+
+from itertools import repeat
+from math import dist, exp, log
+from operator import add, mul, sub
+
+from ...scorer import flattened
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...hints import Callable, Iterable, Logs, Sequence
+
+    Vector = Sequence[float]
+
+WEIGHT_RIDGE, TILT_RIDGE, INTERCEPT_RIDGE = 6.0, 12.0, 1.0
+MOST_STEPS = 30
+LEAST_GAIN = 0.05  # in the loss of all rows together, where a gain of 1 could well be luck
+
+
+def inner(first: Vector, second: Vector) -> float:
+    return sum(map(mul, first, second))  # type: ignore[no-any-return]
+
+
+def moved(point: Vector, distance: float, direction: Vector) -> list[float]:
+    return [x + distance * step for x, step in zip(point, direction)]
+
+
+class Matrix:
+    """Multiplies by a · b = (|a|² + |b|² − |a − b|²) / 2, as `dist` is five times as quick as a sum."""
+
+    def __init__(self, rows: Iterable[Vector]) -> None:
+        self.rows = list(map(tuple, rows))
+        self.origin = (0.0,) * len(self.rows[0])
+        self.squares = [length * length for length in map(dist, self.rows, repeat(self.origin))]
+
+    def times(self, vector: Vector, plus: float = 0.0) -> list[float]:
+        plus += dist(vector, self.origin) ** 2 / 2
+        gaps = map(dist, self.rows, repeat(tuple(vector)))
+        return [(square - gap * gap) * 0.5 + plus for square, gap in zip(self.squares, gaps)]
+
+
+class Regression:
+    """`terms[k][j][i]` is term j of row i, for class k. Row i is of class `truths[i]`, and counts `counts[i]`.
+
+    A point holds each term's weight, and then for each class its tilts and its intercept.
+    """
+
+    def __init__(
+        self, terms: list[list[Vector]], log_priors: Logs, truths: list[int], counts: Vector
+    ) -> None:
+        self.by_term = [Matrix(each + [[1.0] * len(truths)]) for each in terms]
+        self.by_row = [Matrix(zip(*each)) for each in terms]
+        self.log_priors, self.truths, self.counts, self.width = log_priors, truths, counts, len(terms[0])
+        self.targets = [
+            [count * (truth == k) for truth, count in zip(truths, counts)] for k in range(len(terms))
+        ]
+
+    def errors(self, scores: list[list[float]]) -> tuple[float, list[list[float]]]:
+        """The log loss, and its slope in each score: the probability, less the truth."""
+        tops = list(map(max, *scores))
+        odds = [list(map(exp, map(sub, each, tops))) for each in scores]
+        totals = list(map(sum, zip(*odds)))
+        losses = [log(totals[i]) + tops[i] - scores[k][i] for i, k in enumerate(self.truths)]
+        scales = [count / total for count, total in zip(self.counts, totals)]
+        slopes = [list(map(sub, map(mul, each, scales), hits)) for each, hits in zip(odds, self.targets)]
+        return inner(losses, self.counts), slopes
+
+    def split(self, point: Vector) -> tuple[Vector, list[Vector]]:
+        width = self.width
+        return point[:width], [
+            point[start : start + width + 1] for start in range(width, len(point), width + 1)
+        ]
+
+    def fit(self, start: float, tilted: list[bool], intercepts: bool) -> tuple[Vector, list[Vector]]:
+        """The weights, and each class's tilts and intercept. Those that are not asked for stay 0."""
+        width, classes = self.width, len(self.by_row)
+        origin = [start] * width + [0.0] * (width + 1) * classes
+        ridges = [WEIGHT_RIDGE] * width + ([TILT_RIDGE] * width + [INTERCEPT_RIDGE]) * classes
+
+        def loss_and_slope(point: Vector) -> tuple[float, list[float]]:
+            weights, own = self.split(point)
+            scores = [
+                rows.times(list(map(add, weights, each)), prior + each[-1])
+                for rows, each, prior in zip(self.by_row, own, self.log_priors)
+            ]
+            loss, errors = self.errors(scores)
+            slopes = [terms.times(each) for terms, each in zip(self.by_term, errors)]
+            shared = list(map(sum, zip(*slopes)))[:width]
+            own_slopes = [moved(each, -1 / classes, shared + [0.0]) for each in slopes]
+            offsets = list(map(sub, point, origin))
+            pulls = list(map(mul, ridges, offsets))
+            return loss + inner(pulls, offsets) / 2, list(map(add, shared + flattened(own_slopes), pulls))
+
+        # The loss bends most along large terms, so steps along those are scaled down.
+        unit = 0.1 * sum(self.counts) / len(self.counts) / classes
+        bends = [unit * sum(squares) for squares in zip(*[terms.squares for terms in self.by_term])]
+        own_bends = [bend / classes for bend in bends]
+        free = [True] * width + (tilted + [intercepts]) * classes
+        scales = [
+            on / (bend + ridge) for on, bend, ridge in zip(free, bends[:width] + own_bends * classes, ridges)
+        ]
+        return self.split(minimized(loss_and_slope, origin, scales, width))
+
+
+class TwoClassRegression(Regression):
+    """Two classes need one score, the log odds of the first."""
+
+    def errors(self, scores: list[list[float]]) -> tuple[float, list[list[float]]]:
+        against = [log(1 + exp(score)) if score < 40 else score for score in scores[0]]  # −log P(second)
+        slopes = [count * (1 - exp(-x)) - hit for x, count, hit in zip(against, self.counts, self.targets[0])]
+        return inner(against, self.counts) - inner(scores[0], self.targets[0]), [slopes]
+
+
+def minimized(
+    function: Callable[[Vector], tuple[float, list[float]]], point: Vector, scales: Vector, bounded: int
+) -> Vector:
+    """The lowest point of a convex function, by L-BFGS. The first `bounded` coordinates stay 0 or more.
+
+    >>> bowl = lambda p: (50 * (p[0] + 1) ** 2 + 50 * (p[1] - 3) ** 2, [100 * (p[0] + 1), 100 * (p[1] - 3)])
+    >>> [round(x, 2) for x in minimized(bowl, [1.0, 1.0], [0.003, 0.003], bounded=1)]
+    [0.0, 3.0]
+    """
+    loss, slope = function(point)
+    history: list[tuple[Vector, Vector]] = []
+    distance = 1.0
+    for _ in range(MOST_STEPS):
+        free = [x > 0 or rise < 0 for x, rise in zip(point[:bounded], slope)] + list(
+            map(bool, scales[bounded:])
+        )
+        step = newton_step(list(map(mul, slope, free)), history[-8:], scales, free)
+        if -inner(step, slope) < LEAST_GAIN:
+            break
+        trial = moved(point, distance, step)
+        trial[:bounded] = [max(x, 0.0) for x in trial[:bounded]]
+        trial_loss, trial_slope = function(trial)
+        history.append((list(map(sub, trial, point)), list(map(sub, trial_slope, slope))))
+        if trial_loss < loss:
+            point, loss, slope, distance = trial, trial_loss, trial_slope, 1.0
+        else:
+            distance /= 2
+    return point
+
+
+def newton_step(slope: Vector, history: list[tuple[Vector, Vector]], scales: Vector, free: Vector) -> Vector:
+    """Downhill, allowing for the bends that showed in how each earlier step changed the slope."""
+    undone, size = [], 0.0
+    for step, change in reversed(history):
+        step, change = list(map(mul, step, free)), list(map(mul, change, free))
+        bend = inner(step, change)
+        if bend > 1e-9:
+            size = size or bend / inner(change, list(map(mul, change, scales)))
+            share = inner(step, slope) / bend
+            slope = moved(slope, -share, change)
+            undone.append((step, change, bend, share))
+    uphill = [(size or 1.0) * scale * rise for scale, rise in zip(scales, slope)]
+    for step, change, bend, share in reversed(undone):
+        uphill = moved(uphill, share - inner(change, uphill) / bend, step)
+    return [-x for x in uphill]

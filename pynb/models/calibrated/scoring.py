@@ -1,0 +1,112 @@
+"""Adds up the columns' weighted terms."""
+
+from __future__ import annotations
+
+from ...classifier.training import Training
+from ...probability import log_ratio
+from ...scorer import TableScorer
+from ..kinds import UnusedColumn
+from .counting import MESSAGE
+from .evidence import EVIDENCE
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...hints import Any, Key, Label, Logs, Row, Term
+    from ...tables import Part
+    from .counting import Calibrated
+
+
+class CalibratedTraining(Training):
+    likelihood: Calibrated
+
+    def set_classes(self, classes: list[Label]) -> None:
+        """A class that is forgotten takes its intercept and tilts with it."""
+        gone, fitted = set(self.classes) - set(classes), self.likelihood.fitted
+        if gone:
+            kept = {key: x for key, x in fitted.items() if key[0] == "weight" or key[-1] not in gone}
+            self.likelihood = self.likelihood.with_fitted(kept)
+        self.classes = classes
+
+    def estimate(self, log_priors: Logs | None = None) -> WeightedScorer:
+        self.likelihood.check_columns(self.columns)
+        return WeightedMessageScorer(self) if self.likelihood.messages else WeightedScorer(self)
+
+
+class WeightedScorer(TableScorer):
+    """Its `log_priors` include the intercepts."""
+
+    def __init__(self, training: CalibratedTraining) -> None:
+        likelihood, columns, classes = training.likelihood, training.columns, training.classes
+        self.bare_priors = [log_ratio(prior, 1) for prior in training.class_priors()]
+        self.likelihood, self.classes, self.categories = likelihood, classes, columns.categories
+        self.summaries = [training.summaries[label] for label in classes]
+        super().__init__([MESSAGE] if likelihood.messages else columns.in_order(), self.evidence, [])
+        # A few rows can agree on any number of things by luck. Trust in them nears 1 as rows come.
+        rows = sum(training.weights.values())
+        words = sum(
+            [len(self.categories.get(key, ())) for key in self.keys if likelihood.kind(key) == "text"]
+        )
+        self.trust = rows / (rows + 2) * (likelihood.term_count() + words) ** (-2 / (rows + 2))
+        self.reweigh(likelihood.fitted)
+
+    def reweigh(self, fitted: dict[Key, float]) -> None:
+        self.fitted, self.start = fitted, self.likelihood.starting_weight()
+        intercepts = [fitted.get(("intercept", label), 0.0) for label in self.classes]
+        self.log_priors = [prior + intercept for prior, intercept in zip(self.bare_priors, intercepts)]
+        self.readers: list[Any] = []
+        for column in self.made.values():
+            self.weigh(column)
+
+    def weigh(self, column: Any) -> None:
+        get, key = self.fitted.get, column.key
+        column.weights = [
+            [
+                self.trust
+                * (get(("weight", key, term), self.start) + tilted * get(("tilt", key, term, label), 0))
+                for label in self.classes
+            ]
+            for term, tilted in enumerate(getattr(column, "tilted", ()))
+        ]
+
+    def evidence(self, key: Key) -> Any:
+        kind = self.likelihood.kind(key)
+        if kind not in EVIDENCE:
+            return UnusedColumn(key)
+        plain = None
+        if kind != "gaussian":
+            plain = self.likelihood.parts[kind].estimate(self.summaries, self, self.bare_priors).column(key)
+        column = EVIDENCE[kind](key, self.summaries, plain)
+        self.weigh(column)
+        return column
+
+    def in_order(self) -> Any:
+        return self.keys
+
+    def quick(self, rows: list[Row]) -> list[Logs]:
+        readers = self.readers = self.readers or [
+            (position, column.logs)
+            for position, column in enumerate(self.columns())
+            if hasattr(column, "logs")
+        ]
+        start = self.log_priors
+        return [
+            list(map(sum, zip(start, *[logs(row[position]) for position, logs in readers]))) for row in rows
+        ]
+
+
+class WeightedMessageScorer(WeightedScorer):
+    """A feature is a word, with no column before it."""
+
+    def quick(self, rows: list[Row]) -> list[Logs]:
+        return super().quick(list(zip(rows)))
+
+    def terms(self, row: Row, reference: int | None = None) -> list[Term]:
+        return [(feature[1], logs) for feature, logs in super().terms([row]) if feature != MESSAGE]
+
+    def strengths(self, index: int) -> list[tuple[Key, float]]:
+        return [(feature[1], strength) for feature, strength in super().strengths(index)]
+
+    def parts(self) -> list[Part]:
+        words: Any = super().parts()[0]
+        words.column = None
+        return [words]
