@@ -226,9 +226,8 @@ class WithCurves(Classifier):
     """`theta_` and `var_`, by class and then by column; None for a column without a curve."""
 
     def _curve_part(self, part: int) -> list[list[float | None]]:
-        columns = [
-            each.curves if isinstance(each, GaussianColumn) else None for each in self._estimates().columns()
-        ]
+        estimates = zip(self._estimates().columns(), self._kinds().values())
+        columns = [each.curves if kind == Gaussian.name else None for each, kind in estimates]
         return [[each[k][part] if each else None for each in columns] for k in range(len(self.classes_))]
 
     @property

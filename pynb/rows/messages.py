@@ -50,8 +50,9 @@ class MessageReader(RowReader):
             return row
         if self.tokenizer.analyzer == "char":
             return row[0]
+        is_token = any([row[0] in words for words in columns.categories.values()])
         try:
-            is_message = row[0] not in columns.categories.get(None, ()) and self.tokenizer.tokens(row[0])
+            is_message = not is_token and self.tokenizer.tokens(row[0])
         except PynbError:  # MicroPython cannot split all text, and then asks for tokens.
             is_message = len(row[0].split()) > 1
         return row[0] if is_message else row

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class CalibratedNB(WithKinds):
     """Weighted Naive Bayes, for the rows of `MixedNB` or the messages of `TextNB`. It needs no tuning.
 
-    kinds: by column, "gaussian", "categorical", "bernoulli", "text" or "ignore", where a guess would be wrong.
+    kinds: by column, "gaussian", "categorical", "bernoulli", "text" or "ignore", instead of the guess.
 
     Here ten columns say the same thing, which is right three times in four:
 

@@ -16,6 +16,7 @@ from ...saved import fields, read_mapping, read_number, require
 from ..kinds import Messages, message_in
 from ..mixed import Mixed
 from ..tallies import bag_of, tally_lists
+from ..tokenizer import Tokenizer
 from .evidence import EVIDENCE
 from .histograms import Measured
 
@@ -48,9 +49,8 @@ class TableOrMessages(TableReader):
         self, numbers: Sequence[int], rows: list[Row], keys: Any, named: bool | None, columns: Columns
     ) -> tuple[list[Row], Any]:
         is_text = keys == () or (named is None and not columns.known and isinstance(rows[0], str))
-        return (MessageReader() if is_text else TableReader()).training_rows(
-            numbers, rows, keys, named, columns
-        )
+        reader = MessageReader(Tokenizer()) if is_text else TableReader()
+        return reader.training_rows(numbers, rows, keys, named, columns)
 
 
 class Calibrated(Mixed):
@@ -122,7 +122,7 @@ class Calibrated(Mixed):
             raise PynbError(
                 f"kinds names {shown(list(self.given))}, but the rows are messages, with no columns"
             )
-        self.messages, self.reader = True, MessageReader()
+        self.messages, self.reader = True, MessageReader(Tokenizer())
         self.given = self.kinds = {MESSAGE: "text"}
 
     def adapted(self, block: TrainingBlock) -> Calibrated:

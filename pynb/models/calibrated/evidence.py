@@ -97,7 +97,7 @@ class Evidence:
         return [(self.key, None if logs is self.nothing else logs)]
 
     def strengths(self, index: int) -> list[tuple[Key, float]]:
-        return self.plain.strengths(index) if self.plain else []  # type: ignore[no-any-return]
+        return self.plain.strengths(index) if self.plain else []
 
 
 class CategoryEvidence(Evidence):
@@ -214,7 +214,7 @@ class NumberEvidence(Evidence):
 
 
 class WordEvidence(Evidence):
-    """Two terms, each summed over a message's distinct known words, and divided by the root of their number."""
+    """Two terms, each summed over a message's distinct known words, over the root of their number."""
 
     tilted = (True, True)
 

@@ -48,7 +48,7 @@ class Matrix:
 
 
 class Regression:
-    """`terms[k][j][i]` is term j of row i, for class k. Row i is of class `truths[i]`, and counts `counts[i]`.
+    """`terms[k][j][i]` is term j of row i, for class k. Row i has class `truths[i]` and weight `counts[i]`.
 
     A point holds each term's weight, and then for each class its tilts and its intercept.
     """

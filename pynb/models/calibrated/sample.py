@@ -51,7 +51,8 @@ def hashes_of(rows: list[Cells]) -> list[tuple[int, int]]:
     }
     found = []
     for keys, cells in rows:
-        numbers, layout = list(map(codes.get, cells, cells)) if codes else cells, f"<{len(cells)}d"
+        numbers: Any = list(map(codes.get, cells, cells)) if codes else cells
+        layout = f"<{len(cells)}d"
         found.append((crc32(pack(layout, *sorted(numbers))), crc32(pack(layout, *numbers), names[keys])))
     return found
 

@@ -38,13 +38,13 @@ class WeightedScorer(TableScorer):
     def __init__(self, training: CalibratedTraining) -> None:
         likelihood, columns, classes = training.likelihood, training.columns, training.classes
         self.bare_priors = [log_ratio(prior, 1) for prior in training.class_priors()]
-        self.likelihood, self.classes, self.categories = likelihood, classes, columns.categories
+        self.likelihood, self.classes, self.table = likelihood, classes, columns
         self.summaries = [training.summaries[label] for label in classes]
         super().__init__([MESSAGE] if likelihood.messages else columns.in_order(), self.evidence, [])
         # A few rows can agree on any number of things by luck. Trust in them nears 1 as rows come.
         rows = sum(training.weights.values())
         words = sum(
-            [len(self.categories.get(key, ())) for key in self.keys if likelihood.kind(key) == "text"]
+            [len(columns.categories.get(key, ())) for key in self.keys if likelihood.kind(key) == "text"]
         )
         self.trust = rows / (rows + 2) * (likelihood.term_count() + words) ** (-2 / (rows + 2))
         self.reweigh(likelihood.fitted)
@@ -72,15 +72,11 @@ class WeightedScorer(TableScorer):
         kind = self.likelihood.kind(key)
         if kind not in EVIDENCE:
             return UnusedColumn(key)
-        plain = None
-        if kind != "gaussian":
-            plain = self.likelihood.parts[kind].estimate(self.summaries, self, self.bare_priors).column(key)
+        part: Any = self.likelihood.parts[kind]
+        plain = kind != "gaussian" and part.estimate(self.summaries, self.table, self.bare_priors).column(key)
         column = EVIDENCE[kind](key, self.summaries, plain)
         self.weigh(column)
         return column
-
-    def in_order(self) -> Any:
-        return self.keys
 
     def quick(self, rows: list[Row]) -> list[Logs]:
         readers = self.readers = self.readers or [
