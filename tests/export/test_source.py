@@ -42,7 +42,7 @@ def test_each_model_answers_learns_and_saves_the_same_everywhere(name, exported,
 labels = {samples.LABELS!a}
 for name, rows in {list(samples.ROWS.items())!a}:
     module = __import__(name)
-    model = module.model
+    model = sys.modules.pop(name).model  # MicroPython's heap cannot hold them all.
     first = [model.predict_proba(rows), model.predict_proba(rows * 5)[-6:], model.predict(rows)]
     first += [str(model.explain(rows[0])).split("\\n")[0], repr(model), model.top_features(labels[0], 2)]
     model.partial_fit(iter(rows * 30), labels[::-1] * 30)
@@ -50,7 +50,7 @@ for name, rows in {list(samples.ROWS.items())!a}:
     print(json.dumps(first + [model.predict_proba(rows), module.dumps(model)]))
 """
     answers = run(name, tmp_path, exported, script)
-    assert len(answers) == 7
+    assert len(answers) == len(samples.ROWS)
     for (kind, rows), answer in zip(samples.ROWS.items(), answers):
         few, many, labels, headline, spelling, top, later, text = answer
         model = samples.fitted(kind)
@@ -137,6 +137,7 @@ def test_an_f_string_keeps_its_meaning():
 
 def test_the_file_uses_only_the_standard_library_and_touches_nothing(classes_only, exported):
     allowed = {"math", "itertools", "operator", "unicodedata", "json", "re", "collections", "struct"}
+    allowed |= {"bisect", "binascii"}
     for source in [classes_only, *exported.values()]:
         nodes = list(ast.walk(ast.parse(source)))
         modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
