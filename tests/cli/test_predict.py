@@ -113,6 +113,8 @@ def test_one_column_comes_with_rs_row_names(shell):
 def test_a_file_from_another_program_may_have_another_decimal_mark(shell):
     shell.train("x,y\n1.5,a\n2.5,a\n8000,b\n9000,b\n")
     assert "--decimal" in shell.refusal("predict", "model.json", shell.file("x;note\n2,500;hi\n"))
+    shell.learned("x,z,y\n1.5,1,a\n2.5,2,a\n8000,1,b\n9000,2,b\n")
+    assert shell.predict("x;z\n8.500;1,5\n") == [["b"]]
 
 
 def test_how_columns_are_read_stays_with_the_model(shell):
