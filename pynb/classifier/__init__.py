@@ -10,17 +10,16 @@ from __future__ import annotations
 
 from math import exp
 
-from ..cells import copied, one_of, to_float, whole_number
+from ..cells import one_of, to_float, whole_number
 from ..errors import NotAvailable, PynbError, shown
 from ..probability import log_sum_exp
 from ..rows.containers import BLOCK, container, each, one_row
-from .batch import Batch, as_label
+from .batch import as_label
 from .learning import Learner
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Iterable, Key, Label, Labels, Logs, Model, Row, Rows, SampleWeights, Settings
-    from ..likelihood import Likelihood
+    from ..hints import Any, Iterable, Key, Label, Labels, Logs, Row, Rows
     from ..scorer import Answers, Scorer
     from ..tables import Tables
     from .explanation import Explanation

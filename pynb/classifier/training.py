@@ -66,7 +66,7 @@ class Training:
     def learn_row(self, row: Row, label: Label) -> bool:
         """Learn one row quickly if it holds nothing new, and say whether it did."""
         columns = self.columns
-        cells = columns.complete(row)
+        cells = self.likelihood.reader.complete(row, columns)
         if not (
             cells
             and (type(label) is str or type(label) is int or type(label) is bool)

@@ -7,7 +7,7 @@ from ..errors import PynbError, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Collection, Counts, Edits, Key, Row, Sequence
+    from ..hints import Any, Collection, Counts, Edits, Key, Sequence
 
 DICTS_KEEP_ORDER = list({2: 0, 1: 0, 0: 0}) == [2, 1, 0]  # MicroPython's do not.
 CONTRADICTED = -1
@@ -62,13 +62,6 @@ class Columns:
                 "pass a dict, such as dict(zip(names, row))"
             )
         return order or range(width)
-
-    def complete(self, row: Row) -> tuple[Any, ...] | None:
-        """The cells of a plain row that has just the known columns, in their order."""
-        if type(row) is dict:
-            return tuple(row.values()) if tuple(row) == (self.order or self.in_order()) else None
-        is_list = type(row) is list or type(row) is tuple
-        return tuple(row) if is_list and len(row) == self.list_width else None
 
     def check_names(self, names: Collection[Key]) -> None:
         """Refuse names where the columns are positions: none would ever match."""

@@ -32,6 +32,10 @@ class RowReader:
         """A dict of a query, as the likelihood takes it."""
         raise NotImplementedError
 
+    def complete(self, row: Row, columns: Columns) -> tuple[Any, ...] | None:
+        """The cells of a plain row of a table that has just the known columns, in their order."""
+        return None
+
     def are_usual(self, rows: list[Row]) -> bool:
         return True
 
@@ -104,8 +108,17 @@ class TableReader(RowReader):
     def plain_rows(self, rows: list[Row], columns: Columns) -> list[Row] | None:
         if type(rows[0]) is not dict:
             return rows if all_lists(rows, columns.list_width) else None
-        complete: list[Row] = list(map(columns.complete, rows))
+        complete: list[Row] = [self.complete(row, columns) for row in rows]
         return complete if all(complete) else None
+
+    def complete(self, row: Row, columns: Columns) -> tuple[Any, ...] | None:
+        if type(row) is dict:
+            return tuple(row.values()) if tuple(row) == (columns.order or columns.in_order()) else None
+        return (
+            tuple(row)
+            if (type(row) is list or type(row) is tuple) and len(row) == columns.list_width
+            else None
+        )
 
     def matched(self, row: Row, columns: Columns) -> Row:
         order = columns.in_order()

@@ -1,0 +1,169 @@
+"""`forget` leaves the model that the other rows would have made, or refuses and changes nothing."""
+
+import random
+import re
+from fractions import Fraction
+from functools import partial
+from statistics import pvariance
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pynb
+from pynb import BernoulliNB, CategoricalNB, GaussianNB, MixedNB, MultinomialNB, PynbError, TextNB
+from tests.models.test_properties import CELLS, COUNT, MESSAGE, NAME, NUMBER
+from tests.support import close_to
+
+
+def lists(cells):
+    return st.tuples(*cells).map(list)
+
+
+def dicts(**cells):
+    return st.fixed_dictionaries({}, optional=cells)
+
+
+MODELS = {name: (getattr(pynb, name), lists(cells) if cells else MESSAGE) for name, cells in CELLS.items()}
+MODELS |= {
+    "Gaussian dicts": (GaussianNB, dicts(u=NUMBER | st.none(), v=st.sampled_from([1 / 3, 0, 7]))),
+    "multinomial dicts": (MultinomialNB, dicts(u=COUNT, v=COUNT, w=COUNT)),
+    "Bernoulli dicts": (BernoulliNB, dicts(u=COUNT, v=COUNT, w=COUNT)),
+    "categorical dicts": (CategoricalNB, dicts(u=NAME | st.none(), v=COUNT)),
+    "mixed dicts": (MixedNB, dicts(u=NUMBER | st.none(), v=NAME)),
+    "mixed kinds": (
+        partial(MixedNB, kinds={0: "text", 1: "bernoulli", 2: "ignore"}),
+        lists([MESSAGE, COUNT, COUNT]),
+    ),
+    "Bernoulli text": (partial(TextNB, kind="bernoulli", min_count=2), MESSAGE),
+    "complement text": (partial(TextNB, kind="complement", ngram_range=(1, 2)), MESSAGE),
+    "characters": (partial(TextNB, analyzer="char"), MESSAGE),
+}
+
+
+def facts(model):
+    kinds = getattr(model, "kinds_", {})
+    names = getattr(model, "feature_names_in_", range(model.n_features_in_))
+    categories = dict(zip(names, getattr(model, "categories_", [])))
+    return model.classes_, sorted(names), kinds, categories
+
+
+@pytest.mark.parametrize("name", MODELS)
+@given(data=st.data(), weighted=st.booleans(), stored=st.booleans())
+def test_forgetting_in_any_order_equals_never_having_learned(name, data, weighted, stored):
+    make, row = MODELS[name]
+    weight = st.sampled_from([1, 3, 0.1, 2.5]) if weighted else st.just(1)
+    examples = st.lists(st.tuples(row, st.sampled_from("abc"), weight), min_size=1, max_size=8)
+    kept, unwanted = data.draw(examples), data.draw(examples)
+
+    def arguments(rows):
+        X, y, weights = map(list, zip(*rows))
+        return {"X": X, "y": y, "sample_weight": weights if weighted else None}
+
+    model, everything = make(), data.draw(st.permutations(kept + unwanted))
+    for part in [everything] if data.draw(st.booleans()) else [[each] for each in everything]:
+        model.partial_fit(**arguments(part))
+    cut = data.draw(st.integers(0, len(unwanted)))
+    for part in filter(None, [unwanted[:cut], *([each] for each in unwanted[cut:])]):
+        model.forget(**arguments(part))
+        model = pynb.loads(pynb.dumps(model)) if stored else model
+    expected, X = make().fit(**arguments(kept)), [row for row, _, _ in kept]
+    assert facts(model) == facts(expected)
+    assert model.class_count_ == pytest.approx(expected.class_count_)
+    assert model.predict_proba(X) == close_to(expected.predict_proba(X), 1e-6)
+
+
+@pytest.mark.parametrize(
+    "model, X, row, label, message",
+    [
+        (TextNB(), ["a b", "c"], "a b", 7, "class 7"),
+        (TextNB(), ["a b", "a", "c"], "a c", 0, "'c': the model has not learned these rows"),
+        (TextNB(), ["a b", "c"], "a", 0, "'b'"),
+        (TextNB(kind="bernoulli"), ["a a", "b", "c"], "a", 0, "'a'"),
+        (TextNB(kind="bernoulli"), ["a b", "a", "c"], "b", 0, "'a'"),
+        (MultinomialNB(), [[1, 2], [1, 0], [0, 1]], [3, 0], 0, "feature 0"),
+        (BernoulliNB(), [[1, 1], [1, 0], [0, 1]], [0, 1], 0, "feature 0"),
+        (CategoricalNB(), [["x"], ["x"], ["y"]], ["y"], 0, "column 0, category 'y'"),
+        (CategoricalNB(), [["x"], ["x"], ["y"]], [None], 0, "column 0"),
+        (GaussianNB(), [[1], [2], [3], [9]], [50], 0, "column 0"),
+        (GaussianNB(), [[1], [2], [9]], [1.4], 0, "column 0"),
+        (GaussianNB(), [[1], [9]], [1.001], 0, "column 0"),
+        (GaussianNB(), [[1], [2], [9]], [None], 0, "column 0"),
+        (GaussianNB(), [{"u": 1}, {"u": 9}], {"u": 1, "v": 2}, 0, "column 'v'"),
+        (MixedNB(kinds={0: "text"}), [["a b"], ["c"]], [None], 0, "column 0"),
+        (GaussianNB(), [[1], [2], [3], [1e9], [9]], [1e9], 0, "only rounding"),
+        (GaussianNB(), [[-1], [0], [1], [1e9], [9]], [1e9], 0, "only rounding"),
+        (GaussianNB(), [[1e-9], [2e-9], [3e-9], [1], [9]], [1], 0, "only rounding"),
+    ],
+)
+def test_a_refusal_changes_nothing(model, X, row, label, message):
+    before = pynb.dumps(model.fit(X, [0] * (len(X) - 1) + [1]))
+    with pytest.raises(PynbError, match=re.escape(message)):
+        model.forget([X[-1], row], [1, label])
+    assert pynb.dumps(model) == before
+
+
+def test_rounding_is_remembered_from_one_call_to_the_next_and_in_the_file():
+    model = GaussianNB().fit([[1], [2], [3], [1e3], [1e6], [1e9]], ["a"] * 6).forget([[1e9]], ["a"])
+    with pytest.raises(PynbError, match="only rounding"):
+        pynb.loads(pynb.dumps(model)).forget([[1e6]], ["a"])
+
+
+def test_a_variance_is_right_to_a_millionth_or_refused():
+    rng, accepted = random.Random(0), 0
+    for _ in range(1500):
+        unit, offset = 10 ** rng.uniform(-20, 20), rng.choice([0, 1, 1e3, 1e6])
+        kept = [(offset + rng.gauss(0, 1)) * unit for _ in range(rng.choice([3, 5, 40]))]
+        wild = [
+            (offset + rng.gauss(0, 10 ** rng.uniform(0, 6))) * unit for _ in range(rng.choice([1, 3, 20]))
+        ]
+        model = GaussianNB().fit(
+            [[x] for x in rng.sample(kept + wild, len(kept + wild))], [0] * len(kept + wild)
+        )
+        try:
+            for x in sorted(wild, key=abs, reverse=rng.random() < 0.5):
+                model.forget([[x]], [0])
+        except PynbError:
+            continue
+        accepted += 1
+        assert model.var_[0][0] == pytest.approx(float(pvariance(map(Fraction, kept))), rel=1e-6, abs=0)
+    assert accepted > 400
+
+
+def test_a_sliding_window_goes_on():
+    rng = random.Random(1)
+    rows = [[rng.gauss(1000, 3), float(rng.random() < 0.05)] for _ in range(3000)]
+    model = GaussianNB().fit(rows[:30], [0] * 30)
+    for old, new in zip(rows, rows[30:]):
+        model.partial_fit([new], [0]).forget([old], [0])
+    assert model.var_ == [pytest.approx([pvariance(column) for column in zip(*rows[-30:])], rel=1e-6)]
+
+
+def test_a_column_of_one_value_is_left_out_again_and_stays_so():
+    model = GaussianNB().fit([[1 / 3]] * 4 + [[7.7]], list("aabba")).forget([[7.7]], ["a"])
+    assert model.partial_fit([[1 / 3]] * 2, ["a", "b"]).predict_proba([[1 / 3], [5]]) == [[0.5, 0.5]] * 2
+
+
+def test_a_heavy_weight_cannot_take_a_light_row_with_it():
+    model = TextNB().fit(["a", "a"], [0, 0], [1e30, 1])
+    with pytest.raises(PynbError, match="only rounding"):
+        model.forget(["a"], [0], [1e30])
+
+
+def test_forgetting_everything_leaves_a_model_that_is_not_fitted():
+    model = MixedNB().fit([[1.5]], ["a"]).forget([[1.5]], ["a"])
+    assert not hasattr(model, "classes_")
+    assert model.partial_fit([["x", "y"]], [1]).kinds_ == {0: "categorical", 1: "categorical"}
+
+
+def test_an_emptied_column_may_take_another_kind():
+    model = MixedNB().fit([[1, None], [2, "oops"]], ["a", "a"]).forget([[2, "oops"]], ["a"])
+    assert model.partial_fit([[3, 0.5]], ["a"]).kinds_ == {0: "gaussian", 1: "gaussian"}
+
+
+def test_bernoulli_notices_a_feature_that_every_row_left_has():
+    model = BernoulliNB().fit([{"x": 1}] * 3 + [{"y": 1}] * 9, [0] * 12)
+    for _ in range(9):
+        model.forget([{"y": 1}], [0])
+    with pytest.raises(PynbError, match="feature 'x'"):
+        model.forget([{}], [0])

@@ -1,0 +1,175 @@
+"""Whatever has names goes by name, and a list is matched with names only where their order is sure."""
+
+import array
+import sqlite3
+from collections import namedtuple
+from dataclasses import make_dataclass
+
+import pytest
+
+from pynb import CategoricalNB, GaussianNB, MixedNB, MultinomialNB, PynbError, TextNB, dumps, loads
+
+A, B, LABELS = [1.0, 2, 10, 11], [100.0, 101, 5, 6], list("ppqq")
+AB, BA = [{"a": a, "b": b} for a, b in zip(A, B)], [{"b": b, "a": a} for a, b in zip(A, B)]
+
+
+def selected(**columns):
+    database = sqlite3.connect(":memory:")
+    database.row_factory = sqlite3.Row
+    database.execute(f"create table t ({', '.join(columns)})")
+    database.executemany(f"insert into t values ({', '.join('?' * len(columns))})", zip(*columns.values()))
+    rows = database.execute("select * from t").fetchall()
+    database.close()
+    return rows
+
+
+def library(name, make):
+    return lambda **columns: make(pytest.importorskip(name), columns)
+
+
+FORMS = {
+    "named tuples": lambda **columns: list(map(namedtuple("Row", columns), *columns.values())),
+    "dataclasses": lambda **columns: map(make_dataclass("Row", columns), *columns.values()),
+    "sqlite": selected,
+    "records": library(
+        "numpy", lambda np, columns: np.rec.fromarrays(list(columns.values()), names=list(columns))
+    ),
+    "polars": library("polars", lambda pl, columns: pl.DataFrame(columns, strict=False)),
+    "Arrow table": library("pyarrow", lambda pa, columns: pa.table(columns)),
+    "Arrow batch": library("pyarrow", lambda pa, columns: pa.record_batch(columns)),
+    "Arrow structs": library("pyarrow", lambda pa, columns: pa.record_batch(columns).to_struct_array()),
+}
+
+
+@pytest.mark.parametrize("copies", [1, 600])
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+@pytest.mark.parametrize("make", [GaussianNB, MultinomialNB, MixedNB])
+def test_columns_go_by_name(make, form, copies):
+    a, b, labels = A * copies, B * copies, LABELS * copies
+    model = make().fit(form(a=a, b=b), labels).partial_fit(form(b=b, a=a), labels)
+    assert model.feature_names_in_ == ["a", "b"]
+    assert model.predict(form(b=b, a=a)) == labels == model.predict(list(zip(a, b)))
+
+
+@pytest.mark.parametrize("name", [name for name in FORMS if name != "Arrow structs"])  # Those are dicts.
+def test_a_model_without_names_takes_cells_by_position(name):
+    assert GaussianNB().fit(list(zip(A, B)), LABELS).predict(FORMS[name](u=A, v=B)) == LABELS
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_other_names_are_refused(form):
+    with pytest.raises(PynbError, match="column 'u': it is unknown"):
+        GaussianNB().fit(AB, LABELS).predict(form(u=A, v=B))
+
+
+def test_a_repeated_name_is_refused():
+    database = sqlite3.connect(":memory:")
+    database.row_factory = sqlite3.Row
+    with pytest.raises(PynbError, match="two columns are named 'a'"):
+        GaussianNB().fit(database.execute("select 1 a, 2 a"), ["p"])
+    database.close()
+
+
+@pytest.mark.parametrize(
+    "train",
+    [
+        lambda: GaussianNB().fit([{"b": 100}] + AB, ["p"] + LABELS),
+        lambda: GaussianNB().fit(AB[:2] + BA[2:], LABELS),
+        lambda: GaussianNB().fit([{"b": 100}, {"a": 1}], ["p", "q"]),
+        lambda: GaussianNB().partial_fit([{"b": 100}], ["p"]).partial_fit(AB, LABELS),
+        lambda: GaussianNB().fit(AB, LABELS).merge(GaussianNB().fit(BA, LABELS)),
+        lambda: MultinomialNB().fit([{"a": 1}, {"b": 1}], ["p", "q"]),
+    ],
+)
+def test_a_list_is_refused_where_the_order_is_in_doubt(train):
+    for model in (train(), loads(dumps(train()))):
+        for ask in (model.predict, lambda X, model=model: model.partial_fit(X, ["p"])):
+            with pytest.raises(PynbError, match="order of the columns .* in doubt"):
+                ask([[1, 100]])
+        assert model.predict([{"a": 1, "b": 100}])
+
+
+def test_one_whole_row_settles_the_order():
+    model = GaussianNB().fit([{"a": 1}, {"b": 100}], ["p", "p"]).merge(GaussianNB().fit(AB, LABELS))
+    assert loads(dumps(model.partial_fit(BA, LABELS))).predict([[1, 100], [10, 5]]) == ["p", "q"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        library("pandas", lambda pd, columns: pd.DataFrame(columns).astype("category")),
+        library(
+            "pyarrow", lambda pa, columns: pa.table({"zip": pa.array(columns["zip"]).dictionary_encode()})
+        ),
+        library("polars", lambda pl, columns: pl.DataFrame(columns).cast(pl.String).cast(pl.Categorical)),
+    ],
+)
+def test_a_declared_category_is_a_category_and_stays_one(form):
+    model = loads(dumps(MixedNB().fit(form(zip=[2139, 10001]), ["a", "b"])))
+    [[code, _]] = model.categories_
+    assert model.partial_fit([{"zip": code}, {"zip": code * 2}], ["c", "c"]).kinds_ == {"zip": "categorical"}
+
+
+def test_a_lazy_frame_is_named():
+    with pytest.raises(PynbError, match=r"X.collect\(\)"):
+        GaussianNB().fit(pytest.importorskip("polars").LazyFrame({"a": A}), LABELS)
+
+
+@pytest.mark.parametrize("make", [GaussianNB, CategoricalNB, MixedNB])
+def test_a_masked_cell_is_missing(make):
+    rows = list(map(list, pytest.importorskip("numpy").ma.masked_equal([[-9.0], [4], [5], [6]] * 9, -9)))
+    plain = [[None], [4], [5], [6]] * 9
+    assert make().fit(rows, LABELS * 9).predict_proba(rows) == [
+        pytest.approx(row) for row in make().fit(plain, LABELS * 9).predict_proba(plain)
+    ]
+
+
+@pytest.mark.parametrize("blank", ["", " ", "NA", "?", "-", "null"])
+def test_a_placeholder_does_not_hide_numbers_left_as_text(blank):
+    model = MixedNB().fit([[blank]], ["p"])
+    for each in (model, loads(dumps(model))):
+        with pytest.raises(PynbError, match="'1.5' is a number left as text"):
+            each.partial_fit([[blank], ["1.5"]], ["p", "q"])
+    assert model.partial_fit([["A/5"], ["1138"]], ["p", "q"]).categories_ == [sorted([blank, "A/5", "1138"])]
+
+
+@pytest.mark.parametrize("buffer", [array.array("d", [0]), memoryview(array.array("d", [0]))])
+def test_a_generator_may_refill_any_buffer(buffer):
+    def rows():
+        for buffer[0] in A:
+            yield buffer
+
+    assert GaussianNB().fit(rows(), LABELS).theta_ == [[1.5], [10.5]]
+
+
+@pytest.mark.parametrize("analyzer", ["word", "char"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda texts: [[text] for text in texts],
+        zip,
+        lambda texts: selected(text=texts),
+        lambda texts: [{"t": text} for text in texts],
+    ],
+)
+def test_a_row_of_one_cell_is_the_message(form, analyzer):
+    texts, labels = ["Win cash now!", "see you", "OK", "東京"], ["spam", "ham", "ham", "spam"]
+    model, expected = (TextNB(analyzer=analyzer).fit(X, labels) for X in (form(texts), texts))
+    assert dumps(model) == dumps(expected)
+    assert model.predict_proba(form(texts)) == expected.predict_proba(texts)
+
+
+def test_tokens_stay_tokens():
+    model = TextNB().fit([["New York"], ["New York", "NY"], ["new", "york"]], [0, 0, 1])
+    assert model.partial_fit([["NY"]], [0]).feature_names_in_ == ["NY", "New York", "new", "york"]
+    assert model.predict([["New York"], ["New  York"]]) == [0, 1]
+
+
+def test_a_record_of_several_cells_is_no_message():
+    with pytest.raises(PynbError, match="row 0, .* is not a message"):
+        TextNB().fit(selected(subject=["win"], body=["cash now"]), ["spam"])
+
+
+def test_a_pattern_that_finds_no_word_is_refused():
+    with pytest.raises(PynbError, match="found no word; it is matched to lower-cased text"):
+        TextNB(token_pattern="[A-Z]+").fit(["FREE WIN"], ["spam"])
