@@ -41,9 +41,10 @@ def test_penguins():
 
 def test_copies_raise_the_log_loss_and_not_the_accuracy():
     rows = [list(map(float, line.split())) for line in output("naive_assumption").splitlines()[1:]]
-    _, accuracy, _, loss = zip(*rows)
+    _, accuracy, _, loss, cured = zip(*rows)
     assert max(accuracy) - min(accuracy) < 0.01
     assert loss == tuple(sorted(loss)) and loss[-1] > 2 * loss[0]
+    assert max(cured) < 1.05 * loss[0]
 
 
 def test_beside_sklearn():

@@ -16,7 +16,7 @@ from tests.test_docs import PAGES, blocks
 IMPORTS = """
 from pathlib import Path
 from pynb import BernoulliNB, CategoricalNB, ComplementNB, GaussianNB, MixedNB, MultinomialNB, TextNB
-from pynb import datasets, dumps, interop, load, loads, metrics, probability, save, textbook
+from pynb import CalibratedNB, datasets, dumps, interop, load, loads, metrics, probability, save, textbook
 X, y = datasets.load_iris()
 model = GaussianNB().fit(X, y)
 """
@@ -35,6 +35,7 @@ spam.predict([["win", "cash"]])[0].upper()
 spam.explain("win").terms, spam.top_features("spam", n=2), model.explain(X[0]).label
 spam.forget(["win"], ["spam"]).with_params(alpha=0.5).pruned(9).predict(["win"], min_confidence=0.9)
 shares: list[list[float]] = model.merge(model).predict_proba(X)
+CalibratedNB(kinds={0: "ignore"}).fit(X, y).calibrate(X, y).weights_[1] + 1
 save(model, Path("model.json"))
 load("model.json").predict(X), loads(dumps(model)).classes_
 

@@ -302,6 +302,16 @@ def test_a_frame_with_names_and_gaps_goes_in():
     assert calibrated.fit(penguins, species).score(penguins, species) >= 0.96
 
 
+def test_the_calibrated_model_takes_a_frame_or_messages():
+    penguins = pd.read_csv(ROOT / "examples" / "data" / "penguins.csv")
+    species, estimator = penguins.pop("species"), as_sklearn(pynb.CalibratedNB())
+    assert cross_val_score(estimator, penguins, species).mean() >= 0.96
+    assert estimator.fit(penguins, species).feature_names_in_.tolist() == list(penguins.columns)
+    bare = pynb.CalibratedNB().fit(MESSAGES, KINDS)
+    assert_close(estimator.fit(MESSAGES, KINDS).predict_proba(QUERIES), bare.predict_proba(QUERIES))
+    assert not hasattr(estimator, "feature_names_in_")
+
+
 @pytest.mark.parametrize("name", FIVE)
 def test_every_prediction_method_after_weighted_partial_fit(name):
     ours, theirs = twins(name)
@@ -313,7 +323,7 @@ def test_every_prediction_method_after_weighted_partial_fit(name):
         assert_close(getattr(ours, method)(X), getattr(theirs, method)(X))
 
 
-@pytest.mark.parametrize("name", [*FIVE, "TextNB", "MixedNB"])
+@pytest.mark.parametrize("name", [*FIVE, "TextNB", "MixedNB", "CalibratedNB"])
 def test_a_fitted_model_is_copied_and_survives_pickling(name):
     model = getattr(pynb, name)().fit([["a"], ["b"]] if name == "TextNB" else [[0, 1], [1, 0]], ["x", "y"])
     row = ["b"] if name == "TextNB" else [1, 0]
