@@ -136,8 +136,11 @@ class Evaluation:
         by_fold = "" if self.test else f"; by fold, {low:.1%} to {high:.1%}"
         yield "accuracy", f"{figures['accuracy']:.1%}", f"on unseen rows{by_fold}"
         yield "baseline", f"{figures['baseline']:.1%}", f"from always answering {shorten(self._commonest())}"
-        guessing = f"the classes' shares alone give {figures['baseline_log_loss']:.3f}"
-        yield "log loss", f"{figures['log_loss']:.3f}", f"0 is perfect; {guessing}"
+        yield (
+            "log loss",
+            f"{figures['log_loss']:.3f}",
+            f"0 is perfect; the baseline is {figures['baseline_log_loss']:.3f}",
+        )
         if figures["roc_auc"] is not None:
             yield "ROC area", f"{figures['roc_auc']:.3f}", "1 ranks the rows perfectly; 0.5 is chance"
 
@@ -156,7 +159,8 @@ class Evaluation:
 
     def weights(self) -> dict[str, float]:
         """How much each column counts, where the model weighs them."""
-        return {}
+        weights = getattr(self.model, "weights_", {})
+        return {self.reading.features[position].name: weight for position, weight in weights.items()}
 
     def _commonest(self) -> str:
         return max(self.classes, key=self.sizes.__getitem__)

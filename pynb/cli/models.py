@@ -15,6 +15,7 @@ from .table.reading import Reading
 
 # Each model's class, and the columns that it takes. The first is the default.
 MODELS: dict[str, tuple[str, type[Column]]] = {
+    "calibrated": ("CalibratedNB", Column),
     "mixed": ("MixedNB", Column),
     "gaussian": ("GaussianNB", Numbers),
     "categorical": ("CategoricalNB", Categories),

@@ -47,7 +47,7 @@ def test_no_row_is_seen_before_it_is_tested(shell):
     assert lines[6:] == [
         "accuracy  66.7%   on unseen rows; by fold, 66.7% to 66.7%",
         "baseline  66.7%   from always answering a",
-        f"log loss  {loss:.3f}   0 is perfect; the classes' shares alone give {loss:.3f}",
+        f"log loss  {loss:.3f}   0 is perfect; the baseline is {loss:.3f}",
         "ROC area  0.500   1 ranks the rows perfectly; 0.5 is chance",
         "",
         "when at least  it is right  share of rows",
@@ -81,7 +81,9 @@ def test_the_figures_are_scikit_learns(shell, folds, seed):
     X, y = load_iris()
     splits = selection.StratifiedKFold(folds, shuffle=True, random_state=seed)
     proba = selection.cross_val_predict(model, X, y, cv=splits, method="predict_proba")
-    figures = shell.evaluate(ROOT / "pynb" / "datasets" / "iris.csv", "--folds", folds, "--seed", seed)
+    figures = shell.evaluate(
+        ROOT / "pynb" / "datasets" / "iris.csv", "--model=mixed", "--folds", folds, "--seed", seed
+    )
     assert figures["confusion_matrix"] == metrics.confusion_matrix(y, proba.argmax(1)).tolist()
     assert figures["log_loss"] == pytest.approx(metrics.log_loss(y, proba), abs=1e-9)
     assert figures["fold_accuracies"] == pytest.approx(selection.cross_val_score(model, X, y, cv=splits))

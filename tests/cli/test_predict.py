@@ -104,6 +104,11 @@ def test_messages_come_without_their_identifiers(shell):
     assert shell.predict("Text\nwin, now\n") == [["b"]]
 
 
+def test_a_stray_word_in_the_first_row_is_not_dropped_as_a_header(shell):
+    shell.train("1,a\n2,a\n8,b\n9,b\n")
+    assert "line 1 is a header" in shell.refusal("predict", "model.json", shell.file("n.d.\n9\n"))
+
+
 def test_one_column_comes_with_rs_row_names(shell):
     shell.train('"x" "y"\n"1" 1 "a"\n"2" 2 "a"\n"3" 8 "b"\n"4" 9 "b"\n')
     assert shell.predict('"x"\n"7" 9\n"8" 1\n') == [["b", "7"], ["a", "8"]]
@@ -186,7 +191,7 @@ def test_a_model_saved_from_python(shell, model, X, content):
         ("7,1,red\n8,2,red\n", "", "--no-header"),
         ("1,red\n", "--no-header", "takes 3 columns by position"),
         ("size,colour\n1,red\n", "--kind size=category", "trained with 'size' as gaussian"),
-        ("size,colour\n1,red\n", "--model text", "holds a MixedNB"),
+        ("size,colour\n1,red\n", "--model text", "holds a CalibratedNB"),
         ("size,colour\n" + "1,red\n" * 1500 + "big,red\n", "", "line 1502, column 'size'"),
         ("size,colour\n" + "1,red\n" * 1500 + "big,red\n", "-o training.csv", "line 1502"),
     ],

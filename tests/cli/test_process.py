@@ -148,7 +148,7 @@ def test_progress_shows_only_on_a_terminal_and_is_wiped(shell, monkeypatch, term
 
 
 @pytest.mark.parametrize(
-    "command", ["train table.csv -o out.json", "predict model.json table.csv -o out.csv"]
+    "command", ["train table.csv --model mixed -o out.json", "predict model.json table.csv -o out.csv"]
 )
 def test_memory_does_not_grow_with_the_rows(shell, command):
     def peak(rows):

@@ -88,7 +88,7 @@ def test_no_ticket_number_is_telling(shell):
     assert "Sex: female" in text and "Ticket: " not in text
 
 
-@pytest.mark.parametrize("model", [pynb.MixedNB])
+@pytest.mark.parametrize("model", [pynb.MixedNB, pynb.CalibratedNB])
 def test_the_lines_below_a_column_are_the_models_probabilities(model):
     X, y = load_iris()
     model = model().fit(X, y)
@@ -97,6 +97,13 @@ def test_the_lines_below_a_column_are_the_models_probabilities(model):
     for x in [0.1, *sorted({row[2] for row in X}), 2.45, 40]:
         [expected] = model.predict_proba([[None, None, x, None]])
         assert chances(tables.start, parts, x) == pytest.approx(expected, abs=1e-9)
+
+
+def test_the_weights_are_the_models(shell):
+    weights = pynb.load(shell.train(PENGUINS.read_bytes(), "--target", "species")).weights_
+    text = penguins(shell)
+    for name, weight in weights.items():
+        assert f"<span>{name}</span><span>{weight:.2f}<" in text
 
 
 def test_the_reliability_chart_by_hand(shell):

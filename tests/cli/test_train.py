@@ -1,6 +1,7 @@
 """Settings, and a model that goes on learning."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,9 @@ def test_values_are_written_as_in_python_or_as_bare_words(shell, setting, value)
     assert json.dumps(saved) == json.dumps(value)
 
 
-@pytest.mark.parametrize(("content", "setting"), [(COLOURS, "min_categories=3"), (MESSAGES, "min_count=2")])
+@pytest.mark.parametrize(
+    ("content", "setting"), [(COLOURS, "alpha=0.1"), (COLOURS, "min_categories=3"), (MESSAGES, "min_count=2")]
+)
 def test_advice_about_a_setting_can_be_followed(shell, content, setting):
     command = "train", shell.file(content), "--set", setting, "-o", "model.json"
     shell.run(*command, *shell.refusal(*command).partition("; use ")[2].split())
@@ -77,6 +80,23 @@ def test_forgetting_undoes_an_update(shell, options):
     assert pynb.load(shell.train(FURTHER, "--update", "model.json", "--forget")).classes_ == ["a", "b"]
     after = chance(shell, "kg;colour\n4.000;red\n"), chance(shell, "kg;colour\n;red\n")
     assert after == pytest.approx(before, abs=1e-6)
+
+
+def test_an_update_judges_na_with_the_categories_that_the_model_has(shell):
+    shell.learned("land,zone,y\n" + "France,EU,a\nSpain,AS,b\n" * 3)
+    model = pynb.load(shell.train("land,zone,y\nUK,NA,a\nNA,NA,b\n", "--update", "model.json"))
+    assert model.categories_ == [["France", "Spain", "UK"], ["AS", "EU", "NA"]]
+
+
+def test_training_fits_the_weights_on_the_whole_stream(shell):
+    """The table is sorted, so weights fitted on its first block would have seen one class."""
+    rng = random.Random(0)
+    rows = [{"x": round(rng.gauss(i // 1500, 1), 3), "noise": round(rng.random(), 3)} for i in range(3000)]
+    labels = ["ab"[i // 1500] for i in range(3000)]
+    lines = [f"{row['x']},{row['noise']},{label}\n" for row, label in zip(rows, labels)]
+    weights = pynb.load(shell.train("".join(["x,noise,y\n", *lines]))).weights_
+    assert weights == pytest.approx(pynb.CalibratedNB().fit(rows, labels).weights_, abs=1e-6)
+    assert weights["x"] != pytest.approx(weights["noise"], abs=0.01)
 
 
 def test_one_row_without_a_header_updates_a_model_from_python(shell):

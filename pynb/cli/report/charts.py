@@ -97,14 +97,13 @@ def column(
 def reliability(groups: Sequence[tuple[float, float, int]]) -> str:
     """Groups of rows as (confidence, accuracy, size), beside the diagonal on which the two agree."""
     x, y = Axis(-0.03, 1.06, 56, WIDTH - 8), Axis(-0.03, 1.04, 200, 2)
-    confidences, accuracies, sizes = zip(*groups)
+    largest = max(size for _, _, size in groups)
     shares = [(share / 4, f"{share / 4:.0%}") for share in range(5)]
     shapes = [
         f'<path class="grid" d="M{x.pixel(0)} {y.pixel(0)}L{x.pixel(1)} {y.pixel(1)}"/>',
-        _line("chance c0", map(x.pixel, confidences), map(y.pixel, accuracies)),
         *(
             f'<circle class="c0" cx="{x.pixel(a)}" cy="{y.pixel(b)}" '
-            f'r="{2 + 6 * math.sqrt(n / max(sizes)):.1f}">'
+            f'r="{2 + 7 * math.sqrt(n / largest):.1f}">'
             f"<title>{a:.1%} sure, {b:.1%} right, in {n:,} rows</title></circle>"
             for a, b, n in groups
         ),

@@ -65,7 +65,7 @@ def telling(parts: Sequence[Part], rows: Rows, classes: Sequence[int]) -> Iterat
                 margin = logs[feature][k] - sum(logs[feature]) / len(logs[feature])
                 elsewhere = (overall[feature] - count + 1) / (len(rows) - sizes[k] + 2)
                 ratio = (count + 1) / (sizes[k] + 2) / elsewhere
-                if margin > 0 and ratio > 1.05:
+                if margin > 0 and ratio > 1.15:
                     weight = min(margin, math.log(ratio)) * math.sqrt(count)
                     found[classes.index(k)].append((weight, Telling(sort, column, feature, ratio)))
     for each in found:

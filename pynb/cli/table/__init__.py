@@ -110,13 +110,14 @@ class Table:
         verdicts = [profile.fits(cell) for cell, profile in zip(cells, profiles) if fold(cell) not in gaps]
         return [verdict for verdict in verdicts if verdict is not None]
 
+    def position(self, name: str) -> int | None:
+        """The position of a column that is given by name, or by number from 1."""
+        [position] = self.positions([name])
+        return int(name) - 1 if position is None and name in map(str, range(1, self.width + 1)) else position
+
     def find(self, name: str, option: str) -> int:
-        """The position of the column that an option gives by name, or by number from 1."""
-        position = self.positions([name])[0]
-        if position is not None:
+        if (position := self.position(name)) is not None:
             return position
-        if name in map(str, range(1, self.width + 1)):
-            return int(name) - 1
         known = f"one of {some_of(self.names)}, or " if self.has_header else ""
         raise PynbError(
             f"{option}: no column is called {name!r}; give {known}a number from 1 to {self.width}"

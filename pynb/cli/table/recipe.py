@@ -60,10 +60,14 @@ def follow(model: Classifier, source: Source, args: Namespace, learns: bool = Fa
     keys = list(model._kinds())
     reading.suit(model, as_messages=not keys)
     reading.keys = () if model._fitted().columns.list_width else keys  # Training may have left no one order.
-    wanted = [
-        c for c in [*recipe.features, target] if isinstance(c, (Numbers, Categories) if learns else Numbers)
-    ]
-    surveys = table.surveys(column.position for column in wanted if column.position is not None)
+    sorts = (Numbers, Categories) if learns else Numbers
+    wanted = {
+        c.position: c for c in [*recipe.features, target] if isinstance(c, sorts) and c.position is not None
+    }
+    surveys = table.surveys(wanted)
+    for position, each in wanted.items():
+        if isinstance(each, Categories):  # The model's own also tell whether NA is a code.
+            surveys[position].add(list(each.known))
     profiles = {j: Profile(survey, recipe.target.missing) for j, survey in surveys.items()}
     if table.width > 1 and table.delimiter != recipe.delimiter:  # Saved by another program.
         for column in recipe.features:
@@ -159,10 +163,9 @@ class _Recipe:
             )
         if lacking:
             raise PynbError(f"the model needs columns that {table.source.name} lacks: {some_of(lacking)}")
-        others = [j for j in range(table.width) if j not in set(positions)]
-        name = args.target or self.target.name
-        named = [j for j in others if j == table.positions([name])[0] or str(j + 1) == args.target]
-        self.target.position = next(iter(named), None) if name else self._find_labels(table, others)
+        others, name = sorted({*range(table.width)}.difference(positions)), args.target or self.target.name
+        found = table.position(name) if name else self._find_labels(table, others)
+        self.target.position = found if found in others else None
 
     def _match_in_order(self, table: Table, args: Namespace) -> None:
         """The table's columns less the labels and, if that leaves too many, those that `--kind` ignores."""
@@ -209,9 +212,9 @@ class _Recipe:
             raise table.unsure_of_header()
         if True in verdicts.values() or False not in verdicts.values():
             return True
-        is_name = any(
-            v is False and (c is self.target or isinstance(c, Numbers)) for c, v in verdicts.items()
-        )
+        # One stray word among numbers is a header only where the model does not know that it had none.
+        words = sum(v is False and isinstance(c, Numbers) for c, v in verdicts.items())
+        is_name = verdicts.get(self.target) is False or words > (self.target_position is not None)
         if is_name and all(len(cell.split()) <= 4 for cell in table.first):
             return False
         raise table.unsure_of_header()

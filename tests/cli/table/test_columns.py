@@ -189,6 +189,7 @@ MESSAGES = table(["see you at lunch on Monday", "win a big cash prize now"] * 6)
 @pytest.mark.parametrize(
     ("name", "content", "model"),
     [
+        ("calibrated", MESSAGES, pynb.CalibratedNB),
         ("mixed", MESSAGES, pynb.MixedNB),
         ("gaussian", NUMBERS, pynb.GaussianNB),
         ("categorical", NUMBERS, pynb.CategoricalNB),
