@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from ..scorer import Answers, Scorer
     from .batch import Batch
 
+    Scores = Callable[[Any], Any]  # of a block, by class and then by row; or None if it is unusual
+
 TAME = 1e50  # Up to this size, nothing here overflows.
 CELLS = 40_000  # in a block that stays in the processor's cache
 
@@ -70,24 +72,26 @@ def column_moments(block: Any) -> tuple[list[float], list[float]] | None:
     return None if block[:, squares < 1e-280].any() else ((first + shift).tolist(), squares.tolist())
 
 
-def curve_scores(
-    array: Any, parts: Sequence[Any], keys: Sequence[Key], start: Any
-) -> Callable[[Any], Any] | None:
-    by_key, classes = {part.column: part for part in parts}, start.shape[1]
+def curve_scores(array: Any, parts: Sequence[Any], keys: Sequence[Key], start: Any) -> Scores | None:
+    """Each log density is peak − bend · (x − mean)². All three are by class and then by column."""
     if any(part.clip < inf or part.weight != 1 or min(part.deviations) < 1 / TAME for part in parts):
         return None
-    curves = [by_key.get(key) for key in keys]
-    means = like(array, [part.means if part else [0] * classes for part in curves]).T.copy()
-    bends = like(
-        array, [[0.5 / sd / sd for sd in part.deviations] if part else [0] * classes for part in curves]
-    ).T.copy()
-    peaks = like(
-        array,
-        [
-            [-log(sd) - log(2 * pi) / 2 for sd in part.deviations] if part else [0] * classes
-            for part in curves
-        ],
-    )
+    shapes = {
+        part.column: [
+            (mean, 0.5 / sd / sd, -log(sd) - log(2 * pi) / 2) for mean, sd in zip(part.means, part.deviations)
+        ]
+        for part in parts
+    }
+    flat = [(0, 0, 0)] * len(start)
+    means, bends, peaks = [
+        like(array, [[shape[j] for shape in shapes.get(key, flat)] for key in keys]).T.copy()
+        for j in range(3)
+    ]
+    centre = means.mean(0)
+    offsets = means - centre
+    slopes, heights = 2 * bends * offsets, peaks - bends * offsets * offsets
+    # Multiplying the square out serves all classes at once, but is precise only if they lie close together.
+    close = (bends * offsets * offsets).sum(1).max() < 1e4
 
     def scores(block: Any) -> Any:
         gaps = None
@@ -96,31 +100,37 @@ def curve_scores(
             block[gaps] = 0
             if not is_tame(block):
                 return None
-        table = start + (peaks.sum(0) + 0 * block[:, :1] if gaps is None else ~gaps @ peaks)
-        for k in range(classes):
-            distances = block - means[k]
-            distances *= distances
-            if gaps is not None:
-                distances[gaps] = 0
-            table[:, k] -= distances @ bends[k]
-        return table
+
+        def away_from(point: Any) -> Any:
+            return block - point if gaps is None else (block - point) * ~gaps
+
+        def summed(by_column: Any) -> Any:
+            return by_column.sum(1, keepdims=True) if gaps is None else by_column @ ~gaps.T
+
+        if not close:
+            squares = [away_from(mean) ** 2 @ bend for mean, bend in zip(means, bends)]
+            return start + summed(peaks) - like(array, squares)
+        z = away_from(centre)
+        table = slopes @ z.T
+        z *= z
+        return table - bends @ z.T + (start + summed(heights))
 
     return scores
 
 
-def count_scores(array: Any, part: Any, keys: Sequence[Key], start: Any) -> Callable[[Any], Any] | None:
-    nothing = [0] * start.shape[1]
+def count_scores(array: Any, part: Any, keys: Sequence[Key], start: Any) -> Scores | None:
+    nothing = [0] * len(start)
     weights, absent = [
-        like(array, [logs.get(key, nothing) for key in keys]) for logs in (part.logs, part.absent or {})
+        like(array, [logs.get(key, nothing) for key in keys]).T for logs in (part.logs, part.absent or {})
     ]
     if not (is_tame(weights) and is_tame(absent)) or (part.absent is not None and part.threshold is None):
         return None
-    weights, start = weights - absent, start + absent.sum(0)
+    weights, start = weights - absent, start + absent.sum(1, keepdims=True)
 
     def scores(block: Any) -> Any:
         if part.absent is not None:
-            return (block > part.threshold) @ weights + start if is_tame(block) else None
-        return block @ weights + start if is_tame(block) and block.min() >= 0 else None
+            return weights @ (block > part.threshold).T + start if is_tame(block) else None
+        return weights @ block.T + start if block.min() >= 0 and block.max() < TAME else None
 
     return scores
 
@@ -133,7 +143,7 @@ def array_answers(scorer: Scorer, X: Container, joint: bool) -> Iterator[Answers
     if not keys or set(keys) != set(order):
         return None
     try:
-        parts, start = scorer.parts(), like(array, [scorer.log_priors])
+        parts, start = scorer.parts(), like(array, [scorer.log_priors]).T
     except PynbError:
         return None
     kinds, scores = set(map(type, parts)), None
@@ -156,16 +166,18 @@ class ListedRows:
 
 
 def in_blocks(scorer: Scorer, array: Any, scores: Any, keys: Any, joint: bool) -> Iterator[Answers]:
-    start = 0
+    classes = len(scorer.log_priors)
+    start, steps = 0, like(array, [range(classes, 2 * classes)])[0]
     for block in sliced(array, max(BLOCK // 10, CELLS // array.shape[1])):
-        table, winners = scores(block.astype("f8", copy=False)), [-1] * len(block)
-        if table is None:
+        by_class, winners = scores(block.astype("f8", copy=False)), [-1] * len(block)
+        if by_class is None:
             table = like(array, [scorer.log_priors] * len(block))
         else:
-            by_class = table.T.copy()
-            best, found = by_class.max(0), table.argmax(1)
-            found[((by_class >= best - CLOSE).sum(0) != 1) | (abs(best) >= FAR)] = -1
-            winners = found.tolist()
+            table, best = by_class.T, by_class.max(0)
+            # Each class within reach of the best adds its position and a step. Two steps are a tie.
+            near = (steps @ (by_class >= best - CLOSE)).astype("i8") - classes
+            near[(near >= classes) | (abs(best) >= FAR)] = -1
+            winners = near.tolist()
         rows = ListedRows(block, keys)
         if -1 in winners:
             scorer.settle(rows, table, winners, start, joint)
@@ -174,6 +186,6 @@ def in_blocks(scorer: Scorer, array: Any, scores: Any, keys: Any, joint: bool) -
 
 
 def array_posteriors(table: Any) -> Any:
-    by_class = table.T.copy()
+    by_class = table.T
     odds = e ** (by_class - by_class.max(0))
     return (odds / odds.sum(0)).T.tolist()
