@@ -138,13 +138,16 @@ class Data:
 
     def add_curves(self, plan: Plan) -> None:
         size = f"[{self.prefix.upper()}_CLASSES]"
-        fields = f"int column; {self.prefix}_real mean{size}, scale{size}, peak{size}"
-        for name, parts in [("curves", plan.curves), ("twins", plan.twins)]:
-            self.structs(name, fields + ";", [(part.column, *self.by_field(part.curves)) for part in parts])
-        rows = [
-            (part.column, *self.by_field(part.curves), *map(self.real, part[2:])) for part in plan.clipped
-        ]
-        self.structs("clipped", fields + ", clip, low, high;", rows)
+        fields = f"{self.prefix}_real mean{size}, scale{size}, peak{size}"
+        self.structs("curves", f"{fields};", [self.by_field(part.curves) for part in plan.curves])
+        columns = [part.column for part in plan.curves]
+        if columns != list(range(len(columns))):  # Otherwise a tiny model is spared the list.
+            self.needs.add("scattered")
+            self.table("int", "curve_columns[]", list(map(str, columns)))
+        rows = [(part.column, *self.by_field(part.curves)) for part in plan.twins]
+        self.structs("twins", f"int column; {fields};", rows)
+        rows = [(part.column, *self.by_field(part.curves), *map(self.real, part[2:])) for part in plan.clipped]
+        self.structs("clipped", f"int column; {fields}, clip, low, high;", rows)
 
     def by_field(self, curves: list[Curve]) -> list[str]:
         return [braced(map(self.real, field)) for field in zip(*curves)]

@@ -16,6 +16,7 @@ from ..store.json_text import laid_out, to_text
 
 PACKAGE = __name__.rsplit(".", 2)[0]
 LEFT_OUT = ["store/files"]  # An exported model touches no file.
+SHORTCUTS = "arrays"  # A block that imports this file only makes NumPy quicker, so it is dropped.
 Parts = list[tuple[str, ast.stmt]]  # top-level statements, each with the file that it came from
 
 
@@ -79,7 +80,8 @@ class WithoutNotes(ast.NodeTransformer):
         return None if node.level else node
 
     def visit_If(self, node: ast.If) -> ast.AST | None:
-        return None if mentioned(node.test) == {"TYPE_CHECKING"} else self.generic_visit(node)
+        is_dropped = mentioned(node.test) == {"TYPE_CHECKING"} or is_shortcut(node)
+        return None if is_dropped else self.generic_visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
         return None if defined(node) == {"TYPE_CHECKING"} else self.generic_visit(node)
@@ -100,7 +102,7 @@ class WithoutNotes(ast.NodeTransformer):
         return ast.Call(ast.Attribute(template, "format", ast.Load()), list(map(self.visit, arguments)), [])
 
     def visit_FunctionDef(self, node: Any) -> ast.AST | None:
-        if node.name == "__reduce_ex__":  # It names the package, which an exported file does without.
+        if node.name == "__reduce_ex__" or is_shortcut(node):  # The first names the package.
             return None
         node.returns = None
         self.generic_visit(node)
@@ -108,6 +110,11 @@ class WithoutNotes(ast.NodeTransformer):
         return node  # type: ignore[no-any-return]
 
     visit_ClassDef = visit_FunctionDef
+
+
+def is_shortcut(block: ast.If | ast.FunctionDef) -> bool:
+    modules = [node.module or "" for node in block.body if isinstance(node, ast.ImportFrom)]
+    return SHORTCUTS in [module.rpartition(".")[2] for module in modules]
 
 
 def format_template(node: ast.AST, arguments: list[ast.expr]) -> str:

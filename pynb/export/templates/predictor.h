@@ -30,7 +30,8 @@ static const long model_roles_starts[] = {0}, model_casing_starts[] = {0}, model
 static const unsigned short model_name_starts[] = {0};
 static const float model_start[2] = {0, 0}, model_logs[][2] = {{0, 0}, {0, 0}};
 static const MODEL_CELL model_numbers[] = {0}, model_codes[] = {0}, model_threshold = 0;
-static const struct { int column; model_real mean[2], scale[2], peak[2]; } model_curves[] = {{0, {0}, {1}, {0}}};
+static const int model_curve_columns[] = {0};
+static const struct { model_real mean[2], scale[2], peak[2]; } model_curves[] = {{{0}, {1}, {0}}};
 static const struct { int column; model_real mean[2], scale[2], peak[2]; } model_twins[] = {{0, {0}, {1}, {0}}};
 static const struct { int column; model_real mean[2], scale[2], peak[2], clip, low, high; } model_clipped[] = {
     {0, {0}, {1}, {0}, 5, -1, 1}};
@@ -265,10 +266,15 @@ static inline int model_add_text(model_real *scores, int j, const char *text) { 
     return 1;
 }
 
+// The first of the best classes, or -1 if all are ruled out.
 static inline int model_best(const model_real *scores) {
     int best = 0;
-    for (int k = 1; k < MODEL_CLASSES; k++) best = scores[k] > scores[best] ? k : best;
-    return best;
+    model_real top = scores[0];
+    for (int k = 1; k < MODEL_CLASSES; k++) {
+        best = scores[k] > top ? k : best;
+        top = scores[k] > top ? scores[k] : top;
+    }
+    return top > (model_real)-INFINITY ? best : -1;
 }
 
 // Fill in each class's log score, and give the best class, or -1.
@@ -276,8 +282,13 @@ static inline int model_scores(const MODEL_CELL *row, const char *const *texts, 
     (void)row, (void)texts;
     for (int k = 0; k < MODEL_CLASSES; k++) scores[k] = (model_real)model_start[k];
     for (int j = 0; j < MODEL_LENGTH(model_curves); j++) { //: curves
-        model_real x = (model_real)row[model_curves[j].column];
+        int column = j;
+        column = model_curve_columns[j]; //: scattered
+        model_real x = (model_real)row[column];
         if (isnan(x)) continue;
+        #if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__OPTIMIZE_SIZE__)
+        #pragma GCC unroll 4
+        #endif
         for (int k = 0; k < MODEL_CLASSES; k++) {
             model_real z = (x - model_curves[j].mean[k]) * model_curves[j].scale[k];
             scores[k] += model_curves[j].peak[k] - z * z;
@@ -292,7 +303,9 @@ static inline int model_scores(const MODEL_CELL *row, const char *const *texts, 
             model_real z = (x - model_clipped[j].mean[k]) * model_clipped[j].scale[k];
             logs[k] = model_clipped[j].peak[k] - z * z;
         }
-        model_real top = logs[model_best(logs)], clip = model_clipped[j].clip;
+        int best = model_best(logs);
+        if (best < 0) return -1;
+        model_real top = logs[best], clip = model_clipped[j].clip;
         for (int k = 0; k < MODEL_CLASSES; k++) scores[k] -= top - logs[k] < clip ? top - logs[k] : clip;
     }
     for (int j = 0; j < MODEL_LENGTH(model_bins); j++) { //: bins
@@ -325,16 +338,15 @@ static inline int model_scores(const MODEL_CELL *row, const char *const *texts, 
         if (!text) return -1; //: messages
         if (text && !model_add_text(scores, j, text)) return -1;
     }
-    int best = model_best(scores);
-    { //: twins
+    if (model_best(scores) >= 0) { //: twins
         model_real rest[MODEL_CLASSES];
+        int best = model_best(scores);
         for (int k = 0; k < MODEL_CLASSES; k++) rest[k] = scores[k];
         for (int k = 0; k < MODEL_CLASSES; k++) best = model_odds(row, rest, k, best) > 0 ? k : best;
         for (int k = 0; k < MODEL_CLASSES; k++) scores[k] = model_odds(row, rest, k, best);
         for (int k = 0; k < MODEL_CLASSES; k++) if (isnan(scores[k])) return -1;
-        best = model_best(scores);
     }
-    return scores[best] > (model_real)-INFINITY ? best : -1;
+    return model_best(scores);
 }
 
 static inline int model_answer(const MODEL_CELL *row, const char *const *texts, float *out) {

@@ -1,4 +1,4 @@
-# The fixed code of a Python predictor. It runs on MicroPython, and has no annotations to save memory.
+# The fixed code of a Python predictor. For MicroPython's memory, it has no annotations or docstrings.
 # A line that ends in tags is kept only for a model that needs one of them: see layout.py.
 # mypy: ignore-errors
 # ---- Code
@@ -30,8 +30,8 @@ def _number(row, column):  #: curves twins clipped bins
     return None if x is None or x != x else float(x)
 
 
+# Whatever has names goes by name.
 def _as_dict(row):  #: names named_counts
-    """Whatever has names goes by name."""
     names = getattr(row, "_fields", None) or getattr(getattr(row, "dtype", None), "names", None)
     if isinstance(row, tuple) and type(row) is not tuple and not names:
         raise ValueError("this tuple's names cannot be read; use a dict")
@@ -52,8 +52,8 @@ def _add(scores, logs, times=1):  #: clipped bins categories counts texts
         scores[k] += times * log
 
 
+# How many are below x.
 def _rank(rising, x):  #: bins texts
-    """How many are below x."""
     low, high = 0, len(rising)
     while low < high:
         middle = (low + high) // 2
@@ -64,8 +64,8 @@ def _rank(rising, x):  #: bins texts
     return low
 
 
+# Far out, equally wide curves give huge z * z that must cancel exactly.
 def _log_ratio(x, curve, other):  #: twins
-    """Far out, equally wide curves give huge z * z that must cancel exactly."""
     z, other_z = (x - curve[0]) * curve[1], (x - other[0]) * other[1]
     gap = (other[0] - curve[0]) * curve[1] if curve[1] == other[1] else z - other_z
     if z * z == other_z * other_z == INF:
@@ -117,8 +117,8 @@ def _add_counts(scores, row):  #: counts
             scores[k] = -INF
 
 
+# The runs "48g10L" say that 48 characters are of kind g, and the next 10 of kind L.
 def _kind(runs, char):  #: texts
-    """The runs "48g10L" say that 48 characters are of kind g, and the next 10 of kind L."""
     line = _rank(runs[0], ord(char) + 1) - 1
     ahead, length = ord(char) - runs[0][line], 0
     for kind in runs[1][line]:
@@ -200,8 +200,8 @@ def _ngrams(units):  #: ngrams
     return [GLUE.join(units[start : start + n]) for n in sizes for start in range(len(units) - n + 1)]
 
 
+# Each of the sorted lines lists tokens, with what they add to each class.
 def _look_up(lines, token):  #: texts
-    """Each of the sorted lines lists tokens, with what they add to each class."""
     key = "\n" + token.replace("\r", "\rr").replace("\n", "\rn").replace("\t", "\rt") + "\t"
     pieces = lines[_rank(lines, key + "~") - 1].split(key)
     return pieces[1].split("\n")[0] if len(pieces) > 1 else None
