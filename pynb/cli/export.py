@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
+from ..classifier import Classifier
 from ..errors import PynbError
 from ..export import to_predictor, to_source
 from ..store import load
@@ -35,8 +36,17 @@ def run(args: Namespace) -> int:
         elif args.model_file is None:
             raise PynbError(f"a predictor needs a fitted model: pynb export MODEL.json -o {args.output}")
         else:
-            file.write(to_predictor(load(args.model_file), language, args.name))
+            model = load(args.model_file)
+            file.write(caution(model, language) + to_predictor(model, language, args.name))
     return 0
+
+
+def caution(model: Classifier, language: str) -> str:
+    """A comment for a model that was trained on a table, whose cells `pynb predict` would have tidied."""
+    if "table" not in model.metadata_ or not model._kinds():
+        return ""
+    mark = {"python": "#", "sql": "--"}.get(language, "//")
+    return f"{mark} Give clean cells: bare numbers (5% is 0.05), and categories spelled as listed below.\n"
 
 
 def language_of(path: str) -> str:

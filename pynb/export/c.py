@@ -146,7 +146,9 @@ class Data:
             self.table("int", "curve_columns[]", list(map(str, columns)))
         rows = [(part.column, *self.by_field(part.curves)) for part in plan.twins]
         self.structs("twins", f"int column; {fields};", rows)
-        rows = [(part.column, *self.by_field(part.curves), *map(self.real, part[2:])) for part in plan.clipped]
+        rows = [
+            (part.column, *self.by_field(part.curves), *map(self.real, part[2:])) for part in plan.clipped
+        ]
         self.structs("clipped", f"int column; {fields}, clip, low, high;", rows)
 
     def by_field(self, curves: list[Curve]) -> list[str]:

@@ -7,8 +7,10 @@ from collections.abc import Callable, Sequence
 from math import inf, isfinite
 
 from .alphabet import Alphabet
-from .layout import LONGEST_EXAMPLE, WIDTH, bracketed, example_row, header, template
+from .layout import LONGEST_EXAMPLE, bracketed, example_row, header, template
 from .plan import Plan, TextColumn, unwritable
+
+LINE_OF_WORDS = 250  # characters; each line costs MicroPython an object
 
 
 def to_python(plan: Plan, name: str) -> str:
@@ -91,7 +93,7 @@ def word_lines(text: TextColumn) -> list[str]:
     lines = [""]
     for token, logs in sorted((escaped(token) + "\t", logs) for token, logs in text.logs.items()):
         entry = "\n" + token + " ".join([repr(x).removesuffix(".0") for x in logs])
-        if lines[-1] and len(ascii(lines[-1] + entry)) > WIDTH - 10:
+        if lines[-1] and len(lines[-1] + entry) > LINE_OF_WORDS:
             lines.append("")
         lines[-1] += entry
     return lines

@@ -141,9 +141,9 @@ class Query:
             missing = "(missing)"
             while missing in known:
                 missing += "*"
-            missing, test = literal(missing), f"WHEN {x} >= '' THEN"
-            if spelled_numbers(part) or not known:  # A database may have made numbers of them.
-                known, test = known | {key + ".0": logs for key, logs in known.items()}, "ELSE"
+            aliases = as_typed_by_a_database(part)
+            test = f"WHEN {x} >= '' THEN" if known and not aliases else "ELSE"  # No number passes.
+            known, missing = aliases | known, literal(missing)
             self.cells[j] = f"CASE WHEN {x} IS NULL THEN {missing} {test} '' || CAST({x} AS TEXT) END"
         arms = [
             f"WHEN {literal(int(key) if isinstance(key, bool) else key)} THEN {by_class(logs)}"
@@ -221,6 +221,17 @@ class Query:
             + indented(joined([f"s.x{j} = {cell}" for j, cell in cells], "AND"))
             + "\n"
         )
+
+
+def as_typed_by_a_database(part: CategoryColumn) -> dict[Key, Logs]:
+    """Loading a table makes numbers of "1" and "2", and booleans of "yes" and "no". These are their texts."""
+    if spelled_numbers(part):
+        return {text + ".0": logs for text, logs in part.logs.items()}
+    words = {str(category).lower(): logs for category, logs in part.logs.items()}
+    if part.sort != "text" or len(part.logs) != 2 or set(words) not in ({"true", "false"}, {"yes", "no"}):
+        return {}
+    no, yes = [words[word] for word in sorted(words)]
+    return {"false": no, "0": no, "true": yes, "1": yes}
 
 
 def indented(sql: str) -> str:

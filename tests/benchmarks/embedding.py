@@ -1,9 +1,9 @@
 """The size and speed of exported models. Run .ci/run once, then: python -m tests.benchmarks.embedding"""
 
+import os
 import random
 import sqlite3
 import subprocess
-import sys
 import tempfile
 import time
 import timeit
@@ -145,10 +145,10 @@ def main(folder):
         blobs = make_blobs(n_samples=500, n_features=columns, centers=classes, random_state=0)
         against_emlearn(folder, f"{columns} columns, {classes} classes", *blobs)
     in_databases()
-    if "--start-up" in sys.argv:
-        start_up(folder, iris)
+    start_up(folder, iris)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
+        os.chdir(name)  # emlearn builds in the current folder.
         main(Path(name))

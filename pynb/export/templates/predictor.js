@@ -129,11 +129,11 @@ function nextIsCased(chars, index, step) { //: sigma
 
 // The tables are pynb's own, as this engine may know another version of Unicode.
 function folded(text) { //: texts
-  const lower = (char, index, chars) => {
-    if (char === "\u03a3" && nextIsCased(chars, index, -1) && !nextIsCased(chars, index, 1)) return "\u03c2"; //: sigma
-    return char < "\x80" ? char.toLowerCase() : LOWER.get(char) ?? char;
-  };
-  text = [...text.normalize()].map(lower).join("");
+  const chars = [...text.normalize()];
+  chars.forEach((char, index) => { //: sigma
+    if (char === "\u03a3" && nextIsCased(chars, index, -1) && !nextIsCased(chars, index, 1)) chars[index] = "\u03c2";
+  });
+  text = chars.map((char) => (char < "\x80" ? char.toLowerCase() : LOWER.get(char) ?? char)).join("");
   text = text.normalize(); //: first_rules
   return text;
 }
@@ -184,7 +184,8 @@ function ngrams(units) { //: ngrams
 }
 
 // A row of one cell is the message in it, unless that is a known token.
-function addText(scores, message, [, logs, required]) { //: texts
+function addText(scores, message, text) { //: texts
+  const logs = text[1];
   if (Array.isArray(message) && message.length === 1) { //: messages
     if (!logs.has(message[0])) [message] = message; //: words
     [message] = message; //: characters
@@ -196,6 +197,7 @@ function addText(scores, message, [, logs, required]) { //: texts
   let share = 1;
   share = 1 / Math.sqrt(found.length); //: damped
   for (const token of found) add(scores, logs.get(token), share);
+  const required = text[2]; //: required_words
   for (const [token, k] of required) if (!found.includes(token)) scores[k] = -Infinity; //: required_words
 }
 

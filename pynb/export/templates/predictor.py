@@ -41,7 +41,7 @@ def _as_dict(row):  #: names named_counts
 def _in_order(row):  #: names
     if not isinstance(row, dict):
         return row
-    unknown = [name for name in row if name not in COLUMNS]
+    unknown = list(set(row) - set(COLUMNS))
     if unknown and len(row) - len(unknown) < len(COLUMNS):
         raise ValueError("column " + repr(unknown[0]) + " is unknown, and another is absent")
     return [row.get(name) for name in COLUMNS]

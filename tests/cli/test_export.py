@@ -1,0 +1,67 @@
+import sqlite3
+from pathlib import Path
+
+import pytest
+
+from tests.cli.conftest import PENGUINS
+from tests.support import close_to
+
+
+@pytest.fixture
+def model(shell):
+    shell.run("train", PENGUINS, "--target=species", "-o", "model.json")
+    return "model.json"
+
+
+@pytest.mark.parametrize(
+    "options, mark",
+    [
+        ("-o out.py", "def loads("),
+        ("-o out.py --predict-only", "\nCLASSES = ['Adelie',"),
+        ("-o out.h --name birds", "int birds_predict("),
+        ("-o OUT.H --predict-only", "int model_predict("),
+        ("-o out.js", "export function predictProba("),
+        ("-o out.mjs", "export function predictProba("),
+        ("-o out.sql --name birds", 'FROM "birds" AS t'),
+    ],
+)
+def test_the_suffix_picks_the_language(shell, model, options, mark):
+    shell.run("export", model, *options.split())
+    assert mark in Path(options.split()[1]).read_text()
+
+
+def test_standard_output_gets_python(shell, model):
+    assert "\ndef predict(rows):" in shell.run("export", model, "-o", "-", "--predict-only")
+
+
+@pytest.mark.parametrize(
+    "arguments, cause",
+    [
+        ("model.json -o model.c", "use .py for Python, .h for C"),
+        ("model.json -o model", "the suffix picks the language"),
+        ("-o model.h", "needs a fitted model"),
+        ("-o model.py --predict-only", "needs a fitted model"),
+        ("model.json -o model.h --name 2nd", "cannot start a name in C"),
+    ],
+)
+def test_refusals(shell, model, arguments, cause):
+    assert cause in shell.refusal("export", *arguments.split())
+
+
+@pytest.mark.skipif(sqlite3.sqlite_version_info < (3, 35), reason="the query needs SQLite 3.35")
+def test_a_database_answers_as_the_predict_command_does(shell, model):
+    heading, *lines = PENGUINS.read_text().splitlines()
+    answers = shell.predict(PENGUINS.read_text(), "--proba")
+    shell.run("export", model, "-o", "model.sql")
+    query = Path("model.sql").read_text()
+    assert query.startswith("-- Give clean cells")
+    database = sqlite3.connect(":memory:")
+    database.execute(f"CREATE TABLE model (id, {heading.replace(',', ' NUMERIC, ')} NUMERIC)")
+    rows = [
+        [n, *(None if cell == "NA" else cell for cell in line.split(","))] for n, line in enumerate(lines)
+    ]
+    database.executemany(f"INSERT INTO model VALUES (?{', ?' * len(heading.split(','))})", rows)
+    table = database.execute(query + "ORDER BY t.id").fetchall()
+    database.close()
+    assert [row[-4] for row in table] == [line[-4] for line in answers]
+    assert [list(row[-3:]) for row in table] == close_to([[*map(float, line[-3:])] for line in answers], 1e-4)

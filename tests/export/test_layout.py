@@ -1,0 +1,80 @@
+"""The templates as they stand, and what is cut from them."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from pynb import GaussianNB
+from pynb.datasets import load_iris
+from pynb.export import to_predictor
+from pynb.export.layout import cut
+from tests import samples
+from tests.export.runners import STRICT, output
+from tests.support import ROOT, npm_package, program
+
+TEMPLATES = ROOT / "pynb" / "export" / "templates"
+
+
+def with_exports(folder, language, suffix):
+    """The template, and an export of each model."""
+    (folder / f"template{suffix}").write_text((TEMPLATES / f"predictor{suffix}").read_text())
+    for name in samples.ROWS:
+        (folder / f"{name}{suffix}").write_text(to_predictor(samples.fitted(name), language))
+    return sorted(folder.glob(f"*{suffix}"))
+
+
+def test_a_tagged_line_takes_its_comment_and_block_with_it():
+    code = "a\n// why\nif (b) { //: b\n  c //: c\n\n  d\n}\ne //: c e\n"
+    assert cut(code, {"e"}) == "a\n\ne\n"
+    assert cut(code, {"b"}) == "a\n// why\nif (b) {\n\n  d\n}\n"
+
+
+def test_python_is_lint_free(tmp_path):
+    pytest.importorskip("ruff")
+    files = with_exports(tmp_path, "python", ".py")
+    output(
+        sys.executable,
+        "-m",
+        "ruff",
+        "check",
+        "--isolated",
+        "--no-cache",
+        "--target-version=py39",
+        "--select=F,E7,B",
+        *files,
+    )
+
+
+def test_javascript_is_lint_free(tmp_path):
+    rules = f"module.exports = [require({str(npm_package('@eslint/js'))!r}).configs.recommended];"
+    (tmp_path / "eslint.config.cjs").write_text(rules)
+    files = with_exports(tmp_path, "javascript", ".js")
+    output(program("node"), npm_package("eslint") / "bin" / "eslint.js", *files, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("compiler, language", [("gcc", "c"), ("g++", "c++")])
+def test_the_c_template_compiles_as_it_stands(compiler, language):
+    flags = [*STRICT, "-Wconversion", "-fsyntax-only", "-x", language]
+    output(program(compiler), *flags, TEMPLATES / "predictor.h")
+
+
+def test_iris_holds_only_what_it_needs_and_fits_a_small_heap(tmp_path):
+    source = to_predictor(GaussianNB().fit(*load_iris()), "python")
+    assert len(source) < 2100
+    (tmp_path / "iris.py").write_text(source)
+    job = "import iris; print(iris.predict([[5, 3, 4, 1.3]]))"
+    assert output(program("micropython"), "-X", "heapsize=20k", "-c", job, cwd=tmp_path) == "[1]\n"
+
+
+@pytest.mark.parametrize("name", samples.ROWS)
+def test_the_call_in_each_scripts_header_runs(name, tmp_path):
+    model, pattern = samples.fitted(name), r"(?m)^\S+ (predict\(.*\)) gives"
+    source = to_predictor(model, "python")
+    exec(source, module := {})
+    [label] = eval(re.search(pattern, source)[1], module)
+    source = to_predictor(model, "javascript")
+    script = f"{source}console.log(classes.indexOf({re.search(pattern, source)[1]}[0]));"
+    index = subprocess.check_output([program("node"), "--input-type=module"], input=script, text=True)
+    assert model.classes_[int(index)] == label
