@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 WEIGHT_RIDGE, TILT_RIDGE, INTERCEPT_RIDGE = 6.0, 12.0, 1.0
 MOST_STEPS = 30
-LEAST_GAIN = 0.05  # in the loss of all rows together, where a gain of 1 could well be luck
+LEAST_GAIN = 0.001  # as a share of the loss
 
 
 def inner(first: Vector, second: Vector) -> float:
@@ -136,7 +136,7 @@ def minimized(
             map(bool, scales[bounded:])
         )
         step = newton_step(list(map(mul, slope, free)), history[-8:], scales, free)
-        if -inner(step, slope) < LEAST_GAIN:
+        if -inner(step, slope) <= LEAST_GAIN * loss:
             break
         trial = moved(point, distance, step)
         trial[:bounded] = [max(x, 0.0) for x in trial[:bounded]]
