@@ -75,7 +75,11 @@ def as_number(column: Key, value: Any) -> float | None:
         return None
     number = to_float(value)
     if not isfinite(number):
-        raise bad_cell(column, value, "is not a finite number; convert it, or give None if it is missing")
+        raise bad_cell(
+            column,
+            value,
+            "is not a finite number; convert it, give None for a gap, or read the column as categories",
+        )
     return number
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from .cells import copied
 from .errors import PynbError, never_learned, shown
+from .rows.lists import columns_of
 from .rows.readers import RowReader, TableReader
 from .saved import read_mapping, require
 
@@ -187,7 +188,7 @@ def replacing_entries(mapping: dict[Key, Any], entries: dict[Key, Any]) -> Edits
 def transposed(rows: list[Row], weights: Weights, keys: Sequence[Key]) -> Iterable[Any]:
     """Each column's key, values and weights."""
     if type(rows[0]) is not dict:
-        return zip(keys, zip(*rows), [weights] * len(keys))
+        return zip(keys, columns_of(rows), [weights] * len(keys))
     if sum(map(len, rows)) == len(rows) * len(keys):  # No row lacks a key.
         return [(column, [row[column] for row in rows], weights) for column in keys]
     values: dict[Key, list[Any]] = {}

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from math import fsum, inf, isfinite, isnan, nan
+from math import fsum, inf, isfinite, isnan
 
 from .errors import PynbError, in_row, shown
 from .probability import argmax
+from .rows.lists import LONG, flattened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Callable, Iterable, Iterator, Key, Logs, Row, Sequence, Term
+    from .hints import Any, Callable, Iterable, Key, Logs, Row, Sequence, Term
     from .tables import Part
 
     Answers = tuple[Any, Any, list[int]]  # a block's rows, their scores, and the position of each one's best
 
-LONG = 24  # From this many rows on, it pays to set up a loop in C.
+JOINT, ODDS, WINNERS = "joint", "odds", "winners"
 WIDE = 1000  # Over more terms than this, rounding piles up in a plain sum.
 FAR = 1e5  # Past this size, a score's rounding error would show in the posterior.
 CLOSE = 1e-8  # Within this gap, rounding error could pick the label.
@@ -33,6 +34,13 @@ class Scorer:
     def quick(self, rows: list[Row]) -> list[Logs]:
         """Each row's joint logs. On anything unusual it may raise, or give NaN or nothing."""
         return []
+
+    def quick_odds(self, rows: list[Row]) -> Iterable[Logs]:
+        """The same for a long batch, where each row may have a constant taken off."""
+        return self.quick(rows)
+
+    def quick_winners(self, rows: list[Row]) -> list[int]:
+        return clear_winners(self.quick_odds(rows), len(self.log_priors))
 
     def strengths(self, index: int) -> list[tuple[Key, float]]:
         """Each discrete feature's log ratio of its probability in one class to that in the rest."""
@@ -53,24 +61,30 @@ class Scorer:
     def has_evidence(self, row: Row) -> bool:
         return any([logs for _, logs in self.terms(row)])
 
-    def scores(self, rows: list[Row], start: int, joint: bool, usual: bool = True) -> Answers:
-        """Each row's scores, and the position of the best. Unless `joint`, a constant may be taken off."""
+    def scores(self, rows: list[Row], start: int, need: str, usual: bool = True) -> Answers:
+        """`need` is JOINT logs, or ODDS, which may lack a constant, or only the WINNERS."""
+        table: list[Logs] | None = None
         try:
-            table = self.quick(rows) if usual else None
+            if not usual:
+                winners = []
+            elif need is WINNERS and len(rows) >= LONG:
+                winners = self.quick_winners(rows)
+            else:
+                table = self.quick(rows) if len(rows) < LONG or need is JOINT else list(self.quick_odds(rows))
+                winners = clear_winners(table, len(self.log_priors))
         except (TypeError, ValueError, ArithmeticError):
-            table = None
-        table = table or [[nan] * len(self.log_priors)] * len(rows)
-        winners = clear_winners(table)
-        if -1 in winners:
-            self.settle(rows, table, winners, start, joint)
+            winners = []
+        if not winners or -1 in winners:
+            table, winners = table or [self.log_priors] * len(rows), winners or [-1] * len(rows)
+            self.settle(rows, table, winners, start, need)
         return rows, table, winners
 
-    def settle(self, rows: Any, table: Any, winners: list[int], start: int, joint: bool) -> None:
+    def settle(self, rows: Any, table: Any, winners: list[int], start: int, need: str) -> None:
         """Score again, with care, each row that has no clear winner."""
         for index, winner in enumerate(winners):
             if winner < 0:
                 try:
-                    scores = self.joint_logs(rows[index]) if joint else self.log_odds(rows[index])
+                    scores = self.joint_logs(rows[index]) if need is JOINT else self.log_odds(rows[index])
                 except PynbError as error:
                     raise in_row(start + index, error) from None
                 table[index], winners[index] = scores, argmax(scores)
@@ -102,20 +116,21 @@ class Scorer:
         return [0.0 if best - score <= TIE else score - best for score in odds]
 
 
-def clear_winners(table: list[Logs]) -> list[int]:
+def clear_winners(table: Iterable[Logs], classes: int, close: float = CLOSE, far: float = FAR) -> list[int]:
     """The position of each row's best score, or −1 where that is huge, NaN or nearly tied."""
-    classes, low = len(table[0]), -FAR
+    low = -far
     if classes == 2:  # The commonest case needs no sort.
         return [
-            0 if a - b > CLOSE and low < a < FAR else 1 if b - a > CLOSE and low < b < FAR else -1
+            0 if a - b > close and low < a < far else 1 if b - a > close and low < b < far else -1
             for a, b in table
         ]
     winners = []
     for scores in table:
         ranked = sorted(scores)
         best = ranked[-1]
-        is_clear = low < best < FAR and (classes == 1 or best - ranked[-2] > CLOSE)
-        winners.append(scores.index(best) if is_clear else -1)
+        winners.append(
+            scores.index(best) if low < best < far and (classes == 1 or best - ranked[-2] > close) else -1
+        )
     return winners
 
 
@@ -146,17 +161,6 @@ class TableScorer(Scorer):
             if not hasattr(column, "parts"):
                 raise PynbError(f"column {shown(key)}: a {type(column).__name__} cannot be reduced to tables")
         return flattened(column.parts() for column in self.columns())
-
-
-def flattened(lists: Iterable[Iterable[Any]]) -> list[Any]:
-    cells: list[Any] = []
-    for part in lists:
-        cells += part
-    return cells
-
-
-def in_rows(cells: Iterable[Any], width: int) -> Iterator[tuple[Any, ...]]:
-    return zip(*[iter(cells)] * width)
 
 
 def exact_sum(values: Sequence[float]) -> float:

@@ -14,6 +14,7 @@ from ..cells import one_of, to_float, whole_number
 from ..errors import NotAvailable, PynbError, shown
 from ..probability import log_sum_exp
 from ..rows.containers import BLOCK, container, each, one_row
+from ..scorer import JOINT, ODDS, WINNERS
 from .batch import as_label
 from .learning import Learner
 
@@ -47,26 +48,26 @@ class Classifier(Learner):
         training = self._fitted()
         return training.scorer or training.estimate([0.0] * len(training.classes))
 
-    def _answers(self, X: Any, joint: bool = False) -> Iterable[Answers]:
+    def _answers(self, X: Any, need: str) -> Iterable[Answers]:
         """For each block of X: its rows, their scores, and the position of each one's best."""
         scorer = (self._training and self._training.scorer) or self._scorer()
         training: Any = self._training
         reader, columns = training.likelihood.reader, training.columns
         rows = type(X) is list and 0 < len(X) <= BLOCK and reader.plain_rows(X, columns)
         if rows:
-            return (scorer.scores(rows, 0, joint),)
+            return (scorer.scores(rows, 0, need),)
         source = container(X, columns)
         if source.is_table and training.likelihood.takes_arrays:
             from .arrays import array_answers
 
-            answers = array_answers(scorer, source, joint)
+            answers = array_answers(scorer, source, need)
             if answers:
                 return answers
         blocks = reader.queries(source, columns)
-        return (scorer.scores(block.rows, block.start, joint, block.usual) for block in blocks)
+        return (scorer.scores(block.rows, block.start, need, block.usual) for block in blocks)
 
-    def _scores(self, X: Rows, joint: bool = False) -> Iterable[Logs]:
-        for _, table, _ in self._answers(X, joint):
+    def _scores(self, X: Rows, need: str) -> Iterable[Logs]:
+        for _, table, _ in self._answers(X, need):
             yield from table if type(table) is list else table.tolist()
 
     def predict_joint_log_proba(self, X: Rows) -> list[list[float]]:
@@ -77,7 +78,7 @@ class Classifier(Learner):
         >>> [round(exp(score), 3) for score in model.predict_joint_log_proba([["rain"]])[0]]
         [0.333, 0.0]
         """
-        return list(map(list, self._scores(X, joint=True)))
+        return list(map(list, self._scores(X, JOINT)))
 
     def predict_proba(self, X: Rows) -> list[list[float]]:
         """P(class | row) for each row, in the order of `classes_`.
@@ -88,7 +89,7 @@ class Classifier(Learner):
         [[0.5, 0.5], [1.0, 0.0]]
         """
         found: list[list[float]] = []
-        for _, table, winners in self._answers(X):
+        for _, table, winners in self._answers(X, ODDS):
             found += posteriors(table, winners)
         return found
 
@@ -100,7 +101,7 @@ class Classifier(Learner):
         [[-2000.0, 0.0]]
         """
         found = []
-        for scores in self._scores(X):
+        for scores in self._scores(X, ODDS):
             best = max(scores)
             log_odds = [score - best for score in scores]
             log_evidence = log_sum_exp(log_odds)
@@ -119,7 +120,7 @@ class Classifier(Learner):
         """
         classes = self._fitted().classes
         labels: list[Label] = []
-        for rows, table, winners in self._answers(X):
+        for rows, table, winners in self._answers(X, WINNERS if min_confidence is None else ODDS):
             found = [classes[winner] for winner in winners]
             if min_confidence is not None:
                 sure = self._are_sure(rows, posteriors(table, winners), min_confidence)
@@ -166,7 +167,7 @@ class Classifier(Learner):
         scorer, training = self._scorer(), self._fitted()
         columns = training.columns
         block = next(training.likelihood.reader.queries(container(one_row(row), columns), columns))
-        rows, table, _ = scorer.scores(block.rows, 0, False, block.usual)
+        rows, table, _ = scorer.scores(block.rows, 0, ODDS, block.usual)
         return Explanation(training.classes, table[0], scorer.log_priors, scorer.terms(rows[0]))
 
     def top_features(self, label: Label, n: int = 10) -> list[tuple[Key, float]]:

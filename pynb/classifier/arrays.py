@@ -14,7 +14,7 @@ from ..tables import Curves, Weights
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Callable, Iterator, Key, Sequence
+    from ..hints import Any, Callable, Iterator, Key, Label, Sequence
     from ..rows.containers import Container
     from ..scorer import Answers, Scorer
     from .batch import Batch
@@ -41,25 +41,33 @@ def array_batch(batch: Batch, X: Container, y: Any) -> Batch | None:
     if array is None or not hasattr(y, "__len__") or len(y) != len(array):
         return None
     try:
-        labels = list(each("y", y))
-        classes = list(dict.fromkeys(labels))
-        if len(classes) > 256:
-            return None
         keys = X.names or batch.training.columns.for_width(array.shape[1])
-        codes = bytes(map({label: code for code, label in enumerate(classes)}.__getitem__, labels))
-        order, start = type(array)(len(codes), "u1", codes).argsort(kind="stable"), 0
-        for code, label in enumerate(classes):
-            end = start + codes.count(code)
-            for members in sliced(order[start:end], max(BLOCK // 10, CELLS // len(keys))):
-                block = array[members].astype("f8", copy=False)
+        for label, members in class_members(array, y):
+            for some in sliced(members, max(BLOCK, CELLS // len(keys))):
+                block = array.take(some, 0) if array.flags.c_contiguous else array.T.take(some, 1).T
+                block = block.astype("f8", copy=False)
                 summary = is_tame(block) and batch.likelihood.summarize_array(block, keys)
-                summary = summary or batch.likelihood.summarize(array[members].tolist(), None, keys)
-                batch.add_class(label, len(members), summary)
-            start = end
-    except (TypeError, PynbError):  # Lists will name the row.
+                summary = summary or batch.likelihood.summarize(array[some].tolist(), None, keys)
+                batch.add_class(label, len(some), summary)
+    except (TypeError, ValueError):  # Lists will do it, or name the bad row.
         return None
-    batch.columns.meet(keys, len(array))
+    batch.columns.meet(keys, len(array), [keys])
     return batch
+
+
+def class_members(array: Any, y: Any) -> Iterator[tuple[Label, Any]]:
+    """Each label, and the numbers of its rows. Small whole numbers are their own codes."""
+    classes: Sequence[Label] = range(256)
+    if type(y) is type(array) and y.ndim == 1 and y.dtype.kind in "iu" and y.min() >= 0 and y.max() < 256:
+        codes = y.astype("u1")
+    else:
+        labels = y if type(y) is list else list(each("y", y))
+        classes = list(set(labels))
+        code_of = {label: code for code, label in enumerate(classes)}
+        codes = type(array)(len(labels), "u1", bytes(map(code_of.__getitem__, labels)))
+    order = codes.argsort(kind="stable")
+    ends = [0] + codes[order].searchsorted(range(len(classes)), "right").tolist()
+    return ((label, order[start:end]) for label, start, end in zip(classes, ends, ends[1:]))
 
 
 def column_moments(block: Any) -> tuple[list[float], list[float]] | None:
@@ -135,7 +143,7 @@ def count_scores(array: Any, part: Any, keys: Sequence[Key], start: Any) -> Scor
     return scores
 
 
-def array_answers(scorer: Scorer, X: Container, joint: bool) -> Iterator[Answers] | None:
+def array_answers(scorer: Scorer, X: Container, need: str) -> Iterator[Answers] | None:
     array, order = X.numbers(), X.columns.in_order()
     if array is None or array.shape[1] != len(order) or -inf in scorer.log_priors:
         return None
@@ -151,7 +159,7 @@ def array_answers(scorer: Scorer, X: Container, joint: bool) -> Iterator[Answers
         scores = curve_scores(array, parts, keys, start)
     elif kinds == {Weights}:
         scores = count_scores(array, parts[0], keys, start)
-    return scores and in_blocks(scorer, array, scores, None if type(keys) is range else keys, joint)
+    return scores and in_blocks(scorer, array, scores, None if type(keys) is range else keys, need)
 
 
 class ListedRows:
@@ -165,7 +173,7 @@ class ListedRows:
         return dict(zip(self.keys, cells)) if self.keys else cells
 
 
-def in_blocks(scorer: Scorer, array: Any, scores: Any, keys: Any, joint: bool) -> Iterator[Answers]:
+def in_blocks(scorer: Scorer, array: Any, scores: Any, keys: Any, need: str) -> Iterator[Answers]:
     classes = len(scorer.log_priors)
     start, steps = 0, like(array, [range(classes, 2 * classes)])[0]
     for block in sliced(array, max(BLOCK // 10, CELLS // array.shape[1])):
@@ -180,7 +188,7 @@ def in_blocks(scorer: Scorer, array: Any, scores: Any, keys: Any, joint: bool) -
             winners = near.tolist()
         rows = ListedRows(block, keys)
         if -1 in winners:
-            scorer.settle(rows, table, winners, start, joint)
+            scorer.settle(rows, table, winners, start, need)
         yield rows, table, winners
         start += len(block)
 

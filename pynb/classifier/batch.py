@@ -45,8 +45,8 @@ class Batch:
 
     def add_block(self, block: TrainingBlock) -> None:
         likelihood = self.likelihood = self.likelihood.adapted(block)
-        for keys, weight in block.layouts:
-            self.columns.meet(keys, weight, block.in_order)
+        if block.keys:
+            self.columns.meet(block.keys, block.mentions, block.layouts)
         weights_by_class = by_class(block.labels, block.weights) if block.weights else None
         for label, rows in by_class(block.labels, block.rows).items():
             weights: Weights = weights_by_class[label] if weights_by_class else None

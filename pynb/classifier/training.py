@@ -102,7 +102,7 @@ class Training:
         batch, keys = Batch(twin), twin.columns.in_order()
         for label, rows in self.backlog.items():
             batch.add_class(label, len(rows), self.likelihood.summarize(rows, None, keys))
-        batch.columns.meet(keys, sum(batch.weights.values()), False)
+        batch.columns.meet(keys, sum(batch.weights.values()))
         twin.absorb(batch)
         return twin
 

@@ -130,5 +130,9 @@ def gt(a: Any, b: Any) -> Any:
     return a > b
 
 
-def pack_all(frequencies: Any) -> dict[Any, int]:
+def pack_all(frequencies: Any, lanes: Any) -> dict[Any, int]:
     return {}
+
+
+def itemgetter(*positions: int) -> Any:
+    return lambda row: [row[position] for position in positions]

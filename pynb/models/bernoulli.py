@@ -14,11 +14,11 @@ from operator import gt
 from ..cells import LARGEST_VALUE, amount, less, plain_sum
 from ..errors import bad_cell
 from ..probability import log_ratio
+from ..rows.lists import LONG, columns_of, flattened, in_rows, tally, tally_lists
 from ..saved import LEEWAY, fields, read_counts, read_number, require
-from ..scorer import LONG, flattened, in_rows
 from .frequencies import Frequencies
 from .multinomial import Multinomial, WithFrequencies, as_count, cells_of
-from .tallies import adding_bag, subtracting_counts, tally, tally_lists, within
+from .tallies import adding_bag, subtracting_counts, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,12 +84,12 @@ class Bernoulli(Multinomial):
     def as_counts(self, rows: list[Any]) -> list[Any]:
         if len(set(map(len, rows))) > 1 or not rows[0]:
             return [self.flags(repeat(None), row) for row in rows]
-        return list(in_rows(self.flags(repeat(None), flattened(rows)), len(rows[0])))
+        return list(in_rows(bytes(self.flags(repeat(None), flattened(rows))), len(rows[0])))
 
     def summarize(self, rows: list[Row], weights: Weights, keys: Sequence[Key]) -> Summary:
         if type(rows[0]) is dict or weights or len(rows) < LONG:
             return presence_summary([self.read(row, keys)[0] for row in rows], weights)
-        counts = [self.flags(repeat(key), values).count(True) for key, values in zip(keys, zip(*rows))]
+        counts = [self.flags(repeat(key), values).count(True) for key, values in zip(keys, columns_of(rows))]
         return presences({key: count for key, count in zip(keys, counts) if count}, len(rows))
 
     def summarize_array(self, block: Any, keys: Sequence[Key]) -> Summary | None:

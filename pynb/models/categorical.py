@@ -12,11 +12,12 @@ from ..cells import amount, is_missing, less, ordered, plain, whole_number
 from ..classifier import Classifier
 from ..errors import PynbError, bad_cell, never_learned, shown
 from ..likelihood import TableLikelihood, replacing_entries
-from ..scorer import LONG, WIDE, TableScorer, flattened, in_rows
+from ..rows.lists import LONG, flattened, in_rows, tally
+from ..scorer import WIDE, TableScorer
 from ..tables import Lookup, Part
 from .frequencies import Frequencies, add_logs
-from .packed import MOST_TERMS, packed, unpacked
-from .tallies import adding_bag, bag_of, read_bag, subtracting_bag, tally
+from .packed import COARSE, FINE, LARGEST_START, MOST_TERMS, Lanes
+from .tallies import adding_bag, bag_of, read_bag, subtracting_bag
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -88,6 +89,10 @@ class CategoricalColumn(Frequencies):
                 raise misfit(self.key, value, opposite)
         return self.logs(value) if self.has_spare else self.nothing
 
+    def pack(self, value: Any, lanes: Lanes) -> int:
+        logs = self.evidence(value)
+        return 0 if logs is self.nothing else lanes.packed(logs)
+
     def terms(self, value: Any, reference: int | None) -> list[Term]:
         logs = self.evidence(value)
         return [(self.key, None if logs is self.nothing else logs)]
@@ -134,28 +139,36 @@ class CategoryScorer(LookupScorer):
 
     def quick(self, rows: list[Row]) -> list[Logs]:
         first_row, self.first_row = self.first_row, None
-        table = len(rows) >= LONG and self.quick_batch(rows)
+        totals = len(rows) >= LONG and self.totals(rows, FINE)
+        if totals:
+            return FINE.scores(totals, self.log_priors)
         scores = first_row and len(rows) == 1 and first_row(rows[0])
-        return [scores] if scores else table or super().quick(rows)
+        return [scores] if scores else super().quick(rows)
 
-    def quick_batch(self, rows: list[Row]) -> list[Logs] | None:
+    def quick_winners(self, rows: list[Row]) -> list[int]:
+        totals = self.totals(rows, COARSE)
+        return (
+            COARSE.winners(totals, self.log_priors, len(self.keys)) if totals else super().quick_winners(rows)
+        )
+
+    def totals(self, rows: list[Row], lanes: Lanes) -> list[int] | None:
+        """Each row's packed sum, or None where rows cannot be packed."""
         columns = self.columns()
-        tables = [column.packs_for(len(rows)) or {} for column in columns]
-        if not (0 < len(columns) <= MOST_TERMS and min(self.log_priors) > -1e4):
+        tables = [column.packs_for(lanes, len(rows)) for column in columns]
+        if not (0 < len(columns) <= MOST_TERMS and min(self.log_priors) >= -LARGEST_START):
             return None
-        if any(column.packs == {} and column.known for column in columns):
+        if any(table == {} and column.known for table, column in zip(tables, columns)):
             return None
         cells = flattened(rows)
-        packs: list[Any] = list(map(dict.get, cycle(tables), cells))
+        packs: list[Any] = list(map(dict.get, cycle([table or {} for table in tables]), cells))
         try:
-            totals = list(map(sum, in_rows(packs, len(columns))))
+            return list(map(sum, in_rows(packs, len(columns))))
         except TypeError:  # Some cells are missing or unseen.
             packs = [
-                pack or (0 if value is None else packed(column.evidence(value)))
+                pack or (0 if value is None else column.pack(value, lanes))
                 for pack, value, column in zip(packs, cells, cycle(columns))
             ]
-            totals = list(map(sum, in_rows(packs, len(columns))))
-        return unpacked(totals, self.log_priors)
+            return list(map(sum, in_rows(packs, len(columns))))
 
 
 class Tallied(TableLikelihood):

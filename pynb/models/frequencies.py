@@ -11,6 +11,7 @@ from ..probability import log_ratio
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..hints import Collection, Counts, Iterable, Key, Logs, Sequence, Summary, Term
+    from .packed import Lanes
 
 
 def others(values: list[float]) -> list[float]:
@@ -39,7 +40,7 @@ class Frequencies:
         self.cache: dict[Key, Logs] = {}
         self.nothing: Logs = [0.0] * len(bags)
         self.lookups = 0
-        self.packs: dict[Key, int] | None = None
+        self.packs: dict[Lanes, dict[Key, int]] = {}
         self.pooled: Counts | None = None
 
     def logs(self, key: Key) -> Logs:
@@ -133,12 +134,12 @@ class Frequencies:
 
     # Packing
 
-    def packs_for(self, lookups: int) -> dict[Key, int] | None:
-        """Every known key's `look_up`, packed, once so many have been wanted that packing all pays."""
+    def packs_for(self, lanes: Lanes, lookups: int) -> dict[Key, int] | None:
+        """Every known key's `look_up`, packed; empty if that cannot be done, and None until it would pay."""
         self.lookups += lookups
-        if self.packs is None and 3 * self.lookups >= len(self.known):
-            self.packs = pack_all(self)
-        return self.packs or None
+        if lanes not in self.packs and 3 * self.lookups >= len(self.known):
+            self.packs[lanes] = pack_all(self, lanes)
+        return self.packs.get(lanes)
 
     def adds(self, count: float, k: int) -> float:
         """What `look_up` gives class k, for a key that is not `irregular` and has this count there."""
@@ -148,20 +149,18 @@ class Frequencies:
         return ()
 
 
-def pack_all(frequencies: Frequencies) -> dict[Key, int]:
+def pack_all(frequencies: Frequencies, lanes: Lanes) -> dict[Key, int]:
     """Most keys have a count of 0 in most classes, so each starts from the pack of a key that has none."""
-    from .packed import in_lane, packed
-
     adds, known, irregular = frequencies.adds, frequencies.known, frequencies.irregular()
     try:
-        zeros = [in_lane(adds(0, k), k) for k in range(len(frequencies.bags))]
+        zeros = [lanes.in_lane(adds(0, k), k) for k in range(len(frequencies.bags))]
         packs = dict.fromkeys(known, sum(zeros))
         for k, (counts, _) in enumerate(frequencies.classes if irregular is not known else ()):
-            steps = {count: in_lane(adds(count, k), k) - zeros[k] for count in set(counts.values())}
+            steps = {count: lanes.in_lane(adds(count, k), k) - zeros[k] for count in set(counts.values())}
             for key, count in counts.items():
                 packs[key] += steps[count]
         for key in irregular:
-            packs[key] = packed(frequencies.look_up(key))
+            packs[key] = lanes.packed(frequencies.look_up(key))
     except (OverflowError, ValueError):  # With alpha=0, a log may be −∞ or undefined.
         return {}
     return packs

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from itertools import cycle, repeat
 from math import dist, fsum, isfinite, log, nan, pi, sqrt
-from operator import mul
+from operator import itemgetter, mul
 
 from ..cells import LARGEST_VALUE, as_numbers, plain_sum
-from ..scorer import LONG, WIDE, TableScorer, flattened, in_rows
+from ..rows.lists import LONG, flattened, in_rows
+from ..scorer import WIDE, TableScorer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Callable, Curve, Key, Logs, Moments, Row, Sequence, Summary
+    from ..hints import Any, Callable, Curve, Iterable, Key, Logs, Moments, Row, Sequence, Summary
 
     Shape = tuple[float, float, float]
 
@@ -103,17 +104,36 @@ class CurveScorer(TableScorer):
         shapes = self.summaries and ordinary_shapes(self.summaries[index], self.keys)
         return shapes or [shape_of(column, index) for column in self.columns()]
 
+    def all_shapes(self) -> list[tuple[float, list[Shape]]]:
+        self.classes = self.classes or [(prior, self.shapes(k)) for k, prior in enumerate(self.log_priors)]
+        return self.classes
+
+    def quick_odds(self, rows: list[Row]) -> Iterable[Logs]:
+        sides = len(self.log_priors) == 2 and len(self.keys) > 1 and two_sides(*self.all_shapes())
+        if not sides:
+            return self.quick(rows)
+        scores: list[Iterable[float]] = []
+        for start, positions, shapes in sides:
+            cells = (
+                flattened(map(itemgetter(*positions), rows))
+                if len(positions) > 1
+                else [row[j] for j in positions for row in rows]
+            )
+            if not isfinite(plain_sum(cells)):
+                return self.quick(rows)
+            scores.append(score_cells(cells, start, shapes) if shapes else [start] * len(rows))
+        return zip(*scores)
+
     def quick(self, rows: list[Row]) -> list[Logs]:
-        if not self.classes:
-            self.classes = [(prior, self.shapes(k)) for k, prior in enumerate(self.log_priors)]
+        classes = self.classes or self.all_shapes()
         width = len(self.keys)
         if (len(rows) >= LONG and width) or width > WIDE:
             cells = flattened(rows)
             complete = isfinite(plain_sum(cells))
             # Scaling x before subtracting the mean is precise only where the mean is near 0.
-            centred = all(abs(mean * scale) < 1e4 for _, shapes in self.classes for mean, scale, _ in shapes)
+            centred = all(abs(mean * scale) < 1e4 for _, shapes in classes for mean, scale, _ in shapes)
             if centred and complete:
-                return list(zip(*[score_cells(cells, prior, shapes) for prior, shapes in self.classes]))
+                return list(zip(*[score_cells(cells, prior, shapes) for prior, shapes in classes]))
             if width > WIDE:
                 return []
             if not complete:
@@ -121,7 +141,7 @@ class CurveScorer(TableScorer):
         table: list[Logs] = []
         for row in rows:
             scores = []
-            for score, shapes in self.classes:
+            for score, shapes in classes:
                 for x, (mean, scale, peak) in zip(row, shapes):
                     if x is not None:
                         z = (x - mean) * scale
@@ -148,6 +168,31 @@ def ordinary_shapes(summary: Summary, keys: Sequence[Key]) -> list[Shape] | None
         scale = sqrt(0.5 * weight / squares)
         shapes.append((mean, scale, log(scale) - LOG_ROOT_PI))
     return shapes
+
+
+def two_sides(
+    first: tuple[float, list[Shape]], second: tuple[float, list[Shape]]
+) -> list[tuple[float, list[int], list[Shape]]] | None:
+    """Two classes need half the work: in each column, the difference of their two squares is one square.
+
+    It counts against the class whose curve is narrower. None where it would be too large to be precise.
+    """
+    lead = second[0] - first[0]
+    sides: list[tuple[list[int], list[Shape]]] = [([], []), ([], [])]
+    for j, ((mean, scale, peak), (other_mean, other_scale, other_peak)) in enumerate(
+        zip(first[1], second[1])
+    ):
+        gap, steep = other_mean - mean, other_scale * other_scale
+        bend, pull = steep - scale * scale, steep * gap
+        if steep and not abs(bend) > 1e-9 * steep:
+            return None
+        shift, size = pull / bend if steep else 0.0, sqrt(abs(bend))
+        if not (abs(shift) * size < 200 and abs(mean) * size < 1e4):
+            return None
+        lead += other_peak - peak + pull * (shift - gap)
+        sides[bend > 0][0].append(j)
+        sides[bend > 0][1].append((mean + shift, size, 0.0))
+    return [(start, positions, shapes) for start, (positions, shapes) in zip((0.0, lead), sides)]
 
 
 def score_cells(cells: list[float], log_prior: float, shapes: list[Shape]) -> list[float]:

@@ -5,13 +5,14 @@ from __future__ import annotations
 from ..cells import as_number, as_numbers, is_missing, without_gaps
 from ..errors import PynbError, bad_cell, shown
 from ..likelihood import TableLikelihood
+from ..rows.lists import tally
 from ..saved import fields, require
 from ..scorer import TableScorer
 from ..tables import Bins, Part, Words
 from .categorical import Categorical, CategoricalColumn, LookupScorer, Tallied, bags_of
 from .frequencies import Frequencies
 from .gaussian import Gaussian
-from .tallies import bag_of, read_bag, tally, within
+from .tallies import bag_of, read_bag, within
 from .tokenizer import Tokenizer, common_rules
 
 TYPE_CHECKING = False

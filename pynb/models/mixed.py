@@ -10,8 +10,9 @@ from operator import add
 from ..cells import one_of
 from ..errors import PynbError, shown
 from ..likelihood import TableLikelihood, transposed
+from ..rows.lists import LONG, columns_of
 from ..saved import require
-from ..scorer import LONG, TableScorer
+from ..scorer import TableScorer
 from .categorical import WithCategories
 from .gaussian import WithCurves
 from .guessing import check_fit, deciding_value, kind_of
@@ -72,7 +73,7 @@ class MixedScorer(TableScorer):
 
     def quick(self, rows: list[Row]) -> list[Logs]:
         table: list[Logs] = []
-        columns = list(zip(*rows)) if len(rows) >= LONG else None
+        columns = list(columns_of(rows)) if len(rows) >= LONG else None
         for group, scorer in self.scorers:
             if type(group.kind) is not Ignored:
                 more = scorer.quick(list(zip(*group.cells(columns)) if columns else map(group.cells, rows)))

@@ -10,12 +10,13 @@ from ..cells import LARGEST_VALUE, amount, one_of, plain_sum, to_float
 from ..classifier import Classifier
 from ..errors import PynbError, bad_cell
 from ..likelihood import Likelihood
+from ..rows.lists import LONG, columns_of, flattened, tally
 from ..rows.readers import CountReader, RowReader
-from ..scorer import LONG, Scorer, flattened
+from ..scorer import Scorer
 from ..tables import Part, Weights
 from .frequencies import Frequencies, others
-from .packed import MOST_TERMS, unpacked
-from .tallies import adding_bag, bag_of, read_bag, subtracting_bag, tally, within
+from .packed import COARSE, FINE, LARGEST_START, MOST_TERMS, Lanes
+from .tallies import adding_bag, bag_of, read_bag, subtracting_bag, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ class Multinomial(Likelihood):
 
     def summarize(self, rows: list[Row], weights: RowWeights, keys: Sequence[Key]) -> Summary:
         if type(rows[0]) is not dict and not weights and len(rows) > 3:
-            columns = list(zip(*rows))
+            columns = list(columns_of(rows))
             sums = list(map(plain_sum, columns))
             if sum(sums) <= LARGEST_VALUE and min(map(min, columns)) >= 0:
                 return bag_of({key: total for key, total in zip(keys, sums) if total})
@@ -168,31 +169,44 @@ class CountScorer(Scorer):
     def quick(self, rows: list[Row]) -> list[Logs]:
         if not self.start:
             return []
-        table = len(rows) >= LONG and self.quick_batch(rows)
-        if table:
-            return table
+        if len(rows) >= LONG:
+            found = self.totals(rows, FINE)
+            table = FINE.scores(found[0], self.start) if found else self.dense_scores(rows)
+            if table:
+                return table
         score, read, table = self.frequencies.score, self.source.read, []
         for row in rows:
             features, counts = read(row)
             table.append(score(features, counts, self.start))
         return table
 
-    def quick_batch(self, rows: list[Row]) -> list[Logs] | None:
-        if dict not in map(type, rows):
-            return dot_products(
-                self.source.as_counts(rows), self.frequencies.weights(len(rows[0])), self.start
-            )
+    def quick_winners(self, rows: list[Row]) -> list[int]:
+        found = self.totals(rows, COARSE)
+        return COARSE.winners(found[0], self.start, found[1]) if found else super().quick_winners(rows)
+
+    def packs(self, lanes: Lanes, lookups: int, terms: int) -> dict[Key, int] | None:
+        fits = self.start and terms <= MOST_TERMS and max(map(abs, self.start)) <= LARGEST_START
+        return self.frequencies.packs_for(lanes, lookups) if fits else None
+
+    def totals(self, rows: list[Row], lanes: Lanes) -> tuple[list[int], int] | None:
+        """Each row's packed sum, and the most terms in one; or None where rows cannot be packed."""
         counts = flattened(map(dict.values, rows)) if set(map(type, rows)) == {dict} else ()
         if not counts or set(map(type, counts)) != {int} or min(counts) < 0:
             return None
         counted = self.source.as_counts(list(map(dict.values, rows)))
-        packs = max(map(sum, counted)) <= MOST_TERMS and self.frequencies.packs_for(len(counts))
+        terms = max(map(sum, counted))
+        packs = self.packs(lanes, len(counts), terms)
         if not packs:
             return None
         get, zeros = packs.get, repeat(0)
-        return unpacked(
-            [sum(map(mul, map(get, row, zeros), each)) for row, each in zip(rows, counted)], self.start
-        )
+        return [sum(map(mul, map(get, row, zeros), each)) for row, each in zip(rows, counted)], terms
+
+    def dense_scores(self, rows: list[Row]) -> list[Logs] | None:
+        if self.source.reader.sparse and dict not in map(type, rows):
+            return dot_products(
+                self.source.as_counts(rows), self.frequencies.weights(len(rows[0])), self.start
+            )
+        return None
 
     def strengths(self, index: int) -> list[tuple[Key, float]]:
         return self.frequencies.ratios(index)

@@ -8,34 +8,10 @@ from ..cells import less
 from ..errors import never_learned
 from ..likelihood import replacing_entries
 from ..saved import LEEWAY, fields, read_counts, read_number
-from ..scorer import flattened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Collection, Counts, Edits, Key, Sequence, Summary, Weights
-
-
-def quick_tally(values: Sequence[Key]) -> Counts | None:
-    from collections import Counter  # Imported late, as it slows start-up.
-
-    return dict(Counter(values))
-
-
-def tally(values: Sequence[Key], weights: Weights = None) -> Counts:
-    """The weight of each distinct value."""
-    counts = not weights and len(values) > 50 and quick_tally(values)
-    if counts:
-        return counts
-    counts = {}
-    for value, weight in zip(values, weights or [1] * len(values)):
-        counts[value] = counts.get(value, 0) + weight
-    return counts
-
-
-def tally_lists(lists: Sequence[Collection[Key]], weights: Weights) -> Counts:
-    """The weight of each distinct value in several lists, where each list has a weight."""
-    repeated = weights and [weight for values, weight in zip(lists, weights) for _ in values]
-    return tally(flattened(lists), repeated)
+    from ..hints import Any, Collection, Counts, Edits, Key, Summary
 
 
 def adding_counts(total: Counts, part: Counts) -> Edits:

@@ -7,13 +7,14 @@ from itertools import repeat
 from ..cells import less, one_of, whole_number
 from ..errors import PynbError, never_learned, shown
 from ..likelihood import Likelihood
+from ..rows.lists import tally_lists
 from ..rows.messages import MessageReader
 from ..saved import fields, read_counts, require
 from ..tables import Part, Words
 from .bernoulli import Bernoulli, presence_summary
 from .multinomial import Complement, CountScorer, Multinomial, WithFrequencies
-from .packed import MOST_TERMS, unpacked
-from .tallies import adding_counts, bag_of, subtracting_counts, tally_lists
+from .packed import Lanes
+from .tallies import adding_counts, bag_of, subtracting_counts
 from .tokenizer import Tokenizer, common_rules
 
 TYPE_CHECKING = False
@@ -135,16 +136,16 @@ class Text(Likelihood):
 
 
 class MessageScorer(CountScorer):
-    def quick_batch(self, rows: list[Row]) -> list[Logs] | None:
+    def totals(self, rows: list[Row], lanes: Lanes) -> tuple[list[int], int] | None:
         messages = self.source.tokenizer.each(rows)
         if self.source.binary:
             messages = list(map(set, messages))
         lengths = list(map(len, messages))
-        packs = max(lengths) <= MOST_TERMS and self.frequencies.packs_for(sum(lengths))
+        packs = self.packs(lanes, sum(lengths), max(lengths))
         if not packs:
-            return [self.frequencies.score(tokens, None, self.start) for tokens in messages]
+            return None
         get, zeros = packs.get, repeat(0)
-        return unpacked([sum(map(get, tokens, zeros)) for tokens in messages], self.start)
+        return [sum(map(get, tokens, zeros)) for tokens in messages], max(lengths)
 
     def has_evidence(self, row: Row) -> bool:
         return bool(self.source.read(row)[0]) and super().has_evidence(row)

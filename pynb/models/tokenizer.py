@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..cells import as_list, one_of, whole_number
 from ..errors import PynbError, shown
-from .tallies import tally, tally_lists
+from ..rows.lists import tally, tally_lists
 from .words import folded, words_of, words_of_all, words_of_each
 
 TYPE_CHECKING = False

@@ -7,7 +7,7 @@ from ..errors import PynbError, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Collection, Counts, Edits, Key, Sequence
+    from ..hints import Any, Collection, Counts, Edits, Iterable, Key, Sequence
 
 DICTS_KEEP_ORDER = list({2: 0, 1: 0, 0: 0}) == [2, 1, 0]  # MicroPython's do not.
 CONTRADICTED = -1
@@ -100,49 +100,54 @@ class NewColumns:
         self.mentions: Counts = {}
         self.categories: dict[Key, dict[Key, Key]] = {}
 
-    def meet(self, names: Sequence[Key], weight: float, in_order: bool = True) -> None:
-        """Note that rows of this weight had these names."""
+    def meet(
+        self, names: Sequence[Key], mentions: Counts | float, layouts: Iterable[Sequence[Key]] = ()
+    ) -> None:
+        """Note rows that had these names, with the weight of those that had each, or of all."""
         old = self.old
-        if old.pruned == "closed":
-            return
-        if type(names) is range and not (old.known or self.ranks):
+        if type(names) is range and not (old.width or old.known or self.ranks):
             self.width = len(names)
-        if self.width and (type(names) is range or all(0 <= name < self.width for name in names)):
+        if old.pruned == "closed" or (
+            self.width and (type(names) is range or all(0 <= name < self.width for name in names))
+        ):
             return
         if self.width:  # A dict has a position past the last, so they all become names.
-            positions, self.width = range(self.width), 0
-            self.meet(list(positions), sum(self.old_weight.values()))
-        old_ranks, ranks, mentions = {} if old.width else old.known, [], self.mentions
+            positions, self.width = list(range(self.width)), 0
+            self.meet(positions, sum(self.old_weight.values()))
+        known, ranks = {} if old.width else old.known, self.ranks
         for name in names:
-            rank = old_ranks.get(name)
-            if rank is None:
-                name = name if type(name) is str else plain(name)
-                rank = self.ranks.setdefault(name, self.next_rank)
-                self.next_rank += rank == self.next_rank
-            ranks.append(rank)
-            mentions[name] = mentions.get(name, old.mentions.get(name, 0)) + weight
-        if in_order and self.settled != CONTRADICTED:
-            if ranks != sorted(ranks):
+            if name not in known and name not in ranks:
+                ranks[name if type(name) is str else plain(name)] = self.next_rank
+                self.next_rank += 1
+        so_far, before = self.mentions, old.mentions
+        for name, weight in (
+            mentions.items() if isinstance(mentions, dict) else zip(names, [mentions] * len(names))
+        ):
+            so_far[name] = (so_far.get(name) or before.get(name, 0)) + weight
+        for layout in layouts:
+            if self.settled == CONTRADICTED or (self.stays_settled and not ranks):
+                break
+            order = [ranks[name] if name in ranks else known[name] for name in layout]
+            if order != sorted(order):
                 self.settled = self.settled if self.stays_settled else CONTRADICTED
-            elif len(ranks) == len(old_ranks) + len(self.ranks):
+            elif len(order) == len(known) + len(ranks):
                 self.settled = self.next_rank
 
     def join(self, other: Columns, weight: float) -> None:
         """Note the columns of another model, whose rows had this weight."""
+        self.stays_settled = False
         if other.width:
             self.meet(range(other.width), weight)
-            return
-        names, self.stays_settled = sorted(other.known, key=other.known.get), False
-        for name in names:
-            self.meet([name], other.mentions.get(name, 0), False)
-        self.meet([name for name in names if other.known[name] < other.settled], 0)
+        elif other.known:
+            names = sorted(other.known, key=other.known.get)
+            self.meet(names, other.mentions, [[name for name in names if other.known[name] < other.settled]])
         if other.settled == CONTRADICTED:
             self.settled = CONTRADICTED
 
     def note(self, categories: dict[Key, Collection[Key]]) -> None:
         for column, values in categories.items():
-            old = self.old.categories.get(column, ())
-            fresh = {value: value for value in values if value not in old}
+            old, new = self.old.categories.get(column, ()), self.categories.get(column, ())
+            fresh = {value: value for value in values if value not in new and value not in old}
             if fresh:
                 self.categories.setdefault(column, {}).update(fresh)
 

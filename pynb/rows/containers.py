@@ -60,6 +60,12 @@ def each(name: str, values: Any) -> Iterator[Any]:
     """An iterator over rows, labels or weights. Text and dicts iterate too, but by mistake."""
     if type(values) is list:
         return iter(values)
+    if hasattr(type(values), "columns"):
+        raise PynbError(f"{name} is a table; pass its one column, as in table[name]")
+    if hasattr(values, "keys") and not hasattr(values, "shape") and name == "X":
+        raise PynbError(
+            "X needs one entry for each row, not a dict; pass [X] for one row, zip(*X.values()) for columns"
+        )
     items: Iterable[Any] = as_list(values)
     try:
         if not (isinstance(items, (str, bytes, set)) or hasattr(items, "keys")):

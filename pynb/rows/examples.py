@@ -8,10 +8,11 @@ from ..cells import HEAVIEST, LIGHTEST, to_float
 from ..errors import PynbError, in_row, shown
 from .columns import DICTS_KEEP_ORDER
 from .containers import each
+from .lists import tally_lists
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Iterator, Key, Label, Row, Sequence, Weights
+    from ..hints import Any, Counts, Iterable, Iterator, Key, Label, Row, Sequence, Weights
     from .columns import Columns
     from .containers import Container
     from .readers import RowReader
@@ -20,7 +21,8 @@ if TYPE_CHECKING:
 class TrainingBlock:
     """Rows that are all lists, whose cells belong to `keys`, or all dicts, which have no other keys.
 
-    `layouts` has the weight of the rows that list each run of keys. `declared` columns are categories.
+    `layouts` are the orders in which rows name their keys, and `mentions` the weight of the rows that
+    have each key, or of all. `declared` columns are categories.
     """
 
     def __init__(
@@ -33,30 +35,22 @@ class TrainingBlock:
         declared: Sequence[Key] = (),
     ) -> None:
         self.numbers, self.labels, self.weights, self.declared = numbers, labels, weights, declared
-        self.in_order = DICTS_KEEP_ORDER or keys is not None
-        self.layouts: list[tuple[Sequence[Key], float]]
-        if keys is not None:
-            self.layouts = [(keys, sum(weights) if weights else len(rows))]
-        else:
-            self.layouts = layouts_of(rows, weights)
-            keys = self.layouts[0][0]
-            if len(self.layouts) == 1 and keys:  # Lists are quicker to take apart.
-                rows = [list(row.values()) for row in rows]
+        self.mentions: Counts | float = sum(weights) if weights else len(rows)
+        self.layouts: Iterable[Sequence[Key]] = [keys or ()]
+        if keys is None:
+            keys = tuple(rows[0])
+            self.layouts = map(tuple, rows) if DICTS_KEEP_ORDER else ()
+            if keys and all(tuple(row) == keys for row in rows):  # Lists are quicker to take apart.
+                rows, self.layouts = list(map(list, map(dict.values, rows))), [keys] * DICTS_KEEP_ORDER
             else:
-                keys = list({key: None for layout, _ in self.layouts for key in layout})
+                self.mentions = tally_lists(rows, weights)
+                keys = list(self.mentions)
         self.rows, self.keys = rows, keys
 
     def singly(self) -> Iterator[TrainingBlock]:
         for number, row, label in zip(self.numbers, self.rows, self.labels):
             keys = None if type(row) is dict else self.keys
             yield TrainingBlock([number], [row], [label], None, keys, self.declared)
-
-
-def layouts_of(rows: list[Row], weights: Weights) -> list[tuple[Sequence[Key], float]]:
-    layouts: dict[Sequence[Key], float] = {}
-    for layout, weight in zip(map(tuple, rows), weights or [1] * len(rows)):
-        layouts[layout] = layouts.get(layout, 0) + weight
-    return list(layouts.items())
 
 
 def training_blocks(

@@ -27,7 +27,9 @@ class MessageReader(RowReader):
 
     def check(self, X: Container, columns: Columns) -> None:
         if X.is_table:
-            raise PynbError("X is a table; pass its one column of messages, or use MixedNB")
+            raise PynbError(
+                "X is a table; pass its one column of messages, or use MixedNB(kinds={column: 'text'})"
+            )
 
     def match_each(self, start: int, rows: list[Row], names: Any, columns: Columns) -> list[Row]:
         return [

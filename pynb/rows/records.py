@@ -21,6 +21,10 @@ def as_row(row: Any, by_position: bool) -> Row:
         return dict(zip(distinct(names), cells))
     if isinstance(row, tuple) and not by_position and repr(row)[0] != "(":
         raise PynbError(f"{shown(row)}, has names that cannot be read here; pass a dict, or list(row)")
+    if isinstance(row, str):
+        raise PynbError(
+            f"{shown(row)}, is not a list or a dict; TextNB takes messages, and a row of one cell is [x]"
+        )
     if not isinstance(cells, (list, tuple, range)):
         raise PynbError(
             f"{shown(cells)}, is not a list or a dict; "

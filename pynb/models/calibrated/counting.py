@@ -10,12 +10,13 @@ from math import sqrt
 
 from ...cells import one_of
 from ...errors import PynbError, shown
+from ...rows.lists import tally_lists
 from ...rows.messages import MessageReader
 from ...rows.readers import TableReader
 from ...saved import fields, read_mapping, read_number, require
 from ..kinds import Messages, message_in
 from ..mixed import Mixed
-from ..tallies import bag_of, tally_lists
+from ..tallies import bag_of
 from ..tokenizer import Tokenizer
 from .evidence import EVIDENCE
 from .histograms import Measured

@@ -12,9 +12,9 @@ from struct import pack, unpack
 from ...cells import LARGEST_VALUE, as_numbers, less, plain_sum, without_gaps
 from ...errors import PynbError, shown
 from ...likelihood import TableLikelihood
+from ...rows.lists import tally
 from ...saved import LEEWAY, fields, read_list, read_number, require
 from ..gaussian import Gaussian, combined
-from ..tallies import tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

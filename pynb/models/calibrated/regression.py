@@ -12,7 +12,7 @@ from itertools import repeat
 from math import dist, exp, log
 from operator import add, mul, sub
 
-from ...scorer import flattened
+from ...rows.lists import flattened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from math import inf
 from struct import pack
 
 from ...cells import is_missing, plain, plain_sum
-from ...scorer import flattened
+from ...rows.lists import flattened
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
