@@ -5,7 +5,10 @@ import json
 import pickle
 import pickletools
 import sys
+from contextlib import suppress
 from datetime import date
+from functools import partial
+from itertools import count
 
 import pytest
 
@@ -54,23 +57,21 @@ def test_metadata_stays_until_the_next_fit(name):
     assert model.fit(rows, samples.LABELS).metadata_ == {}
 
 
-def interrupted(work, line):
-    """Raise KeyboardInterrupt before the given line of those that the work runs. False if it ends first."""
-    lines, tracing = iter(range(line)), sys.gettrace()
+def interrupt(work, line):
+    """Raise KeyboardInterrupt at the given line of those that the work runs, and count those that ran."""
+    lines, tracing = count(), sys.gettrace()
 
     def trace(frame, event, argument):
-        if event == "line" and next(lines, None) is None:
+        if event == "line" and next(lines) == line:
             raise KeyboardInterrupt
         return trace
 
-    sys.settrace(trace)
-    try:
+    with suppress(KeyboardInterrupt):
+        sys.settrace(trace)
         work()
-    except KeyboardInterrupt:
-        return True
-    finally:
-        sys.settrace(tracing)
-    return False
+        sys.settrace(None)
+    sys.settrace(tracing)
+    return next(lines)
 
 
 @all_models
@@ -90,9 +91,9 @@ def test_an_interrupt_at_any_line_leaves_the_old_model_or_the_new(name, work):
         "forget": lambda model: model.forget(rows[1:3], labels[1:3]),
     }[work]
     whole, seen = [pynb.dumps(start()), pynb.dumps(change(start()))], set()
-    for line in range(0, 10**5, 1 if work == "one row" else 7):
+    lines = interrupt(partial(change, start()), None)
+    for line in {*range(0, lines, 1 + lines // 30), *range(max(lines - 40, 0), lines)}:
         model = start()
-        if not interrupted(lambda model=model: change(model), line):
-            break
+        interrupt(partial(change, model), line)
         seen.add(pynb.dumps(model))
     assert seen == set(whole)

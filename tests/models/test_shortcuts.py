@@ -1,0 +1,162 @@
+"""Each quick path gives what the terms do: long batches, arrays, and rows that come one at a time."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from math import fsum, inf, nan
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pynb
+from pynb import (
+    BernoulliNB,
+    CategoricalNB,
+    ComplementNB,
+    GaussianNB,
+    MixedNB,
+    MultinomialNB,
+    PynbError,
+    TextNB,
+)
+from pynb.probability import log_sum_exp
+from tests.support import close_to
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def number(rng, label):
+    return rng.gauss(label, 1 + label / 3)
+
+
+def name(rng, label):
+    return rng.choice([None, f"c{rng.randrange(3 + label)}", f"c{label}"])
+
+
+def message(rng, label):
+    return " ".join(f"w{int(60 ** rng.random()) + label}" for _ in range(rng.randrange(9)))
+
+
+def count(rng, label):
+    return rng.randrange(2 + label % 3)
+
+
+def cells(*makers):
+    return lambda rng, label: [make(rng, label) for make in makers]
+
+
+def bag(rng, label):
+    return dict.fromkeys(message(rng, label).split(), 1 + label % 2)
+
+
+WORK = {
+    "numbers": (GaussianNB, {}, cells(*[number] * 5)),
+    "offsets": (
+        GaussianNB,
+        {},
+        cells(number, lambda *a: 3000 + number(*a), lambda *a: 7, lambda rng, k: k * 1e3 + rng.random()),
+    ),
+    "categories": (CategoricalNB, {}, cells(name, name, count)),
+    "spare categories": (CategoricalNB, {"min_categories": 40, "alpha": 1e-20}, cells(name, count)),
+    "mixed": (MixedNB, {"kinds": {2: "text", 3: "bernoulli"}}, cells(number, name, message, count)),
+    **{
+        kind: (TextNB, {"kind": kind, "alpha": 0.3}, message)
+        for kind in ("multinomial", "bernoulli", "complement")
+    },
+    **{
+        f"{make.__name__} {form}": (make, {}, rows)
+        for make in (MultinomialNB, BernoulliNB, ComplementNB)
+        for form, rows in {"lists": cells(*[count] * 7), "dicts": bag}.items()
+    },
+}
+
+
+def problem(work, seed, classes):
+    make, params, row = WORK[work]
+    rng, y = random.Random(seed), [k % classes for k in range(90)]
+    return make(**params), [row(rng, k) for k in y], y, [row(rng, k) for k in y]
+
+
+def from_terms(model, row):
+    why = model.explain(row)
+    joint = [fsum([why.log_prior[c]] + [term[c] for term in why.terms.values()]) for c in model.classes_]
+    return why.label, joint, [2.718281828459045 ** (score - log_sum_exp(joint)) for score in joint]
+
+
+def assert_agrees(model, query, rows):
+    labels, joint, posteriors = zip(*[from_terms(model, row) for row in rows])
+    assert model.predict(query) == list(labels)
+    assert model.predict_proba(query) == close_to(posteriors)
+    assert model.predict_joint_log_proba(query) == [pytest.approx(row, rel=1e-10, abs=1e-9) for row in joint]
+
+
+@pytest.mark.parametrize("classes", [1, 2, 3, 13])
+@pytest.mark.parametrize("work", WORK)
+def test_a_long_batch(work, classes):
+    model, X, y, query = problem(work, classes, classes)
+    assert_agrees(model.fit(X, y), query, query)
+
+
+@pytest.mark.parametrize("classes", [1, 2, 5])
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize(
+    "work", ["numbers", "offsets", "MultinomialNB lists", "BernoulliNB lists", "ComplementNB lists"]
+)
+def test_an_array(work, order, classes):
+    np = pytest.importorskip("numpy")
+    model, X, y, query = problem(work, 5, classes)
+    X, y, query = X * 2, y * 2, query * 2
+    array, asked = np.array(X, order=order), np.array(query, order=order)
+    expected = model.fit(X, y).predict_proba(query)
+    assert model.fit(array, np.array(y)).predict_proba(query) == close_to(expected)
+    assert_agrees(model, asked, query)
+    assert (array.tolist(), asked.tolist()) == (X, query)
+    assert model.fit(array, list(map(str, y))).predict(asked, 0) == model.predict(query, 0)
+
+
+def test_an_array_with_gaps_ties_and_bad_cells():
+    np = pytest.importorskip("numpy")
+    model, X, y, query = problem("numbers", 1, 3)
+    query[3], query[4][0], query[5][1], X[0][0] = [nan] * 5, nan, 1e40, nan
+    assert model.fit(np.array(X), y).theta_ == close_to(GaussianNB().fit(X, y).theta_)
+    assert model.predict_proba(np.array(query)) == close_to(model.predict_proba(query))
+    assert model.predict(np.array(query), 0)[3:5] == [None, model.predict(query)[4]]
+    query[70][2] = inf
+    for work in (model.predict, lambda X: model.partial_fit(X, y)):
+        with pytest.raises(PynbError, match="row 70, column 2: inf"):
+            work(np.array(query))
+
+
+@pytest.mark.parametrize("asks", [False, True])
+@pytest.mark.parametrize("work", WORK)
+def test_a_stream(work, asks):
+    model, X, y, query = problem(work, 9, 3)
+    for done, (row, label, asked) in enumerate(zip(X, y, query), 1):
+        model.partial_fit([row], [label])
+        if asks and done % 9 == 0:
+            expected = type(model)(**model.get_params()).fit(X[:done], y[:done]).predict_proba([asked])
+            assert model.predict_proba([asked]) == close_to(expected)
+        elif asks:
+            model.predict([row])
+    streamed = pynb.loads(pynb.dumps(model))
+    assert streamed.class_count_ == [30] * 3
+    assert streamed.predict_proba(query) == close_to(model.fit(X, y).predict_proba(query))
+
+
+def test_rows_that_wait_are_copies_and_are_learned_once_by_any_number_of_threads():
+    model, row = GaussianNB().fit([{"x": 0.0}], ["a"]), {}
+    for row["x"] in range(1, 9001):
+        model.partial_fit([row], ["a"])
+    with ThreadPoolExecutor(8) as pool:
+        assert (
+            list(pool.map(lambda _: (model.class_count_, model.theta_), range(32)))
+            == [([9001], [[4500]])] * 32
+        )
+
+
+@given(st.sampled_from([inf, "1", 1e200, [], 10**400]))
+def test_a_bad_row_never_waits(cell):
+    model = GaussianNB().fit([[0, 0]], ["a"])
+    with pytest.raises(PynbError, match="row 0, column 1"):
+        model.partial_fit([[1, cell]], ["a"])
+    assert model.class_count_ == [1]
