@@ -17,6 +17,7 @@ from .cells import (
     PLAIN_NUMBER,
     USUAL_GAPS,
     YES_NO,
+    any_quantity,
     fold,
     is_one_word,
     quantity,
@@ -145,7 +146,7 @@ class Numbers(Column):
         super().__init__(name, position, missing)
         self.mark = ""  # The decimal mark, where something has settled it.
         self.unit: str | None = None
-        self._gaps = {found[0] for word in missing if (found := quantity(word, ".") or quantity(word, ","))}
+        self._gaps = {found[0] for found in map(any_quantity, missing) if found and not found[1]}
 
     def read(self, block: Block) -> Sequence[Hashable]:
         cells = self.cells(block)
@@ -163,7 +164,7 @@ class Numbers(Column):
     def value(self, cell: str) -> float | None:
         if self.mark and PLAIN_NUMBER.fullmatch(cell) and ".,".replace(self.mark, "") not in cell:
             number, unit = float(cell.replace(",", ".")), ""
-        elif super().value(cell) is None or fold(cell) in NO_NUMBER:
+        elif (key := fold(cell)) in MISSING or key in NO_NUMBER or key in self.missing:
             return None
         else:
             number, unit = self._quantity(cell)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from itertools import chain, tee
 
 from ...errors import PynbError
@@ -13,6 +14,7 @@ from .cells import shape
 from .source import MAX_ROW_CHARACTERS, TOO_LONG, Source
 
 Row = tuple[int, list[str]]  # The number of its first line, and its cells.
+Lines = Iterator[tuple[int, str]]  # With their numbers.
 
 DELIMITERS = {
     "\t": "tab",
@@ -48,59 +50,54 @@ def split_rows(source: Source, delimiter: str) -> Iterator[Row]:
     """The rows that are not empty, without the spaces round their cells."""
     csv.field_size_limit(MAX_ROW_CHARACTERS)
     separator = None if delimiter == " " else delimiter
-    may_quote_nothing = delimiter in ("\t", UNDIVIDED)
-    lone_quotes = _LoneQuotes(source.head, delimiter)
+    quotes = _Quotes(source.head, delimiter)
     (lines,) = tee(enumerate(source.lines(), 1), 1)
     for number, line in lines:
-        if '"' not in line or (may_quote_nothing and lone_quotes.are_in(line, lines)):
-            cells = line.split(separator)
-        else:
-            try:
-                cells = _unquoted(line, lines, delimiter)
-            except csv.Error:
-                raise PynbError(f"line {number}: a quote is not closed properly, or {TOO_LONG}") from None
-        cells = list(map(str.strip, cells))
+        try:
+            cells = list(map(str.strip, quotes.split(line, lines) if '"' in line else line.split(separator)))
+        except csv.Error:
+            raise PynbError(f"line {number}: a quote is not closed properly, or {TOO_LONG}") from None
         if any(cells) or line == '""':  # That is how a lone column spells a missing value.
             yield number, cells
 
 
-def _unquoted(line: str, below: Iterable[tuple[int, str]], delimiter: str) -> list[str]:
-    """The row that starts on this line, which takes further lines while a quote is open."""
-    taken: list[str] = []
-
-    def feed() -> Iterator[str]:
-        size = 0
-        for _, each in chain([(0, line)], below):
-            size += len(each)
-            if size > MAX_ROW_CHARACTERS:
-                raise csv.Error
-            taken.append((each.strip() if delimiter == " " else each) + "\n")
-            yield taken[-1]
-
-    cells = next(csv.reader(feed(), delimiter=delimiter, skipinitialspace=True))
-    if len(taken) > 1:  # Unless its quotes are exact, it may have swallowed other rows.
-        next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True, strict=True))
-    return cells
-
-
-class _LoneQuotes:
-    """Many tab-separated files quote nothing, so a quote left open may be only a character."""
+class _Quotes:
+    """Splits a line that has quotes. While one is open, the row takes further lines from `below`."""
 
     def __init__(self, head: list[str], delimiter: str) -> None:
-        self.delimiter = delimiter
-        self.plain_lines = [line for line in head if '"' not in line]
+        self.delimiter, self.plain_lines = delimiter, [line for line in head if '"' not in line]
+        self.reader = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+        self.waiting: list[str] = []
+        self.whole_lines = self.reader(iter(self.waiting.pop, None))
 
-    def are_in(self, line: str, lines: Iterator[tuple[int, str]]) -> bool:
-        """It is, unless it closes properly, and encloses nothing that looks like the cells of other rows."""
-        if line.count('"') % 2 == 0:
-            return False
+    def split(self, line: str, below: Lines) -> list[str]:
+        line = line.strip() if self.delimiter == " " else line
+        self.waiting.append(line)
         try:
-            cells = _unquoted(line, tee(lines)[1], self.delimiter)
+            return next(self.whole_lines)
+        except IndexError:  # The reader asked for a second line.
+            is_character = self.delimiter in ("\t", UNDIVIDED) and self._is_character(line, tee(below)[1])
+            return line.split(self.delimiter) if is_character else self._long_row(line, below)
+
+    def _long_row(self, line: str, below: Lines) -> list[str]:
+        def feed() -> Iterator[str]:
+            size = 0
+            for _, each in chain([(0, line)], below):
+                if (size := size + len(each) + 1) > MAX_ROW_CHARACTERS + 1:
+                    return
+                yield each + "\n"
+
+        # Unless its quotes are exact, it may have swallowed other rows.
+        return next(self.reader(feed(), strict=True))
+
+    def _is_character(self, line: str, below: Lines) -> bool:
+        """Many tab-separated files quote nothing. There a quote does not close, or encloses whole rows."""
+        try:
+            cells = self._long_row(line, below)
         except csv.Error:
             return True
-        enclosed = [cell for cell in cells if "\n" in cell]
-        if not all(row.count("\t") == len(cells) - 1 for row in "\t".join(cells).split("\n")):
+        if not all(row.count("\t") == len(cells) - 1 > 0 for row in "\t".join(cells).split("\n")):
             return False
         familiar = set(shape("\t".join(self.plain_lines + cells).replace("\n", " ")).split("\t"))
-        inner = [piece for cell in enclosed for piece in re.split("[\t\n]", shape(cell))[1:-1]]
-        return not enclosed or (len(cells) > 1 and not familiar.isdisjoint(inner))
+        inner = [piece for cell in cells for piece in re.split("[\t\n]", shape(cell))[1:-1]]
+        return not familiar.isdisjoint(inner)

@@ -134,7 +134,9 @@ def test_two_currencies_are_refused(shell):
 
 @pytest.mark.parametrize("gap", ["-999", "-999.00", "--"])
 def test_a_given_spelling_of_missing(shell, gap):
-    assert shell.learned(table([1, 4, gap, 6, 3]), "--missing=-999", "--missing=--").theta_ == [[2], [5]]
+    assert shell.learned(
+        table([1, 4, gap, 6, 3]), "--missing=-999", "--missing=--", "--missing=1st"
+    ).theta_ == [[2], [5]]
 
 
 def test_one_cell_among_thousands_shows_the_decimal_mark(shell):
