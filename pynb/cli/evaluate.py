@@ -33,9 +33,10 @@ def run(args: Namespace) -> int:
         with open_source(args.data, args.encoding) as source:
             result = Evaluation(discover(source, args), args)
         if args.test:
-            from .table.recipe import follow, recipe_of
+            from .table.recipe import follow
+            from .table.record import record_of
 
-            result.model.metadata_["table"] = recipe_of(result.reading)
+            result.model.metadata_["table"] = record_of(result.reading)
             with open_source(args.test, args.encoding) as source:
                 result.test_on(follow(result.model, source, args))
         else:

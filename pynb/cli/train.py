@@ -13,7 +13,8 @@ from .output import facts, is_standard_output, writing
 from .table import add_table_arguments
 from .table.discover import discover
 from .table.reading import Reading
-from .table.recipe import follow, recipe_of
+from .table.recipe import follow
+from .table.record import record_of
 from .table.source import open_source
 
 
@@ -40,6 +41,7 @@ def run(args: Namespace) -> int:
         else:
             reading, did = discover(source, args), ""
             model = _fitted(reading, args)
+        _ = model.class_prior_  # Refuses priors that do not match the classes, as predicting would.
         file.write(dumps(model if args.keep is None else model.pruned(args.keep)))
     saved = ("model", f"{name_of(model)}, {did}saved to {args.output}")
     print(
@@ -59,5 +61,5 @@ def _fitted(reading: Reading, args: Namespace) -> Classifier:
     """One call of `fit`, as a model may tune itself on a sample of all the rows."""
     reading.keys = [column.name for column in reading.features]
     model = new_model(reading, reading.keys, args).fit(*reading.examples())
-    model.metadata_["table"] = recipe_of(reading)
+    model.metadata_["table"] = record_of(reading)
     return model

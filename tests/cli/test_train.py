@@ -104,6 +104,8 @@ def test_one_row_without_a_header_updates_a_model_from_python(shell):
     model = pynb.load(shell.train("8.5,1\n", "--update", "model.json"))
     assert (model.classes_, model.theta_) == ([0, 1], [[1.5], [6.5]])
     assert pynb.load(shell.train("20,2\n", "--update", "model.json", "--target", 2)).classes_ == [0, 1, 2]
+    update = "--update", "model.json", "--target", 2, "-o", "model.json"
+    assert "'new' is not a number" in shell.refusal("train", shell.file("3,1\n4,new\n"), *update)
 
 
 @pytest.mark.parametrize(
@@ -116,6 +118,7 @@ def test_one_row_without_a_header_updates_a_model_from_python(shell):
         (COLOURS, "--model mixed --set alfa=1", "it has alpha"),
         (COLOURS, "--model mixed --set alpha=big", "alpha must be a number"),
         (COLOURS, "--update model.json --forget", "no rows"),
+        (COLOURS, "--model mixed --set class_prior=0.2,0.3,0.5", "prior"),
         (COLOURS, "--model mixed --keep 3", "words"),
         ("colour\nred\n", "--update model.json", "--target"),
         ("colour,y\nred,\n", "--update model.json", "is empty"),

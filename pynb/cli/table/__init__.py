@@ -1,8 +1,8 @@
 """From a file as someone saved it to the rows that a model takes.
 
-`source` gives lines and `rows` splits them. `Table`, here, finds where the data starts. A first pass makes
-a `survey` of each column, from which `discover`, or a model's `recipe`, chooses its reader in `columns`.
-A second pass is the `reading`.
+`source` gives lines, `rows` splits them, and `Table`, here, finds the data below any `titles`. A first pass
+makes a `survey` of each column. From it `discover` chooses a reader in `columns`; with a model, `recipe`
+takes them from its `record`. A second pass is the `reading`.
 """
 
 from __future__ import annotations
@@ -10,17 +10,18 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice, takewhile, zip_longest
+from itertools import islice, takewhile
 
 from ...errors import PynbError
 from ..output import plural, progress, some_of
-from .cells import MISSING, NO_NUMBER, fold, fold_name, is_number
+from .cells import fold, fold_name, is_number
 from .columns import Block, parse_kind
 from .rows import DELIMITERS, UNDIVIDED, Row, find_delimiter, split_rows
-from .source import HEAD_LINES, Source
-from .survey import Profile, Survey
+from .source import Source
+from .survey import Survey
+from .titles import count_titles
 
-BLOCK_ROWS, MAX_COLUMNS, MOST_TITLES = 1_000, 20_000, 20
+BLOCK_ROWS, MAX_COLUMNS = 1_000, 20_000
 
 
 def add_table_arguments(parser: ArgumentParser) -> None:
@@ -60,9 +61,9 @@ class Table:
             delimiter if delimiter == UNDIVIDED else find_delimiter(source.head, delimiter)
         )
         head = list(takewhile(lambda row: row[0] <= len(source.head), split_rows(source, self.delimiter)))
-        if not (head := head or list(islice(split_rows(source, self.delimiter), HEAD_LINES))):
+        if not head:
             raise PynbError(f"{source.name} is empty")
-        self.n_titles = self._count_titles(head, names)
+        self.n_titles = count_titles(head, source.head, names, self.missing)
         (self.first_line, self.first), *below = head[self.n_titles :]
         self._header, self.head = self.first, [cells for _, cells in below]
         if len(self.first) > MAX_COLUMNS:
@@ -103,12 +104,6 @@ class Table:
             for position, survey in surveys.items():
                 survey.add(block.columns[position])
         return surveys
-
-    def fits(self, cells: list[str], profiles: Iterable[Profile]) -> list[bool]:
-        """Whether each cell is like its column's others, in the columns that can tell."""
-        gaps = MISSING | NO_NUMBER | self.missing
-        verdicts = [profile.fits(cell) for cell, profile in zip(cells, profiles) if fold(cell) not in gaps]
-        return [verdict for verdict in verdicts if verdict is not None]
 
     def position(self, name: str) -> int | None:
         """The position of a column that is given by name, or by number from 1."""
@@ -174,48 +169,12 @@ class Table:
         is_named = len({cells[0] for cells in rows}) == len(rows) and not all(map(is_number, self.first))
         return is_short and is_named and not is_split_number
 
-    def _count_titles(self, head: list[Row], names: Collection[str] | None) -> int:
-        """The rows above the header or, where there is none, those too narrow to be data."""
-        rows = [cells for _, cells in head]
-        if names:
-            matches = [len({*map(fold_name, cells)}.intersection(names)) for cells in rows[: MOST_TITLES + 1]]
-            return matches.index(max(matches))
-        usual = sorted(map(_filled, rows))[len(rows) // 2]
-        top = 0  # Below # comments, an empty line, or rows that are mostly empty.
-        for i, (cells, (next_line, _)) in enumerate(zip(rows[:MOST_TITLES], head[1:])):
-            is_sparse = _filled(cells) < usual and _filled(cells) <= max(1, usual / 2)
-            is_apart = not "".join(self.source.head[next_line - 2 : next_line - 1]).strip(
-                f"{self.delimiter} "
-            )
-            if is_apart or (i == top and (cells[0][:1] == "#" or is_sparse)):
-                top = i + 1
-                if names is None and self._is_below_titles(rows, top):
-                    return top
-        width = sorted(map(len, rows))[len(rows) // 2]
-        widest = width / 2 if names is None else (width - 1) / 2  # A prediction must not lose its first row.
-        is_title = [len(cells) <= widest and not is_number(cells[0]) for cells in rows[:MOST_TITLES]]
-        return is_title.index(False) if False in is_title else 0
-
-    def _is_below_titles(self, rows: list[list[str]], top: int) -> bool:
-        """Whether this row is a full header, and no row above it is data or the same header."""
-        header, below = rows[top], rows[top + 1 :]
-        if not below or header in rows[:top] or _filled(header) < max(map(_filled, below[:3])) - 1:
-            return False
-        profiles = [Profile(Survey(cells), self.missing) for cells in zip_longest(*below, fillvalue="")]
-        *above, own = (self.fits(cells, profiles) for cells in rows[: top + 1])
-        is_data = any(fits and all(fits) and len(cells) >= len(header) for fits, cells in zip(above, rows))
-        return sum(own) <= len(own) / 3 and not is_data
-
 
 def _given_delimiter(word: str | None) -> str | None:
     given = {"tab": "\t", "\\t": "\t", "space": " "}.get(word or "", word)
     if given is not None and (len(given) != 1 or given in '"\r\n'):
         raise PynbError(f"--delimiter takes one character other than a quote, `tab` or `space`, not {word!r}")
     return given
-
-
-def _filled(cells: list[str]) -> int:
-    return sum(map(bool, cells[1:]))
 
 
 def _used_width(cells: list[str]) -> int:

@@ -103,6 +103,8 @@ class Categories(Column):
         for cell in fresh:
             usual = self.usual(cell)
             self.known[cell] = self.known[usual] if usual in self.known else self._new(cell)
+            if self.known[cell] is None:
+                raise bad_cell(self.name, cell, "is not a number, as the model's own values are")
 
     def value(self, cell: str) -> Hashable:
         if cell in self.known:
@@ -197,7 +199,12 @@ class YesNo(Numbers):
         return YES_NO[key] if key in YES_NO and key not in self.missing else super().value(cell)
 
 
-KINDS = {reader.kind: reader for reader in (Numbers, Categories, YesNo, Text, Column, Empty)}
+class Counts(YesNo):
+    kind = word = "count"
+
+
+CHOICES = (Numbers, Categories, YesNo, Text, Column)
+KINDS = {reader.kind: reader for reader in (*CHOICES, Counts, Empty)}
 
 
 def parse_kind(setting: str) -> tuple[str, str]:
@@ -206,7 +213,7 @@ def parse_kind(setting: str) -> tuple[str, str]:
     ('year', 'categorical')
     """
     name, _, word = setting.rpartition("=")
-    for kind, reader in KINDS.items():
-        if name and word.strip().lower() in (kind, reader.word) and reader is not Empty:
-            return name.strip(), kind
+    for reader in CHOICES:
+        if name and word.strip().lower() in (reader.kind, reader.word):
+            return name.strip(), reader.kind
     raise PynbError(f"--kind takes COLUMN=number, category, yes/no, text or ignore, not {setting!r}")

@@ -11,7 +11,7 @@ from .cells import YES_NO, any_quantity, fold, fold_name, is_number
 from .columns import KINDS, Categories
 from .reading import Reading
 from .source import Source
-from .survey import Profile
+from .survey import Profile, fitting
 
 
 def discover(source: Source, args: Namespace) -> Reading:
@@ -52,8 +52,7 @@ def _survey(table: Table, args: Namespace) -> dict[int, Profile]:
     if args.header is False or not (args.header or _is_header(table, profiles, args.target)):
         table.set_header(False)
         for survey, cell in zip(surveys.values(), table.first):
-            for _ in range(1 + table.repeats):
-                survey.add([cell])
+            survey.add_copies(cell, 1 + table.repeats)
         return {j: Profile(survey, table.missing) for j, survey in surveys.items()}
     if not surveys[0].n_cells:
         raise table.no_rows()
@@ -63,7 +62,7 @@ def _survey(table: Table, args: Namespace) -> dict[int, Profile]:
 def _is_header(table: Table, profiles: dict[int, Profile], target: str | None) -> bool:
     first, n_below = table.first, profiles[0].n_cells
     numeric = [j for j in profiles if profiles[j].is_numeric]
-    numbers_fit = table.fits([first[j] for j in numeric], [profiles[j] for j in numeric])
+    numbers_fit = fitting([first[j] for j in numeric], [profiles[j] for j in numeric])
     # A rare copy may be the header of a file that was joined on. Many copies are data.
     is_common = table.repeats > n_below / 20 and all(numbers_fit)
     is_named = any(
@@ -71,7 +70,7 @@ def _is_header(table: Table, profiles: dict[int, Profile], target: str | None) -
     )
     if is_named and not (is_common and table.repeats > 2):
         return True
-    fits = [True] if is_common else table.fits(first, profiles.values())
+    fits = [True] if is_common else fitting(first, profiles.values())
     # Names may be years, but they are not among their columns' categories.
     is_data = all(fits) or (all(numbers_fit) and sum(fits) > max(len(numbers_fit), len(fits) / 2))
     if fits and is_data and not table.numbers_its_columns():

@@ -51,7 +51,7 @@ class Reading:
             # Between semicolons 1.234 is as doubtful as 1,234 is anywhere.
             is_doubtful = self.table.delimiter == ";" or "doubtful comma" in profile.clues
             expected = {*column.mark} & files_marks or {*column.mark}  # By a model, if there is one.
-            marks = {*profile.marks} or expected or (files_marks if is_doubtful else files_marks | {"."})
+            marks = profile.marks or expected or (files_marks if is_doubtful else files_marks | {"."})
             column.mark = args.decimal or (min(marks) if len(marks) == 1 else "")
             column.unit = profile.unit if column.unit is None else column.unit
 

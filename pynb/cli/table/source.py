@@ -80,7 +80,7 @@ class Source:
         size = n_filled = 0
         for line in self.lines():
             self.head.append(line)
-            size, n_filled = size + len(line) + 1, n_filled + bool(line)
+            size, n_filled = size + len(line) + 1, n_filled + bool(line.strip(' \t,;|"'))
             if n_filled == HEAD_LINES or size > MAX_ROW_CHARACTERS:
                 break
 

@@ -58,6 +58,11 @@ class Survey:
             self.ceiling = self.ceiling * 3 // 4
             self.counts = Counter({cell: self.counts[cell] for cell in self._kept(self.counts)})
 
+    def add_copies(self, cell: str, count: int) -> None:
+        self.add([cell])
+        self.n_cells += count - 1
+        self.counts.update(dict.fromkeys(self._kept([cell]), count - 1))
+
     def _kept(self, cells: Iterable[str]) -> list[str]:
         ceiling = self.ceiling
         return [cell for cell in cells if crc32(cell.encode()) < ceiling or cell in USUAL_GAPS]
@@ -88,16 +93,15 @@ class Profile:
         units = {cell: (any_quantity(cell) or (0, None))[1] for cell in unusual}
         uses = Counter(units.get(cell, "") for cell in self.counts if cell != "0")
         self.unit = max(sorted(unit for unit in uses if unit is not None), key=uses.__getitem__, default="")
-        words = [cell for cell, unit in units.items() if unit is None or not is_number(cell, self.unit)]
+        words = {cell for cell, unit in units.items() if unit is None or not is_number(cell, self.unit)}
         strays = [self.counts[cell] for cell in words if cell.lower() not in NO_NUMBER]
-        n_numbers = len(self.counts) - len(words)
+        numbers = [count for cell, count in self.counts.items() if cell not in words]
         # A few stray words leave a column numeric, so that they are reported instead of changing its kind.
-        are_rare = sum(strays) <= sum(self.counts.values()) / 10 and not self.unit[:1].isalpha()
-        are_few = len(strays) <= 10 and n_numbers > 3 * len(strays)
+        are_rare = sum(strays) <= sum(numbers) / 9 and not self.unit[:1].isalpha()
+        are_few = len(strays) <= 10 and len(numbers) > 3 * len(strays)
         in_two_units = len(uses) == 2 and None not in uses and self.n_values > FEW_VALUES
-        self.is_numeric = n_numbers > 0 and (are_rare or are_few or in_two_units)
-        marks = self.clues & {".", ","} if self.is_numeric else set()
-        self.marks = "".join(sorted(marks))
+        self.is_numeric = bool(numbers) and (are_rare or are_few or in_two_units)
+        self.marks = self.clues & {".", ","} if self.is_numeric else set()
 
     def present(self, counts: Counter[str]) -> Counter[str]:
         cells = counts if self.missing else filterfalse(PLAIN_NUMBER.fullmatch, counts)
@@ -110,6 +114,8 @@ class Profile:
 
     def fits(self, cell: str) -> bool | None:
         """Whether a cell is like the column's others, where the column can tell."""
+        if fold(cell) in MISSING | NO_NUMBER | self.missing:
+            return None
         seen_once = list(self.counts.values()).count(1)
         if self.is_numeric:
             return is_number(cell, self.unit)
@@ -120,7 +126,7 @@ class Profile:
     def whole_numbers(self) -> list[int] | None:
         """The column's numbers, unless one has a fraction."""
         numbers = []
-        for found in filter(None, (quantity(cell, self.marks[:1] or ".") for cell in self.counts)):
+        for found in filter(None, (quantity(cell, max(self.marks, default=".")) for cell in self.counts)):
             if not found[0].is_integer():
                 return None
             numbers.append(int(found[0]))
@@ -136,13 +142,21 @@ class Profile:
         variety = self.n_values / self.size
         if _ID_NAME.search(name):
             return "categorical" if self.n_values <= min(FEW_VALUES, self.size / 2) else "ignore"
-        if self.is_numeric and not ("leading zero" in self.clues and self.whole_numbers()):
+        if self.is_numeric and not self._has_padded_codes():
             return "ignore" if may_count_rows and variety > 0.9 and self._counts_rows(name) else "gaussian"
         some = sorted(self.counts)[:: 1 + len(self.counts) // 200]
         words = sum(len(_WORD.findall(cell[:200])) for cell in some) / len(some)
         if words >= 5 or (words > 1.5 and variety > 0.5):
             return "text"
         return "ignore" if variety > 0.9 and self.size >= FEW_VALUES else "categorical"
+
+    def _has_padded_codes(self) -> bool:
+        """Leading zeros are no slip of the hand where they are common, or give all numbers one width."""
+        if "leading zero" not in self.clues or not self.whole_numbers():
+            return False
+        codes = list(filter(str.isdecimal, self.counts))
+        padded = [code for code in codes if code[0] == "0" != code]
+        return len(set(map(len, codes))) == 1 or len(padded) > len(codes) / 10
 
     def _counts_rows(self, name: str) -> bool:
         """Whole numbers from 0 or 1, each once. In a long table some rows may have been dropped since."""
@@ -152,3 +166,8 @@ class Profile:
         low, span = min(numbers), self.size * (2 if self.size >= 30 else 1)
         starts = low in (0, 1) or not self.is_whole  # A sample may lack the first.
         return starts and max(numbers) - low < span and max(self.counts.values()) == 1
+
+
+def fitting(cells: Iterable[str], profiles: Iterable[Profile]) -> list[bool]:
+    """Whether each cell is like its column's others, in the columns that can tell."""
+    return [verdict for verdict in map(Profile.fits, profiles, cells) if verdict is not None]
