@@ -14,13 +14,13 @@ from .plan import Plan
 WIDTH = 108
 MOST_LISTED = 200  # in the header; the tables below it hold them all
 LONGEST_EXAMPLE = 12  # columns
-TAGS = re.compile(r" +(?:#|//): ([a-z_ ]+)$")
+TAGS = re.compile(r" +(?:#|//|--): ([a-z_ ]+)$")
 
 
 def template(suffix: str, needs: set[str]) -> tuple[str, str]:
     """A template's code before its sample data, and after it."""
-    source = (get_data(__package__, f"templates/predictor.{suffix}") or b"").decode()
-    _, before, _, after = re.split(r"(?m)^(?:#|//) -{4} .*\n", source)
+    source = (get_data(__name__.rpartition(".")[0], f"templates/predictor.{suffix}") or b"").decode()
+    _, before, _, after = re.split(r"(?m)^(?:#|//|--) -{4} .*\n", source)
     before, after = cut(before, needs), cut(after, needs)
     between_functions = "\n\n\n" if suffix == "py" else "\n\n"
     return re.sub(r"\n{3,}", "\n\n", before), re.sub(r"\n{3,}", between_functions, after)
@@ -40,7 +40,7 @@ def cut(code: str, needs: set[str]) -> str:
         elif dropped is None or indent < dropped or indent == dropped and line[indent] not in "})":
             tags = TAGS.search(line)
             dropped = indent if tags and needs.isdisjoint(tags[1].split()) else None
-            while dropped is not None and kept and kept[-1].lstrip().startswith(("# ", "// ")):
+            while dropped is not None and kept and kept[-1].lstrip().startswith(("# ", "// ", "-- ")):
                 kept.pop()
             if dropped is None:
                 kept.append(TAGS.sub("", line))

@@ -14,8 +14,8 @@ from math import inf, isfinite
 
 from ..errors import PynbError, shown
 from ..hints import Key, Logs
-from .layout import bracketed, header, wrapped
-from .plan import BinColumn, CategoryColumn, Curve, Plan, spelled_numbers, unwritable
+from .layout import bracketed, header, template, wrapped
+from .plan import BinColumn, CategoryColumn, Curve, CurveColumn, Plan, spelled_numbers, unwritable
 
 MISSING = "1e308"  # stands for a missing number, as NULL would not join
 RULED_OUT = "-1e300"  # stands for log 0
@@ -23,7 +23,6 @@ FARTHEST = 1e120  # deviations
 MOST_CELLS = 900  # SQLite joins on fewer than 1,000 conditions.
 MOST_COLUMNS = 1600  # in one of PostgreSQL's results
 LONGEST_NAME = 63  # bytes, in PostgreSQL
-ROW = "OVER (PARTITION BY id)"
 QUOTED_OR_BREAK = re.compile("""'[^']*'|"[^"]*"|\n""")
 
 
@@ -42,7 +41,7 @@ def to_sql(plan: Plan, name: str) -> str:
     usage = [
         f"It gives each row of {json.dumps(name)} with its prediction and each class's probability.",
         "They are NULL if a cell is bad, or the row rules out every class.",
-        "To keep them: CREATE TABLE scored AS, and then this query.",
+        "To keep them, put CREATE TABLE scored AS before it. For an order, put ORDER BY t.column after it.",
     ]
     usage += ["A NULL cell is a missing one."] * (not plan.counts)
     top = header(
@@ -57,20 +56,17 @@ class Query:
     def __init__(self, plan: Plan, columns: list[str]) -> None:
         self.plan, self.columns = plan, columns
         self.cells: dict[int, str] = {}  # how each is read from the table
-        self.numbers: dict[str, Logs] = {
-            "start": plan.start,
-            "zero": plan.nothing,
-        }  # each has one for each class
+        self.numbers: dict[str, Logs] = {"start": plan.start, "zero": plan.nothing}  # by class
         self.terms = ["start"]
         self.heights: list[str] = []  # of the curves that are clipped
-        self.later_terms = ["score"]  # those that compare classes
+        self.clipped_terms = ["score"]
 
         for part in plan.curves:
             self.terms.append(self.height(part.column, part.curves))
         for j, curves, clip, low, high in plan.clipped:
             self.heights.append(f"{self.height(j, curves, (low, high))} AS h{j}")
-            behind, floor = f"h{j} - max(h{j}) {ROW}", number(-clip)
-            self.later_terms.append(f"CASE WHEN {behind} > {floor} THEN {behind} ELSE {floor} END")
+            behind, floor = f"h{j} - max(h{j}) OVER (PARTITION BY id)", number(-clip)
+            self.clipped_terms.append(f"CASE WHEN {behind} > {floor} THEN {behind} ELSE {floor} END")
         self.twin_heights = [self.height(part.column, part.curves) for part in plan.twins]
         self.terms += map(self.bins, plan.bins)
         self.terms += map(self.category, plan.categories)
@@ -86,11 +82,9 @@ class Query:
     def read_number(self, j: int, low: float = -1e300, high: float = 1e300) -> None:
         """The + keeps SQLite from comparing as text. Only NaN is above everything with either sign."""
         x = self.columns[j]
-        missing = f" WHEN {x} IS NULL OR +{x} > 1e308 AND -{x} > 1e308 THEN {MISSING}" * (
-            not self.plan.counts
-        )
+        missing = f" WHEN {x} IS NULL OR +{x} > 1e308 AND -{x} > 1e308 THEN {MISSING}"
         usual = f"WHEN +{x} BETWEEN {low:.3g} AND {high:.3g} THEN CAST({x} AS DOUBLE PRECISION)"
-        self.cells.setdefault(j, f"CASE {usual}{missing} END")
+        self.cells.setdefault(j, f"CASE {usual} END" if self.plan.counts else f"CASE {usual}{missing} END")
 
     def height(self, j: int, curves: list[Curve], limits: tuple[float, float] | None = None) -> str:
         means, scales, peaks = zip(*curves)
@@ -102,16 +96,9 @@ class Query:
             low, high = map(number, limits)
             x = f"CASE WHEN {x} < {low} THEN {low} WHEN {x} > {high} THEN {high} ELSE {x} END"
         return (
-            f"CASE WHEN x{j} = {MISSING} THEN zero WHEN abs(x{j} - mean{j}) < {1e-30 / min(scales):.0e} "
+            f"CASE WHEN x{j} = {MISSING} THEN zero WHEN abs(x{j} - mean{j}) < {negligible(curves)} "
             f"THEN peak{j} ELSE peak{j} - power(({x} - mean{j}) * scale{j}, 2) END"
         )
-
-    def log_ratio(self, j: int) -> str:
-        """Against the leading class: far out, equally wide curves give huge squares that must cancel."""
-        z, leading = f"(x{j} - c.mean{j}) * c.scale{j}", f"(x{j} - b.mean{j}) * b.scale{j}"
-        exact = f"WHEN c.scale{j} = b.scale{j} THEN (b.mean{j} - c.mean{j}) * c.scale{j}"
-        squares = f"({z} + {leading})\n        * CASE {exact} ELSE {z} - {leading} END"
-        return case("", [f"WHEN x{j} = {MISSING} THEN c.zero", f"ELSE c.peak{j} - b.peak{j} - {squares}"])
 
     def bins(self, part: BinColumn) -> str:
         x = f"x{part.column}"
@@ -123,10 +110,8 @@ class Query:
 
     def category(self, part: CategoryColumn) -> str:
         j, x = part.column, self.columns[part.column]
-        known = {
-            key: logs for key, logs in part.logs.items() if not isinstance(key, tuple)
-        }  # No cell is one.
-        if part.logs and not known:
+        known = {key: logs for key, logs in part.logs.items() if not isinstance(key, tuple)}
+        if part.logs and not known:  # No cell can be a tuple.
             raise unwritable(next(iter(part.logs)), "SQL")
         missing = MISSING
         if known and all(isinstance(key, bool) for key in known):
@@ -164,63 +149,60 @@ class Query:
 
     def text(self, table: str, outputs: list[str]) -> str:
         plan, cells = self.plan, sorted(self.cells.items()) or [(0, "1")]
-        xs = ", ".join([f"x{j}" for j, _ in cells])
         classes = [[str(k), *map(number, row)] for k, row in enumerate(zip(*self.numbers.values()))]
         classes[0][1:] = [f"CAST({value} AS DOUBLE PRECISION)" for value in classes[0][1:]]
-        steps = {
-            bracketed("classes(", ["k", *self.numbers], ")"): "VALUES\n"
-            + ",\n".join([bracketed("(", row, ")") for row in classes]),
-            "cells": "SELECT row_number() OVER () AS id, d.* FROM (\n    SELECT DISTINCT\n        "
-            + ",\n        ".join([f"{cell} AS x{j}" for j, cell in cells])
-            + f"\n    FROM {table} AS t\n) AS d\nWHERE "
-            + joined([f"x{j} IS NOT NULL" for j, _ in cells], "AND", " "),
+        indexes = range(len(outputs))
+        before_twins = "pynb_clipped" if plan.clipped else "pynb_scores"
+        pieces = {
+            "table": table,
+            "class_columns": listed(["k", *self.numbers]),
+            "classes": ",\n".join([bracketed("(", row, ")") for row in classes]),
+            "cells": ",\n".join([f"{cell} AS x{j}" for j, cell in cells]),
+            "all_good": joined([f"x{j} IS NOT NULL" for j, _ in cells], "AND", " "),
+            "heights": ",\n".join(self.heights),
+            "terms": joined(self.terms, "+"),
+            "clipped_terms": joined(self.clipped_terms, "+"),
+            "twin_cells": ",\n".join(map(without_underflow, plan.twins)),
+            "twin_names": listed([f"x{part.column}" for part in plan.twins]),
+            "twin_heights": joined(self.twin_heights, "+"),
+            "log_ratios": joined(["(score - lead_score)", *map(log_ratio, plan.twins)], "+"),
+            "before_twins": before_twins,
+            "last": "pynb_twins" if plan.twins else before_twins,
+            "shares": ",\n".join([f"sum(CASE k WHEN {k} THEN odds END) / sum(odds) AS p{k}" for k in indexes]),
+            "probabilities": listed([f"p{k}" for k in indexes]),
+            "label": case(" s.k", [f"WHEN {k} THEN {label(plan.classes[k])}" for k in indexes]),
+            "results": listed([f"s.p{k} AS {identifier(outputs[k])}" for k in indexes]),
+            "matches": joined([f"s.x{j} = {cell}" for j, cell in cells], "AND"),
         }
-        carried = [f"x{part.column}" for part in plan.twins] + self.heights
-        if plan.twins:
-            carried.append(f"{joined(self.twin_heights, '+')} AS rough")
-        scores = ",\n".join([*carried, f"{joined(self.terms, '+')} AS score"])
-        steps["scores"], last = f"SELECT id, k,\n{scores}\nFROM pynb_cells CROSS JOIN pynb_classes", "scores"
-        if plan.clipped:
-            steps["clipped"] = f"SELECT id, k,\n{joined(self.later_terms, '+')} AS score\nFROM pynb_scores"
-            last = "clipped"
-        if plan.twins:
-            leader = "OVER (PARTITION BY id ORDER BY score + rough DESC)"
-            steps["led"] = (
-                f"SELECT *, first_value(k) {leader} AS leader, first_value(score) {leader} AS lead_score\n"
-                "FROM pynb_scores"
-            )
-            ratios = joined(
-                ["(score - lead_score)", *(self.log_ratio(part.column) for part in plan.twins)], "+"
-            )
-            steps["twins"] = (
-                f"SELECT id, s.k,\n{ratios} AS score\nFROM pynb_led AS s JOIN pynb_classes AS c ON c.k = s.k "
-                "JOIN pynb_classes AS b ON b.k = leader\nWHERE lead_score > -1e299"
-            )
-            last = "twins"
-        steps["odds"] = (
-            "SELECT id, k, best, CASE WHEN score - best > -600 THEN exp(score - best) ELSE 0 END AS odds\n"
-            f"FROM (SELECT id, k, score, max(score) {ROW} AS best FROM pynb_{last}) AS s\nWHERE best > -1e299"
-        )
-        shares = [f"sum(CASE k WHEN {k} THEN odds END) / sum(odds) AS p{k}" for k in range(len(outputs))]
-        steps["answers"] = (
-            "SELECT id, min(CASE WHEN odds > 1 - 1e-12 THEN k END) AS k,\n"
-            + ",\n".join(shares)
-            + "\nFROM pynb_odds GROUP BY id\nHAVING abs(max(best)) < 1e10 OR sum(odds) = 1"
-        )
-        steps["scored"] = f"SELECT {xs}, a.* FROM pynb_cells AS c JOIN pynb_answers AS a ON a.id = c.id"
-        labels = case(" s.k", [f"WHEN {k} THEN {label(each)}" for k, each in enumerate(plan.classes)])
-        results = wrapped([f"s.p{k} AS {identifier(output)}" for k, output in enumerate(outputs)], "    ")
-        return (
-            "WITH "
-            + ",\n".join(
-                [f"pynb_{step} AS MATERIALIZED (\n{indented(sql)}\n)" for step, sql in steps.items()]
-            )
-            + f"\nSELECT t.*,\n{indented(labels)} AS prediction,\n"
-            + "\n".join(results)
-            + f"\nFROM {table} AS t LEFT JOIN pynb_scored AS s ON\n"
-            + indented(joined([f"s.x{j} = {cell}" for j, cell in cells], "AND"))
-            + "\n"
-        )
+        lines = template("sql", plan.needs())[1].splitlines(keepends=True)
+        return "".join([filled(line, pieces) for line in lines])
+
+
+def filled(line: str, pieces: dict[str, str]) -> str:
+    """Each piece is indented as the line is. A line break inside quotes is data, so it stays as it is."""
+    new_line = "\n" + " " * (len(line) - len(line.lstrip()))
+
+    def piece(name: re.Match[str]) -> str:
+        return QUOTED_OR_BREAK.sub(lambda found: new_line if found[0] == "\n" else found[0], pieces[name[1]])
+
+    return re.sub(r"\$(\w+)", piece, line)
+
+
+def without_underflow(part: CurveColumn) -> str:
+    x = f"x{part.column}"
+    return f"CASE WHEN abs({x}) < {negligible(part.curves)} THEN 0 ELSE {x} END AS {x}"
+
+
+def negligible(curves: list[Curve]) -> str:
+    return f"{1e-30 / max(curve.scale for curve in curves):.0e}"
+
+
+def log_ratio(part: CurveColumn) -> str:
+    j = part.column
+    z, leading = f"(x{j} - c.mean{j}) * c.scale{j}", f"(x{j} - b.mean{j}) * b.scale{j}"
+    exact = f"WHEN c.scale{j} = b.scale{j} THEN (b.mean{j} - c.mean{j}) * c.scale{j}"
+    squares = f"({z} + {leading})\n        * CASE {exact} ELSE {z} - {leading} END"
+    return case("", [f"WHEN x{j} = {MISSING} THEN c.zero", f"ELSE c.peak{j} - b.peak{j} - {squares}"])
 
 
 def as_typed_by_a_database(part: CategoryColumn) -> dict[Key, Logs]:
@@ -234,9 +216,8 @@ def as_typed_by_a_database(part: CategoryColumn) -> dict[Key, Logs]:
     return {"false": no, "0": no, "true": yes, "1": yes}
 
 
-def indented(sql: str) -> str:
-    """A line break inside quotes is data, so it stays as it is."""
-    return "    " + QUOTED_OR_BREAK.sub(lambda match: match[0] if len(match[0]) > 1 else "\n    ", sql)
+def listed(items: Sequence[str]) -> str:
+    return "\n".join(wrapped(items))
 
 
 def joined(terms: Sequence[str], operator: str, gap: str = "\n") -> str:

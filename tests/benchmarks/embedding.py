@@ -2,11 +2,13 @@
 
 import os
 import random
+import resource
 import sqlite3
 import subprocess
 import tempfile
 import time
 import timeit
+from functools import partial
 from pathlib import Path
 
 from pynb import GaussianNB, TextNB
@@ -69,6 +71,11 @@ def on_micropython(folder, title, source, job):
     print(f"| {title} | {sizes[0]} | {sizes[1]} | {smallest_heap(folder, job)} KB |")
 
 
+def childrens_time():
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def start_up(folder, iris):
     (folder / "whole.py").write_text(to_source(iris))
     (folder / "small.py").write_text(to_predictor(iris, "python"))
@@ -80,7 +87,7 @@ def start_up(folder, iris):
         times = []
         for job in jobs:
             (folder / "job.py").write_text(job)
-            timer = timeit.Timer(lambda command=command: output(*command, folder / "job.py", cwd=folder))
+            timer = timeit.Timer(partial(output, *command, folder / "job.py", cwd=folder), timer=childrens_time)
             times.append(f"{1000 * min(timer.repeat(5, 1)):.0f} ms")
         print(f"| {name} | {' | '.join(times)} |")
 

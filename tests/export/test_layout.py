@@ -6,13 +6,13 @@ import sys
 
 import pytest
 
-from pynb import GaussianNB
+from pynb import GaussianNB, MixedNB
 from pynb.datasets import load_iris
 from pynb.export import to_predictor
 from pynb.export.layout import cut
 from tests import samples
 from tests.export.runners import STRICT, output
-from tests.support import ROOT, npm_package, program
+from tests.support import ROOT, npm_package, program, runtime
 
 TEMPLATES = ROOT / "pynb" / "export" / "templates"
 
@@ -29,6 +29,18 @@ def test_a_tagged_line_takes_its_comment_and_block_with_it():
     code = "a\n// why\nif (b) { //: b\n  c //: c\n\n  d\n}\ne //: c e\n"
     assert cut(code, {"e"}) == "a\n\ne\n"
     assert cut(code, {"b"}) == "a\n// why\nif (b) {\n\n  d\n}\n"
+
+
+@pytest.mark.parametrize("python", ["python-oldest", "python-newest"])
+def test_any_python_writes_predictors(python):
+    script = f"""import sys; sys.path.insert(0, {str(ROOT)!a})
+from pynb import MixedNB
+from pynb.export import to_predictor
+model = MixedNB().fit([["a", 1], ["b", 2]], [0, 1])
+print(*[to_predictor(model, language) for language in ["python", "javascript", "c", "sql"]], end="")"""
+    model = MixedNB().fit([["a", 1], ["b", 2]], [0, 1])
+    expected = [to_predictor(model, language) for language in ["python", "javascript", "c", "sql"]]
+    assert output(*runtime(python), "-W", "error", "-c", script) == " ".join(expected)
 
 
 def test_python_is_lint_free(tmp_path):
