@@ -75,3 +75,4 @@ def test_a_wheel_built_from_a_git_url_installs_and_runs(tmp_path):
     assert "Gentoo" in run("env/bin/pynb", "evaluate", penguins, "--target=species", "--report=report.html")
     assert run("env/bin/python", "-c", "from pynb.datasets import *; print(len(load_iris()[0]))") == "150\n"
     assert list(tmp_path.glob("env/**/pynb/py.typed"))
+    assert len(list(tmp_path.glob("env/**/pynb/export/templates/predictor.*"))) == 4

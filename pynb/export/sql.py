@@ -168,7 +168,9 @@ class Query:
             "log_ratios": joined(["(score - lead_score)", *map(log_ratio, plan.twins)], "+"),
             "before_twins": before_twins,
             "last": "pynb_twins" if plan.twins else before_twins,
-            "shares": ",\n".join([f"sum(CASE k WHEN {k} THEN odds END) / sum(odds) AS p{k}" for k in indexes]),
+            "shares": ",\n".join(
+                [f"sum(CASE k WHEN {k} THEN odds END) / sum(odds) AS p{k}" for k in indexes]
+            ),
             "probabilities": listed([f"p{k}" for k in indexes]),
             "label": case(" s.k", [f"WHEN {k} THEN {label(plan.classes[k])}" for k in indexes]),
             "results": listed([f"s.p{k} AS {identifier(outputs[k])}" for k in indexes]),

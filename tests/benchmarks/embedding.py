@@ -87,7 +87,9 @@ def start_up(folder, iris):
         times = []
         for job in jobs:
             (folder / "job.py").write_text(job)
-            timer = timeit.Timer(partial(output, *command, folder / "job.py", cwd=folder), timer=childrens_time)
+            timer = timeit.Timer(
+                partial(output, *command, folder / "job.py", cwd=folder), timer=childrens_time
+            )
             times.append(f"{1000 * min(timer.repeat(5, 1)):.0f} ms")
         print(f"| {name} | {' | '.join(times)} |")
 

@@ -13,6 +13,7 @@ from pynb.export.layout import cut
 from tests import samples
 from tests.export.runners import STRICT, output
 from tests.support import ROOT, npm_package, program, runtime
+from tests.test_docs import blocks
 
 TEMPLATES = ROOT / "pynb" / "export" / "templates"
 
@@ -70,6 +71,18 @@ def test_javascript_is_lint_free(tmp_path):
 def test_the_c_template_compiles_as_it_stands(compiler, language):
     flags = [*STRICT, "-Wconversion", "-fsyntax-only", "-x", language]
     output(program(compiler), *flags, TEMPLATES / "predictor.h")
+
+
+def test_the_manuals_c_and_javascript_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = ROOT / "docs" / "embedding.md"
+    exec(blocks(page, "python")[0], scope := {})
+    [[cat, _]] = scope["model"].predict_proba([{"kg": 4.5, "coat": "tabby"}])
+    (tmp_path / "main.c").write_text(blocks(page, "c")[0])
+    output(program("gcc"), "-Wall", "-Wextra", "-Werror", "main.c", "-o", "main", "-lm")
+    assert output(tmp_path / "main") == f"cat {cat:.2f}\n"
+    (tmp_path / "main.mjs").write_text(blocks(page, "js")[0])
+    assert output(program("node"), "main.mjs").startswith("[ 'cat', 'dog' ] [ 'cat', 'dog' ]")
 
 
 def test_iris_holds_only_what_it_needs_and_fits_a_small_heap(tmp_path):

@@ -103,8 +103,11 @@ def test_far_out_what_classes_share_cancels(agree):
     centred = GaussianNB().fit([[-1], [1], [-1], [1], [-3], [3]], list("aabbcc"))
     tiny = [[5e-324, 1e-200], [1, 0.5], [1e-170, 3]]
     agree(
-        [(same, [[1e9, 2], [-1e90, 1], [1e200, 1], *tiny]), (centred, [[5e-324], [1e-200], [1e9]]),
-(shifted, [[1e18], [-1e90], [1e-200], [1e200]])]
+        [
+            (same, [[1e9, 2], [-1e90, 1], [1e200, 1], *tiny]),
+            (centred, [[5e-324], [1e-200], [1e9]]),
+            (shifted, [[1e18], [-1e90], [1e-200], [1e200]]),
+        ]
     )
 
 
