@@ -1,8 +1,8 @@
 const { GaussianNB, MultinomialNB } = require("ml-naivebayes");
 
-function answer({ model, params, X, y, query }) {
+function answer({ model, params, X, y, query, sample_weight }) {
   const Model = { gaussian: GaussianNB, multinomial: MultinomialNB }[model];
-  if (!Model || Object.keys(params).length) return { unsupported: true };
+  if (!Model || !X || sample_weight || Object.keys(params).length) return { unsupported: true };
   const classifier = new Model();
   classifier.train(X, y);
   return { predict: classifier.predict(query) };

@@ -4,8 +4,8 @@ import sys
 from river import naive_bayes
 
 
-def answer(model, params, X, y, query):
-    if model == "categorical" or params.keys() - {"alpha"}:
+def answer(model, params, query, X=None, y=None, **others):
+    if model in ("categorical", "text", "mixed") or others or params.keys() - {"alpha"}:
         return {"unsupported": True}
     classifier = getattr(naive_bayes, model.title() + "NB")(**params)
     for row, label in zip(X, y):

@@ -8,33 +8,58 @@ import sys
 from contextlib import ExitStack
 from threading import current_thread, main_thread
 
+from ..classifier.explanation import printable
 from ..errors import PynbError
-from ..oracle.checker import SUITES, cases, examine
-from ..oracle.diagnosis import CONVENTIONS
-from ..oracle.likelihoods import LIKELIHOODS
-from ..oracle.program import Program
+from ..oracle.cases import SUITES, TOLERANCES, cases, suites_in
+from ..oracle.cases.case import Case
+from ..oracle.cases.saved import saved_cases
+from ..oracle.checker import Examiner, conventions_in
+from ..oracle.exact.conventions import SPELLINGS
+from ..oracle.exact.likelihoods import LIKELIHOODS
+from ..oracle.program import Broken, Program
 from ..oracle.report import strict_json, worked_example
+from ..store import load
 from .output import writing
+from .table.recipe import rows_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--model", choices=LIKELIHOODS, default="gaussian", help="the model to check (default gaussian)")
-    add("--suite", choices=SUITES, default="core", help="ordinary data, hard data or both (default core)")
-    add("--allow", action="append", default=[], metavar="CONVENTION", help=", ".join(CONVENTIONS))
-    add("--tolerance", type=float, default=1e-6, metavar="T", help="absolute, on posteriors (default 1e-6)")
+    add("--model", choices=LIKELIHOODS, help="the model to check (default gaussian)")
+    add("--suite", action="append", help=f"one or more of {', '.join(SUITES)} (default core)")
+    add("--precision", type=int, choices=TOLERANCES, default=64, help="bits in its floats (default 64)")
+    add("--allow", action="append", default=[], metavar="CONVENTION", help=SPELLINGS)
+    add("--tolerance", type=float, metavar="T", help="on posteriors (default 1e-6, or 1e-3 for 32 bits)")
     add("--timeout", type=float, default=10, metavar="SECONDS", help="for each answer (default 10)")
+    add("--against", metavar="MODEL.json", help="check a port that only predicts, against this saved model")
+    add("--data", metavar="FILE", help="with --against, a table of queries (default: made-up rows)")
     add("--json", action="store_true", help="print the report as JSON")
     add("--write", metavar="CASES.json", help="save the cases with their exact answers, and run nothing")
     add("program", nargs="*", metavar="COMMAND", help="after --, the program to check and its arguments")
 
 
+def chosen_cases(args: argparse.Namespace) -> tuple[str, list[Case]]:
+    suites, model = suites_in(args.suite or "core"), args.model or "gaussian"
+    if not args.against:
+        if args.data:
+            raise PynbError("--data needs --against MODEL.json, whose queries it holds")
+        return ", ".join([model, *suites]), cases(model, suites, args.precision)
+    if args.model or args.allow or {"weights", "stream"} & {*suites} or args.data and args.suite:
+        raise PynbError(
+            "--against takes no --model or --allow, and either --data or --suite core, edge or missing"
+        )
+    saved = load(args.against)
+    rows = rows_for(saved, args.data) if args.data else None
+    return f"against {printable(args.against)}", saved_cases(saved, rows, suites, args.precision)
+
+
 def run(args: argparse.Namespace) -> int:
     if bool(args.program) == bool(args.write):
         raise PynbError("check needs either '-- COMMAND' or '--write CASES.json', and not both")
+    title, questions = chosen_cases(args)
     if args.write:
-        examples = [strict_json(worked_example(case)) for case in cases(args.model, args.suite)]
-        with writing(args.write) as file:
+        examples = [strict_json(worked_example(case.under(conventions_in(args.allow)))) for case in questions]
+        with writing(args.write, args.against, args.data) as file:
             file.write("[\n" + ",\n".join(examples) + "\n]\n")
         return 0
     if not 0 < args.timeout <= 86_400:
@@ -47,6 +72,12 @@ def run(args: argparse.Namespace) -> int:
                 cleanup.callback(signal.signal, number, previous)
         program = Program(args.program, args.timeout)
         cleanup.callback(program.close)
-        report = examine(program.ask, args.model, args.suite, args.allow, args.tolerance)
-    print(report.to_json() if args.json else report)
+        examiner = Examiner(program.ask, args.allow, args.tolerance, args.precision)
+        report = examiner.examine(title, questions)
+        if not (report.ok or report.broken):
+            program.finish()
+    if report.passed or report.faults or not report.broken:
+        print(report.to_json() if args.json else report)
+    if report.broken:
+        raise Broken(report.broken)
     return 0 if report.ok else 1

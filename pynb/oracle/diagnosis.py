@@ -1,84 +1,193 @@
-"""Find the conventions, or the usual mistake, that would give a port's answers."""
+"""Find the quirks that give a port's very answers, and say so only if the evidence is enough.
+
+A theory is up to three quirks. It is a cause if it reproduces every right answer and nearly every wrong one,
+if each of its quirks is needed for answers that luck would not give, and if it has at most one rival.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
-from dataclasses import replace
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import accumulate, cycle, islice
+from math import log2
 from typing import NamedTuple
 
-from .case import Case
-from .exact import keywords
-from .judge import Answer, invalidity, objection
+from .cases.case import Case
+from .cases.queries import aimed
+from .exact.conventions import USUAL
+from .exact.mistakes import mistakes
+from .exact.model import Quirk, Reply
+from .judge import Answer, Claim, agrees, claims, invalidity
 
-CONVENTIONS = {
-    "variance-ddof-1": "divides variances by n - 1",
-    "variance-floor-sklearn": "adds 1e-9 of the largest column variance to every variance",
-    "prior-add-one": "adds 1 to each class count",
-    "prior-add-half": "adds 0.5 to each class count",
-    "categories-from-largest-code": "takes the largest code + 1 as the number of categories",
-}
-
-
-def without_prior(case: Case) -> Case:
-    classes = len(set(case.y))
-    key = "priors" if case.model == "gaussian" else "class_prior"
-    uniform = {key: [1 / classes] * classes} if key in keywords(case.model) else {}
-    return replace(case, params={**case.params, **uniform})
+Theory = tuple[Quirk, ...]
+MOST_QUIRKS, BEAM, RETRIALS, MOST_CASES = 3, 3, 8, 200
+TOSS_UP = 0.003  # nearer to a tie than this, a port of few digits may give either label
+ENOUGH_BITS, BITS_IN_A_ROW = 24, 10
+LARGEST_FOR_PAIRS = 3000  # cells or characters
+UNWORKABLE = (ArithmeticError, ValueError, TypeError, LookupError, StopIteration)
 
 
-# Each mistake turns a case into the one that a port with that mistake really solves.
-MISTAKES: dict[str, Callable[[Case], Case]] = {
-    "ignores params (it may answer that they are unsupported)": lambda case: replace(case, params={}),
-    "ignores the prior": without_prior,
-    "reads only the first column": lambda case: case.without_columns(slice(1, None)),
-    "reads only the first two columns": lambda case: case.without_columns(slice(2, None)),
-    "skips the first column": lambda case: case.without_columns(slice(1)),
-    "skips the last column": lambda case: case.without_columns(slice(-1, None)),
-    "skips the first training row": lambda case: case.without_rows(slice(1)),
-    "skips the last training row": lambda case: case.without_rows(slice(-1, None)),
-}
+class Observation:
+    """A valid answer to one case, and what each theory makes of it."""
+
+    def __init__(self, case: Case, answer: Answer, tolerance: float) -> None:
+        self.case, self.tolerance, self.verdicts = case, tolerance, dict[Theory, bool]()
+        rows = zip(case.query, claims(case, answer), case.replies or ())
+        # Wrong rows come first, as that is where a false theory falls.
+        self.rows = sorted(rows, key=lambda row: agrees(row[2], row[1], tolerance))
+        self.wrong = not agrees(self.rows[0][2], self.rows[0][1], tolerance)
+        self.firm = case.suite != "edge" or not self.wrong  # at the edges, rounding spoils any theory
+
+    def replies(self, theory: Theory) -> Iterator[tuple[Reply | None, Claim]]:
+        """The theory's reply to each row beside the port's, ending with None if it has no more."""
+        try:
+            model = self.case.sketch(theory)
+            for row, claim, _ in self.rows:
+                yield model.reply(row), claim
+        except UNWORKABLE:
+            yield None, ([], None)
+
+    def fits(self, theory: Theory) -> bool:
+        if theory not in self.verdicts:
+            pairs = self.replies(theory)
+            self.verdicts[theory] = all(r and agrees(r, claim, self.tolerance) for r, claim in pairs)
+        return self.verdicts[theory]
+
+    def is_moved_by(self, quirk: Quirk, theory: Theory) -> bool:
+        """Whether the quirk changes the reply to the first row."""
+        before, after = (next(self.replies(each))[0] for each in (theory, (*theory, quirk)))
+        return bool(before and after and not agrees(after, ([before.proba], None), self.tolerance))
+
+    def evidence(self, theory: Theory, without: Theory) -> float:
+        """Bits of luck that it would take to match the rows which only `theory` matches."""
+        bits: dict[object, float] = {}
+        others = [reply for reply, _ in self.replies(without)] + [None] * len(self.rows)
+        for i, (other, (_, claim, _)) in enumerate(zip(others, self.rows)):
+            if not (other and agrees(other, claim, self.tolerance)):
+                # A label is one bit, and so is a posterior of 0 or 1. A repeated posterior counts once.
+                doubt = 1 - max(claim[0][0]) if claim[0] else 0
+                telling = doubt > 2 * self.tolerance
+                bits[round(doubt / self.tolerance) if telling else str(i)] = (
+                    min(log2(doubt / self.tolerance), BITS_IN_A_ROW) if telling else 1
+                )
+        return sum(bits.values())
 
 
-class Theory(NamedTuple):
-    """How a port might differ from the textbook."""
-
-    conventions: tuple[str, ...] = ()
-    mistake: str = ""
-
-    def __str__(self) -> str:
-        habits = [f"{CONVENTIONS[name]} ({name})" for name in self.conventions]
-        return "it " + " and ".join(filter(None, [self.mistake, *habits]))
-
-    def explains(self, case: Case, answer: Answer, tolerance: float) -> bool:
-        solved = (MISTAKES[self.mistake](case) if self.mistake else case).under(self.conventions)
-        return solved.proba is not None and objection(solved, answer, tolerance) is None
+class Finding(NamedTuple):
+    theory: Theory  # the cause; or, if that is not established, only the conventions that were allowed
+    cause: str = ""
+    lead: str = ""  # what is known short of a cause
 
 
-def convention_sets(model: str, names: Collection[str]) -> list[tuple[str, ...]]:
-    """Every combination of these conventions that a port of this model could follow, simplest first."""
-    relevant = [name for name in CONVENTIONS if name in names and name.replace("-", "_") in keywords(model)]
-    subsets = (subset for size in range(len(relevant) + 1) for subset in combinations(relevant, size))
-    return [subset for subset in subsets if sum(name.startswith("prior") for name in subset) < 2]
+def told(theory: Theory) -> str:
+    return "it " + "; and it ".join(q.does + (q.name and f" ({q.name})") for q in theory)
+
+
+def observed(answers: Iterable[tuple[Case, Answer]], tolerance: float) -> list[Observation]:
+    """The answers that theories can be held to: valid ones, to cases on which floats are good enough."""
+    found = []
+    for case, answer in islice(answers, MOST_CASES):
+        if case.replies and "unsupported" not in answer and not invalidity(case, answer, tolerance):
+            seen = Observation(case, answer, tolerance)
+            pairs = zip(seen.replies(case.conventions), seen.rows)
+            if all(r and agrees(r, ([exact.proba], None), tolerance / 10) for (r, _), (*_, exact) in pairs):
+                found.append(seen)
+    return sorted(found, key=lambda seen: seen.case.cells)
 
 
 def diagnose(
-    model: str, answers: list[tuple[Case, Answer]], followed: tuple[str, ...], tolerance: float
-) -> Theory:
-    """The simplest theory that explains the most disagreements, or the `followed` conventions if none does.
+    seen: list[Observation], followed: Theory, allowed: Theory, ask: Callable[[Case], Answer]
+) -> Finding:
+    wrong, right = [o for o in seen if o.wrong], [o for o in seen if not o.wrong]
+    if not wrong:
+        return Finding(followed)
+    where = " ".join([wrong[0].case.model, *sorted({trait for o in wrong for trait in traits(o.case)})])
+    quirks = list({q.does: q for q in [*USUAL, *allowed, *mistakes(where)]}.values())
+    # An allowed convention may have been taken up by chance, so the search also starts without it.
+    explained = {theory: sum(o.fits(theory) for o in wrong) for theory in ((), followed)}
+    frontier = list(explained)
+    while frontier and max(explained.values()) < len(wrong):
+        found = {
+            theory: count
+            for base in frontier
+            for theory in extensions(base, quirks, wrong, right)
+            if theory not in explained and (count := sum(o.fits(theory) for o in wrong)) > explained[base]
+        }
+        explained |= found
+        frontier = [t for t in sorted(found, key=lambda t: (-found[t], size(t))) if len(t) < MOST_QUIRKS][
+            :BEAM
+        ]
 
-    It must explain every valid answer, except at the edges, where rounding spoils some whatever the theory.
-    """
-    valid = [(case, a) for case, a in answers if case.proba and not invalidity(case, a, tolerance)]
-    valid.sort(key=lambda pair: pair[0].cells)  # most theories fall at a small, quick case
-    wrong = [(case, a) for case, a in valid if objection(case.under(followed), a, tolerance)]
-    required = [pair for pair in wrong if pair[0].suite == "core"] + [p for p in valid if p not in wrong]
-    best, most = Theory(followed), 0
-    for mistake in ["", *MISTAKES]:
-        for conventions in convention_sets(model, CONVENTIONS):
-            theory = Theory(conventions, mistake)
-            if most < len(wrong) and all(theory.explains(*pair, tolerance) for pair in required):
-                explained = sum(theory.explains(*pair, tolerance) for pair in wrong)
-                if explained > most:
-                    best, most = theory, explained
-    return best
+    def share(theory: Theory) -> str:
+        return f"{explained[theory]} of {len(wrong)} wrong answers"
+
+    ranked = sorted(filter(explained.get, explained), key=lambda t: (-explained[t], size(t)))
+    for best in [theory for theory in ranked if covers(theory, wrong)][:BEAM]:
+        rivals = [t for t in ranked if (explained[t], size(t)) == (explained[best], size(best))]
+        if len(rivals) <= 2 and is_supported(best, followed, [o for o in wrong if o.fits(best)], ask):
+            cause = "; or else, as the cases cannot tell them apart, ".join(map(told, rivals))
+            cause += ", as far as labels can tell" * (not any(o.rows[0][1][0] for o in wrong))
+            return Finding(best, cause, f"the cause above explains {share(best)}")
+    if not ranked:
+        return Finding(followed)
+    return Finding(
+        followed, lead=f"'{told(ranked[0])}' explains {share(ranked[0])}, on evidence too thin to name it"
+    )
+
+
+def covers(theory: Theory, wrong: list[Observation]) -> bool:
+    """A second fault may spoil a few cases. But one with parameters may show a rival, alike by default."""
+    left = [o.case for o in wrong if o.firm and not o.fits(theory)]
+    return len(left) <= sum(o.firm for o in wrong) / 4 and not any(case.params for case in left)
+
+
+def traits(case: Case) -> list[str]:
+    has = {"weights": case.weights, "stream": case.steps, "missing": "missing" in case.name + case.suite}
+    return [case.suite, *filter(has.get, has)]
+
+
+def size(theory: Theory) -> tuple[int, int]:
+    return len(theory), sum(len(quirk.steps) for quirk in theory)
+
+
+def extensions(
+    base: Theory, quirks: list[Quirk], wrong: list[Observation], right: list[Observation]
+) -> list[Theory]:
+    """The base with one more quirk, or two, such that it explains a further case and spoils none."""
+
+    def joined(*more: Quirk) -> Theory:
+        return tuple(sorted({*base, *more}, key=quirks.index))
+
+    open_ = sorted((o for o in wrong if not o.fits(base)), key=lambda o: not o.firm)
+    probes = open_[:2] + [o for o in open_[2:] if not o.firm and o.case.cells < 50]
+    theories = [t for t in map(joined, quirks) if any(o.fits(t) for o in probes)]
+    if not (theories := [t for t in theories if all(o.fits(t) for o in right)]) and not base:
+        # Two quirks may hide each other. One of the two is then taken to be a convention, or in the prior.
+        probe = probes[0]
+        pool = [q for q in quirks if probe.is_moved_by(q, base) and all(o.fits((q,)) for o in right[:2])]
+        if probe.firm and probe.case.cells < LARGEST_FOR_PAIRS:
+            pairs = {joined(a, b): None for a in pool if a.name or "prior" in a.steps for b in pool if a != b}
+            theories = [t for t in pairs if all(o.fits(t) for o in [probe, *right])]
+    return theories
+
+
+def is_supported(
+    theory: Theory, followed: Theory, seen: list[Observation], ask: Callable[[Case], Answer]
+) -> bool:
+    def bits(quirk: Quirk) -> Iterator[float]:
+        return accumulate(o.evidence(theory, tuple(q for q in theory if q != quirk)) for o in seen)
+
+    # Labels say little, so a port that gives no more must also foretell new ones, at the theory's boundary.
+    labelled = [o for o in seen if o.case.X and o.firm and not o.case.proves and not o.rows[0][1][0]]
+    for round_, old in zip(
+        range(RETRIALS), cycle([o for o in labelled if o.case.cells < 1500][-4:] or labelled)
+    ):
+        with suppress(*UNWORKABLE):
+            case = aimed(old.case, old.case.query, theory, str(round_))
+            asked = [(case, ask(case))]
+            if not all(o.fits(theory) for o in observed(asked, max(old.tolerance, TOSS_UP))):
+                return False
+            seen = seen + [o for o in observed(asked, old.tolerance) if o.fits(theory)]
+    return all(
+        any(total >= ENOUGH_BITS for total in bits(quirk)) for quirk in theory if quirk not in followed
+    )

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-from math import inf, isinf
+from collections.abc import Iterator, Mapping
+from math import inf, isclose, sqrt
 from typing import Any
 
 from ..errors import PynbError
-from .arithmetic import posterior
-from .case import Case, Rows
+from .cases.case import Case, Rows
+from .exact.arithmetic import posterior
+from .exact.model import Reply
 
 Answer = dict[str, Any]
+Claim = tuple[Rows, Any]  # about one query row: each distribution that a port states, and its label or None
 RESULT_KEYS = ("proba", "joint_log", "predict")
+FITTED_KEYS = ("priors", "parameters")
 LOOSEST_SUM = 0.01  # no tolerance excuses probabilities that plainly do not sum to 1
 
 
@@ -19,29 +22,49 @@ def objection(case: Case, answer: Answer, tolerance: float) -> str | None:
     """Say what is wrong with an answer, or return None if it passes."""
     if flaw := invalidity(case, answer, tolerance):
         return flaw
-    if case.proba is None:
-        return None
-    for rows in distributions(answer):
-        if any(abs(p - q) > tolerance for got, exact in zip(rows, case.proba) for p, q in zip(got, exact)):
-            return "a posterior is wrong"
-    # Two posteriors that are each within the tolerance may swap places, so near a tie either label passes.
-    for label, exact in zip(answer.get("predict", ()), case.proba):
-        if exact[int(label)] < max(exact) - 2 * tolerance:
-            return "a label is wrong"
+    rows = list(zip(case.replies or (), claims(case, answer)))
+    if not all(agrees(reply, (stated, None), tolerance) for reply, (stated, _) in rows):
+        return "a posterior is wrong"
+    if not all(agrees(reply, claim, tolerance) for reply, claim in rows):
+        return "a label is wrong" + ", though the posteriors are right" * bool(rows[0][1][0])
     return None
+
+
+def agrees(reply: Reply, claim: Claim, tolerance: float) -> bool:
+    stated, label = claim
+    if not all(abs(p - q) <= tolerance for proba in stated for p, q in zip(proba, reply.proba)):
+        return False
+    # Two posteriors that are each within the tolerance may swap places, so near a tie either label passes.
+    return label is None or reply.merits.get(label, -inf) >= max(reply.merits.values()) - 2 * tolerance
+
+
+def position(case: Case, label: object) -> int | None:
+    """Of a predicted class. Where the labels are not numbers, a port may give the position itself."""
+    labels: list[object] = [list(each) if isinstance(each, tuple) else each for each in case.labels]
+    if label not in labels and not any(map(is_number, labels)):
+        labels = list(range(len(labels)))
+    return labels.index(label) if label in labels else None
+
+
+def claims(case: Case, answer: Answer) -> list[Claim]:
+    """What a well-shaped answer says of each query row. Joint logs state the posteriors that they imply."""
+    tables = [answer.get("proba"), [posterior(list(map(float, row))) for row in answer.get("joint_log", ())]]
+    rows = range(max(len(answer.get(key, ())) for key in RESULT_KEYS))
+    labels = [position(case, x) for x in answer.get("predict", ())] or [None for _ in rows]
+    return [([table[i] for table in tables if table], labels[i]) for i in rows]
 
 
 def invalidity(case: Case, answer: Answer, tolerance: float) -> str | None:
     """Say why an answer is wrong under any convention, if it is."""
-    if "error" in answer and case.proba is not None:
+    if "error" in answer and case.replies is not None:
         return "an error, where the textbook defines an answer"
-    labels = range(len(set(case.y)))
+    labels = range(len(case.labels))
     for key in (key for key in RESULT_KEYS if key in answer):
         rows = answer[key]
         if not is_list(rows, len(case.query)):
             return f"wrong shape: {key} must be a list with one entry for each query row"
         if key == "predict":
-            if not all(is_number(label) and label in labels for label in rows):
+            if any(position(case, label) is None for label in rows):
                 return "predict holds something that is not a training label"
         elif not all(is_list(row, len(labels)) for row in rows):
             return f"wrong shape: each row of {key} must be a list with one number for each class"
@@ -49,7 +72,7 @@ def invalidity(case: Case, answer: Answer, tolerance: float) -> str | None:
             return f"{key} holds NaN, infinity or something else that is not a number"
     slack = min(len(labels) * tolerance, LOOSEST_SUM)
     try:
-        for row in sum(distributions(answer), []):
+        for row in (row for stated, _ in claims(case, answer) for row in stated):
             if not all(0 <= p <= 1 + slack for p in row) or abs(sum(row) - 1) > slack:
                 return "probabilities do not sum to 1, or one is negative"
     except PynbError:
@@ -57,10 +80,34 @@ def invalidity(case: Case, answer: Answer, tolerance: float) -> str | None:
     return None
 
 
-def distributions(answer: Answer) -> list[Rows]:
-    """The posteriors that an answer states, and those that its joint logs imply."""
-    logs = [[x if isinf(x) else Fraction(x) for x in row] for row in answer.get("joint_log", ())]
-    return [answer.get("proba", []), [posterior(row) for row in logs]]
+def fitted(case: Case) -> dict[str, Any]:
+    """The exact priors, and the parameters by class and then by column, or for text by word."""
+    columns = case.exact.columns
+    by_class: Rows = [{j: each[c]._asdict() for j, each in columns.items()} for c in case.labels]
+    if case.model != "text":
+        by_class = [[of_class[j] for j in sorted(of_class)] for of_class in by_class]
+    return {"priors": case.exact.priors, "parameters": by_class}
+
+
+def differences(
+    exact: Any, got: Any, tolerance: float, path: str = "", unit: float = 0
+) -> Iterator[str | None]:
+    """For each number that both hold, in order: None, or how they differ. A mean's unit is its deviation."""
+    if not isinstance(exact, (list, Mapping)):
+        if exact is not None and type(got) in (int, float):
+            close = isclose(exact, got, rel_tol=tolerance, abs_tol=tolerance * unit)
+            yield None if close else f"{path} is {got:.7g}, and should be {float(exact):.7g}"
+    elif isinstance(got, (list, Mapping)):
+        ours, named = keyed(exact), {str(key): value for key, value in keyed(got).items()}
+        for key, value in ours.items():
+            unit = sqrt(ours["variance"]) if key == "mean" and not isinstance(value, Mapping) else 0
+            yield from differences(
+                value, named.get(str(key)), tolerance, f"{path}[{key!r}]" if path else str(key), unit
+            )
+
+
+def keyed(items: Mapping[Any, Any] | list[Any]) -> Mapping[Any, Any]:
+    return items if isinstance(items, Mapping) else dict(enumerate(items))
 
 
 def is_list(value: Any, length: int) -> bool:

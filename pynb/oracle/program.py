@@ -16,15 +16,19 @@ from threading import Thread
 from typing import IO
 
 from ..errors import PynbError
-from .case import Case
-from .judge import RESULT_KEYS, Answer
+from .cases.case import Case
+from .judge import FITTED_KEYS, RESULT_KEYS, Answer
 from .ports import plain
 from .report import excerpt
 
 LONGEST_LINE = 1_000_000  # bytes; a right answer takes a few thousand
 GRACE = 0.5  # seconds to exit before being killed
-# As C, Go and Rust print them. They are a wrong answer, not a broken protocol.
-NAN, INFINITY = (rf"(?i)(?<=[\[,])\s*{word}(?=\s*[\],])" for word in (r"[-+]?nan(\(\w*\))?", r"\+?(-?)inf"))
+# As C, Go, Rust and R print them. They are a wrong answer, not a broken protocol.
+ODD_NUMBERS = r'(?i)("(?:[^"\\]|\\.)*"?)|[-+]?\bnan?\b(?:\(\w*\))?|\+?\b(inf)\b'
+
+
+class Broken(PynbError):
+    """The program has left the protocol, and can be asked no more."""
 
 
 class Program:
@@ -38,6 +42,7 @@ class Program:
             raise PynbError(f"cannot start {command[0]!r}: {error.strerror}") from None
         self.timeout = timeout
         self.requests: SimpleQueue[bytes] = SimpleQueue()
+        self.wanted: SimpleQueue[bool] = SimpleQueue()  # a line is read only when wanted, so no flood is kept
         self.lines: SimpleQueue[bytes] = SimpleQueue()
         self.stderr: deque[bytes] = deque(maxlen=50)
         Thread(target=self._send, args=[self.process.stdin], daemon=True).start()
@@ -46,15 +51,19 @@ class Program:
         self.listener.start()
 
     def ask(self, case: Case) -> Answer:
-        def broken(what: str) -> PynbError:
+        def broken(what: str) -> Broken:
             self.close()
             said = excerpt(b"".join(self.stderr).decode(errors="replace").strip())
-            return PynbError(f"at case {case.name!r} the program {what}" + (said and f"; its stderr: {said}"))
+            what += said and f"; its stderr: {said}"
+            aim = f"; the case is built to expose {case.catches}" * bool(case.controls)
+            return Broken(f"at case {case.name!r} the program {what}{aim}")
 
         if self.process.returncode is not None:
             raise broken("had already stopped")
-        unasked = not self.lines.empty()
-        self.requests.put(json.dumps(case.request).encode() + b"\n")
+        self.requests.put(
+            json.dumps(case.request, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+        )
+        self.wanted.put(True)
         try:
             line = self.lines.get(timeout=self.timeout)
         except Empty:
@@ -64,17 +73,24 @@ class Program:
             raise broken(f"stopped without answering (exit status {self.process.returncode})")
         if len(line) >= LONGEST_LINE:
             raise broken(f"flooded its output with a line of over {LONGEST_LINE:,} bytes")
-        text = line.decode("utf-8-sig", errors="replace").strip()
-        if not (answer := parse(text)):
-            raise broken(f"printed '{excerpt(text)}', not a JSON object with proba, joint_log or predict")
-        if unasked:
-            raise broken("printed more than one line for a request")
+        if not (answer := parse(line)):
+            text = excerpt(line.decode(errors="replace").strip())
+            raise broken(f"printed '{text}', not a JSON object with proba, joint_log or predict")
         return answer
+
+    def finish(self) -> None:
+        """End the input. An answer that is left over shows that the others were out of step."""
+        self.requests.put(b"")
+        self.wanted.put(True)
+        with suppress(Empty):
+            if self.process.returncode is None and parse(self.lines.get(timeout=self.timeout)):
+                raise Broken("the program printed more than one line for a request")
 
     def close(self) -> None:
         if self.process.returncode is not None:
             return
         self.requests.put(b"")
+        self.wanted.put(False)
         try:
             with suppress(TimeoutExpired):
                 self.process.wait(GRACE)
@@ -95,9 +111,9 @@ class Program:
 
     def _receive(self, pipe: IO[bytes]) -> None:
         with pipe:
-            while self.lines.qsize() < 10 and (line := pipe.readline(LONGEST_LINE)):  # hoard no flood
-                self.lines.put(line)
-        self.lines.put(b"")
+            while self.wanted.get():
+                self.lines.put(pipe.readline(LONGEST_LINE))
+            pipe.read(LONGEST_LINE)  # so that it may say goodbye
 
     def _listen(self, pipe: IO[bytes]) -> None:
         with pipe:
@@ -105,10 +121,11 @@ class Program:
                 self.stderr.append(line)
 
 
-def parse(text: str) -> Answer:
+def parse(line: bytes) -> Answer:
     """The parts of a reply that the protocol knows; none, if it is not a JSON object."""
+    text = line.decode("utf-8-sig", errors="replace")
     try:
-        reply = json.loads(re.sub(INFINITY, r"\1Infinity", re.sub(NAN, "NaN", text)))
+        reply = json.loads(re.sub(ODD_NUMBERS, lambda m: m[1] or ("Infinity" if m[2] else "NaN"), text))
     except (ValueError, RecursionError):
         return {}
     if not isinstance(reply, dict):
@@ -119,4 +136,4 @@ def parse(text: str) -> Answer:
     answer = {key: plain(reply[key]) for key in RESULT_KEYS if reply.get(key) is not None}
     if reply.get("error") or (not answer and reply.get("error") == ""):
         answer["error"] = plain(reply["error"])
-    return answer
+    return answer and answer | {key: plain(reply[key], 7) for key in FITTED_KEYS if key in reply}

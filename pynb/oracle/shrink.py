@@ -7,7 +7,7 @@ from contextlib import suppress
 from time import monotonic
 
 from ..errors import PynbError
-from .case import Case
+from .cases.case import Case
 from .judge import Answer
 
 # Limits on the work for one case, so that a wide case or a slow port still gets its report soon.
@@ -29,9 +29,10 @@ def shrink(
 
 
 def smaller(case: Case) -> Iterator[Case]:
+    width = max((len(row.split(" ") if isinstance(row, str) else row) for row in case.X), default=0)
     for drop, length in (
         (case.without_queries, len(case.query)),
-        (case.without_columns, len(case.X[0])),
+        (case.without_columns, width),
         (case.without_rows, len(case.X)),
     ):
         step = length // 2
@@ -43,11 +44,13 @@ def smaller(case: Case) -> Iterator[Case]:
 def is_fair(candidate: Case, case: Case) -> bool:
     """A smaller case must not become an edge case of another kind, which could fail for another reason."""
     return (
-        set(candidate.y) == set(case.y)
+        {e.label for e in candidate.examples if e.weight} == set(case.y)
+        and (set(candidate.batches) == set(case.batches) or len(case.steps) > 9)
         and (has_gaps(case) or not has_gaps(candidate))
-        and (candidate.proba is None) == (case.proba is None)
+        and (candidate.replies is None) == (case.replies is None)
     )
 
 
 def has_gaps(case: Case) -> bool:
-    return case.model == "categorical" and any(max(codes) >= len(set(codes)) for codes in zip(*case.X))
+    columns = ({*codes} - {None} for codes in zip(*(e.row for e in case.examples if e.weight)))
+    return case.model == "categorical" and any(max(codes, default=0) >= len(codes) for codes in columns)

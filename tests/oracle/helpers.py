@@ -5,41 +5,68 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from pynb.oracle.checker import examine
+import pynb.textbook
+from pynb.oracle.cases import cases, suites_in
+from pynb.oracle.checker import Examiner
 from pynb.oracle.ports import ask_class
 from tests.support import ROOT
 
-MODELS = ["gaussian", "multinomial", "bernoulli", "complement", "categorical"]
-PLAIN_PORT = Path(__file__).with_name("plain_port.py")
+TEXTBOOK_MODELS = ["gaussian", "multinomial", "bernoulli", "categorical"]
+MODELS = [*TEXTBOOK_MODELS, "complement"]
+ADAPTERS = ROOT / "examples" / "adapters"
+TEXTBOOK, STREAMING = Path(pynb.textbook.__file__), Path(__file__).with_name("streaming_port.py")
+SERVER = """
+import json, sys
+for line in sys.stdin:
+    case = json.loads(line)
+    try:
+        model = globals()[case["model"].title() + "NB"](**case["params"]).fit(case["X"], case["y"])
+        answer = {"joint_log": model.predict_joint_log_proba(case["query"])}
+    except TypeError:
+        answer = {"unsupported": True}
+    except ValueError as error:
+        answer = {"error": str(error)}
+    print(json.dumps(answer), flush=True)
+"""
 
 
-def port(model, *edits):
-    """A factory for the plain port, with each (old, new) edit made to its source."""
-    source = PLAIN_PORT.read_text(encoding="utf-8")
+def edited(path, *edits):
+    """A file's text, with each (old, new) edit made."""
+    source = path.read_text(encoding="utf-8")
     for old, new in edits:
         assert source.count(old) == 1, old
         source = source.replace(old, new)
+    return source
+
+
+def port(model, *edits, source=TEXTBOOK):
     namespace = {"__name__": "edited_port"}
-    exec(source, namespace)
-    return partial(namespace["Port"], model)
+    exec(edited(source, *edits), namespace)
+    return namespace[model.title() + "NB"]
 
 
 def labels_only(factory):
     class Labels:
         def __init__(self, **params):
-            self.inner = factory(**params)
-            self.fit = self.inner.fit
-
-        def predict(self, query):
-            return [row.index(max(row)) for row in self.inner.predict_proba(query)]
+            inner = factory(**params)
+            self.fit, self.predict = inner.fit, inner.predict
 
     return Labels
 
 
-def report_on(factory, model="gaussian", suite="core", allow=()):
-    return examine(partial(ask_class, factory, None), model, suite, allow, 1e-6)
+def examine(ask, model="gaussian", suite="core", allow=(), precision=64, tolerance=None):
+    questions = cases(model, suites_in(suite), precision)
+    return Examiner(ask, allow, tolerance, precision).examine(model, questions)
+
+
+def report_on(factory, *arguments, **options):
+    return examine(partial(ask_class, factory, None), *arguments, **options)
+
+
+def causes(report):
+    return {fault.cause for fault in report.faults if fault.established}
 
 
 def pynb_check(*arguments, **options):
     command = [sys.executable, "-m", "pynb", "check", *map(str, arguments)]
-    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=120, **options)
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300, **options)

@@ -1,5 +1,6 @@
 """What `check` accepts from a Python class, and what the cases promise."""
 
+import json
 import math
 from fractions import Fraction
 
@@ -7,8 +8,8 @@ import pytest
 
 from pynb import GaussianNB, PynbError
 from pynb.oracle import check
-from pynb.oracle.case import Case
-from pynb.oracle.checker import cases
+from pynb.oracle.cases import cases
+from pynb.oracle.cases.case import Case
 from pynb.oracle.judge import objection
 
 from .helpers import MODELS, port, report_on
@@ -56,14 +57,32 @@ def test_no_tolerance_excuses_a_wrong_sum():
     assert "sum to 1" in objection(TWO_TO_ONE, {"proba": [[0.9, 0.4]]}, 0.4)
 
 
+@pytest.mark.parametrize("model", [*MODELS, "text", "mixed"])
+def test_all_but_the_edges_is_defined_comes_close_to_the_boundary_and_keeps_to_the_stated_sizes(model):
+    chosen = cases(model, ("core", "weights", "missing", "stream"))
+    assert min(sorted(p)[-1] - sorted(p)[-2] for case in chosen for p, _ in case.replies) < 0.005
+    assert len({case.name for case in chosen}) == len(chosen)
+    assert all(len(json.dumps(case.request)) < 32_000 for case in chosen + cases(model, ("all",)))
+
+
+def test_core_has_the_sizes_at_which_ports_break():
+    gaussian = cases("gaussian", ("core",))
+    assert max(case.y.count(0) for case in gaussian) > 255 and max(len(case.X[0]) for case in gaussian) > 64
+    assert min(len(case.query) for case in gaussian) == 1
+    assert max(max(map(max, case.query)) for case in cases("categorical", ("core",))) > 31
+    assert max(sum(map(sum, case.X)) / len(case.labels) for case in cases("multinomial", ("core",))) > 2**32
+    assert all(len(case.exact.columns) >= 10 for case in cases("text", ("core",)))
+
+
 @pytest.mark.parametrize("model", MODELS)
-def test_core_is_defined_has_no_ties_and_comes_close_to_the_boundary(model):
-    margins = [sorted(row)[-1] - sorted(row)[-2] for case in cases(model, "core") for row in case.proba]
-    assert 2e-6 < min(margins) < 0.005
+def test_core_and_edge_send_only_the_five_keys_that_every_adapter_knows(model):
+    assert {tuple(case.request) for case in cases(model, ("all",))} == {
+        ("model", "params", "X", "y", "query")
+    }
 
 
 def test_the_tolerance_decides_whether_rounded_posteriors_pass():
-    rounded = port("gaussian", ("share / sum(row)", "round(share / sum(row), 4)"))
+    rounded = port("gaussian", ("    return shares", "    return [round(p, 4) for p in shares]"))
     check(rounded, tolerance=1e-4)
     assert not report_on(rounded).ok
 
@@ -84,7 +103,7 @@ def test_a_port_may_spoil_its_input_and_answer_with_any_iterable_of_numbers():
             return (tuple(map(Fraction, row)) for row in super().predict_proba(X))
 
     check(Careless)
-    assert all(case.X[0] and case.y for case in cases("gaussian", "core"))
+    assert all(case.X[0] and case.y for case in cases("gaussian", ("core",)))
 
 
 def test_convert_is_applied_to_rows_labels_and_queries():
@@ -104,10 +123,44 @@ def test_convert_is_applied_to_rows_labels_and_queries():
 
 
 def test_an_exception_is_a_fault_and_its_text_is_made_printable():
-    factory = port("gaussian", ("self.X = X", r"raise KeyError('x') if not y else OSError('\x1b[2Jboom')"))
+    factory = port("gaussian", ("self.classes_ = list(examples)", r"raise OSError(f'\x1b[2Jboom {len(y)}')"))
     with pytest.raises(AssertionError, match=r"OSError: \\x1b\[2Jboom") as caught:
         check(factory)
     assert "\x1b" not in str(caught.value)
+    assert str(caught.value).count("Symptom") == 1 and "built to expose" not in str(caught.value)
+
+
+def test_a_class_without_weights_or_streams_is_told_so_first():
+    report = report_on(port("gaussian"), suite="core weights stream")
+    assert report.ok and str(report).startswith("MOSTLY UNSUPPORTED")
+
+
+@pytest.mark.parametrize(
+    ("bug", "fact"),
+    [
+        ("fit", "differs: parameters[1][0]['variance'] is"),
+        ("predict", "the 6 fitted values that it gave are right"),
+    ],
+)
+def test_fitted_attributes_say_where_a_fault_lies(bug, fact):
+    class Port:
+        def fit(self, X, y):
+            self.right = GaussianNB().fit(X, y)
+            stretch = [[x * (1.1 if label else 1) for x in row] for row, label in zip(X, y)]
+            self.wrong = GaussianNB().fit(stretch, y)
+            self.class_prior_, self.theta_ = self.right.class_prior_, self.right.theta_
+            self.var_ = (self.wrong if bug == "fit" else self.right).var_
+
+        def predict_proba(self, X):
+            return self.wrong.predict_proba(X)
+
+    assert fact in report_on(Port).faults[0].known[-1]
+
+
+def test_no_printed_line_is_wide_and_no_example_is_long():
+    report = report_on(port("bernoulli", ("largest = max(logs)", "largest = 0")), "bernoulli", "edge")
+    lines = str(report).splitlines()
+    assert len(report.faults[-1].case.X[0]) > 500 and max(map(len, lines)) <= 115 and len(lines) < 80
 
 
 @pytest.mark.parametrize(
@@ -115,7 +168,10 @@ def test_an_exception_is_a_fault_and_its_text_is_made_printable():
     [
         (GaussianNB(), {}, "a class or a function"),
         (dict, {}, "dict needs fit, and predict or predict_proba"),
-        (GaussianNB, {"model": "text"}, "unknown model 'text'"),
+        (GaussianNB, {"model": "words"}, "unknown model 'words'"),
+        (GaussianNB, {"model": "text", "suite": "missing"}, "has no missing cases"),
+        (GaussianNB, {"precision": 16}, "32 or 64"),
+        (GaussianNB, {"allow": "variance-plus"}, "variance-plus=NUMBER"),
         (GaussianNB, {"suite": "hard"}, "unknown suite 'hard'"),
         (GaussianNB, {"allow": "ddof"}, "unknown convention 'ddof'"),
         (GaussianNB, {"tolerance": math.nan}, "tolerance must be"),

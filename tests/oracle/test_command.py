@@ -4,7 +4,6 @@ import json
 import math
 import os
 import select
-import subprocess
 import sys
 
 import pytest
@@ -12,9 +11,8 @@ import pytest
 from pynb import GaussianNB
 from pynb.cli import main
 from pynb.oracle.program import parse
-from tests.support import ROOT
 
-from .helpers import MODELS, PLAIN_PORT, pynb_check, report_on
+from .helpers import SERVER, TEXTBOOK, TEXTBOOK_MODELS, causes, edited, port, pynb_check, report_on
 
 LOOP = "import json, os, sys, time\nfor line in sys.stdin:\n  case = json.loads(line); "
 
@@ -26,7 +24,7 @@ def strict(text):
 @pytest.fixture
 def run(capsys):
     def run_program(source, *options):
-        status = main(["check", *options, "--", sys.executable, "-c", source])
+        status = main(["check", "--timeout=60", *options, "--", sys.executable, "-c", source])
         out, err = capsys.readouterr()
         assert all(line.isprintable() for line in (out + err).split("\n"))
         return status, out, err
@@ -34,50 +32,46 @@ def run(capsys):
     return run_program
 
 
-def test_a_correct_program_passes_and_keeps_its_own_arguments():
-    result = pynb_check("--model", "bernoulli", "--", sys.executable, "--", PLAIN_PORT, "--json")
+def test_a_correct_program_passes_and_keeps_its_own_arguments(tmp_path):
+    (tmp_path / "port.py").write_text(edited(TEXTBOOK) + SERVER + "print('goodbye')", "utf-8")
+    result = pynb_check("--model", "bernoulli", "--", sys.executable, "--", tmp_path / "port.py", "--json")
     assert (result.returncode, result.stderr) == (0, "")
-    assert result.stdout == "ok: bernoulli, core: 13 passed, 0 failed, 0 unsupported\n"
+    assert result.stdout.startswith("ok: bernoulli, core: 13 passed, 0 failed, 3 unsupported\n")
 
 
-@pytest.mark.parametrize("word", ["nan", "-nan", "-nan(ind)", "inf", "+Inf"])
-def test_what_c_prints_for_nan_is_a_fault_and_not_a_broken_protocol(run, word):
+@pytest.mark.parametrize("word", ["nan", "-nan", "-nan(ind)", "inf", "+Inf", "NA"])
+def test_what_c_or_r_prints_for_nan_is_a_fault_and_not_a_broken_protocol(run, word):
     reply = f"json.dumps(dict(proba=[[7, 7]] * len(case['query']))).replace('7', '{word}')"
     status, out, _ = run(LOOP + f"print({reply}, flush=True)")
     assert status == 1 and "proba holds NaN" in out
 
 
 def test_log_0_may_be_written_as_c_prints_it():
-    assert parse('{"joint_log": [[-inf, 0]]}') == {"joint_log": [[-math.inf, 0]]}
+    assert parse(b'{"joint_log": [[-inf, 0]]}') == {"joint_log": [[-math.inf, 0]]}
+    assert parse(b'{"predict": ["a,nan,b", "NA"]}') == {"predict": ["a,nan,b", "NA"]}
 
 
 def test_cases_can_be_written_to_standard_output(capsys):
     assert main(["check", "--write", "-"]) == 0
-    assert len(strict(capsys.readouterr().out)) == 10
+    assert len(strict(capsys.readouterr().out)) == 15
 
 
-@pytest.mark.parametrize(
-    ("blur", "hint"),
-    [
-        (lambda row: [round(p, 4) for p in row], "too few digits"),
-        (reversed, "a wrong prior, estimate or formula"),
-    ],
-)
-def test_a_fault_in_every_case_gets_one_hint(blur, hint):
+def test_few_digits_are_suspected_and_no_cause_is_named():
     class Blurred(GaussianNB):
         def predict_proba(self, X):
-            return list(map(blur, super().predict_proba(X)))
+            return [[round(p, 4) for p in row] for row in super().predict_proba(X)]
 
-    assert [hint in fault.cause for fault in report_on(Blurred).faults] == [True] * 10
+    report = report_on(Blurred)
+    assert not causes(report) and str(report).count("Known: each posterior is within 0.001")
 
 
 def test_json_names_a_convention_and_allow_accepts_it(run):
-    source = PLAIN_PORT.read_text().replace("[len(rows) for", "[len(rows) + 1 for")
+    source = edited(TEXTBOOK, ("y.count(label) /", "(y.count(label) + 1) /")) + SERVER
     status, out, _ = run(source, "--json")
     report = strict(out)
     assert (status, report["ok"], report["conventions"]) == (1, False, ["prior-add-one"])
-    assert len(report["faults"]) == 9  # every case but the one that gives the priors
-    assert list(report["faults"][0]) == ["case", "cause", "input", "expected", "got"]
+    assert len(report["faults"]) == 14  # every case but the one that gives the priors
+    assert list(report["faults"][0]) == ["case", "cause", "established", "known", "input", "expected", "got"]
     status, out, _ = run(source, "--json", "--allow", "prior-add-one", "--allow", "variance-ddof-1")
     assert (status, strict(out)["ok"], strict(out)["faults"]) == (0, True, [])
 
@@ -112,6 +106,7 @@ def test_a_wrong_answer_is_a_fault(run, reply, message):
         (LOOP + "print('{\"labels\": [0]}', flush=True)", "with proba, joint_log or predict"),
         ("while True: print('x' * 999, end='')", "flooded its output"),
         ("while True: print('{\"unsupported\": true}')", "more than one line"),
+        (LOOP + "print('{\"predict\": []}\\n' * 2, end='', flush=True)", "more than one line"),
     ],
 )
 def test_a_broken_program_gets_one_line(run, source, message):
@@ -129,10 +124,25 @@ def test_a_silent_program_runs_out_of_time(run, source):
 
 
 def test_a_program_that_dies_while_a_case_is_shrunk_still_gets_its_report(run):
-    status, out, _ = run(
-        LOOP + "print(json.dumps({'predict': [0] * 36}), flush=True); assert case['query'][20]"
+    status, out, _ = run(LOOP + "assert len(case['X']) > 8; print('{\"error\": \"no\"}', flush=True)")
+    assert status == 1 and "an error, where the textbook defines an answer (no)" in out
+
+
+def test_a_run_that_breaks_still_shows_what_it_found(run):
+    edits = (
+        ("y.count(label) /", "1 /"),
+        ("        examples = {", "        assert len(X[0]) < 65\n        examples = {"),
     )
-    assert status == 1 and "a label is wrong" in out
+    status, out, err = run(edited(TEXTBOOK, *edits) + SERVER)
+    assert status == 2 and out.startswith("BROKEN OFF") and "Cause: it learns no prior" in out
+    assert "at case 'seventy columns'" in err and "a limit on columns" in err
+
+
+def test_a_program_may_answer_with_its_fitted_parameters(run):
+    fitted = "[[{'mean': m, 'variance': v} for m, v in row] for row in model.parameters.values()]"
+    server = SERVER.replace('answer = {"joint_log"', f'answer = {{"parameters": {fitted}, "joint_log"')
+    _, out, _ = run(edited(TEXTBOOK, ("(mean(column),", "(max(column),")) + server)
+    assert "differs: parameters[0][0]['mean'] is" in " ".join(out.split())
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs named pipes and process groups")
@@ -141,7 +151,7 @@ def test_no_process_is_left_behind(tmp_path, ending):
     """The program and its child hold a pipe open, so the pipe ends only when both are gone."""
     os.mkfifo(tmp_path / "alive")
     rest = {
-        "finishes": LOOP + "print('{\"unsupported\": true}', flush=True)\ntime.sleep(99)",
+        "finishes": LOOP + "print('{\"unsupported\": true}', flush=True)\nos.close(1); time.sleep(99)",
         "crashes": "os._exit(3)",
         "is terminated": "input(); os.kill(os.getppid(), 15); time.sleep(99)",
     }[ending]
@@ -150,7 +160,9 @@ def test_no_process_is_left_behind(tmp_path, ending):
         f"if not os.fork(): os.closerange(0, 3); time.sleep(99)\n{rest}"
     )
     with open(os.open(tmp_path / "alive", os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as alive:
-        result = pynb_check("--suite", "edge", "--", sys.executable, "-c", source, tmp_path / "alive")
+        result = pynb_check(
+            "--suite=edge", "--timeout=60", "--", sys.executable, "-c", source, tmp_path / "alive"
+        )
         assert result.returncode == {"finishes": 1, "crashes": 2, "is terminated": 143}[ending]
         assert alive.read(2) == b"up"
         assert select.select([alive], [], [], 30)[0] and alive.read(1) == b""
@@ -162,6 +174,8 @@ def test_no_process_is_left_behind(tmp_path, ending):
         ([], "either '-- COMMAND' or '--write"),
         (["--write", "cases.json", "--", "port"], "not both"),
         (["--", "./no such port"], "cannot start './no such port'"),
+        (["--data", "rows.csv", "--", "port"], "--data needs --against"),
+        (["--against", "model.json", "--model", "text", "--", "port"], "takes no --model"),
         (["--timeout", "nan", "--", "port"], "--timeout must be"),
         (["--write", "no such folder/cases.json"], "no such folder/cases.json"),
     ],
@@ -171,8 +185,11 @@ def test_bad_usage(capsys, arguments, message):
     assert message in capsys.readouterr().err
 
 
-def written(tmp_path, model):
-    assert main(["check", "--model", model, "--suite", "all", "--write", str(tmp_path / "cases.json")]) == 0
+def written(tmp_path, model, *options):
+    assert (
+        main(["check", *options, "--model", model, "--suite", "all", "--write", str(tmp_path / "cases.json")])
+        == 0
+    )
     return strict((tmp_path / "cases.json").read_text())
 
 
@@ -188,17 +205,20 @@ def test_a_written_case_holds_every_step(tmp_path):
     assert not examples["class of one row"]["defined"] and "proba" not in examples["class of one row"]
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_written_joint_logs_match_a_plain_port(tmp_path, model):
-    core = [example for example in written(tmp_path, model) if example["suite"] == "core"]
-    requests = "".join(json.dumps(example) + "\n" for example in core)
-    replies = subprocess.check_output([sys.executable, PLAIN_PORT], input=requests, text=True, cwd=ROOT)
-    assert len(replies.splitlines()) == len(core) >= 10
-    for example, reply in zip(core, replies.splitlines()):
-        # The plain port gives Complement equal priors, where the textbook gives it none.
-        shift = math.log(len(example["priors"])) if model == "complement" else 0
-        got = [score + shift for row in json.loads(reply)["joint_log"] for score in row]
-        assert got == pytest.approx(sum(example["joint_log"], []), abs=1e-9)
+def test_written_cases_follow_the_allowed_conventions(tmp_path):
+    (tie,) = [
+        case for case in written(tmp_path, "gaussian", "--allow=variance-ddof-1") if case["name"] == "tie"
+    ]
+    assert tie["parameters"][0] == [{"mean": 0.5, "variance": 0.5}]
+
+
+@pytest.mark.parametrize("model", TEXTBOOK_MODELS)
+def test_written_joint_logs_match_the_textbook(tmp_path, model):
+    core = [case for case in written(tmp_path, model) if case["suite"] == "core" and not case["params"]]
+    assert len(core) >= 10
+    for case in core:
+        got = port(model)().fit(case["X"], case["y"]).predict_joint_log_proba(case["query"])
+        assert sum(got, []) == pytest.approx(sum(case["joint_log"], []), abs=1e-9)
 
 
 def test_another_process_writes_the_same_cases(tmp_path):

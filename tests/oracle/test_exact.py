@@ -36,6 +36,9 @@ def test_gaussian_is_prior_times_density():
         ({"variance_ddof_1": True}, (2, 2), (3, 4)),
         ({"var_smoothing": 0.5}, (2, 1 + 2.92), (3, 8 / 3 + 2.92)),  # the column's variance is 5.84
         ({"variance_floor_sklearn": True}, (2, 1 + 5.84e-9), (3, 8 / 3 + 5.84e-9)),
+        ({"variance_plus": 0.5}, (2, 1.5), (3, 8 / 3 + 0.5)),
+        ({"variance_at_least": 2}, (2, 2), (3, 8 / 3)),
+        ({"no_prior": True}, (1, 1), (1, 8 / 3)),
         ({"prior_add_one": True}, (3, 1), (4, 8 / 3)),
         ({"prior_add_half": True}, (2.5, 1), (3.5, 8 / 3)),
         ({"priors": {"b": 0.25, "a": 0.75}}, (3, 1), (1, 8 / 3)),
@@ -105,6 +108,21 @@ def test_codes_are_names_unless_the_convention_says_otherwise():
 def test_huge_counts_keep_a_small_difference():
     # (1/4)(1/4)(1/2) against (1/8)(1/2)(3/8): the first two words cancel, but only as a pair.
     assert exact_proba("multinomial", [[1, 1, 3], [0, 3, 2]], "ab", [[1e200, 1e200, 1]]) == [shares(4, 3)]
+
+
+def test_messages_are_counted_as_words():
+    # Class a has win 2, cash 1; class b has noon 1, cash 1. The vocabulary is 3.
+    arguments = ("text", ["Win, WIN cash", "noon cash"], "ab", ["win zebra"])
+    assert exact_proba(*arguments) == [shares(Fraction(3, 6), Fraction(1, 5))]
+    assert exact_proba(*arguments, unseen_words_scored=True) == [shares(Fraction(3, 36), Fraction(1, 25))]
+    assert exact_proba(*arguments, default_alpha=2) == [shares(Fraction(4, 9), Fraction(2, 8))]
+    assert exact_proba(*arguments, kind="bernoulli") == [shares(2 * 1 * 2, 1 * 1 * 1)]
+
+
+def test_mixed_columns_multiply_their_likelihoods():
+    X = [[0, "x", "up"], [2, "x", "up up"], [3, "y", "down"], [7, None, "up"]]
+    got = exact_proba("mixed", X, PAIRS, [[2, "x", "up"]], kinds={2: "text"})
+    assert got == near(bell(2, 1, 1) * 3 / 4 * 4 / 5, bell(2, 5, 4) * 1 / 3 * 2 / 4)
 
 
 def test_named_columns_and_unknown_words():

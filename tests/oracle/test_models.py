@@ -6,18 +6,24 @@ from hypothesis import strategies as st
 
 import pynb
 from pynb.oracle import check, exact_proba
-from pynb.oracle.exact import ExactModel
+from pynb.oracle.exact.model import ExactModel, Example
 
-from .helpers import MODELS
+from .helpers import MODELS, report_on
 
 
 def model_class(name):
     return getattr(pynb, name.title() + "NB")
 
 
-@pytest.mark.parametrize("model", MODELS)
-def test_the_models_pass_both_suites(model):
-    check(model_class(model), model, "all", tolerance=1e-9)
+@pytest.mark.parametrize("model", [*MODELS, "text", "mixed"])
+def test_the_models_pass_every_suite(model):
+    report = report_on(model_class(model), model, "all weights missing stream", tolerance=1e-9)
+    assert report.ok and not report.unsupported, str(report)
+
+
+@pytest.mark.parametrize("model", [*MODELS, "text"])
+def test_the_models_pass_the_edge_cases_for_32_bits(model):
+    check(model_class(model), model, "edge", precision=32)
 
 
 def magnitudes(limit):
@@ -92,10 +98,10 @@ def test_gaussian_is_accurate_near_the_data_and_valid_far_from_it(data, labels, 
     y, weights = labels
     X = rows_of(data.draw, cells, len(y))
     params = data.draw(st.sampled_from([{}, {}, {}, {"var_smoothing": 1e-9}]))
-    columns = ExactModel("gaussian", X, y, weights, {}).columns
+    columns = ExactModel("gaussian", map(Example, X, y, weights or [1] * len(y)), {}).columns
     if params and not columns:
         params = {}  # no spread anywhere, which var_smoothing refuses
-    columns = ExactModel("gaussian", X, y, weights, params).columns
+    columns = ExactModel("gaussian", map(Example, X, y, weights or [1] * len(y)), params).columns
     near, far = [None] * len(cells), [None] * len(cells)
     for j, normals in columns.items():
         mean, variance = map(float, data.draw(st.sampled_from(normals)))
@@ -149,3 +155,33 @@ def test_flags_and_categories(name, cell, options, data, labels, alpha, width):
     y, weights = labels
     row, *X = rows_of(data.draw, [st.sampled_from(cell)] * width, 1 + len(y))
     assert_agrees(name, {"alpha": alpha, **data.draw(st.sampled_from(options))}, X, y, weights, row)
+
+
+MESSAGES = st.lists(
+    st.sampled_from(["win", "Win", "cash!", "a", "noon", "café", "東京", ""]), max_size=5
+).map(" ".join)
+TEXT_SETTINGS = st.fixed_dictionaries(
+    {"kind": st.sampled_from(["multinomial", "bernoulli", "complement"]), "alpha": st.sampled_from([1, 0.5])},
+    optional={"ngram_range": st.just((1, 2)), "min_count": st.just(2), "analyzer": st.just("char")},
+)
+WEIGHTS = st.one_of(st.none(), lists(st.integers(1, 3), 5))
+
+
+@given(TEXT_SETTINGS, lists(MESSAGES, 5), WEIGHTS, MESSAGES)
+def test_messages(params, X, weights, message):
+    assert_agrees("text", params, ["win win noon", *X[1:]], [0, 1, 0, 1, 2], weights, message)
+
+
+CELLS = {
+    "kg": st.integers(0, 9),
+    "coat": st.sampled_from("abc"),
+    "tame": st.integers(-1, 2),
+    "note": MESSAGES,
+}
+PETS = st.fixed_dictionaries({key: st.one_of(st.none(), cell, cell) for key, cell in CELLS.items()})
+
+
+@given(lists(PETS, 5), WEIGHTS, PETS, st.sampled_from(["gaussian", "categorical", "ignore"]))
+def test_mixed_columns(X, weights, row, kg):
+    params = {"kinds": {"tame": "bernoulli", "note": "text", "kg": kg}, "alpha": 0.5}
+    assert_agrees("mixed", params, X, [0, 1, 0, 1, 2], weights, row)

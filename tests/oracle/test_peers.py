@@ -1,22 +1,22 @@
 """What the checker finds in other libraries, as docs/oracle.md lists it."""
 
-import json
 import math
 import os
 import re
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
-from pynb.oracle import check
-from pynb.oracle.checker import examine
+from pynb.oracle import check, exact_proba
+from pynb.oracle.cases import cases
 from pynb.oracle.program import Program
-from tests.support import ROOT, npm_package, program
+from tests.support import ROOT, TOOLS, absent, npm_package, program
 
-from .helpers import MODELS, pynb_check, report_on
+from .helpers import ADAPTERS, MODELS, causes, examine, report_on
 
-ADAPTERS = ROOT / "examples" / "adapters"
+OURS = Path(__file__).with_name("adapters")
 NO_SMOOTHING = {"no smoothing", "impossible in one class", "impossible in every class"}
 
 
@@ -24,13 +24,27 @@ def scikit_learn(model):
     return getattr(pytest.importorskip("sklearn.naive_bayes"), model.title() + "NB")
 
 
-def faults_found(model, suite, *command, **options):
-    result = pynb_check(
-        "--json", "--timeout=60", "--model", model, "--suite", suite, "--", *command, **options
+def running(*command):
+    return closing(Program(list(map(str, command)), timeout=120))
+
+
+def from_pypi(name):
+    installed = list((TOOLS / "ports").glob(f"lib/*/site-packages/{name}"))
+    return running(TOOLS / "ports/bin/python", OURS / "libraries.py", name) if installed else absent(name)
+
+
+def from_npm(name, *script):
+    return running("env", f"NODE_PATH={npm_package(name).parent}", program("node"), *script)
+
+
+def from_r(name, script):
+    return (
+        running(program("Rscript"), script) if (TOOLS / "r/lib/R/library" / name).exists() else absent(name)
     )
-    report = json.loads(result.stdout)
-    assert report["passed"] and result.returncode == bool(report["faults"])
-    return {fault["case"]: fault for fault in report["faults"]}
+
+
+def by_case(report):
+    return {fault.case.name: fault for fault in report.faults}
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -40,10 +54,11 @@ def test_scikit_learn_passes_core_with_room_to_spare(model):
 
 def test_scikit_learn_gaussian_at_the_edges():
     pytest.importorskip("sklearn")
-    faults = faults_found("gaussian", "edge", sys.executable, ADAPTERS / "scikit_learn.py")
-    assert "variance-floor-sklearn" in faults.pop("mixed scales")["cause"]
-    assert faults.pop("every column constant")["got"]["proba"][0] == ["NaN", "NaN"]
-    sums = {case: sum(fault["got"]["proba"][-1]) for case, fault in faults.items()}
+    with running(sys.executable, ADAPTERS / "scikit_learn.py") as adapter:
+        faults = by_case(examine(adapter.ask, "gaussian", "all weights stream"))
+    assert "variance-floor-sklearn" in faults.pop("mixed scales").cause
+    assert math.isnan(faults.pop("every column constant").got["proba"][0][0])
+    sums = {case: sum(fault.got["proba"][-1]) for case, fault in faults.items()}
     assert sums == {"far outlier": 2, "alike column asked far out": 2, "constant column": 2}
 
 
@@ -70,31 +85,115 @@ def test_scikit_learn_discrete_models_at_the_edges(model, failing):
 
 
 def test_ml_naivebayes_reads_only_two_features():
-    command = [program("node"), ADAPTERS / "ml_naivebayes.js"]
-    env = {**os.environ, "NODE_PATH": str(npm_package("ml-naivebayes").parent)}
-    faults = faults_found("gaussian", "all", *command, env=env)
-    assert faults["two columns"]["cause"] == "it divides variances by n - 1 (variance-ddof-1)"
-    assert faults["thirty columns"]["cause"].startswith("it reads only the first two columns")
-    assert len(faults["three classes"]["input"]["X"][0]) == 3  # the fewest columns that show it
-    assert "TypeError" in faults["one column"]["cause"]
-    assert faults["alike column asked far out"]["got"] == {"predict": [-1]}
-    assert not faults_found("multinomial", "all", *command, env=env)
+    with from_npm("ml-naivebayes", ADAPTERS / "ml_naivebayes.js") as adapter:
+        faults = by_case(examine(adapter.ask, "gaussian", "all"))
+        assert examine(adapter.ask, "multinomial", "all").ok
+    assert re.search("n - 1.*only the first 2 of the columns", faults["thirty columns"].cause)
+    assert "TypeError" in faults["one column"].cause
+    assert faults["alike column asked far out"].got == {"predict": [-1]}
+
+
+def test_bayes_passes_core_under_its_conventions():
+    with from_npm("bayes", ADAPTERS / "bayes.js") as adapter:
+        for model, convention in ("text", "unseen-words-scored"), ("multinomial", "vocabulary-seen"):
+            assert examine(adapter.ask, model, allow=convention).ok
+            assert examine(adapter.ask, model).conventions == [convention]
+        assert set(by_case(examine(adapter.ask, "text", "edge"))) == {"names in JavaScript"}
+
+
+def test_wink_is_right_for_two_classes_and_sets_each_of_more_against_the_rest():
+    with from_npm("wink-naive-bayes-text-classifier", OURS / "libraries.js", "wink") as adapter:
+        report = examine(adapter.ask, "text")
+        (case,) = [case for case in cases("text", ("core",)) if case.name == "three classes"]
+        got = adapter.ask(case)["predict"]
+    assert report.passed >= 10 and not causes(report)
+    assert all(len(fault.case.labels) > 2 for fault in report.faults) and "three classes" in by_case(report)
+    against_rest = [exact_proba("text", case.X, [y != c for y in case.y], case.query) for c in range(3)]
+    assert got == [shares.index(max(shares)) for shares in zip(*against_rest)]
+
+
+def test_natural_ignores_absent_words_and_smooths_in_its_own_way():
+    (case,) = [case for case in cases("bernoulli", ("core",)) if case.name == "three classes"]
+    with from_npm("natural", OURS / "libraries.js", "natural") as adapter:
+        assert not examine(adapter.ask, "bernoulli").passed
+        got = adapter.ask(case)["joint_log"]
+    for row, scores in zip(case.query, got):
+        for label, score in enumerate(scores):
+            own = [other for other, y in zip(case.X, case.y) if y == label]
+            present = [(sum(column) + 1) / (len(own) + 1) for column, x in zip(zip(*own), row) if x]
+            assert math.exp(score) == pytest.approx((len(own) + 1) / (len(case.y) + 1) * math.prod(present))
+
+
+def test_e1071_divides_by_n_minus_1():
+    with from_r("e1071", ADAPTERS / "e1071.R") as adapter:
+        assert examine(adapter.ask).conventions == ["variance-ddof-1"]
+
+
+def test_naivebayes_divides_by_n_minus_1_and_prints_na_without_ending_the_run():
+    with from_r("naivebayes", OURS / "naivebayes.R") as adapter:
+        assert examine(adapter.ask, allow="variance-ddof-1").conventions == ["variance-ddof-1"]
+        report = examine(adapter.ask, "multinomial", "edge")
+    assert set(by_case(report)) == NO_SMOOTHING and not report.broken
+
+
+def test_weka_adds_one_to_each_class_and_its_gaussian_gets_no_false_cause():
+    jar = "/usr/share/java/weka.jar"
+    with running(
+        program("java"), "-cp", jar if os.path.exists(jar) else absent("Weka"), ADAPTERS / "Weka.java"
+    ) as adapter:
+        assert causes(examine(adapter.ask, "multinomial")) == {
+            "it adds 1 to each class count (prior-add-one)"
+        }
+        report = examine(adapter.ask, "gaussian", "all")
+    assert "two columns" in by_case(report) and not causes(report)
+
+
+@pytest.mark.parametrize(
+    ("library", "model", "conventions"),
+    [
+        ("nltk", "categorical", ["prior-add-half", "default-alpha=0.5"]),
+        ("mlpack", "gaussian", ["variance-ddof-1", "variance-plus=1e-10", "classes-first-seen"]),
+    ],
+)
+def test_several_conventions_are_found_together(library, model, conventions):
+    with from_pypi(library) as adapter:
+        assert examine(adapter.ask, model).conventions == conventions
+        assert examine(adapter.ask, model, allow=conventions).ok
+
+
+def test_mixed_naive_bayes_fails_on_a_query_of_one_row():
+    with from_pypi("mixed_naive_bayes") as adapter:
+        (fault,) = examine(adapter.ask).faults
+    assert fault.established and "a query of one row" in fault.cause and "error" in fault.got
+
+
+def test_emlearn_has_no_prior_and_fixed_point():
+    with from_pypi("emlearn") as adapter:
+        faults = by_case(examine(adapter.ask, precision=32))
+    assert "no-prior" in faults["two columns"].cause
+    assert all("fixed point" in faults[name].cause for name in ("small scale", "large scale"))
+
+
+def test_micromlgen_has_another_formula():
+    with from_pypi("micromlgen") as adapter:
+        (cause,) = causes(examine(adapter.ask, precision=32))
+    assert "adds the prior, not its log" in cause and "|x - mean| for its square" in cause
 
 
 @pytest.fixture(scope="module")
 def river():
     """A function from a model to its faults. They share one process, since river is slow to import."""
     pytest.importorskip("river")
-    with closing(Program([sys.executable, str(ADAPTERS / "river_online.py")], timeout=60)) as adapter:
-        yield lambda model: {f.case.name: f for f in examine(adapter.ask, model, "all", (), 1e-6).faults}
+    with running(sys.executable, ADAPTERS / "river_online.py") as adapter:
+        yield lambda model: by_case(examine(adapter.ask, model, "all"))
 
 
 def test_river_adds_a_constant_to_each_density(river):
     faults = river("gaussian")
-    assert {"twelve columns", "large scale", "huge units"} < set(faults)
-    underflow = faults["densities underflow"]
-    assert (underflow.expected["proba"], underflow.case.query) == ([[1, 0]], [[-1000]])
-    assert underflow.got["proba"] == [pytest.approx([0.5, 0.5])]
+    assert {faults[name].cause for name in ("large scale", "densities underflow")} == {
+        "it adds 1e-09 to each density"
+    }
+    assert faults["densities underflow"].got["proba"][-1] == pytest.approx([0.5, 0.5])
 
 
 def test_river_discrete_models_fail_only_at_the_edges(river):
@@ -104,8 +203,7 @@ def test_river_discrete_models_fail_only_at_the_edges(river):
     assert not river("bernoulli")
 
 
-def test_the_manual_shows_the_adapters_that_are_tested():
+def test_the_manual_shows_the_adapter_that_is_tested():
     manual = (ROOT / "docs" / "oracle.md").read_text(encoding="utf-8")
     blocks = re.findall(r"```\w+\n(.*?)```", manual, re.DOTALL)
     assert (ADAPTERS / "scikit_learn.py").read_text(encoding="utf-8") in blocks
-    assert (ADAPTERS / "ml_naivebayes.js").read_text(encoding="utf-8") in blocks

@@ -1,117 +1,287 @@
-"""The core suite passes correct ports, catches wrong ones, and says why."""
+"""The suites pass correct ports and catch wrong ones, and a cause that is named is the true one."""
+
+import subprocess
+from contextlib import closing
 
 import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
 
 from pynb.oracle import check, exact_proba
-from pynb.oracle.checker import cases
-from pynb.oracle.judge import objection
-from pynb.oracle.ports import ask_class
+from pynb.oracle.program import Program
+from tests.support import program
 
-from .helpers import MODELS, labels_only, port, report_on
+from .helpers import (
+    ADAPTERS,
+    STREAMING,
+    TEXTBOOK_MODELS,
+    causes,
+    edited,
+    examine,
+    labels_only,
+    port,
+    report_on,
+)
 
-VARIANCE = "sum((x - centre) ** 2 for x in xs) / len(xs)"
-SPREAD = "var = variance(values)"
-DENSITY = "-log(2 * pi * var) / 2 - (x - mean(values)) ** 2 / (2 * var)"
-SIZES = "sizes = [len(rows) for rows in self.groups]"
-COLUMNS = "sum(logs)"
-LENGTH = "sum(counts) + alpha * len(counts)"
+SPREAD, PRIOR = "pvariance(column))", "y.count(label) / len(y)"
+DENSITY = "-z * z / 2 - log(2 * pi * variance) / 2"
+TERMS, CLASSES = "sum(log_likelihoods)", "sorted(set(y))"
+TOTAL = "sum(counts) + self.alpha * len(counts)"
+DDOF = (SPREAD, "pvariance(column) * len(column) / (len(column) - 1))")
+ADD_ONE = (PRIOR, "y.count(label) + 1")
 
-BUGS = {
-    "deviation for variance": ("gaussian", SPREAD, SPREAD + " ** 0.5"),
-    "no normalising constant": ("gaussian", "-log(2 * pi * var) / 2 -", "-"),
-    "no half in the exponent": ("gaussian", "/ (2 * var)", "/ var"),
-    "log10 of the variance": ("gaussian", "log(2 * pi * var)", "log(2 * pi * var, 10)"),
-    "fixed variance floor": ("gaussian", SPREAD, SPREAD + " + 1e-9"),
-    "constant added to the density": ("gaussian", DENSITY, f"log(1e-9 + exp({DENSITY}))"),
-    "integer division in the mean": ("gaussian", "sum(xs) / len(xs)", "sum(xs) // len(xs)"),
-    "sign dropped": ("gaussian", "(x - mean(values))", "(abs(x) - mean(values))"),
-    "divides by n + 1": ("gaussian", VARIANCE, VARIANCE.replace("len(xs)", "(len(xs) + 1)")),
-    "prior not logged": ("gaussian", "log(prior) +", "prior +"),
-    "prior counted for each column": ("gaussian", "log(prior) +", "len(row) * log(prior) +"),
-    "sixteen columns at most": ("gaussian", COLUMNS, "sum(list(logs)[:16])"),
-    "classes in order of arrival": ("gaussian", "sorted(set(y))", "dict.fromkeys(y)"),
-    "classes sorted as text": ("gaussian", "sorted(set(y))", "sorted(set(y), key=str)"),
-    "alpha added once": ("multinomial", LENGTH, "sum(counts) + alpha"),
-    "alpha left out of the length": ("multinomial", LENGTH, "sum(counts) + len(counts)"),
-    "vocabulary of the class": ("multinomial", LENGTH, "sum(counts) + alpha * sum(map(bool, counts))"),
-    "rows for words": ("multinomial", LENGTH, "len(rows) + alpha * len(counts)"),
-    "repeats ignored": ("multinomial", "[count * weight for", "[bool(count) * weight for"),
-    "counts cut to integers": ("multinomial", "[count * weight for", "[int(count) * weight for"),
-    "16-bit counts": ("multinomial", "[sum(values) for", "[sum(values) % 65536 for"),
-    "prior from words": ("multinomial", SIZES, "sizes = [sum(map(sum, rows)) for rows in self.groups]"),
-    "absent words ignored": ("bernoulli", "else log(1 - p)", "else 0"),
-    "one alpha for two outcomes": ("bernoulli", "2 * alpha", "alpha"),
-    "threshold included": ("bernoulli", "x > binarize", "(x >= binarize if binarize else x > 0)"),
-    "negative counts as present": ("bernoulli", "value > binarize", "abs(value) > binarize"),
-    "fit_prior ignored": ("bernoulli", " or not self.fit_prior", ""),
-    "prior used": ("complement", 'self.model == "complement" or ', ""),
-    "sign lost": ("complement", "else -1", "else 1"),
-    "own class included": ("complement", "word_logs(others,", "word_logs(others + rows[:1],"),
-    "norm ignored": ("complement", "if norm else", "if False else"),
-    "categories of the class": ("categorical", "len(set(everyone))", "len(set(values))"),
-    "categories of the widest column": ("categorical", "len(set(everyone))", "len(set(sum(X, [])))"),
-    "one category too many": ("categorical", "alpha * k", "alpha * (k + 1)"),
-    "class_prior ignored": ("categorical", "priors or class_prior", "priors"),
-}
-DDOF = (VARIANCE, VARIANCE.replace("len(xs)", "(len(xs) - 1)"))
-ADD_ONE = (SIZES, SIZES.replace("len(rows)", "len(rows) + 1"))
-LOOP = f"for values, x in zip(zip(*rows), row):\n        {SPREAD}"
-FLOOR = (LOOP, f"floor = 1e-9 * max(map(variance, zip(*X)))\n    {LOOP} + floor")
+# model, edit, and words of the cause; or None for a bug that is not among the quirks
+TEXTBOOK_BUGS = [
+    ("gaussian", (SPREAD, "pvariance(column) ** 0.5)"), "uses the deviation for the variance"),
+    ("gaussian", (DENSITY, "-z * z / 2"), "leaves the factor 1 / sqrt(2 pi variance) out"),
+    ("gaussian", ("-z * z / 2", "-z * z"), "leaves the 2 out of the exponent"),
+    ("gaussian", (DENSITY, f"log(1e-9 + exp({DENSITY}))"), "adds 1e-09 to each density"),
+    ("gaussian", ("log(prior) +", "prior +"), "adds the prior, not its log"),
+    ("gaussian", (TERMS, "sum(list(log_likelihoods)[:64])"), "only the first 64 of the columns"),
+    ("gaussian", (PRIOR, "y.count(label) % 256"), "class counts of the prior overflow 8 bits"),
+    ("gaussian", (CLASSES, "sorted(set(y), key=str)"), "sorts the labels as text"),
+    (
+        "gaussian",
+        ("for row in X]\n\n    def predict_proba", "for row in X if X[1]]\n\n    def predict_proba"),
+        "one row",
+    ),
+    ("gaussian", ("(mean(column),", "(sorted(column)[len(column) // 2],"), None),
+    ("multinomial", (TOTAL, "sum(counts) + self.alpha"), "adds alpha once"),
+    ("multinomial", (TOTAL, "sum(counts) + len(counts)"), "outcomes to the denominator, without alpha"),
+    ("multinomial", (TOTAL, f"({TOTAL}) % 2**32"), "total of words overflow 32 bits"),
+    ("multinomial", ("x * log_probability(p)", "x**0.9 * log_probability(p)"), None),
+    (
+        "multinomial",
+        ("x * log_probability(p)", "int(x) * log_probability(p)"),
+        "whole numbers, in queries only",
+    ),
+    ("multinomial", ("[sum(column) for", "[sum(column) % 65536 for"), "overflow 16 bits"),
+    ("bernoulli", ("yes if x > 0 else no", "yes if x > 0 else 1"), "ignores absent features"),
+    ("bernoulli", ("[[x > 0 for", "[[x != 0 for"), "drops the sign of values, in training only"),
+    ("bernoulli", ("self.alpha = alpha", "self.alpha = 1"), "ignores"),
+    ("bernoulli", (TERMS, "sum(list(log_likelihoods)[:-1])"), "skips the last column"),
+    ("categorical", ("len(counts)", "sum(map(bool, counts))"), "only the words or values that the class has"),
+    ("categorical", ("len(counts)", "(len(counts) + 1)"), "one word or value too many"),
+    ("categorical", ("shares[x]", "shares[x & 7]"), "codes modulo 8, in queries only"),
+]
+WORDS, LEARN = 're.findall(r"\\w+", message.lower())', "            if w:\n"
+STREAMING_BUGS = [
+    (
+        "gaussian",
+        "weights",
+        ("self.sizes[label] += w", "self.sizes[label] += 1"),
+        "weights, in the priors only",
+    ),
+    ("gaussian", "weights", ("{}), row, w)", "{}), row, 1)"), "ignores the weights, in the likelihoods only"),
+    ("gaussian", "weights", ("w * (x - mean) * (x", "(x - mean) * (x"), "out of Welford"),
+    ("gaussian", "weights", (LEARN, "            if w := w or 1:\n"), "takes a weight of 0 as 1"),
+    ("gaussian", "missing", ("continue", "x = 0"), "missing cell as 0, in training only"),
+    ("gaussian", "missing", ("continue", "break"), "stops at a missing cell, in training only"),
+    ("gaussian", "missing", ("if x is not None]", "if x]"), "takes 0 as missing, in queries only"),
+    ("gaussian", "stream", ("(x - moved)", "(x - mean)"), "old mean in Welford's update"),
+    (
+        "gaussian",
+        "stream",
+        ("self.cache = None  # learned", "pass"),
+        "keeps the estimates from its first query",
+    ),
+    ("gaussian", "stream", ("both.cache = None  # merged", "pass"), "first query after merge"),
+    (
+        "gaussian",
+        "stream",
+        (" + gap**2 * n * m / (n + m)", ""),
+        "gap between the means out of the variance in merge",
+    ),
+    ("gaussian", "stream", ("mean + gap * m / (n + m)", "mean + gap / 2"), "averages two means in merge"),
+    ("gaussian", "stream", ("deepcopy(other.stats)", "other.stats"), "shares"),
+    ("gaussian", "stream", ("both.stats[label] = theirs", "pass"), "only one of two merged models"),
+    ("gaussian", "stream", ("sorted(stats)", "stats"), "classes-first-seen"),
+    ("text", "stream", ("self.sizes, self.stats = Counter(), {}\n", "pass\n"), "fit is called again"),
+    (
+        "text",
+        "stream",
+        ("both.sizes.update(other.sizes)", "pass"),
+        "ignores the other model in a merge, in the priors",
+    ),
+    ("text", "core", (WORDS, "message.lower().split()"), "splits at white space only"),
+    ("text", "core", (WORDS, WORDS.replace(".lower()", "")), "case-kept"),
+    ("text", "core", (WORDS, WORDS.replace("w+", "w\\w+")), "shortest-word=2"),
+    ("text", "core", (WORDS, f"[word[:15] for word in {WORDS}]"), "cuts words to 15 characters"),
+    ("text", "core", (WORDS, f"[sum(map(ord, word)) % 1024 for word in {WORDS}]"), None),
+    ("text", "core", (WORDS, f"[word.rstrip('s') for word in {WORDS}]"), None),
+    ("text", "core", (" if word in known]", "]"), "unseen-words-scored"),
+    ("text", "core", ("for word in asked", "for word in set(asked)"), "repeated word once, in queries only"),
+    ("text", "core", ("len(known)", "len(stats[c])"), "only the words or values that the class has"),
+    ("text", "edge", (WORDS, WORDS.replace('r"', 'r"(?a)')), "outside ASCII"),
+    ("text", "edge", ("exp(score - max(row))", "exp(score)"), "beyond a float's range"),
+]
+WELFORD = "var[c][j] += gap * (x - mean[c][j]);"
+BY_SQUARES = [
+    (WELFORD, "var[c][j] += x * x;"),
+    ("/= size[c];", "= var[c][j] / size[c] - mean[c][j] * mean[c][j];"),
+]
+C_BUGS = [
+    (BY_SQUARES, "sum of squares"),
+    ([("logf(size[c])", "logf((unsigned char)size[c])")], "overflow 8 bits"),
+    (
+        [("gap * gap / var", "gap * gap / sqrtf(var"), ("[j]) / 2;", "[j])) / 2;")],
+        "exponent by the deviation",
+    ),
+    ([("/= size[c];", "= var[c][j] / size[c] + 1e-6f;")], "variance-plus=1e-6"),
+    ([(", memset(var, 0, sizeof var)", "")], "outlives a model"),
+]
+
+
+def assert_named(report, words):
+    assert report.faults
+    assert all(words and words in cause for cause in causes(report)), str(report)
+    assert bool(causes(report)) == bool(words), str(report)
+
+
+def compiled(folder, *edits):
+    (folder / "port.c").write_text(edited(ADAPTERS / "gaussian.c", *edits))
+    subprocess.run([program("gcc"), "-Wall", "port.c", "-lm", "-o", "port"], cwd=folder, check=True)
+    return closing(Program([str(folder / "port")], timeout=60))
+
+
+@pytest.mark.parametrize("model", TEXTBOOK_MODELS)
+def test_the_textbook_passes_core_even_if_it_multiplies_probabilities(model):
+    for factory in (
+        port(model),
+        port(model, ("largest = max(logs)", "largest = 0")),
+        labels_only(port(model)),
+    ):
+        report = report_on(factory, model)
+        assert report.ok and report.passed >= 12 and not report.conventions, str(report)
+
+
+@pytest.mark.parametrize(("model", "suites"), [("gaussian", "core missing"), ("text", "core")])
+def test_a_streaming_port_passes(model, suites):
+    report = report_on(port(model, source=STREAMING), model, f"{suites} weights stream")
+    assert report.ok and report.passed > 40, str(report)
+
+
+@pytest.mark.parametrize(("model", "edit", "words"), TEXTBOOK_BUGS)
+def test_a_bug_in_the_textbook_is_caught_and_never_misnamed(model, edit, words):
+    assert_named(report_on(port(model, edit), model), words)
+
+
+@pytest.mark.parametrize(("model", "edit", "words"), TEXTBOOK_BUGS[::3])
+def test_labels_alone_catch_it_too(model, edit, words):
+    report = report_on(labels_only(port(model, edit)), model)
+    assert report.faults and all(words in cause or "unit of the values" in cause for cause in causes(report))
+
+
+@pytest.mark.parametrize(("model", "suite", "edit", "words"), STREAMING_BUGS)
+def test_a_bug_in_a_streaming_port_is_caught_and_never_misnamed(model, suite, edit, words):
+    assert_named(report_on(port(model, edit, source=STREAMING), model, suite), words)
+
+
+@pytest.mark.parametrize(("edits", "words"), C_BUGS)
+def test_a_bug_in_a_32_bit_port_is_caught_and_never_misnamed(tmp_path, edits, words):
+    with compiled(tmp_path, *edits) as c:
+        assert_named(examine(c.ask, precision=32), words)
+
+
+TWO_PASSES = [
+    ("mean[c][j] += gap / size[c];", "mean[c][j] += x;"),
+    (WELFORD, "(void)gap;"),
+    (
+        "  for (int c = 0; c < classes; c++)\n    for (int j = 0; j < columns; j++) var",
+        "for (int c = 0; c < classes; c++) for (int j = 0; j < columns; j++) mean[c][j] /= size[c];"
+        "for (int i = 0; i < rows; i++) for (int j = 0, c = y[i]; j < columns; j++)"
+        "  var[c][j] += powf(X[i * columns + j] - mean[c][j], 2);"
+        "for (int c = 0; c < classes; c++) for (int j = 0; j < columns; j++) var",
+    ),
+]
+
+
+@pytest.mark.parametrize("edits", [[], TWO_PASSES], ids=["Welford", "two passes"])
+def test_a_right_32_bit_port_passes_at_its_precision_and_is_told_of_it_otherwise(tmp_path, edits):
+    with compiled(tmp_path, *edits) as c:
+        assert examine(c.ask, precision=32).ok
+        report = examine(c.ask)
+    assert (
+        not causes(report) and all("32 bits" in fault.known[-1] for fault in report.faults) and report.faults
+    )
+
+
+# A family of mistakes: its model, its edit for a number k, and what a true cause says.
+FAMILIES = [
+    ("gaussian", SPREAD, "pvariance(column) + {k})", "adds {k:g} to every variance"),
+    ("gaussian", SPREAD, "max(pvariance(column), {k}))", "raises variances to {k:g}"),
+    ("gaussian", SPREAD, "pvariance(column) * len(column) / (len(column) + {k}))", "by n + {k:g}"),
+    ("gaussian", "-z * z / 2", "-z * z / (2 + {k})", "no quirk"),
+    ("gaussian", "log(prior) +", "(1 + {k}) * log(prior) +", "counts the prior twice"),
+    ("bernoulli", PRIOR, "y.count(label) + {k}", "adds {k:g} to each class count"),
+    ("multinomial", "self.alpha = alpha", "self.alpha = alpha + {k}", "no quirk"),
+    ("multinomial", "alpha: float = 1.0", "alpha: float = 1.5 * {k}", "no quirk"),
+    ("categorical", "len(counts)", "(len(counts) + {k})", "one word or value too many"),
+]
+
+
+@settings(max_examples=15, phases=[Phase.generate])
+@given(st.sampled_from(FAMILIES), st.sampled_from([1, 0.5, 0.01, 0.9, 1.1, 0.45, 0.013, 3]), st.booleans())
+def test_a_cause_that_is_named_is_true(family, k, with_posteriors):
+    model, old, new, truth = family
+    factory = port(model, (old, new.format(k=k)))
+    report = report_on(factory if with_posteriors else labels_only(factory), model)
+    assert report.faults or not with_posteriors
+    for cause in causes(report):
+        if cause.startswith("the unit of the values"):
+            assert "variances to" in truth or "every variance" in truth
+        else:
+            # Labels cannot tell a constant from one that is a tenth larger, and the cause says so.
+            alike = [k] if with_posteriors else [k, {0.9: 1, 1.1: 1, 0.45: 0.5}.get(k, k)]
+            said = cause.replace("1e-2", "0.01")
+            assert any(truth.format(k=n) in said and ("{k" in truth or n == 1) for n in alike), cause
+            assert with_posteriors != cause.endswith("as far as labels can tell")
+
+
 CONVENTIONS = [
     ("variance-ddof-1", "gaussian", "core", DDOF),
     (
         "variance-floor-sklearn",
         "gaussian",
         "edge",
-        FLOOR,
+        (SPREAD, "pvariance(column) + 1e-9 * max(map(pvariance, zip(*X))))"),
     ),
+    ("variance-plus=1e-9", "gaussian", "core", (SPREAD, "pvariance(column) + 1e-9)")),
+    ("variance-at-least=1e-6", "gaussian", "core", (SPREAD, "max(pvariance(column), 1e-6))")),
     ("prior-add-one", "multinomial", "core", ADD_ONE),
-    ("prior-add-half", "bernoulli", "core", (SIZES, SIZES.replace("len(rows)", "len(rows) + 0.5"))),
-    ("categories-from-largest-code", "categorical", "edge", ("len(set(everyone))", "max(everyone) + 1")),
+    ("prior-add-half", "bernoulli", "core", (PRIOR, "y.count(label) + 0.5")),
+    ("no-prior", "gaussian", "core", (PRIOR, "1")),
+    ("default-alpha=0.5", "categorical", "core", ("alpha: float = 1.0", "alpha: float = 0.5")),
+    (
+        "vocabulary-seen",
+        "multinomial",
+        "core",
+        ("len(counts)", "(len(counts) - (len(counts) > 5) * (len(counts) // 4))"),
+    ),
+    ("classes-first-seen", "bernoulli", "core", (CLASSES, "dict.fromkeys(y)")),
+    (
+        "categories-from-largest-code",
+        "categorical",
+        "edge",
+        ("set(whole_column)", "range(max(whole_column) + 1)"),
+    ),
 ]
-
-
-@pytest.mark.parametrize("model", MODELS)
-def test_a_plain_port_passes_even_if_it_multiplies_probabilities(model):
-    multiplied = ("exp(score - max(row))", "exp(score)")
-    for factory in (port(model), port(model, multiplied), labels_only(port(model))):
-        report = report_on(factory, model)
-        assert report.ok and not report.unsupported and not report.conventions, str(report)
-
-
-def test_a_sum_of_squares_passes_core_and_fails_edge():
-    factory = port("gaussian", (VARIANCE, "mean([x * x for x in map(float, xs)]) - centre**2"))
-    check(factory)
-    with pytest.raises(AssertionError, match="large offset\n.*sum of squares"):
-        check(factory, suite="edge")
-
-
-@pytest.mark.parametrize("bug", BUGS)
-def test_core_catches_a_bug_from_posteriors_and_from_labels_alone(bug):
-    model, *edit = BUGS[bug]
-    for factory in (port(model, edit), labels_only(port(model, edit))):
-        answers = ((case, ask_class(factory, None, case)) for case in cases(model, "core"))
-        flaws = (objection(case, answer, 1e-6) for case, answer in answers)
-        assert any(flaw in ("a posterior is wrong", "a label is wrong") for flaw in flaws)
 
 
 @pytest.mark.parametrize(("name", "model", "suite", "edit"), CONVENTIONS, ids=[c[0] for c in CONVENTIONS])
 def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit):
-    factory = port(model, edit)
-    for report in (report_on(factory, model, suite), report_on(labels_only(factory), model, suite)):
-        assert not report.ok
-        assert report.conventions == (name,)
-    allowed = report_on(factory, model, suite, allow=[name])
-    # The port stays plain, so at the edges it keeps the faults that it has without the convention.
-    unexplained = {fault.case.name for fault in allowed.faults}
-    assert unexplained <= {fault.case.name for fault in report_on(port(model), model, suite).faults}
-    assert allowed.conventions == (name,)
+    report = report_on(port(model, edit), model, suite)
+    assert not report.ok and report.conventions == [name], str(report)
+    allowed = report_on(port(model, edit), model, suite, allow=[name])
+    # At the edges the port keeps the faults that it has without the convention.
+    plain = report_on(port(model), model, suite) if suite == "edge" else None
+    assert {f.case.name for f in allowed.faults} <= {f.case.name for f in (plain.faults if plain else ())}
+    assert allowed.conventions == [name]
 
 
 def test_two_conventions_are_named_and_allowing_one_is_not_enough():
     report = report_on(port("gaussian", DDOF, ADD_ONE), allow=["prior-add-one"])
-    assert not report.ok
-    assert report.conventions == ("variance-ddof-1", "prior-add-one")
+    assert not report.ok and report.conventions == ["variance-ddof-1", "prior-add-one"]
 
 
 def test_an_allowed_convention_is_not_required():
@@ -119,36 +289,25 @@ def test_an_allowed_convention_is_not_required():
     assert report.ok and not report.conventions
 
 
-def test_an_allowed_convention_must_hold_in_every_case():
-    sometimes = (SIZES, SIZES.replace("len(rows)", "len(rows) + (len(X[0]) > 4)"))
-    assert not report_on(port("bernoulli", sometimes), "bernoulli", allow=["prior-add-one"]).ok
+def test_an_allowed_convention_must_hold_in_every_case_and_half_a_cause_is_only_a_lead():
+    sometimes = port("bernoulli", (PRIOR, "y.count(label) + (1 if len(y) < 23 else 0.3)"))
+    assert not report_on(sometimes, "bernoulli", allow=["prior-add-one"]).ok
+    report = report_on(sometimes, "bernoulli")
+    assert not causes(report) and "(prior-add-one)' explains 6 of 13" in report.faults[0].known[0]
 
 
-@pytest.mark.parametrize(
-    ("edit", "cause"),
-    [
-        (("log(prior) +", ""), "it ignores the prior"),
-        ((COLUMNS, "sum(list(logs)[:-1])"), "it skips the last column"),
-        (("self.X = X", "X, y = X[1:], y[1:]; self.X = X"), "it skips the first training row"),
-        (("self.X = X", "self.X = X; self.__init__(self.model)"), "it ignores params"),
-    ],
-)
-def test_a_usual_mistake_is_named(edit, cause):
-    report = report_on(port("bernoulli", edit), "bernoulli")
-    assert report.faults[0].cause.startswith(cause)
-    assert not report.conventions
+def test_a_sum_of_squares_passes_core_and_fails_edge():
+    factory = port("gaussian", (SPREAD, "mean([float(x) * x for x in column]) - mean(column) ** 2)"))
+    check(factory)
+    with pytest.raises(AssertionError, match="large offset\nCause: .*sum of squares"):
+        check(factory, suite="edge")
 
 
 def test_an_unknown_bug_is_shrunk_to_a_test_that_can_be_pasted():
-    factory = port("gaussian", BUGS["divides by n + 1"][1:])
-    report = report_on(factory)
-    assert not report.conventions
+    factory = port("gaussian", (SPREAD, "pvariance(column) * 1.3)"))
     pasted = {}
-    block = str(report).split(", shrunk\n")[1].splitlines()[:7]
-    exec("\n".join(line.strip() for line in block), pasted)
+    exec("if True:\n" + str(report_on(factory)).split(", shrunk\n")[1], pasted)
     X, y, query = pasted["X"], pasted["y"], pasted["query"]
     assert (len(X), len(X[0]), len(query)) == (4, 1, 1)  # two rows a class is the least that has a spread
     assert pasted["expected"]["proba"] == exact_proba("gaussian", X, y, query) != pasted["got"]["proba"]
-    again = factory()
-    again.fit(X, y)
-    assert again.predict_proba(query) == pasted["got"]["proba"]
+    assert factory().fit(X, y).predict_proba(query) == pasted["got"]["proba"]

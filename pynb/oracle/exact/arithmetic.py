@@ -1,20 +1,25 @@
-"""Logs and exponentials of fractions, carried so far that only the last rounding shows."""
+"""Logs and exponentials of fractions, carried so far that only the last rounding shows.
+
+Given floats, they work in floats: that is how a diagnosis tries a thousand theories in a second.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from decimal import Context
 from fractions import Fraction
 from functools import lru_cache
 from math import inf
+from struct import pack, unpack
 from typing import Union
 
-from ..errors import PynbError
+from ...errors import PynbError
 
 DIGITS = 40
 PI = Fraction("3.1415926535897932384626433832795028841971")
 
-Log = Union[Fraction, float]  # a float only where it is infinite
+Number = Union[Fraction, float]  # among fractions, a float only where it is infinite
 
 
 @lru_cache(maxsize=4096)
@@ -23,25 +28,27 @@ def _ln(numerator: int, denominator: int, digits: int) -> Fraction:
     return Fraction(context.ln(context.divide(numerator, denominator)))
 
 
-def log(base: Fraction | None, power: Fraction | int = 1) -> Log:
+def log(base: Number | None, power: Number = 1) -> Number:
     """Return log(base ** power). A base of None stands for 0/0; any base to the power 0 is 1."""
-    if power == 0:
-        return Fraction(0)
+    if power == 0 or base == 1:
+        return 0
     if base is None:
         raise PynbError("the query needs a probability that is 0/0: use an alpha above 0")
     if base == 0:
         return -inf if power > 0 else inf
+    if isinstance(base, float):
+        return power * math.log(base)
     # The power multiplies the error of the log, so each of its digits costs one more.
     digits = DIGITS + len(str(int(power)))
     return power * _ln(base.numerator, base.denominator, digits)
 
 
-def total(logs: Sequence[Log]) -> Log:
-    """Add logs. No model mixes infinities of both signs, so any one of them decides the sum."""
-    return next((term for term in logs if isinstance(term, float)), None) or sum(logs, Fraction(0))
+def total(logs: Sequence[Number]) -> Number:
+    """Add logs. An infinite one decides the sum, even beside a fraction too large for a float."""
+    return sum([term for term in logs if type(term) is float] or logs)
 
 
-def posterior(scores: Sequence[Log]) -> list[float]:
+def posterior(scores: Sequence[Number]) -> list[float]:
     """Bayes' rule, from the log of each class's joint probability.
 
     >>> posterior([log(Fraction(1, 10)), log(Fraction(3, 10)), log(Fraction(0))])
@@ -54,13 +61,20 @@ def posterior(scores: Sequence[Log]) -> list[float]:
         if scores.count(inf) > 1:
             raise PynbError("several classes score infinity: use an alpha above 0")
         return [float(score == inf) for score in scores]
-    odds = [_exp(total([score, -best])) for score in scores]
+    odds = [0 if score == -inf else _exp(score - best) for score in scores]
     evidence = sum(odds)
     return [float(share / evidence) for share in odds]
 
 
-def _exp(x: Log) -> Fraction:
+def _exp(x: Number) -> Number:
+    if isinstance(x, float):
+        return math.exp(x)
     if x < -800:  # far below the smallest float
-        return Fraction(0)
+        return 0
     context = Context(prec=DIGITS, traps=[])
-    return Fraction(context.exp(context.divide(*x.as_integer_ratio())))
+    return Fraction(context.exp(context.divide(x.numerator, x.denominator)))
+
+
+def single(x: float) -> float:
+    """The nearest 32-bit float."""
+    return float(unpack("f", pack("f", x))[0])

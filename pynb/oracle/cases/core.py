@@ -1,0 +1,144 @@
+"""The core suite: seeded, ordinary data, on which every correct implementation agrees."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from random import Random
+from typing import Any, NamedTuple
+
+from ..exact.model import keywords
+from .case import Case
+from .queries import aimed
+
+
+class Recipe(NamedTuple):
+    name: str
+    catches: str
+    columns: int = 4  # for text, the most words in a message
+    sizes: tuple[int, ...] = (5, 11, 7)  # rows in each class: few, so that n and n - 1 differ
+    params: dict[str, Any] = {}
+    scale: float = 1
+    models: str = ""  # by default, every model that takes the parameters
+    words: str = ""  # besides the usual ones
+    unseen: str = ""  # words of the queries alone
+    suite: str = "core"
+
+
+def messages(name: str, catches: str, words: str = "", **others: Any) -> Recipe:
+    return Recipe(name, catches, words=words, **{"columns": 8, "sizes": (14, 9), "models": "text", **others})
+
+
+COUNTS, NUMBERS = "multinomial complement", "gaussian multinomial complement bernoulli"
+TABLES = NUMBERS + " categorical mixed"
+WORDS = "win prize cash offer lunch meeting report noon garden ticket invoice friday"
+MANY_WORDS = " ".join(a + b + c + "x" for a in "bdfgklmnpr" for b in "aeiou" for c in "bcdfghklmnprstvz")
+LONG_WORDS = " ".join("supercalifragilisticexpialidocious"[:n] + end for n in range(4, 35) for end in "xz")
+RECIPES = [
+    Recipe("two columns", "a wrong prior, estimate or formula", 2, (9, 4), models=TABLES),
+    messages("plain messages", "a wrong prior, estimate or formula", sizes=(9, 4)),
+    Recipe("one column", "a wrong prior or estimate", 1, (4, 9), models="gaussian bernoulli categorical"),
+    Recipe("three classes", "a class or a column left out"),
+    Recipe("rare class", "a missing or smoothed prior", 9, (4, 23)),
+    Recipe("twelve columns", "a column left out, or a floor under probabilities", 12, (7, 4), models=TABLES),
+    Recipe("thirty columns", "a column left out, or an error that adds up", 30, (6, 10), models=TABLES),
+    Recipe("eleven classes", "labels sorted as text, or a limit on classes", 3, (5, 6, 7) * 3 + (6, 5)),
+    Recipe("whole numbers", "integer division", scale=3, models="gaussian"),
+    Recipe("fractional counts", "counts cut to whole numbers", 8, scale=0.75, models=COUNTS),
+    Recipe("large counts", "counts clipped, or held in small integers", 8, scale=30_000, models=COUNTS),
+    Recipe("values to binarize", "values not compared with 0", 8, scale=3, models="bernoulli"),
+    Recipe("threshold", "binarize ignored, or >= in place of >", 8, params={"binarize": 1.0}, scale=3),
+    Recipe("light smoothing", "alpha ignored, or missing from a denominator", 8, params={"alpha": 0.25}),
+    Recipe("heavy smoothing", "alpha ignored, or missing from a denominator", 8, params={"alpha": 3.0}),
+    Recipe("given priors", "priors ignored or out of order", params={"priors": [0.5, 0.125, 0.375]}),
+    Recipe("given priors", "priors ignored or out of order", params={"class_prior": [0.5, 0.125, 0.375]}),
+    Recipe("equal priors", "fit_prior ignored", params={"fit_prior": False}),
+    Recipe("normalized weights", "norm ignored, or taken along the wrong axis", 8, params={"norm": True}),
+    messages("letter case", "capitals not lowered", "Win WIN Prize CASH Lunch nOON Zebra ZEBRA Also also"),
+    messages("unseen words", "unseen words scored, or not passed over", unseen="zebra quartz winning pri"),
+    messages("punctuation", "punctuation kept in words", 'win! cash, (noon) lunch. "offer" win-win a1/b2?'),
+    messages("white space", "a split at spaces only", "win\tcash lunch\nnoon offer\r\n \tprize  "),
+    messages("digits", "digits left out of words", "100 2024 mp3 mp 4th th 50"),
+    messages("short words", "short or common words dropped", "a i to of the and not"),
+    messages("alike words", "words stemmed, or badly compared", "wins winner winning stop pots spot tops"),
+    messages("long words", "words cut to fit a buffer", LONG_WORDS, columns=30),
+    messages("word presence", "repeats counted, or absent words ignored", params={"kind": "bernoulli"}),
+    messages("complement", "a prior, or a wrong sign", params={"kind": "complement"}),
+    messages("pairs of words", "a pair left out or wrongly joined", params={"ngram_range": (1, 2)}),
+    messages("rare words", "a wrong test of min_count", "a1 b2 c3 d4 e5 f6 g7", params={"min_count": 3}),
+    messages("apostrophes", "a word that goes on past an apostrophe", "don't don it's it", suite="edge"),
+    messages("underscores", "a split at an underscore", "win_win user_id user id", suite="edge"),
+    messages("accents", "bytes taken for letters", "café caf CAFÉ über ÜBER ber приз ПРИЗ", suite="edge"),
+    messages("names in JavaScript", "an object used as a map", "constructor __proto__", suite="edge"),
+    # The largest come last, as they may crash a port.
+    Recipe("forty categories", "a limit on category codes", 2, (70, 50), scale=10, models="categorical"),
+    Recipe("huge totals", "totals held in 32-bit integers", 8, scale=4 * 10**8, models=COUNTS),
+    Recipe("seventy columns", "a limit on columns, or a product that underflows", 70, (6, 8), models=TABLES),
+    messages("long messages", "a limit on a message's length, or 8-bit counts", columns=600, sizes=(5, 3)),
+    messages(
+        "large vocabulary", "a limit on words, or hash collisions", MANY_WORDS, columns=99, sizes=(25, 15)
+    ),
+    Recipe("large classes", "a limit on rows, or 8-bit counts", 3, (400, 150)),
+]
+
+
+@cache
+def generated(model: str) -> dict[str, Case]:
+    """Every case that has a recipe, by name. The first is the control of the others."""
+    cases: dict[str, Case] = {}
+    for recipe in RECIPES:
+        if model in (recipe.models or model) and recipe.params.keys() <= set(keywords(model)):
+            cases[recipe.name] = replace(generate(model, recipe), controls=tuple(cases.values())[:1])
+    return cases
+
+
+def generate(model: str, recipe: Recipe) -> Case:
+    random = Random(f"{model} {recipe.name}")
+    y = [label for label, size in enumerate(recipe.sizes) for _ in range(size)]
+    random.shuffle(y)
+    sources = [source(model, recipe, random) for _ in recipe.sizes]
+    X = asked = [sources[label]() for label in y]
+    if model == "categorical":  # renumber, so that no code is skipped
+        codes = [sorted(set(column)) for column in zip(*X)]
+        X = asked = [[seen.index(x) for seen, x in zip(codes, row)] for row in X]
+    # Queries stay short even where training is long, so that no product underflows.
+    if model == "text":
+        unseen = recipe.unseen.split() or [""]
+        asked = [" ".join([random.choice(unseen), *row.split(" ")[-9:]]).strip(" ") for row in X]
+    elif model in COUNTS and recipe.scale > 1000:
+        asked = [[x // recipe.scale for x in row] for row in X]
+    case = aimed(Case(recipe.name, recipe.catches, X, y, [], recipe.params, model, recipe.suite), asked)
+    is_slow = model in ("gaussian", "mixed") and recipe.columns * len(recipe.sizes) > 30
+    return replace(case, query=case.query[::3]) if is_slow else case
+
+
+def source(model: str, recipe: Recipe, random: Random) -> Callable[[], Any]:
+    """Invent the distribution of one class."""
+    if model == "text":
+        word = chooser(WORDS.split() + (recipe.words.split(" ") if recipe.words else []), random)
+        return lambda: " ".join(
+            word() for _ in range(random.randint(recipe.columns // 3 + 1, recipe.columns))
+        )
+    cells = [cell_source(model, j, recipe, random) for j in range(recipe.columns)]
+    return lambda: [draw() for draw in cells]
+
+
+def cell_source(model: str, column: int, recipe: Recipe, random: Random) -> Callable[[], Any]:
+    scale = recipe.scale
+    if model == "gaussian" or model == "mixed" and column % 2:
+        mean, deviation = random.uniform(-1.5, 1.5), random.uniform(0.8, 2)
+        return lambda: round(scale * random.gauss(mean, deviation), 2 if scale == 1 else None)
+    if model == "mixed":
+        return chooser(["red", "green", "blue"], random)
+    if model == "categorical":
+        return chooser(list(range(int(scale) * (2 + (column + 1) % 4))), random)
+    if model == "bernoulli":
+        return chooser([0, 1] if scale == 1 else [-1, 0, 0.25, 1, 2, scale], random)
+    unused = 5 <= column < 5 + recipe.columns // 4  # words that never occur, yet count towards the vocabulary
+    return chooser([0] if unused else [scale * count for count in (0, 0, 1, 2, 3, 5)], random)
+
+
+def chooser(values: list[Any], random: Random) -> Callable[[], Any]:
+    chances = [0.05 + random.random() ** 2 for _ in values]
+    return lambda: random.choices(values, chances)[0]

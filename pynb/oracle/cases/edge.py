@@ -1,0 +1,135 @@
+"""The edge suite: small inputs on which a plain implementation goes wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from .case import Case, Rows
+
+PAIRS, UNEVEN = [0, 0, 1, 1], [0, 0, 1, 1, 1]
+UNDERFLOW = (
+    "probabilities beyond a float's range: it multiplies them, or takes exp before subtracting the best log"
+)
+ABSORBED = "a huge term that swallows the difference between classes"
+NO_SPREAD = "division by a variance of 0"
+NO_SMOOTHING = "log(0), 0 * log(0) or 0/0"
+TIE = "a tie that is not shared equally"
+EMPTY = "an empty row that is not scored"
+NO_WORDS = "division by a length of 0"
+
+
+def column(*values: float) -> Rows:
+    return [[value] for value in values]
+
+
+def beside(*values: float) -> Rows:
+    """Put a column beside one that tells the classes apart."""
+    return [[telling, value] for telling, value in zip((0, 1, 3, 4), values)]
+
+
+def moved(name: str, catches: str, scale: float = 1, offset: float = 0) -> Case:
+    X, query = (column(*(x * scale + offset for x in xs)) for xs in ((0, 1, 3, 4, 8), (1.5, 2)))
+    return Case(name, catches, X, UNEVEN, query)
+
+
+def underflow(name: str, X: Rows, y: list[int], bearable: Rows, query: Rows) -> Case:
+    """A query whose probabilities no float holds, beside one whose probabilities only just fit."""
+    control = Case(f"{name}, nearly", "", X, y, bearable)
+    return Case(name, UNDERFLOW, X, y, query, controls=(control,), proves=True)
+
+
+LINE = column(0, 1, 3, 4)
+MIXED: Rows = [[0, 0], [1, 1e6], [3, 0], [4, 1e6], [5, 5e5]]
+APART: Rows = [[1, 0], [0, 1]]
+SHARED: Rows = [[1, 0, 1], [1, 1, 0], [0, 1, 0], [0, 1, 1], [0, 1, 1]]
+CODES = column(0, 1, 1, 2, 2)
+
+
+def gaussian(wide: bool) -> list[Case]:
+    offset = moved("large offset", OFFSET, offset=1e9)
+    needing_64_bits = [
+        Case("many columns", UNDERFLOW, [[x] * 40 for x in (0, 1, 7, 8)], PAIRS, [[4.001] * 40]),
+        Case("far outlier", ABSORBED, LINE, PAIRS, column(1e17)),
+        Case("alike column asked far out", ABSORBED, beside(0, 1, 0, 1), PAIRS, [[3, 1e9]]),
+        replace(offset, controls=(moved("no offset", ""),), proves=True),
+        moved("tiny units", "a fixed floor, or 32-bit floats", scale=1e-90),
+        moved("huge units", "a constant added to each density, or 32-bit floats", scale=1e90),
+    ]
+    floor = "a floor taken from another column"
+    return [
+        Case("mixed scales", floor, MIXED, UNEVEN, [[x, 0] for x in (0.5, 3, 1.5, 2, 2.5)]),
+        underflow("densities underflow", LINE, PAIRS, column(20 if wide else 9.5), column(40, -1000)),
+        *needing_64_bits * wide,
+        Case("constant column", NO_SPREAD, beside(5, 5, 5, 5), PAIRS, [[3, 5], [3, 1e5]]),
+        Case("every column constant", NO_SPREAD, column(5, 5, 5, 5, 5), UNEVEN, column(5, 9)),
+        Case("perfect predictor", NO_SPREAD, column(0, 0, 1, 1), PAIRS, column(0, 1, 0.5)),
+        Case("class of one row", NO_SPREAD, column(0, 1, 2, 9), [0, 0, 0, 1], column(9, 5)),
+        Case("prior of 0", "log(0)", LINE, PAIRS, column(0), {"priors": [0.0, 1.0]}),
+        Case("tie", TIE, LINE, PAIRS, column(2)),
+    ]
+
+
+OFFSET = "digits lost where values lie far from 0, as with a variance from the sum of squares"
+DISCRETE = [
+    Case("class of one row", "a count that is never started", SHARED, [0, 0, 0, 0, 1], SHARED[:3]),
+    Case("row of zeros", EMPTY, SHARED, UNEVEN, [[0, 0, 0]]),
+    Case("no smoothing", NO_SMOOTHING, SHARED, UNEVEN, [[0, 1, 1]], {"alpha": 0.0}),
+    Case("impossible in one class", NO_SMOOTHING, APART, [0, 1], [[0, 1]], {"alpha": 0.0}),
+    Case("impossible in every class", NO_SMOOTHING, APART, [0, 1], [[1, 1]], {"alpha": 0.0}),
+    Case("tie", TIE, APART, [0, 1], [[1, 1]]),
+]
+
+
+def counts(wide: bool) -> list[Case]:
+    X, (short, long) = [[2, 1], [1, 2]], (400, 5000) if wide else (50, 100)
+    return [
+        *DISCRETE,
+        underflow("long document", X, [0, 1], [[short, short + 1]], [[long + 1, long], [long, long + 1]]),
+        *[Case("huge counts", ABSORBED, X, [0, 1], [[1e16, 1e16]])] * wide,
+        Case("class with no words", NO_WORDS, [[0, 0], [1, 2]], [0, 1], [[1, 3]]),
+    ]
+
+
+def bernoulli(wide: bool) -> list[Case]:
+    width, y = 900 if wide else 130, [0, 0, 0, 1, 1, 1]
+    X = [[flag] * width + [label] for flag, label in zip((1, 1, 0) * 2, y)]
+    return [*DISCRETE, underflow("many columns", X, y, [X[3]], [X[2], X[5]])]
+
+
+def categorical(wide: bool) -> list[Case]:
+    gaps, y = column(0, 3, 3, 7, 9, 7, 7, 3, 9, 7), [0] * 3 + [1] * 7
+    return [
+        *bernoulli(wide),
+        Case("gaps in the codes", "K from the largest code", gaps, y, column(0, 3, 7, 9)),
+        Case("unseen category", "a look-up past the end of a table", CODES, UNEVEN, column(5)),
+        Case("room for more", "min_categories ignored", CODES, UNEVEN, column(0, 4), {"min_categories": 5}),
+    ]
+
+
+def text(wide: bool) -> list[Case]:
+    shared = "red orange yellow green blue indigo violet black"
+    X, y = [f"{shared} win win", f"{shared} noon noon"], [0, 1]
+    short, long = (120, 400) if wide else (15, 30)
+    more, three = [*X, "noon black"], [0, 1, 1]
+    return [
+        underflow("long message", X, y, ["win noon " * short + "noon"], ["win noon " * long + "noon"]),
+        Case("empty message", EMPTY, more, three, ["", " ?! "]),
+        Case("only unseen words", EMPTY, more, three, ["zebra quartz"]),
+        Case("empty message in training", "a message left out of the prior", [*X, ""], three, ["win", "red"]),
+        Case("class with no words", NO_WORDS, [*X, "?"], [0, 1, 2], ["win", "red noon"]),
+        Case("no smoothing", NO_SMOOTHING, more, three, ["red black", "noon red"], {"alpha": 0.0}),
+        Case("tie", TIE, X, y, ["win noon"]),
+    ]
+
+
+# Each takes whether the port has 64 bits.
+EDGES: dict[str, Callable[[bool], list[Case]]] = {
+    "gaussian": gaussian,
+    "multinomial": counts,
+    "bernoulli": bernoulli,
+    "complement": counts,
+    "categorical": categorical,
+    "text": text,
+    "mixed": lambda wide: [],
+}

@@ -1,0 +1,137 @@
+"""`pynb check --against`, with the exported predictors as the ports."""
+
+import json
+import random
+import sys
+
+import pytest
+
+import pynb
+from pynb.cli import main
+from pynb.datasets import load_iris
+from pynb.export import to_predictor
+from pynb.oracle.cases.saved import saved_cases
+from pynb.oracle.checker import Examiner
+from tests.export.runners import RUNNERS
+from tests.support import ROOT
+
+from .helpers import causes
+
+PENGUINS = ROOT / "examples" / "data" / "penguins.csv"
+SERVER = """
+import json, sys
+for line in sys.stdin:
+    query = json.loads(line)["query"]
+    print(json.dumps({"proba": predict_proba(query), "predict": predict(query)}), flush=True)
+"""
+
+
+def trained(name):
+    draw = random.Random(name)
+    y = draw.choices([3, 1, 7], [1, 2, 4], k=200)
+    numbers = [[draw.gauss(c / 3, 1 + c / 9), draw.gauss(-c, 5)] for c in y]
+    counts = [[draw.randint(0, 1 + (c + j) % 3) for j in range(6)] for c in y]
+    words = ["win", "cash", "noon", "café", "lunch", "2024", "offer", "a", "report", "tea"]
+    notes = [" ".join(draw.choices(words[c // 2 : c + 4], k=4)) for c in y]
+    table = [{"kg": a, "coat": "abc"[row[0] % 3], "tame": row[1] > 0} for (a, _), row in zip(numbers, counts)]
+    noted = [{**row, "note": note} for row, note in zip(table, notes)]
+    model, X = {
+        "gaussian": (pynb.GaussianNB(), numbers),
+        "multinomial": (pynb.MultinomialNB(), counts),
+        "complement": (pynb.ComplementNB(norm=True), counts),
+        "bernoulli": (pynb.BernoulliNB(binarize=1), counts),
+        "categorical": (pynb.CategoricalNB(), counts),
+        "mixed": (pynb.MixedNB(), table),
+        "calibrated": (pynb.CalibratedNB(), table),
+        "text": (pynb.TextNB(ngram_range=(1, 2)), notes),
+        "text of presence": (pynb.TextNB(kind="bernoulli"), notes),
+        "text of characters": (pynb.TextNB(analyzer="char", ngram_range=(2, 3)), notes),
+        "text in a table": (pynb.MixedNB(kinds={"note": "text"}), noted),
+        "text, calibrated": (pynb.CalibratedNB(), notes),
+    }[name]
+    return model.fit(X, y)
+
+
+TABLES = ["gaussian", "multinomial", "complement", "bernoulli", "categorical", "mixed", "calibrated"]
+TEXTS = ["text", "text of presence", "text of characters", "text in a table", "text, calibrated"]
+
+
+@pytest.mark.parametrize("target", ["python", "node", "c", "sqlite"])
+def test_the_exported_predictors_pass(tmp_path, target):
+    precision = 32 if target == "c" else 64
+    models = [trained(name) for name in TABLES + TEXTS * (target != "sqlite")]
+    suites = [saved_cases(model, None, ["all", "missing"], precision) for model in models]
+    rows = [(model, [row for case in chosen for row in case.query]) for model, chosen in zip(models, suites)]
+    for model, chosen, results in zip(models, suites, map(iter, RUNNERS[target](rows, tmp_path))):
+        answers = {}
+        for case in chosen:
+            places, proba = zip(*(next(results) for _ in case.query))
+            answers[case] = {"proba": list(proba), "predict": [model.classes_[i] for i in places]}
+        report = Examiner(answers.__getitem__, precision=precision).examine("", chosen)
+        assert report.ok and report.passed >= 4, f"{model}: {report}"
+
+
+@pytest.mark.parametrize("name", TABLES + TEXTS)
+def test_made_up_queries_come_near_a_boundary(name):
+    replies = [reply for case in saved_cases(trained(name), None, ["core"], 64) for reply in case.replies]
+    assert min(sorted(p)[-1] - sorted(p)[-2] for p, _ in replies) < 0.1
+    assert len({max(merits, key=merits.get) for _, merits in replies}) > 1
+
+
+@pytest.mark.parametrize(
+    ("name", "wrong", "words"),
+    [
+        (
+            "gaussian",
+            lambda model, X: model.with_params(priors=[1 / 3] * 3).predict_proba(X),
+            "ignores the prior",
+        ),
+        ("mixed", lambda model, X: model.predict_proba([[*row[:-1], None] for row in X]), "last column"),
+        (
+            "multinomial",
+            lambda model, X: model.predict_proba([[min(x, 1) for x in r] for r in X]),
+            "word once",
+        ),
+        ("text", lambda model, X: model.predict_proba([row.lower().split() for row in X]), "white space"),
+        ("calibrated", lambda model, X: model.predict_proba([[None, *row[1:]] for row in X]), None),
+    ],
+)
+def test_a_wrong_predictor_is_caught_and_never_misnamed(name, wrong, words):
+    model = trained(name)
+    report = Examiner(lambda case: {"proba": wrong(model, case.query)}).examine(
+        "", saved_cases(model, None, ["core"], 64)
+    )
+    assert report.faults and [words in cause for cause in causes(report)] == [True] * bool(words), str(report)
+
+
+def against(capsys, folder, source, *options):
+    (folder / "port.py").write_text(source, "utf-8")
+    arguments = [
+        "--against",
+        folder / "model.json",
+        "--timeout=60",
+        *options,
+        "--",
+        sys.executable,
+        folder / "port.py",
+    ]
+    return main(["check", *map(str, arguments)]), capsys.readouterr().out
+
+
+def test_a_model_from_the_command_line_is_checked_on_its_own_table(tmp_path, capsys):
+    assert main(["train", str(PENGUINS), "--target", "species", "-o", str(tmp_path / "model.json")]) == 0
+    source = to_predictor(pynb.load(tmp_path / "model.json"), "python") + SERVER
+    capsys.readouterr()
+    status, out = against(capsys, tmp_path, source, "--data", PENGUINS)
+    assert status == 0 and "4 passed" in " ".join(out.split())
+    by_position = source.replace("predict(query)", "[CLASSES.index(label) for label in predict(query)]")
+    assert against(capsys, tmp_path, by_position)[0] == 0
+    status, out = against(capsys, tmp_path, source.replace("predict(query)", "['Adelie'] * len(query)"))
+    assert status == 1 and "a label is wrong, though the posteriors are right" in out
+
+
+def test_the_queries_can_be_written_with_their_answers(tmp_path, capsys):
+    pynb.save(model := pynb.GaussianNB().fit(*load_iris()), tmp_path / "model.json")
+    assert main(["check", "--against", str(tmp_path / "model.json"), "--write", "-"]) == 0
+    first = json.loads(capsys.readouterr().out)[0]
+    assert first["predict"] == model.predict(first["query"]) and first["classes"] == model.classes_
