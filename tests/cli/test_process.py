@@ -14,7 +14,7 @@ import pytest
 import pynb
 from pynb.cli import main, output
 from tests.cli.conftest import PENGUINS
-from tests.support import ROOT
+from tests.support import ROOT, program
 
 TABLE = "x,y\n" + "1,a\n2,a\n3,b\n4,b\n" * 3
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, pipes and links")
@@ -30,6 +30,14 @@ def start(*arguments, **streams):
 def test_standard_input():
     out, err = start("evaluate", "-", "--target", "species").communicate(PENGUINS.read_bytes())
     assert (out.splitlines()[0], err) == (b"table     standard input: 344 rows", b"")
+
+
+@pytest.mark.parametrize("name", ["python-oldest", "python-newest", "pypy3"])
+def test_other_pythons_read_quotes_and_options_alike(name):
+    table = "y\tnote\n" + 'a\t"two\nlines"\nb\t"open\nb\t--\n' * 5
+    command = [program(name), "-B", "-m", "pynb", "evaluate", "-", "--target=y", "--missing=--"]
+    done = subprocess.run(command, input=table, cwd=ROOT, capture_output=True, text=True)
+    assert "y: b (10), a (5)" in done.stdout, done.stderr
 
 
 @posix_only

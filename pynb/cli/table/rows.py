@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, tee
+from itertools import chain, repeat, tee
 
 from ...errors import PynbError
 from .cells import shape
@@ -68,7 +68,7 @@ class _Quotes:
         self.delimiter, self.plain_lines = delimiter, [line for line in head if '"' not in line]
         self.reader = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
         self.waiting: list[str] = []
-        self.whole_lines = self.reader(iter(self.waiting.pop, None))
+        self.whole_lines = self.reader(map(list.pop, repeat(self.waiting)))
 
     def split(self, line: str, below: Lines) -> list[str]:
         line = line.strip() if self.delimiter == " " else line
