@@ -275,7 +275,7 @@ class WithKinds(WithCurves, WithCategories):
     def kinds_(self) -> dict[Key, str]:
         """The kind of each column that has one."""
         kinds = self._fitted().likelihood.kinds  # type: ignore[attr-defined]
-        return {key: kinds[key] for key in self._features() if key in kinds}
+        return {key: kinds[key] for key in self._kinds() if key in kinds}
 
 
 class MixedNB(WithKinds):

@@ -12,7 +12,7 @@ from __future__ import annotations
 from ...classifier.settings import as_settings
 from ...errors import PynbError, shown
 from ..mixed import WithKinds
-from .counting import Calibrated
+from .counting import MESSAGE, Calibrated
 from .evidence import EVIDENCE
 from .fitting import SampledBatch, fitted_weights
 from .scoring import CalibratedTraining
@@ -68,6 +68,11 @@ class CalibratedNB(WithKinds):
             raise PynbError("calibrating needs rows of at least two classes")
         fit_weights(training, batch, learned=False)
         return self
+
+    def _features(self) -> Any:
+        training: Any = self._fitted()
+        words = training.columns.categories.get(MESSAGE, ())
+        return sorted(words) if training.likelihood.messages else super()._features()
 
     @property
     def weights_(self) -> dict[Key, float]:

@@ -8,10 +8,10 @@ first row, end). Bare terms are indexed by term, then class, then row.
 from __future__ import annotations
 
 from bisect import bisect_left
-from math import fsum, log, sqrt
+from math import fsum, isfinite, log, sqrt
 from operator import add, mul
 
-from ...cells import as_number, as_numbers
+from ...cells import as_number, as_numbers, plain_sum
 from ...tables import Bins, Curves, Lookup, Part, Words
 from ..categorical import bags_of
 from ..gaussian import PRECISE, overall
@@ -43,9 +43,9 @@ def count_term(counts: Logs, totals: Logs) -> list[float]:
 
 def word_terms(counts: Logs, shares: Logs) -> list[float]:
     """For each class, how rare a word is in the others; then for each, how far it has more than its share."""
-    total = sum(counts)
+    total, boost = sum(counts), min(len(counts) - 1, 3)  # The more other classes, the less one word shows.
     rarity = [
-        log((total + 2) / ((total - count) / (1 - share) + 2)) if share < 1 else 0.0
+        boost * log((total + 2) / ((total - count) / (1 - share) + 2)) if share < 1 else 0.0
         for count, share in zip(counts, shares)
     ]
     return rarity + [4 * (count - total * share) / (total + 1) for count, share in zip(counts, shares)]
@@ -125,7 +125,7 @@ class FlagEvidence(Evidence):
 
 
 class NumberEvidence(Evidence):
-    """Two terms: the counts in the column's deciles, and a bell curve."""
+    """Two terms: the counts in the column's deciles, and a bell curve. One value alone gives no edge."""
 
     tilted = (True, False)
 
@@ -136,14 +136,14 @@ class NumberEvidence(Evidence):
         self.totals = list(map(sum, zip(*self.bins)))
         weight, self.mean, squares, _ = overall([moments for moments, _ in classes])
         self.moments = [(moments or (0.0, self.mean, 0.0))[:3] for moments, _ in classes]
-        within = fsum([own_squares for _, _, own_squares in self.moments])
-        self.padding = max(PADDING_ROWS * (within + squares / (weight or 1)) / (weight + 1), PRECISE)
+        # The typical variance is that within classes, with one more row of the whole column's.
+        variance, within = squares / (weight or 1), fsum([own for _, _, own in self.moments])
+        self.padding = max(PADDING_ROWS * (within + variance) / (weight + 1), PRECISE)
         self.shapes = [self.shape(*moments) for moments in self.moments]
-        # Further out, the curves' order is settled, and their squares could overflow.
-        reach = 1e6 * max([1 / scale for _, scale, _ in self.shapes] + [sqrt(squares / (weight or 1))])
-        self.lowest, self.highest = (self.mean - reach, self.mean + reach) if squares else (1.0, 0.0)
+        reach = 1e6 * sqrt(variance + self.padding)  # Further out, nothing changes but that squares overflow.
+        self.lowest, self.highest = self.mean - reach, self.mean + reach
 
-    def shape(self, weight: float, mean: float, squares: float) -> tuple[float, float, float]:
+    def shape(self, weight: float, mean: float, squares: float) -> Curve:
         """The mean, and the scale and peak for which the log density is peak − ((x − mean) · scale)²."""
         scale = sqrt((weight + PADDING_ROWS) / 2) / sqrt(squares + self.padding)
         return mean, scale, log(scale)
@@ -155,26 +155,40 @@ class NumberEvidence(Evidence):
     def counts(self, value: int) -> Logs:
         return self.bins[value]
 
+    def number(self, value: Any) -> float | None:
+        x = as_number(self.key, value)
+        return None if x is None or not self.edges else min(max(x, self.lowest), self.highest)
+
+    def logs(self, value: Any) -> Logs:
+        is_usual = (type(value) is float or type(value) is int) and self.lowest <= value <= self.highest
+        x = value if is_usual and self.edges else self.number(value)
+        if x is None:
+            return self.nothing
+        heights = [peak - (x - mean) * scale * (x - mean) * scale for mean, scale, peak in self.shapes]
+        top, weight, counted = max(heights), self.weights[1][0], self.weighted(bisect_left(self.edges, x))
+        return [term + weight * (h - top if h - top > -CLIP else -CLIP) for term, h in zip(counted, heights)]
+
     def bare(self, values: Sequence[Any], runs: list[Run]) -> Bare:
-        if self.lowest > self.highest:
-            return [[[0.0] * len(values)] * len(self.shapes)] * 2
-        edges, numbers = self.edges, as_numbers(self.key, values)
-        bins = [None if x is None else bisect_left(edges, x) for x in numbers]
-        gaps = [i for i, x in enumerate(numbers) if x is None] if None in bins else []
-        for i in gaps:
-            numbers[i] = self.mean
-        if min(numbers) < self.lowest or max(numbers) > self.highest:
-            numbers = [min(max(x, self.lowest), self.highest) for x in numbers]
-        heights = [
-            [peak - (x - mean) * scale * (x - mean) * scale for x in numbers]
-            for mean, scale, peak in self.shapes
-        ]
-        for k, weight, start, end in runs:
-            heights[k][start:end] = self.left_out(k, weight, numbers[start:end])
+        edges, numbers, gaps = self.edges, list(values), []
+        if not (
+            edges
+            and isfinite(plain_sum(values))
+            and self.lowest <= min(values) <= max(values) <= self.highest
+        ):
+            numbers = list(map(self.number, values))
+            gaps = [i for i, x in enumerate(numbers) if x is None]
+            numbers = [self.mean if x is None else x for x in numbers]
+        bins: list[int | None] = [bisect_left(edges, x) for x in numbers]
+        heights: list[list[float]] = [[] for _ in self.shapes]
+        for own, weight, start, end in runs:
+            run = numbers[start:end]
+            for k, shape in enumerate(self.shapes):
+                heights[k] += self.left_out(k, weight, run) if k == own else heights_under(shape, run)
         tops = list(map(max, *heights))
         clipped = [[h - top if h - top > -CLIP else -CLIP for h, top in zip(each, tops)] for each in heights]
-        for each in clipped:
-            for i in gaps:
+        for i in gaps:
+            bins[i] = None
+            for each in clipped:
                 each[i] = 0.0
         return super().bare(bins, runs) + [clipped]
 
@@ -183,8 +197,7 @@ class NumberEvidence(Evidence):
         total, mean, squares = self.moments[k]
         rest = total - weight
         if rest <= 1e-9 * total:
-            mean, scale, peak = self.shape(0.0, self.mean, 0.0)
-            return [peak - ((x - mean) * scale) ** 2 for x in numbers]
+            return heights_under(self.shape(0.0, self.mean, 0.0), numbers)
         # Without x, the mean is further from it by total / rest, and the squares lose x's part.
         stretch, padding, half = total / rest, self.padding, (rest + PADDING_ROWS) / 2
         own, whole = weight / stretch, squares + padding
@@ -192,25 +205,19 @@ class NumberEvidence(Evidence):
         spreads = [(whole - own * d if own * d < squares else padding) / half for d in distances]
         return [-0.5 * log(spread) - d / spread for d, spread in zip(distances, spreads)]
 
-    def logs(self, value: Any) -> Logs:
-        x: Any = value
-        if not (type(x) is float and self.lowest <= x <= self.highest):
-            x = as_number(self.key, value)
-            if x is None or self.lowest > self.highest:
-                return self.nothing
-            x = min(max(x, self.lowest), self.highest)
-        heights = [peak - (x - mean) * scale * (x - mean) * scale for mean, scale, peak in self.shapes]
-        top, weight, counted = max(heights), self.weights[1][0], self.weighted(bisect_left(self.edges, x))
-        return [term + weight * (h - top if h - top > -CLIP else -CLIP) for term, h in zip(counted, heights)]
-
     def parts(self) -> list[Part]:
-        if self.lowest > self.highest:
+        if not self.edges:
             return []
         means, _, deviations = zip(*self.curves)
         return [
             Bins(self.key, list(self.edges), list(map(self.weighted, range(len(self.bins))))),
             Curves(self.key, list(means), list(deviations), self.weights[1][0], CLIP),
         ]
+
+
+def heights_under(shape: Curve, numbers: list[float]) -> list[float]:
+    mean, scale, peak = shape
+    return [peak - (x - mean) * scale * (x - mean) * scale for x in numbers]
 
 
 class WordEvidence(Evidence):

@@ -6,6 +6,7 @@ Each class keeps the rows whose hashes are lowest. A row is (its columns, its ce
 from __future__ import annotations
 
 from binascii import crc32
+from itertools import compress
 from math import inf
 from struct import pack
 
@@ -22,39 +23,50 @@ if TYPE_CHECKING:
 def comparable(rows: list[Row], keys: Sequence[Key], ignored: Collection[Key]) -> list[Cells]:
     """The rows in a form that is equal wherever the model cannot tell them apart."""
     used = tuple(sorted([plain(key) for key in keys if key not in ignored], key=repr))
-    order = {key: position for position, key in enumerate(used)}
-
-    def without_gaps(items: Any) -> Cells:
-        kept = sorted([(order[key], cell) for key, cell in items if key in order and not is_missing(cell)])
-        cells = [tuple(cell) if isinstance(cell, list) else plain(cell) for _, cell in kept]
-        return tuple([used[position] for position, _ in kept]), tuple(cells)
-
-    if type(rows[0]) is dict or not used:
-        return [without_gaps(row.items() if used else ()) for row in rows]
+    if type(rows[0]) is dict:
+        layouts = [sorted([plain(key) for key in row if key not in ignored], key=repr) for row in rows]
+        return [present(own, tidied([row[key] for key in own])) for own, row in zip(layouts, rows)]
     columns = dict(zip(keys, zip(*rows)))
-    for key in used:
-        types = set(map(type, columns[key])) - {int, bool, type(None)}
-        if not (types <= {str} or types == {float} and plain_sum(filter(None, columns[key])) < inf):
-            columns[key] = tuple([(without_gaps([(key, cell)])[1] or [None])[0] for cell in columns[key]])
-    table = zip(*[columns[key] for key in used])
-    return [without_gaps(zip(used, row)) if None in row else (used, row) for row in table]
+    table = list(zip(*[tidied(columns[key]) for key in used])) or [()] * len(rows)
+    return [present(used, cells) if None in cells else (used, cells) for cells in table]
+
+
+def tidied(cells: Sequence[Any]) -> Sequence[Any]:
+    """Plain values that can be hashed, with None for every kind of gap."""
+    types = set(map(type, cells)) - {int, bool, type(None)}
+    if types <= {str} or (types == {float} and plain_sum(filter(None, cells)) < inf):
+        return cells
+    return [
+        tuple(cell) if isinstance(cell, list) else None if is_missing(cell) else plain(cell) for cell in cells
+    ]
+
+
+def present(keys: Sequence[Key], cells: Sequence[Any]) -> Cells:
+    kept = [cell is not None for cell in cells]
+    return tuple(compress(keys, kept)), tuple(compress(cells, kept))
+
+
+def by_column(rows: list[Cells]) -> dict[Key, Sequence[Any]]:
+    keys = sorted(set(flattened({own for own, _ in rows})), key=repr)
+    whole = [cells if len(own) == len(keys) else map(dict(zip(own, cells)).get, keys) for own, cells in rows]
+    return dict(zip(keys, zip(*whole)))
 
 
 def hashes_of(rows: list[Cells]) -> list[tuple[int, int]]:
     """Two hashes of each row, alike in every process: of its cells in any order, and under their names."""
     names = {keys: crc32(repr(keys).encode()) for keys in {keys for keys, _ in rows}}
-    others = {cell for cell in flattened([cells for _, cells in rows]) if type(cell) is not float}
-    codes = {
-        cell: crc32(repr(cell).encode())
-        for cell in others
-        if not (type(cell) in (int, bool) and abs(cell) < 1e300)
-    }
+    others = {cell for _, cells in rows for cell in cells if type(cell) is not float}
+    codes = {cell: code_of(cell) for cell in others}
     found = []
     for keys, cells in rows:
         numbers: Any = list(map(codes.get, cells, cells)) if codes else cells
         layout = f"<{len(cells)}d"
         found.append((crc32(pack(layout, *sorted(numbers))), crc32(pack(layout, *numbers), names[keys])))
     return found
+
+
+def code_of(cell: Any) -> float:
+    return cell if type(cell) in (int, bool) and abs(cell) < 1e300 else crc32(repr(cell).encode())
 
 
 class ClassSample:
@@ -109,6 +121,10 @@ class Sample:
         for each in classes.values():
             if each.size() > self.quota:
                 each.trim(self.quota)
+
+    def chosen(self) -> dict[Label, Counts]:
+        rows = {label: each.chosen(self.quota) for label, each in self.classes.items()}
+        return {label: weights for label, weights in rows.items() if weights}
 
 
 def copied_rows(classes: list[Counts]) -> set[Cells]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from ...classifier.training import Training
 from ...probability import log_ratio
-from ...scorer import TableScorer
+from ...scorer import LONG, TableScorer
 from ..kinds import UnusedColumn
 from .counting import MESSAGE
 from .evidence import EVIDENCE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...hints import Any, Key, Label, Logs, Row, Term
+    from ...hints import Any, Callable, Key, Label, Logs, Row, Sequence, Term
     from ...tables import Part
     from .counting import Calibrated
 
@@ -84,10 +84,17 @@ class WeightedScorer(TableScorer):
             for position, column in enumerate(self.columns())
             if hasattr(column, "logs")
         ]
-        start = self.log_priors
-        return [
-            list(map(sum, zip(start, *[logs(row[position]) for position, logs in readers]))) for row in rows
-        ]
+        if len(rows) < LONG:
+            terms: Any = [[logs(row[position]) for position, logs in readers] for row in rows]
+        else:  # A column at a time, and each of its values once.
+            columns = list(zip(*rows))
+            terms = zip(*[once_each(logs, columns[position]) for position, logs in readers])
+        return [list(map(sum, zip(self.log_priors, *each))) for each in terms]
+
+
+def once_each(logs: Callable[[Any], Logs], values: Sequence[Any]) -> list[Logs]:
+    known = {value: logs(value) for value in set(values)}
+    return [known[value] for value in values]
 
 
 class WeightedMessageScorer(WeightedScorer):
