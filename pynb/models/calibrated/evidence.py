@@ -25,18 +25,18 @@ if TYPE_CHECKING:
     Bare = list[Sequence[Sequence[float]]]
 
 PADDING_ROWS = 8  # of the typical variance, that each class's curve pretends to have
-CLIP = 5.0  # No curve falls further than this below the best, so an outlier cannot decide alone.
+CLIP = 8.0  # No curve falls further than this below the best, so an outlier cannot decide alone.
 
 
 def count_term(counts: Logs, totals: Logs) -> list[float]:
     """How much more common a value is in each class than overall, in logs.
 
-    >>> [round(x, 3) for x in count_term([3, 0], [10, 10])]  # log(7 / 4), log(1 / 4)
-    [0.56, -1.386]
+    >>> [round(x, 3) for x in count_term([3, 0], [10, 10])]  # log(6.5 / 3.5), log(0.5 / 3.5)
+    [0.619, -1.946]
     """
-    everywhere, whole = sum(counts) + 1, sum(totals)
+    everywhere, whole = sum(counts) + 0.5, sum(totals)
     return [
-        log((count / total * whole + 1) / everywhere) if total else 0.0
+        log((count / total * whole + 0.5) / everywhere) if total else 0.0
         for count, total in zip(counts, totals)
     ]
 
@@ -138,7 +138,8 @@ class NumberEvidence(Evidence):
         self.moments = [(moments or (0.0, self.mean, 0.0))[:3] for moments, _ in classes]
         # The typical variance is that within classes, with one more row of the whole column's.
         variance, within = squares / (weight or 1), fsum([own for _, _, own in self.moments])
-        self.padding = max(PADDING_ROWS * (within + variance) / (weight + 1), PRECISE)
+        spare_rows = fsum([max(own - 1, 0) for own, _, _ in self.moments])  # One row alone shows no spread.
+        self.padding = max(PADDING_ROWS * (within + variance) / (spare_rows + 1), PRECISE)
         self.shapes = [self.shape(*moments) for moments in self.moments]
         reach = 1e6 * sqrt(variance + self.padding)  # Further out, nothing changes but that squares overflow.
         self.lowest, self.highest = self.mean - reach, self.mean + reach

@@ -106,7 +106,7 @@ def fitted_weights(scorer: WeightedScorer, batch: SampledBatch, learned: bool) -
     by_class = len(rows) >= 5 * len(classes)  # Fewer rows cannot give each class numbers of its own.
     tilted = [by_class and len(classes) > 2 and each for column in columns for each in column.tilted]
     trust = scorer.trust
-    weights, own = regression.fit(scorer.start * trust, tilted, by_class)
+    weights, own = regression.fit(scorer.start * trust, 1 / trust**2, tilted, by_class)
     fitted: Counts = {("weight",) + name: weight / trust for name, weight in zip(names, weights)}
     for label, numbers in zip(classes, own):
         fitted[("intercept", label)] = numbers[-1]

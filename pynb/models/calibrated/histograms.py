@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     Measures = tuple[Moments, Histogram]
 
 KEPT_CELLS = 512  # for each class and column
-USED_CELLS = 64  # Deciles come from fewer, so that they do not show whether rows came and went.
+USED_CELLS = 96  # Deciles come from fewer, so that they do not show whether rows came and went.
 BIN_COUNT = 10
 
 

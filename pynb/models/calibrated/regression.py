@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     Vector = Sequence[float]
 
-WEIGHT_RIDGE, TILT_RIDGE, INTERCEPT_RIDGE = 6.0, 12.0, 1.0
+RIDGE, CROWDED_RIDGE, INTERCEPT_RIDGE = 3.0, 100.0, 1.0
 MOST_STEPS = 30
 LEAST_GAIN = 0.001  # as a share of the loss
 
@@ -79,11 +79,16 @@ class Regression:
             point[start : start + width + 1] for start in range(width, len(point), width + 1)
         ]
 
-    def fit(self, start: float, tilted: list[bool], intercepts: bool) -> tuple[Vector, list[Vector]]:
+    def fit(
+        self, start: float, stiffness: float, tilted: list[bool], intercepts: bool
+    ) -> tuple[Vector, list[Vector]]:
         """The weights, and each class's tilts and intercept. Those that are not asked for stay 0."""
         width, classes = self.width, len(self.by_row)
         origin = [start] * width + [0.0] * (width + 1) * classes
-        ridges = [WEIGHT_RIDGE] * width + ([TILT_RIDGE] * width + [INTERCEPT_RIDGE]) * classes
+        # The fewer rows for each term, the more of them look good by luck, so the less the weights may differ.
+        crowding = stiffness * CROWDED_RIDGE * width / max(sum(self.counts), 1)
+        ridge = stiffness * RIDGE + crowding
+        ridges = [ridge] * width + ([2 * ridge] * width + [INTERCEPT_RIDGE]) * classes
 
         def loss_and_slope(point: Vector) -> tuple[float, list[float]]:
             weights, own = self.split(point)
@@ -97,6 +102,8 @@ class Regression:
             own_slopes = [moved(each, -1 / classes, shared + [0.0]) for each in slopes]
             offsets = list(map(sub, point, origin))
             pulls = list(map(mul, ridges, offsets))
+            drift = crowding * sum(offsets[:width]) / width  # But they may all move together.
+            pulls[:width] = [pull - drift for pull in pulls[:width]]
             return loss + inner(pulls, offsets) / 2, list(map(add, shared + flattened(own_slopes), pulls))
 
         # The loss bends most along large terms, so steps along those are scaled down.
@@ -105,7 +112,7 @@ class Regression:
         own_bends = [bend / classes for bend in bends]
         free = [True] * width + (tilted + [intercepts]) * classes
         scales = [
-            on / (bend + ridge) for on, bend, ridge in zip(free, bends[:width] + own_bends * classes, ridges)
+            on / (bend + pull) for on, bend, pull in zip(free, bends[:width] + own_bends * classes, ridges)
         ]
         return self.split(minimized(loss_and_slope, origin, scales, width))
 

@@ -86,13 +86,14 @@ class ClassSample:
         for which, hashes in enumerate(zip(*self.hashes.values())):
             self.bars[which] = min(sorted(hashes)[quota : quota + 1] + [self.bars[which]])
         first, second = self.bars
-        self.hashes = {row: pair for row, pair in self.hashes.items() if pair[0] < first or pair[1] < second}
-        self.weights = {row: self.weights[row] for row in self.hashes}
+        for row in [row for row, pair in self.hashes.items() if pair[0] >= first and pair[1] >= second]:
+            del self.hashes[row], self.weights[row]
 
     def chosen(self, quota: int) -> Counts:
         """By the hash that ignores the columns' order, unless it clumps, as it does for rows of 0 and 1."""
-        if self.size() < inf:
+        if self.size() <= quota:
             return self.weights
+        self.trim(quota)
         variety = len({first for first, _ in self.hashes.values() if first < self.bars[0]})
         which = 0 if variety > quota / 4 else 1
         return {row: self.weights[row] for row, pair in self.hashes.items() if pair[which] < self.bars[which]}
@@ -119,7 +120,7 @@ class Sample:
                 break
             limit -= int(size)
         for each in classes.values():
-            if each.size() > self.quota:
+            if len(each.weights) > 4 * self.quota:  # Trimming seldom is quicker, and ends the same.
                 each.trim(self.quota)
 
     def chosen(self) -> dict[Label, Counts]:

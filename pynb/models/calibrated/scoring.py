@@ -42,11 +42,11 @@ class WeightedScorer(TableScorer):
         self.summaries = [training.summaries[label] for label in classes]
         super().__init__([MESSAGE] if likelihood.messages else columns.in_order(), self.evidence, [])
         # A few rows can agree on any number of things by luck. Trust in them nears 1 as rows come.
-        rows = sum(training.weights.values())
+        doubt = 3 / (sum(training.weights.values()) + 3)
         words = sum(
             [len(columns.categories.get(key, ())) for key in self.keys if likelihood.kind(key) == "text"]
         )
-        self.trust = rows / (rows + 2) * (likelihood.term_count() + words) ** (-2 / (rows + 2))
+        self.trust = max(1 - doubt, 1e-9) / (likelihood.term_count() + words) ** doubt
         self.reweigh(likelihood.fitted)
 
     def reweigh(self, fitted: dict[Key, float]) -> None:
