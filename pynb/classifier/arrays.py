@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     Scores = Callable[[Any], Any]  # of a block, by class and then by row; or None if it is unusual
 
 TAME = 1e50  # Up to this size, nothing here overflows.
-CELLS = 40_000  # in a block that stays in the processor's cache
+CELLS = 100_000  # in a block, which then stays in the processor's cache
 
 
 def like(array: Any, values: Any) -> Any:
@@ -177,17 +177,17 @@ def in_blocks(scorer: Scorer, array: Any, scores: Any, keys: Any, need: str) -> 
     classes = len(scorer.log_priors)
     start, steps = 0, like(array, [range(classes, 2 * classes)])[0]
     for block in sliced(array, max(BLOCK // 10, CELLS // array.shape[1])):
-        by_class, winners = scores(block.astype("f8", copy=False)), [-1] * len(block)
+        by_class = scores(block.astype("f8", copy=False))
         if by_class is None:
             table = like(array, [scorer.log_priors] * len(block))
+            near = like(array, [[-1] * len(block)])[0].astype("i8")
         else:
             table, best = by_class.T, by_class.max(0)
             # Each class within reach of the best adds its position and a step. Two steps are a tie.
             near = (steps @ (by_class >= best - CLOSE)).astype("i8") - classes
             near[(near >= classes) | (abs(best) >= FAR)] = -1
-            winners = near.tolist()
-        rows = ListedRows(block, keys)
-        if -1 in winners:
+        rows, winners = ListedRows(block, keys), near.tolist()
+        if near.min() < 0:
             scorer.settle(rows, table, winners, start, need)
         yield rows, table, winners
         start += len(block)

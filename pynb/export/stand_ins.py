@@ -136,3 +136,7 @@ def pack_all(frequencies: Any, lanes: Any) -> dict[Any, int]:
 
 def itemgetter(*positions: int) -> Any:
     return lambda row: [row[position] for position in positions]
+
+
+def getitem(mapping: Any, key: Any) -> Any:
+    return mapping[key]

@@ -5,14 +5,14 @@ A class's summary is {column: {"counts": {category: weight}, "total": their sum}
 
 from __future__ import annotations
 
-from itertools import cycle
 from math import log
+from operator import getitem
 
 from ..cells import amount, is_missing, less, ordered, plain, whole_number
 from ..classifier import Classifier
 from ..errors import PynbError, bad_cell, never_learned, shown
 from ..likelihood import TableLikelihood, replacing_entries
-from ..rows.lists import LONG, flattened, in_rows, tally
+from ..rows.lists import LONG, tally
 from ..scorer import WIDE, TableScorer
 from ..tables import Lookup, Part
 from .frequencies import Frequencies, add_logs
@@ -90,7 +90,7 @@ class CategoricalColumn(Frequencies):
         return self.logs(value) if self.has_spare else self.nothing
 
     def pack(self, value: Any, lanes: Lanes) -> int:
-        logs = self.evidence(value)
+        logs = self.nothing if value is None else self.evidence(value)
         return 0 if logs is self.nothing else lanes.packed(logs)
 
     def terms(self, value: Any, reference: int | None) -> list[Term]:
@@ -159,16 +159,17 @@ class CategoryScorer(LookupScorer):
             return None
         if any(table == {} and column.known for table, column in zip(tables, columns)):
             return None
-        cells = flattened(rows)
-        packs: list[Any] = list(map(dict.get, cycle([table or {} for table in tables]), cells))
-        try:
-            return list(map(sum, in_rows(packs, len(columns))))
-        except TypeError:  # Some cells are missing or unseen.
-            packs = [
-                pack or (0 if value is None else column.pack(value, lanes))
-                for pack, value, column in zip(packs, cells, cycle(columns))
-            ]
-            return list(map(sum, in_rows(packs, len(columns))))
+        lookups: list[Any] = [table or {} for table in tables]
+        totals = []
+        for row in rows:
+            try:
+                totals.append(sum(map(getitem, lookups, row)))
+            except KeyError:  # Some cell is missing or unseen.
+                cells = zip(lookups, columns, row)
+                totals.append(
+                    sum([table.get(value) or column.pack(value, lanes) for table, column, value in cells])
+                )
+        return totals
 
 
 class Tallied(TableLikelihood):

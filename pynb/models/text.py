@@ -7,6 +7,7 @@ from itertools import repeat
 from ..cells import less, one_of, whole_number
 from ..errors import PynbError, never_learned, shown
 from ..likelihood import Likelihood
+from ..rows.containers import sliced
 from ..rows.lists import tally_lists
 from ..rows.messages import MessageReader
 from ..saved import fields, read_counts, require
@@ -137,15 +138,20 @@ class Text(Likelihood):
 
 class MessageScorer(CountScorer):
     def totals(self, rows: list[Row], lanes: Lanes) -> tuple[list[int], int] | None:
-        messages = self.source.tokenizer.each(rows)
-        if self.source.binary:
-            messages = list(map(set, messages))
-        lengths = list(map(len, messages))
-        packs = self.packs(lanes, sum(lengths), max(lengths))
-        if not packs:
-            return None
-        get, zeros = packs.get, repeat(0)
-        return [sum(map(get, tokens, zeros)) for tokens in messages], max(lengths)
+        totals: list[int] = []
+        terms, zeros = 0, repeat(0)
+        for some in sliced(rows, 100):  # So few messages' words stay in the processor's cache.
+            messages = self.source.tokenizer.each(some)
+            messages = list(map(set, messages)) if self.source.binary else messages
+            terms = max(terms, max(map(len, messages)))
+            packs = self.packs(
+                lanes, 0 if totals else sum(map(len, messages)) * len(rows) // len(some), terms
+            )
+            if not packs:
+                return None
+            get = packs.get
+            totals += [sum(map(get, tokens, zeros)) for tokens in messages]
+        return totals, terms
 
     def has_evidence(self, row: Row) -> bool:
         return bool(self.source.read(row)[0]) and super().has_evidence(row)

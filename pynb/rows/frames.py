@@ -71,23 +71,30 @@ class Frame(Container):
 
     def __init__(self, X: Any, columns: Columns) -> None:
         super().__init__(X, columns)
-        if hasattr(type(X), "items"):  # pandas
-            titles, self.cells = list(X.columns), [column for _, column in X.items()]
+        if hasattr(X, "iloc"):  # pandas
+            self.titles, types = X.columns.tolist(), X.dtypes.tolist()
+        elif hasattr(X, "column_names"):  # Arrow
+            self.titles, types = X.column_names, X.schema.types
+        elif len(X.shape) == 2:  # polars
+            self.titles, types = X.columns, X.dtypes
         else:
-            titles = X.dtype.names if len(X.shape) == 1 else getattr(X, "column_names", None) or X.columns
-            self.cells = [X[title] for title in distinct(titles)]
-        self.names = frame_names(distinct(list(map(plain, titles))), columns)
-        self.types = [
-            str(cells.dtype if hasattr(cells, "dtype") else cells.type).lower() for cells in self.cells
-        ]
+            self.titles, types = X.dtype.names, ["record"] * len(X.dtype.names)
+        self.names = frame_names(distinct(list(map(plain, self.titles))), columns)
+        spellings = {id(each): each for each in types}  # Spelling a type is slow, and most columns share one.
+        spellings = {key: str(each).lower() for key, each in spellings.items()}
+        self.types = [spellings[id(each)] for each in types]
         self.declared = [
             key
-            for key, kind in zip(self.names or range(len(titles)), self.types)
+            for key, kind in zip(self.names or range(len(types)), self.types)
             if kind.startswith(("categor", "enum", "dictionary"))
         ]
 
     def blocks(self, sparse: bool = False) -> Iterable[list[Row]]:
-        return (list(zip(*map(as_list, parts))) for parts in zip(*map(sliced, self.cells)))
+        X = self.X
+        columns = (
+            [cells for _, cells in X.items()] if hasattr(X, "iloc") else [X[title] for title in self.titles]
+        )
+        return (list(zip(*map(as_list, parts))) for parts in zip(*map(sliced, columns)))
 
     def numbers(self) -> Any:
         numeric = all(kind.startswith(("float", "double", "int", "uint")) for kind in self.types)
