@@ -120,6 +120,7 @@ def run(checker, *arguments):
 def mypy_errors(folder):
     # The manual uses one name for several things in turn, and imports modules that have no types.
     options = "--allow-redefinition --local-partial-types --ignore-missing-imports --check-untyped-defs"
+    options += " --disable-error-code=no-redef"
     output = run("mypy", "--config-file=", "--output=json", *options.split(), *folder.glob("*.py"))
     for error in map(json.loads, output.splitlines()):
         if error["severity"] == "error":
