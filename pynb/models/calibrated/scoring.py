@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ...classifier.training import Training
 from ...probability import log_ratio
-from ...scorer import LONG, TableScorer
+from ...rows.lists import LONG
+from ...scorer import TableScorer
 from ..kinds import UnusedColumn
 from .counting import MESSAGE
 from .evidence import EVIDENCE
