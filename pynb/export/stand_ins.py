@@ -96,8 +96,8 @@ def words_of_each(texts: Iterable[str], rules: int) -> list[list[str]]:
     return [words_of(text, rules) for text in texts]
 
 
-def words_of_all(texts: Iterable[str], rules: int) -> list[str]:
-    return [word for text in texts for word in words_of(text, rules)]
+def count_in_blocks(texts: Iterable[str], rules: int) -> Counts | None:
+    return None
 
 
 def pattern_words(token_pattern: str) -> Any:

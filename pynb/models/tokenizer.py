@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..cells import as_list, one_of, whole_number
 from ..errors import PynbError, shown
 from ..rows.lists import tally, tally_lists
-from .words import folded, words_of, words_of_all, words_of_each
+from .words import TEXTS_AT_ONCE, count_in_blocks, folded, words_of, words_of_each
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -92,7 +92,9 @@ class Tokenizer:
     def count(self, messages: Sequence[object], weights: Weights) -> Counts:
         """The weight of each token in all the messages."""
         if self.usual and not weights and set(map(type, messages)) == {str}:
-            return tally(words_of_all(messages, self.rules))  # type: ignore[arg-type]
+            texts: Sequence[str] = messages  # type: ignore[assignment]
+            counts = len(texts) > TEXTS_AT_ONCE and count_in_blocks(texts, self.rules)
+            return counts or tally(words_of(" ".join(texts), self.rules))
         return tally_lists(self.each(messages), weights)
 
 

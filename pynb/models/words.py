@@ -7,7 +7,7 @@ from unicodedata import normalize as unicode_normalize
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Sequence
+    from ..hints import Counts, Sequence
 
 # The roles that a character can play. Only those from LETTER on start a word.
 GAP = 0
@@ -111,6 +111,7 @@ ASCII_WORDS = bytes(
     + list(range(128, 256))
 )
 ASCII = bytes(range(128))
+TEXTS_AT_ONCE = 50
 COMMON_GAPS = "\x91\x92\x93\x94\x96\xa0¡£¥§«°·»¿–—‘’“”„•…€"
 
 
@@ -147,8 +148,12 @@ def words_of_each(texts: Sequence[str], rules: int) -> list[list[str]]:
     ]
 
 
-def words_of_all(texts: Sequence[str], rules: int) -> list[str]:
-    """In any order. One long text is quicker to split than many short ones, above all if it is ASCII."""
-    words = words_of(" ".join(filter(str.isascii, texts)), rules)
-    words += words_of(" ".join([text for text in texts if not text.isascii()]), rules)
-    return words
+def count_in_blocks(texts: Sequence[str], rules: int) -> Counts | None:
+    """Texts split quicker when joined, above all if ASCII. A few at a time stay in the processor's cache."""
+    from collections import Counter  # Imported late, as it slows start-up.
+
+    texts = sorted(texts, key=str.isascii)
+    counts: Counter[str] = Counter()
+    for start in range(0, len(texts), TEXTS_AT_ONCE):
+        counts.update(words_of(" ".join(texts[start : start + TEXTS_AT_ONCE]), rules))
+    return dict(counts)

@@ -65,6 +65,7 @@ def test_every_quick_way_equals_the_rule(messages, rules):
     tokenizer = Tokenizer(rules=rules)
     assert list(map(tokenizer.tokens, messages)) == tokenizer.each(messages) == expected
     assert tokenizer.count(messages, None) == Counter(word for words in expected for word in words)
+    assert tokenizer.count(messages * 30, None) == Counter(sum(expected * 30, []))
 
 
 def test_the_shortcut_for_alphabets_holds_for_each_character():
