@@ -236,6 +236,10 @@ def posteriors(table: Any, winners: list[int]) -> list[list[float]]:
     found = []
     for scores, winner in zip(table, winners):
         best = scores[winner]
+        if len(scores) == 2:  # The same, without its loops.
+            first, second = exp(scores[0] - best), exp(scores[1] - best)
+            found.append([first / (first + second), second / (first + second)])
+            continue
         odds = [exp(score - best) for score in scores]  # The best has odds 1, so not all are 0.
         evidence = sum(odds)
         found.append([share / evidence for share in odds])

@@ -1,3 +1,4 @@
+import copy
 import json
 import os
 import subprocess
@@ -12,13 +13,14 @@ from pynb import CategoricalNB, GaussianNB, PynbError, TextNB, dumps, load, load
 from tests import samples
 from tests.support import ROOT, close_to
 
+SAVED = ROOT / "tests" / "saved"
 all_models = pytest.mark.parametrize("name", samples.ROWS)
 
 
 @pytest.mark.parametrize("name", [name for name in samples.ROWS if name != "CalibratedNB"])
 def test_format_version_1_still_opens(name):
     """The files in saved/v1 stand for users' files. Never write them again."""
-    model, fresh = load(Path(__file__).parent.parent / "saved" / "v1" / f"{name}.json"), samples.fitted(name)
+    model, fresh = load(SAVED / "v1" / f"{name}.json"), samples.fitted(name)
     assert (repr(model), model.classes_, model.class_count_) == (repr(fresh), fresh.classes_, [1.5, 3, 4.25])
     rows = samples.ROWS[name]
     for _ in range(2):
@@ -87,9 +89,9 @@ def places(node):
             yield from places(node[key])
 
 
-@all_models
-def test_any_damage_is_refused_or_leaves_a_working_model(name):
-    text = dumps(samples.fitted(name))
+@pytest.mark.parametrize("path", sorted(SAVED.glob("v[0-9]/*.json")), ids=lambda path: path.parent.name + path.stem)
+def test_any_damage_is_refused_or_leaves_a_working_model(path):
+    name, text = path.stem, path.read_text("utf-8")
     for end in range(0, len(text) - 1, 37):
         with pytest.raises(PynbError):
             loads(text[:end])
@@ -133,3 +135,30 @@ def test_metadata_is_always_json():
     )
     with pytest.raises(PynbError, match="metadata"):
         dumps(model, {"a": {1}})
+
+
+@pytest.mark.parametrize("name, row", [("TextNB", str), ("MixedNB", lambda text: [text])])
+def test_a_model_of_format_1_keeps_its_words_until_it_is_fitted_again(name, row):
+    """It learned "อาหารอร่อยมาก so 😀" as pos and "บริการแย่มาก so 😠 bad" as neg: four words in all."""
+    old = load(SAVED / "v1_words" / f"{name}.json")
+    new = type(old)(**old.get_params())
+    query = [row("อาหารอร่อยมาก"), row("อร่อยมาก 😀")]
+    for model in (old, loads(dumps(old)), copy.deepcopy(old), old.with_params(alpha=1), old.pruned(9)):
+        assert model.predict_proba(query) == close_to([[3 / 10, 7 / 10], [0.5, 0.5]])
+    with pytest.raises(PynbError, match="one model is from format 1"):
+        old.merge(new.fit([row("ok")], ["pos"]))
+    assert old.fit([row("😀"), row("😠")], ["pos", "neg"]).predict([row("😀")]) == ["pos"]
+
+
+def test_a_model_of_format_1_merges_with_a_new_one_whose_words_it_shares():
+    old = load(SAVED / "v1" / "TextNB.json")
+    assert samples.fitted("TextNB").merge(old).class_count_ == [3, 6, 8.5]
+
+
+def test_a_file_may_lack_a_later_parameter_but_not_an_original_one():
+    document = json.loads(dumps(TextNB(alpha=2).fit(["a b"], [1])))
+    del document["params"]["analyzer"]
+    assert loads(json.dumps(document)).feature_names_in_ == ["a", "b"]
+    del document["params"]["alpha"]
+    with pytest.raises(PynbError, match="expected the fields alpha"):
+        loads(json.dumps(document))

@@ -1,0 +1,56 @@
+"""A kind of column that a user writes: the manual's own Poisson example."""
+
+import copy
+import re
+from math import exp
+
+import pytest
+
+import pynb
+from pynb import MixedNB, PynbError
+from pynb.export import to_predictor, to_source
+from pynb.models.kinds import KINDS
+from tests.support import ROOT, close_to
+
+
+@pytest.fixture
+def manual():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    kinds, names = dict(KINDS), {"__name__": "page"}
+    exec("\n".join(re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)), names)
+    yield names
+    KINDS.clear()
+    KINDS.update(kinds)
+
+
+def shop():
+    rows = [{"calls": 1, "day": "mon"}, {"calls": 7, "day": "sat"}]
+    return MixedNB(kinds={"calls": "poisson"}).fit(rows[:1], ["quiet"]).partial_fit(rows[1:], ["busy"])
+
+
+@pytest.mark.parametrize("copies", [1, 30])
+def test_it_is_scored_beside_other_kinds_and_saved(manual, copies):
+    busy, quiet = 4**2 * exp(-4) * 2 / 3, exp(-1) * 1 / 3  # The rates are (7 + 1) / 2 and (1 + 1) / 2.
+    for model in (shop(), pynb.loads(pynb.dumps(shop())), copy.copy(shop())):
+        expected = [[busy / (busy + quiet), quiet / (busy + quiet)]] * copies
+        assert model.predict_proba([[2, "sat"]] * copies) == close_to(expected)
+        assert model.top_features("busy", 1)[0][0] == ("day", "sat")
+        assert (model.theta_[0], model.categories_) == ([None, None], [None, ["mon", "sat"]])
+
+
+def test_what_it_does_not_offer_is_refused_by_name(manual):
+    text = pynb.dumps(shop())
+    for work in (to_source, lambda model: to_predictor(model, "c"), lambda model: model.forget([[1, "mon"]], ["quiet"])):
+        with pytest.raises(PynbError, match="column 'calls'"):
+            work(shop())
+    del KINDS["poisson"]
+    with pytest.raises(PynbError, match="not 'poisson'"):
+        pynb.loads(text)
+    with pytest.raises(PynbError, match="pynb's own"):
+        pynb.register_kind("gaussian", manual["Poisson"])
+
+
+def test_a_model_of_its_own_is_copied(manual):
+    model = manual["PoissonNB"]().fit([[0], [9]], ["quiet", "busy"])
+    assert copy.deepcopy(model).partial_fit([[99]], ["wild"]).predict([[1], [80]]) == ["quiet", "wild"]
+    assert model.classes_ == ["busy", "quiet"]
