@@ -35,6 +35,12 @@ MODELS |= {
         partial(MixedNB, kinds={0: "text", 1: "bernoulli", 2: "ignore"}),
         lists([MESSAGE, COUNT, COUNT]),
     ),
+    "calibrated kinds": (
+        partial(pynb.CalibratedNB, kinds={0: "text", 1: "bernoulli", 2: "ignore"}),
+        lists([MESSAGE, COUNT, COUNT]),
+    ),
+    "calibrated dicts": (pynb.CalibratedNB, dicts(u=NUMBER | st.none(), v=NAME)),
+    "calibrated messages": (pynb.CalibratedNB, MESSAGE),
     "Bernoulli text": (partial(TextNB, kind="bernoulli", min_count=2), MESSAGE),
     "complement text": (partial(TextNB, kind="complement", ngram_range=(1, 2)), MESSAGE),
     "characters": (partial(TextNB, analyzer="char"), MESSAGE),
@@ -67,7 +73,7 @@ def test_forgetting_in_any_order_equals_never_having_learned(name, data, weighte
     for part in filter(None, [unwanted[:cut], *([each] for each in unwanted[cut:])]):
         model.forget(**arguments(part))
         model = pynb.loads(pynb.dumps(model)) if stored else model
-    expected, X = make().fit(**arguments(kept)), [row for row, _, _ in kept]
+    expected, X = make().partial_fit(**arguments(kept)), [row for row, _, _ in kept]
     assert facts(model) == facts(expected)
     assert model.class_count_ == pytest.approx(expected.class_count_)
     assert model.predict_proba(X) == close_to(expected.predict_proba(X), 1e-6)

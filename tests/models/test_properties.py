@@ -1,4 +1,4 @@
-"""What must hold for all seven models, on any data."""
+"""What must hold for all models, on any data."""
 
 import pickle
 from math import exp, isfinite, log, prod
@@ -25,6 +25,7 @@ CELLS = {
     "TextNB": None,
     "MixedNB": [NUMBER | st.none(), NAME | st.none(), st.booleans(), NUMBER],
 }
+CELLS["CalibratedNB"] = CELLS["MixedNB"]
 TABLES = ["GaussianNB", "CategoricalNB", "MixedNB"]
 all_models = pytest.mark.parametrize("name", CELLS)
 
@@ -126,17 +127,20 @@ def test_a_columns_unit_changes_nothing(name, data, unit):
 @given(data=st.data())
 def test_any_split_into_partial_fit_or_merge_equals_fit(name, data):
     problem = near(draw_problem(data, name))
+    train = "partial_fit" if name == "CalibratedNB" else "fit"  # Its `fit` finds weights too.
+    expected = getattr(problem.make(), train)(problem.X, problem.y).predict_proba(problem.query)
     cuts = sorted({0, len(problem.X), *data.draw(st.sets(st.integers(0, len(problem.X))))})
     parts = [(problem.X[start:end], problem.y[start:end]) for start, end in zip(cuts, cuts[1:])]
     streamed = problem.make()
     for part in parts:
         streamed.partial_fit(*part).predict(part[0])  # A stale estimate would show.
-    merged, *others = models = [problem.make().fit(*part) for part in data.draw(st.permutations(parts))]
+    models = [getattr(problem.make(), train)(*part) for part in data.draw(st.permutations(parts))]
+    merged, *others = models
     before = list(map(pynb.dumps, models))
     for other in others:
         merged = other.merge(merged)
-    assert streamed.predict_proba(problem.query) == problem.expect(1e-7)
-    assert merged.predict_proba(problem.query) == problem.expect(1e-7)
+    assert streamed.predict_proba(problem.query) == close_to(expected, 1e-7)
+    assert merged.predict_proba(problem.query) == close_to(expected, 1e-7)
     if others:
         merged.partial_fit(problem.X, problem.y)
     assert list(map(pynb.dumps, models)) == before

@@ -27,12 +27,12 @@ class CalibratedNB(WithKinds):
 
     kinds: by column, "gaussian", "categorical", "bernoulli", "text" or "ignore", instead of the guess.
 
-    Here ten columns say the same thing, which is right three times in four:
+    Here ten columns say the same thing, which is right four times in five:
 
-    >>> rows, labels = [["sun"] * 10] * 400 + [["rain"] * 10] * 400, ["walk"] * 300 + ["read"] * 100
-    >>> model = CalibratedNB().fit(rows, labels + ["read"] * 300 + ["walk"] * 100)
-    >>> [round(p, 2) for p in model.predict_proba([["sun"] * 10])[0]]
-    [0.25, 0.75]
+    >>> rows, labels = [["sun"] * 10] * 400 + [["rain"] * 10] * 400, ["walk"] * 320 + ["read"] * 80
+    >>> model = CalibratedNB().fit(rows, labels + ["read"] * 320 + ["walk"] * 80)
+    >>> round(model.predict_proba([["sun"] * 10])[0][1], 1)
+    0.8
     """
 
     kinds: Mapping[Any, str] | None

@@ -31,14 +31,16 @@ CLIP = 8.0  # No curve falls further than this below the best, so an outlier can
 def count_term(counts: Logs, totals: Logs) -> list[float]:
     """How much more common a value is in each class than overall, in logs.
 
-    >>> [round(x, 3) for x in count_term([3, 0], [10, 10])]  # log(6.5 / 3.5), log(0.5 / 3.5)
-    [0.619, -1.946]
+    The padding pulls that ratio toward 1 where the value is rare, or the class is small.
+
+    >>> [round(x, 3) for x in count_term([10, 0], [10, 10])]  # log(21 / 11), log(1 / 11)
+    [0.647, -2.398]
     """
-    everywhere, whole = sum(counts) + 0.5, sum(totals)
-    return [
-        log((count / total * whole + 0.5) / everywhere) if total else 0.0
-        for count, total in zip(counts, totals)
-    ]
+    everywhere, whole, logs = sum(counts), sum(totals), []
+    for count, total in zip(counts, totals):
+        padding = (total + everywhere) / 2
+        logs.append(log((count * whole + padding) / (everywhere * total + padding)) if total else 0.0)
+    return logs
 
 
 def word_terms(counts: Logs, shares: Logs) -> list[float]:

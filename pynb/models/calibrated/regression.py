@@ -85,10 +85,10 @@ class Regression:
         """The weights, and each class's tilts and intercept. Those that are not asked for stay 0."""
         width, classes = self.width, len(self.by_row)
         origin = [start] * width + [0.0] * (width + 1) * classes
-        # The fewer rows for each term, the more of them look good by luck, so the less the weights may differ.
-        crowding = stiffness * CROWDED_RIDGE * width / max(sum(self.counts), 1)
+        # With few rows for each term, many look good by luck, so the weights may differ less.
+        crowding = stiffness * CROWDED_RIDGE * width / max(sum(self.counts), width)
         ridge = stiffness * RIDGE + crowding
-        ridges = [ridge] * width + ([2 * ridge] * width + [INTERCEPT_RIDGE]) * classes
+        ridges = [ridge] * width + ([ridge + stiffness * RIDGE] * width + [INTERCEPT_RIDGE]) * classes
 
         def loss_and_slope(point: Vector) -> tuple[float, list[float]]:
             weights, own = self.split(point)
