@@ -45,3 +45,8 @@ def test_scripts_pass_their_own_assertions(page):
 def test_links(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists()
+
+
+def test_the_readme_quotes_the_textbook():
+    [excerpt] = blocks(ROOT / "README.md", "py")
+    assert set(excerpt.splitlines()) <= set((ROOT / "pynb" / "textbook.py").read_text("utf-8").splitlines())

@@ -4,7 +4,7 @@ import timeit
 import tracemalloc
 from itertools import cycle, islice
 
-from pynb import BernoulliNB, CategoricalNB, GaussianNB, MultinomialNB, TextNB
+from pynb import BernoulliNB, CalibratedNB, CategoricalNB, GaussianNB, MixedNB, MultinomialNB, TextNB
 from tests.benchmarks import workloads
 
 
@@ -24,6 +24,21 @@ def with_vocabulary(size):
 def live_filter(size):
     model = TextNB().fit(*with_vocabulary(size))
     return best(lambda: model.partial_fit(["w1 w2 w3"], [0]).predict(["w4 w5 w6"]), 200)
+
+
+def live_table(model, size):
+    fitted = model().fit([[f"c{i}", "x"] for i in range(size)], [i % 2 for i in range(size)])
+    return best(lambda: fitted.partial_fit([["c1", "x"]], [0]).predict([["c2", "x"]]), 200)
+
+
+def correction(model, size):
+    model.fit([f"w{i} w{i + 1}" for i in range(size)], [i % 2 for i in range(size)])
+    return best(lambda: model.partial_fit(["w1 w2 new"], [0]).forget(["w1 w2 new"], [0]), 200)
+
+
+def telling_words(classes):
+    model = TextNB().fit(*workloads.messages(5000, classes=classes))
+    return best(lambda: model.top_features(0))
 
 
 def sparse_query(model, size):
@@ -49,6 +64,14 @@ JOBS = {
     "text, rows": lambda n: fit_and_predict(TextNB, workloads.messages(5000 * n)),
     "text, classes": lambda n: fit_and_predict(TextNB, workloads.messages(3000, classes=5 * n)),
     "text, vocabulary: learn and predict one message": lambda n: live_filter(20_000 * n),
+    "text, vocabulary: learn and forget one message": lambda n: correction(TextNB(), 10_000 * n),
+    "Bernoulli text, vocabulary: learn and forget one message": lambda n: correction(
+        TextNB(kind="bernoulli"), 10_000 * n
+    ),
+    "text, classes: top_features": lambda n: telling_words(10 * n),
+    "categories, their number: learn and predict one row": lambda n: live_table(CategoricalNB, 5000 * n),
+    "mixed, categories: learn and predict one row": lambda n: live_table(MixedNB, 5000 * n),
+    "calibrated, rows": lambda n: fit_and_predict(CalibratedNB, workloads.mixed(5000 * n, 10)),
     "multinomial, vocabulary: predict one dict": lambda n: sparse_query(MultinomialNB, 20_000 * n),
     "Bernoulli, vocabulary: predict one dict": lambda n: sparse_query(BernoulliNB, 20_000 * n),
     "memory of Gaussian fit, rows": lambda n: peak_memory(

@@ -40,7 +40,11 @@ def test_it_is_scored_beside_other_kinds_and_saved(manual, copies):
 
 def test_what_it_does_not_offer_is_refused_by_name(manual):
     text = pynb.dumps(shop())
-    for work in (to_source, lambda model: to_predictor(model, "c"), lambda model: model.forget([[1, "mon"]], ["quiet"])):
+    for work in (
+        to_source,
+        lambda model: to_predictor(model, "c"),
+        lambda model: model.forget([[1, "mon"]], ["quiet"]),
+    ):
         with pytest.raises(PynbError, match="column 'calls'"):
             work(shop())
     del KINDS["poisson"]

@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from datetime import date
-from pathlib import Path
 
 import pytest
 
@@ -89,7 +88,9 @@ def places(node):
             yield from places(node[key])
 
 
-@pytest.mark.parametrize("path", sorted(SAVED.glob("v[0-9]/*.json")), ids=lambda path: path.parent.name + path.stem)
+@pytest.mark.parametrize(
+    "path", sorted(SAVED.glob("v[0-9]/*.json")), ids=lambda path: path.parent.name + path.stem
+)
 def test_any_damage_is_refused_or_leaves_a_working_model(path):
     name, text = path.stem, path.read_text("utf-8")
     for end in range(0, len(text) - 1, 37):
