@@ -13,10 +13,11 @@ if TYPE_CHECKING:
     from .models.bernoulli import BernoulliNB
     from .models.calibrated import CalibratedNB
     from .models.categorical import CategoricalNB
+    from .models.complement import ComplementNB
     from .models.gaussian import GaussianNB
     from .models.kinds import register_kind
     from .models.mixed import MixedNB
-    from .models.multinomial import ComplementNB, MultinomialNB
+    from .models.multinomial import MultinomialNB
     from .models.text import TextNB
     from .store import dumps, load, loads, save
 else:
@@ -24,7 +25,7 @@ else:
         "BernoulliNB": "models.bernoulli",
         "CalibratedNB": "models.calibrated",
         "CategoricalNB": "models.categorical",
-        "ComplementNB": "models.multinomial",
+        "ComplementNB": "models.complement",
         "GaussianNB": "models.gaussian",
         "MixedNB": "models.mixed",
         "MultinomialNB": "models.multinomial",

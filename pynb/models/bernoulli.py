@@ -22,21 +22,9 @@ from .tallies import adding_bag, subtracting_counts, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import (
-        Any,
-        Collection,
-        Counts,
-        Edits,
-        GivenPriors,
-        Key,
-        Logs,
-        Row,
-        Sequence,
-        Settings,
-        Summary,
-        Term,
-        Weights,
-    )
+    from collections.abc import Collection, Sequence
+
+    from ..hints import Any, Counts, Edits, GivenPriors, Key, Logs, Row, Settings, Summary, Term, Weights
     from ..likelihood import Likelihood
 
 ABSENT = "(absent features)"

@@ -5,43 +5,24 @@ A class's summary is {column: {"counts": {category: weight}, "total": their sum}
 
 from __future__ import annotations
 
-from math import log
-from operator import getitem
-
-from ..cells import amount, is_missing, less, ordered, plain, whole_number
+from ..cells import is_missing, ordered, plain, whole_number
 from ..classifier import Classifier
-from ..errors import PynbError, bad_cell, never_learned, shown
-from ..likelihood import TableLikelihood, replacing_entries
-from ..rows.lists import LONG, tally
-from ..scorer import WIDE, TableScorer
+from ..errors import PynbError, bad_cell, shown
+from ..rows.lists import tally
+from ..scorer import WIDE
 from ..tables import Lookup, Part
-from .frequencies import Frequencies, add_logs
-from .packed import COARSE, FINE, LARGEST_START, MOST_TERMS, Lanes
-from .tallies import adding_bag, bag_of, read_bag, subtracting_bag
+from .categorical_loops import CategoryScorer, LookupScorer, counting_row, scores_from_counts
+from .frequencies import Frequencies
+from .packed import Lanes
+from .tallies import Tallied, bag_of, bags_of, read_bag
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import (
-        Any,
-        Callable,
-        Collection,
-        Edits,
-        GivenPriors,
-        Indexed,
-        Iterable,
-        Key,
-        Logs,
-        Row,
-        Sequence,
-        Settings,
-        Summary,
-        Term,
-        Weights,
-    )
+    from collections.abc import Collection, Iterable, Sequence
+
+    from ..hints import Any, Edits, GivenPriors, Indexed, Key, Logs, Row, Settings, Summary, Term, Weights
     from ..rows.columns import Columns
     from ..rows.examples import TrainingBlock
-
-EMPTY_BAG = {"counts": {}, "total": 0}
 
 
 def sort_of(category: Any) -> str | None:
@@ -104,121 +85,6 @@ class CategoricalColumn(Frequencies):
         return [Lookup(self.key, self.by_key(), self.logs(object()) if self.has_spare else None)]
 
 
-class LookupScorer(TableScorer):
-    """Adds up one list of logs for each cell, from its column's cache or its `evidence`."""
-
-    caches: Sequence[Any] = ()
-
-    def quick(self, rows: list[Row]) -> list[Logs]:
-        caches = self.caches = self.caches or [column.cache for column in self.columns()]
-        table = []
-        for row in rows:
-            vectors: list[Any] = list(map(dict.get, caches, row))
-            if not all(vectors):
-                vectors = [
-                    logs or self.column(key).evidence(value)
-                    for logs, key, value in zip(vectors, self.keys, row)
-                ]
-            vectors.append(self.log_priors)
-            table.append(add_logs(vectors))
-        return table
-
-
-class CategoryScorer(LookupScorer):
-    """A long batch adds packed logs. A first row reads the summaries, as the next may find them changed."""
-
-    def __init__(
-        self,
-        keys: Sequence[Key],
-        estimate: Callable[[Key], Any],
-        log_priors: Logs,
-        first_row: Callable[[Row], Logs] | None,
-    ) -> None:
-        super().__init__(keys, estimate, log_priors)
-        self.first_row = first_row
-
-    def quick(self, rows: list[Row]) -> list[Logs]:
-        first_row, self.first_row = self.first_row, None
-        totals = len(rows) >= LONG and self.totals(rows, FINE)
-        if totals:
-            return FINE.scores(totals, self.log_priors)
-        scores = first_row and len(rows) == 1 and first_row(rows[0])
-        return [scores] if scores else super().quick(rows)
-
-    def quick_winners(self, rows: list[Row]) -> list[int]:
-        totals = self.totals(rows, COARSE)
-        return (
-            COARSE.winners(totals, self.log_priors, len(self.keys)) if totals else super().quick_winners(rows)
-        )
-
-    def totals(self, rows: list[Row], lanes: Lanes) -> list[int] | None:
-        """Each row's packed sum, or None where rows cannot be packed."""
-        columns = self.columns()
-        tables = [column.packs_for(lanes, len(rows)) for column in columns]
-        if not (0 < len(columns) <= MOST_TERMS and min(self.log_priors) >= -LARGEST_START):
-            return None
-        if any(table == {} and column.known for table, column in zip(tables, columns)):
-            return None
-        lookups: list[Any] = [table or {} for table in tables]
-        totals = []
-        for row in rows:
-            try:
-                totals.append(sum(map(getitem, lookups, row)))
-            except KeyError:  # Some cell is missing or unseen.
-                cells = zip(lookups, columns, row)
-                totals.append(
-                    sum([table.get(value) or column.pack(value, lanes) for table, column, value in cells])
-                )
-        return totals
-
-
-class Tallied(TableLikelihood):
-    """A kind of column whose statistics are a bag of counts."""
-
-    feature = "category"
-
-    def __init__(self, alpha: Any) -> None:
-        self.alpha = amount("alpha", alpha)
-
-    @classmethod
-    def within(cls, settings: Settings) -> TableLikelihood:
-        return cls(settings["alpha"])
-
-    def add(self, total: Summary, part: Summary) -> Edits:
-        edits: Edits = [(total.update, {column: bag for column, bag in part.items() if column not in total})]
-        for column, bag in part.items():
-            if column in total:
-                edits += adding_bag(total[column], bag)
-        return edits
-
-    def subtract(self, total: Summary, part: Summary, weight_left: float) -> Edits:
-        self.check_room(total, part, weight_left)
-        edits: Edits = []
-        for column, bag in part.items():
-            edits += subtracting_bag(
-                total[column], bag, f"column {shown(column)}, {self.feature}", not weight_left
-            )
-            if not less(total[column]["total"], bag["total"], "column", column):
-                edits += replacing_entries(total, {column: None})
-        for column in total if not weight_left else ():
-            if column not in part:
-                raise never_learned("column", column)
-        return edits
-
-    def weight_of(self, statistics: Any) -> float:
-        return statistics["total"]  # type: ignore[no-any-return]
-
-    def load_column(self, column: Key, data: Any, weight: float) -> Summary:
-        return read_bag(data, weight)
-
-    def categories_in(self, summary: Summary) -> dict[Key, Collection[Key]]:
-        return {column: bag["counts"] for column, bag in summary.items()}
-
-
-def bags_of(key: Key, summaries: list[Summary]) -> list[Summary]:
-    return [summary.get(key, EMPTY_BAG) for summary in summaries]
-
-
 class Categorical(Tallied):
     name = "categorical"
 
@@ -271,21 +137,7 @@ class Categorical(Tallied):
         return bag
 
     def add_row(self, total: Summary, columns: Columns, cells: Sequence[Any]) -> Edits | None:
-        edits: Edits = []
-        try:
-            for key, value in zip(columns.in_order(), cells):
-                if value is not None:
-                    bag = total[key]
-                    counts = bag["counts"]
-                    if type(value) is not str and type(value) is not type(columns.categories[key][value]):
-                        return None
-                    if value not in counts:
-                        value = columns.categories[key][value]
-                    edits.append((counts.update, {value: counts.get(value, 0) + 1}))
-                    edits.append((bag.update, {"total": bag["total"] + 1}))
-        except (KeyError, TypeError):  # It holds something new.
-            return None
-        return edits
+        return counting_row(total, columns, cells)
 
     def least_by_column(self, keys: Any) -> dict[Key, int]:
         least = self.least
@@ -312,20 +164,7 @@ class Categorical(Tallied):
             )
 
         def first_row(row: Row) -> Logs:
-            cells = []
-            for key, value in zip(keys, row):
-                known = categories.get(key, ())
-                if value in known:
-                    cells.append((key, value, alpha * len(known)))
-                elif value is not None and not (type(value) is str and self.sorts.get(key) == "text"):
-                    return []
-            scores = []
-            for summary, score in zip(summaries, log_priors):
-                for key, value, padding in cells:
-                    bag = summary.get(key, EMPTY_BAG)
-                    score += log((bag["counts"].get(value, 0) + alpha) / (bag["total"] + padding))
-                scores.append(score)
-            return scores
+            return scores_from_counts(self, summaries, columns, log_priors, row)
 
         is_ordinary = alpha > 1e-100 and not least and len(keys) < WIDE
         return CategoryScorer(keys, column, log_priors, first_row if is_ordinary else None)

@@ -19,20 +19,9 @@ from .gaussian_loops import CurveScorer, log_density_ratio, long_column_moments,
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import (
-        Any,
-        Curve,
-        Edits,
-        GivenPriors,
-        Key,
-        Logs,
-        Moments,
-        Sequence,
-        Settings,
-        Summary,
-        Term,
-        Weights,
-    )
+    from collections.abc import Sequence
+
+    from ..hints import Any, Curve, Edits, GivenPriors, Key, Logs, Moments, Settings, Summary, Term, Weights
     from ..rows.columns import Columns
     from ..tables import Part
 

@@ -9,10 +9,11 @@ from ..rows.lists import tally
 from ..saved import fields, require
 from ..scorer import TableScorer
 from ..tables import Bins, Part, Words
-from .categorical import Categorical, CategoricalColumn, LookupScorer, Tallied, bags_of
+from .categorical import Categorical, CategoricalColumn
+from .categorical_loops import LookupScorer
 from .frequencies import Frequencies
 from .gaussian import Gaussian
-from .tallies import bag_of, read_bag, within
+from .tallies import Tallied, bag_of, bags_of, read_bag, within
 from .tokenizer import Tokenizer, common_rules
 
 TYPE_CHECKING = False

@@ -1,39 +1,25 @@
-"""Multinomial and complement Naive Bayes: a row is a bag of counts, and so is a class's summary."""
+"""Multinomial Naive Bayes: a row is a bag of counts, and so is a class's summary."""
 
 from __future__ import annotations
 
-from itertools import compress, repeat
-from math import dist, fsum, inf, isfinite
-from operator import mul
+from itertools import compress
 
-from ..cells import LARGEST_VALUE, amount, one_of, plain_sum, to_float
+from ..cells import LARGEST_VALUE, amount, plain_sum, to_float
 from ..classifier import Classifier
-from ..errors import PynbError, bad_cell
+from ..errors import bad_cell
 from ..likelihood import Likelihood
-from ..rows.lists import LONG, columns_of, flattened, tally
+from ..rows.lists import columns_of
 from ..rows.readers import CountReader, RowReader
 from ..scorer import Scorer
-from ..tables import Part, Weights
-from .frequencies import Frequencies, others
-from .packed import COARSE, FINE, LARGEST_START, MOST_TERMS, Lanes
+from .count_scorer import CountScorer
+from .frequencies import Frequencies
 from .tallies import adding_bag, bag_of, read_bag, subtracting_bag, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import (
-        Any,
-        Collection,
-        Counts,
-        Edits,
-        GivenPriors,
-        Key,
-        Logs,
-        Row,
-        Sequence,
-        Settings,
-        Summary,
-        Term,
-    )
+    from collections.abc import Collection, Sequence
+
+    from ..hints import Any, Counts, Edits, GivenPriors, Key, Logs, Row, Settings, Summary
     from ..hints import Weights as RowWeights
     from ..rows.columns import Columns
 
@@ -116,129 +102,6 @@ class Multinomial(Likelihood):
         return Frequencies(summaries, known, self.alpha, len(known))
 
 
-class Complement(Multinomial):
-    """A class scores well where all the *other* classes fit badly. It uses no prior."""
-
-    def __init__(self, alpha: Any, norm: Any = False) -> None:
-        super().__init__(alpha)
-        self.norm = one_of("norm", norm, (True, False))
-
-    def frequencies(self, summaries: list[Summary], known: Collection[Key]) -> Frequencies:
-        frequencies = ComplementFrequencies(summaries, known, self.alpha)
-        if self.norm and known:
-            frequencies.scale_to_one()
-        return frequencies
-
-
-class ComplementFrequencies(Frequencies):
-    def __init__(self, bags: list[Summary], known: Collection[Key], alpha: float) -> None:
-        super().__init__(bags, known, alpha, len(known))
-        self.other_totals, self.norms = others(self.totals()), [1.0] * len(bags)
-
-    def logs(self, key: Key) -> Logs:
-        outside = others([counts.get(key, 0) for counts, _ in self.classes])
-        return [-log / norm for log, norm in zip(self.smoothed(outside, self.other_totals), self.norms)]
-
-    def scale_to_one(self) -> None:
-        counted = self.pooled_counts()
-        vectors, uncounted = [self.logs(key) for key in counted], len(self.known) - len(counted)
-        if uncounted:
-            vectors.append([uncounted * log for log in self.logs(object())])
-        self.norms = list(map(fsum, zip(*vectors)))
-        if not all(0 < norm < inf for norm in self.norms):
-            raise PynbError("norm=True is undefined here: it needs two features or more, and alpha above 0")
-
-    def log_priors(self, given: Logs) -> Logs:
-        return self.nothing
-
-    def irregular(self) -> Collection[Key]:
-        return self.known
-
-
-class CountScorer(Scorer):
-    """`source.read(row)` gives a row's features, and their counts, or None if each counts once."""
-
-    def __init__(self, frequencies: Frequencies, log_priors: Logs, source: Any) -> None:
-        self.frequencies, self.source = frequencies, source
-        self.log_priors = frequencies.log_priors(log_priors)
-        self.start = frequencies.start(self.log_priors)
-
-    def terms(self, row: Row, reference: int | None = None) -> list[Term]:
-        return self.frequencies.terms_of(tally(*self.source.read(row)))
-
-    def quick(self, rows: list[Row]) -> list[Logs]:
-        if not self.start:
-            return []
-        if len(rows) >= LONG:
-            found = self.totals(rows, FINE)
-            table = FINE.scores(found[0], self.start) if found else self.dense_scores(rows)
-            if table:
-                return table
-        score, read, table = self.frequencies.score, self.source.read, []
-        for row in rows:
-            features, counts = read(row)
-            table.append(score(features, counts, self.start))
-        return table
-
-    def quick_winners(self, rows: list[Row]) -> list[int]:
-        found = self.totals(rows, COARSE)
-        return COARSE.winners(found[0], self.start, found[1]) if found else super().quick_winners(rows)
-
-    def packs(self, lanes: Lanes, lookups: int, terms: int) -> dict[Key, int] | None:
-        fits = self.start and terms <= MOST_TERMS and max(map(abs, self.start)) <= LARGEST_START
-        return self.frequencies.packs_for(lanes, lookups) if fits else None
-
-    def totals(self, rows: list[Row], lanes: Lanes) -> tuple[list[int], int] | None:
-        """Each row's packed sum, and the most terms in one; or None where rows cannot be packed."""
-        counts = flattened(map(dict.values, rows)) if set(map(type, rows)) == {dict} else ()
-        if not counts or set(map(type, counts)) != {int} or min(counts) < 0:
-            return None
-        counted = self.source.as_counts(list(map(dict.values, rows)))
-        terms = max(map(sum, counted))
-        packs = self.packs(lanes, len(counts), terms)
-        if not packs:
-            return None
-        get, zeros = packs.get, repeat(0)
-        return [sum(map(mul, map(get, row, zeros), each)) for row, each in zip(rows, counted)], terms
-
-    def dense_scores(self, rows: list[Row]) -> list[Logs] | None:
-        if self.source.reader.sparse and dict not in map(type, rows):
-            return dot_products(
-                self.source.as_counts(rows), self.frequencies.weights(len(rows[0])), self.start
-            )
-        return None
-
-    def strengths(self, index: int) -> list[tuple[Key, float]]:
-        return self.frequencies.ratios(index)
-
-    def blank_scores(self) -> Logs:
-        return self.frequencies.blank_scores(self.log_priors)
-
-    def has_evidence(self, row: Row) -> bool:
-        features, _ = self.source.read(row)
-        return self.frequencies.is_evidence(features)
-
-    def parts(self) -> list[Part]:
-        return [Weights(self.frequencies.by_key(), self.frequencies.absent_by_key(), self.source.binarize)]
-
-
-def dot_products(rows: list[Row], weights: list[list[float]], start: Logs) -> list[Logs] | None:
-    """x · w = (|x|² + |w|² − |x − w|²) / 2, and C measures lengths. None if too long to be precise."""
-    origin, rows = (0.0,) * len(rows[0]), list(map(tuple, rows))
-    squares = [length * length for length in map(dist, rows, repeat(origin))]
-    sizes = [dist(vector, origin) ** 2 for vector in weights]
-    if not (isfinite(sum(squares)) and max(squares) + max(sizes) < 2e5 and min(map(min, rows)) >= 0):
-        return None
-    by_class = [
-        [
-            first + (square + size - gap * gap) / 2
-            for square, gap in zip(squares, map(dist, rows, repeat(vector)))
-        ]
-        for first, size, vector in zip(start, sizes, map(tuple, weights))
-    ]
-    return list(zip(*by_class))
-
-
 class WithFrequencies(Classifier):
     @property
     def feature_log_prob_(self) -> list[list[float]]:
@@ -269,23 +132,3 @@ class MultinomialNB(WithFrequencies):
 
     def _likelihood(self, settings: Settings) -> Likelihood:
         return Multinomial(settings["alpha"])
-
-
-class ComplementNB(WithFrequencies):
-    """Naive Bayes for counts where classes are of very unequal size.
-
-    alpha: added to every count, so that nothing unseen is impossible.
-    norm: whether to scale each class's weights to a sum of 1.
-
-    >>> ComplementNB().fit([[3, 0], [4, 1], [0, 2]], ["common", "common", "rare"]).predict([[0, 1]])
-    ['rare']
-    """
-
-    alpha: float
-    norm: bool
-
-    def __init__(self, *, alpha: float = 1.0, norm: bool = False) -> None:
-        self._configure(alpha=alpha, norm=norm)
-
-    def _likelihood(self, settings: Settings) -> Likelihood:
-        return Complement(settings["alpha"], settings["norm"])

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from math import fsum
 
-from ..cells import less
-from ..errors import never_learned
-from ..likelihood import replacing_entries
+from ..cells import amount, less
+from ..errors import never_learned, shown
+from ..likelihood import TableLikelihood, replacing_entries
 from ..saved import LEEWAY, fields, read_counts, read_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Collection, Counts, Edits, Key, Summary
+    from ..hints import Any, Collection, Counts, Edits, Key, Settings, Summary
+
+EMPTY_BAG = {"counts": {}, "total": 0}
 
 
 def adding_counts(total: Counts, part: Counts) -> Edits:
@@ -52,3 +54,50 @@ def read_bag(data: Any, most: float = 1e300) -> Summary:
     counts = read_counts(counts)
     expected = fsum(counts.values())
     return {"counts": counts, "total": read_number(total, expected / LEEWAY, min(expected, most) * LEEWAY)}
+
+
+class Tallied(TableLikelihood):
+    """A kind of column whose statistics are a bag of counts."""
+
+    feature = "category"
+
+    def __init__(self, alpha: Any) -> None:
+        self.alpha = amount("alpha", alpha)
+
+    @classmethod
+    def within(cls, settings: Settings) -> TableLikelihood:
+        return cls(settings["alpha"])
+
+    def add(self, total: Summary, part: Summary) -> Edits:
+        edits: Edits = [(total.update, {column: bag for column, bag in part.items() if column not in total})]
+        for column, bag in part.items():
+            if column in total:
+                edits += adding_bag(total[column], bag)
+        return edits
+
+    def subtract(self, total: Summary, part: Summary, weight_left: float) -> Edits:
+        self.check_room(total, part, weight_left)
+        edits: Edits = []
+        for column, bag in part.items():
+            edits += subtracting_bag(
+                total[column], bag, f"column {shown(column)}, {self.feature}", not weight_left
+            )
+            if not less(total[column]["total"], bag["total"], "column", column):
+                edits += replacing_entries(total, {column: None})
+        for column in total if not weight_left else ():
+            if column not in part:
+                raise never_learned("column", column)
+        return edits
+
+    def weight_of(self, statistics: Any) -> float:
+        return statistics["total"]  # type: ignore[no-any-return]
+
+    def load_column(self, column: Key, data: Any, weight: float) -> Summary:
+        return read_bag(data, weight)
+
+    def categories_in(self, summary: Summary) -> dict[Key, Collection[Key]]:
+        return {column: bag["counts"] for column, bag in summary.items()}
+
+
+def bags_of(key: Key, summaries: list[Summary]) -> list[Summary]:
+    return [summary.get(key, EMPTY_BAG) for summary in summaries]

@@ -13,24 +13,25 @@ from ..rows.messages import MessageReader
 from ..saved import fields, read_counts, require
 from ..tables import Part, Words
 from .bernoulli import Bernoulli, presence_summary
-from .multinomial import Complement, CountScorer, Multinomial, WithFrequencies
+from .complement import Complement
+from .count_scorer import CountScorer
+from .multinomial import Multinomial, WithFrequencies
 from .packed import Lanes
 from .tallies import adding_counts, bag_of, subtracting_counts
 from .tokenizer import Tokenizer, common_rules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable, Sequence
+
     from ..hints import (
         Analyzer,
         Any,
-        Collection,
         Edits,
         GivenPriors,
-        Iterable,
         Key,
         Logs,
         Row,
-        Sequence,
         Settings,
         Summary,
         TextKind,

@@ -10,9 +10,10 @@ from ..errors import PynbError, shown
 from ..models.bernoulli import BernoulliNB
 from ..models.calibrated import CalibratedNB
 from ..models.categorical import CategoricalNB
+from ..models.complement import ComplementNB
 from ..models.gaussian import GaussianNB
 from ..models.mixed import MixedNB
-from ..models.multinomial import ComplementNB, MultinomialNB
+from ..models.multinomial import MultinomialNB
 from ..models.text import TextNB
 from ..saved import DEEPEST, fields, read_key, read_mapping, require
 from .json_text import from_json, to_json

@@ -13,8 +13,8 @@ from operator import add, mul
 
 from ...cells import as_number, as_numbers, plain_sum
 from ...tables import Bins, Curves, Lookup, Part, Words
-from ..categorical import bags_of
 from ..gaussian import PRECISE, overall
+from ..tallies import bags_of
 from .histograms import deciles
 
 TYPE_CHECKING = False
