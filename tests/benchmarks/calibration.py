@@ -1,0 +1,166 @@
+"""How far `CalibratedNB` can be believed, and how quick it is, beside scikit-learn.
+
+    OMP_NUM_THREADS=1 python -m tests.benchmarks.calibration [FOLDER]
+
+The folder, by default `calibration` in PYNB_DATA, holds NAME.csv.gz files with a header and the label last.
+A name that starts with "text-" has messages in its first column. Without data, only speed is measured.
+"""
+
+import sys
+import time
+import timeit
+import warnings
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+from sklearn import naive_bayes
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.compose import make_column_transformer
+from sklearn.dummy import DummyClassifier
+from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import StratifiedKFold
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+from pynb import CalibratedNB, MixedNB, TextNB
+from tests.support import DATA
+
+PEER = "calibrated scikit-learn"
+
+
+class MixedPeer(ClassifierMixin, BaseEstimator):
+    """A Gaussian model of the first `numeric` columns, and a multinomial of the one-hot rest."""
+
+    def __init__(self, numeric):
+        self.numeric = numeric
+
+    def fit(self, X, y):
+        self.classes_, counts = np.unique(y, return_counts=True)
+        self.log_priors_ = np.log(counts / len(y))
+        parts = (
+            (naive_bayes.GaussianNB(), slice(self.numeric)),
+            (
+                naive_bayes.MultinomialNB(),
+                slice(self.numeric, None),
+            ),
+        )
+        self.parts_ = [(model.fit(X[:, part], y), part) for model, part in parts if X[:, part].size]
+        return self
+
+    def predict_proba(self, X):
+        terms = [model.predict_joint_log_proba(X[:, part]) - self.log_priors_ for model, part in self.parts_]
+        return softmax(self.log_priors_ + sum(terms), axis=1)
+
+    def predict(self, X):
+        return self.classes_[self.predict_proba(X).argmax(1)]
+
+
+class Folds:
+    """The usual five, but without `n_splits`, so that a class of fewer rows is not refused."""
+
+    split, get_n_splits = StratifiedKFold(5).split, StratifiedKFold(5).get_n_splits
+
+
+def table_models(X):
+    numeric = list(X.select_dtypes("number"))
+    prepared = partial(
+        make_pipeline,
+        make_column_transformer(
+            (make_pipeline(SimpleImputer(), StandardScaler()), numeric),
+            remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
+        ),
+    )
+    return {
+        "plain": MixedNB(),
+        PEER: prepared(CalibratedClassifierCV(MixedPeer(len(numeric)), cv=Folds())),
+        "logistic regression": prepared(LogisticRegression(max_iter=1000)),
+        "gradient boosting": prepared(GradientBoostingClassifier(random_state=0)),
+    }
+
+
+def text_models():
+    prepared = partial(make_pipeline, CountVectorizer(token_pattern=r"\w+"))
+    return {
+        "plain": TextNB(),
+        PEER: prepared(CalibratedClassifierCV(naive_bayes.MultinomialNB())),
+        "logistic regression": prepared(LogisticRegression(max_iter=1000)),
+    }
+
+
+def cross_validated(model, X, y):
+    """Accuracy, log loss and calibration error, of every row's answer from the model that did not see it."""
+    classes = sorted(set(y))
+    answers, truths = np.zeros((len(y), len(classes))), np.searchsorted(classes, y)
+    for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(y, y):
+        model.fit(X.iloc[train], y[train])
+        answers[np.ix_(test, np.searchsorted(classes, model.classes_))] = model.predict_proba(X.iloc[test])
+    right, sure = answers.argmax(1) == truths, answers.max(1)
+    gaps = np.bincount(np.minimum(sure * 10, 9).astype(int), sure - right)
+    loss = -np.log(answers[np.arange(len(y)), truths].clip(1e-15)).mean()
+    return {"accuracy": right.mean(), "log loss": loss, "calibration error": np.abs(gaps).sum() / len(y)}
+
+
+def quality(files):
+    results = []
+    for file in files:
+        name, table = file.name[: -len(".csv.gz")], pd.read_csv(file, keep_default_na=False, na_values=[""])
+        is_text, y = name.startswith("text-"), table.iloc[:, -1].to_numpy(str)
+        X = table.iloc[:, 0].fillna("") if is_text else table.iloc[:, :-1]
+        models = {"shares": DummyClassifier(), **(text_models() if is_text else table_models(X))}
+        models["CalibratedNB"] = CalibratedNB()
+        scores = {key: cross_validated(model, X, y) for key, model in models.items()}
+        for key, score in scores.items():
+            ratio = np.log(score["log loss"] / scores[PEER]["log loss"])
+            worse = score["log loss"] > scores["shares"]["log loss"]
+            results.append(dict(score, text=is_text, set=name, model=key, ratio=ratio, worse=worse))
+    results = pd.DataFrame(results)
+    print(results.pivot(index="set", columns="model", values="log loss").round(3).to_string(), "\n")
+    summary = results.groupby(["text", "model"]).agg(
+        sets=("set", "count"),
+        accuracy=("accuracy", "mean"),
+        loss_ratio=("ratio", lambda logs: np.exp(logs.mean())),
+        calibration_error=("calibration error", "mean"),
+        worse_than_shares=("worse", "sum"),
+    )
+    print(summary.round(4).to_string(), "\n")
+
+
+def race(name, peer, ours, turns=9):
+    """The best of several turns each, taken alternately."""
+    times = [
+        [timeit.timeit(job, timer=time.process_time, number=1) for job in (peer, ours)] for _ in range(turns)
+    ]
+    theirs, own = map(min, zip(*times))
+    print(f"{name:48}{theirs * 1000:10.2f} ms{own * 1000:10.2f} ms{theirs / own:8.2f}")
+
+
+def speed(size, width, classes):
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, classes, size)
+    X, y = (rng.normal(size=(size, width)) + rng.normal(size=(classes, width))[y] / 3).tolist(), y.tolist()
+    peer, ours = CalibratedClassifierCV(naive_bayes.GaussianNB()), CalibratedNB()
+    shape = f"{size:,} rows, {width} columns, {classes} classes"
+    race(f"fit: {shape}", lambda: peer.fit(X, y), lambda: ours.fit(X, y), 15 if size <= 1000 else 2)
+    race("  predict_proba of them all", lambda: peer.predict_proba(X), lambda: ours.predict_proba(X), 3)
+    race(
+        "  100 rows, singly",
+        *[lambda m=m: [m.predict_proba([row]) for row in X[:100]] for m in (peer, ours)],
+        3,
+    )
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")  # scikit-learn warns of every class with fewer rows than folds.
+    found = sorted(Path(sys.argv[1] if sys.argv[1:] else DATA / "calibration").glob("*.csv.gz"))
+    if found:
+        quality(found)
+    print(f"{'':48}{'peer':>13}{'pynb':>13}{'ratio':>8}")
+    for shape in (150, 4, 3), (1000, 10, 2), (5000, 10, 7), (100_000, 10, 2):
+        speed(*shape)
