@@ -95,7 +95,7 @@ class Training:
 
     def caught_up(self) -> Training:
         """A twin that has learned the backlog. This one is left alone, as other threads may be reading it."""
-        twin = Training(self.settings, self.likelihood)
+        twin = type(self)(self.settings, self.likelihood)
         twin.columns, twin.classes, twin.metadata = self.columns.twin(), self.classes, self.metadata
         twin.weights = dict(self.weights)
         twin.summaries = {label: dict(summary) for label, summary in self.summaries.items()}

@@ -19,7 +19,7 @@ from .histograms import deciles
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...hints import Any, Callable, Curve, Key, Logs, Sequence, Summary, Term
+    from ...hints import Any, Callable, Curve, Iterable, Key, Logs, Sequence, Summary, Term
 
     Run = tuple[int, float, int, int]
     Bare = list[Sequence[Sequence[float]]]
@@ -94,6 +94,10 @@ class Evidence:
     def logs(self, value: Any) -> Logs:
         raise NotImplementedError
 
+    def logs_of_each(self, values: Sequence[Any]) -> Iterable[Logs]:
+        known = {value: self.logs(value) for value in set(values)}
+        return map(known.__getitem__, values)
+
     def terms(self, value: Any, reference: int | None) -> list[Term]:
         logs = self.logs(value)
         return [(self.key, None if logs is self.nothing else logs)]
@@ -141,7 +145,7 @@ class NumberEvidence(Evidence):
         # The typical variance is that within classes, with one more row of the whole column's.
         variance, within = squares / (weight or 1), fsum([own for _, _, own in self.moments])
         spare_rows = fsum([max(own - 1, 0) for own, _, _ in self.moments])  # One row alone shows no spread.
-        self.padding = max(PADDING_ROWS * (within + variance) / (spare_rows + 1), PRECISE)
+        self.padding = max(PADDING_ROWS * (within + variance) / (spare_rows + 1), PRECISE * (weight + 1))
         self.shapes = [self.shape(*moments) for moments in self.moments]
         reach = 1e6 * sqrt(variance + self.padding)  # Further out, nothing changes but that squares overflow.
         self.lowest, self.highest = self.mean - reach, self.mean + reach
@@ -170,6 +174,13 @@ class NumberEvidence(Evidence):
         heights = [peak - (x - mean) * scale * (x - mean) * scale for mean, scale, peak in self.shapes]
         top, weight, counted = max(heights), self.weights[1][0], self.weighted(bisect_left(self.edges, x))
         return [term + weight * (h - top if h - top > -CLIP else -CLIP) for term, h in zip(counted, heights)]
+
+    def logs_of_each(self, values: Sequence[Any]) -> Iterable[Logs]:
+        if len(set(values)) < len(values) / 3:
+            return super().logs_of_each(values)
+        counted, curved = self.bare(values, [(-1, 0, 0, len(values))])  # One run, with nothing left out.
+        by_class = zip(self.weights[0], counted, self.weights[1], curved)
+        return zip(*[[u * a + v * b for a, b in zip(first, second)] for u, first, v, second in by_class])
 
     def bare(self, values: Sequence[Any], runs: list[Run]) -> Bare:
         edges, numbers, gaps = self.edges, list(values), []

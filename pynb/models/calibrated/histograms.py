@@ -54,8 +54,8 @@ def coarsened(histogram: Histogram, shift: int) -> Counts:
     own_shift, counts = histogram
     if shift <= own_shift:
         return counts
-    mask = 2**64 - 2**shift
-    return tally(numbers_of([code & mask for code in bits_of(counts)]), list(counts.values()))
+    mask, cells = 2**64 - 2**shift, sorted(counts)  # In order, so that a loaded model rounds its sums alike.
+    return tally(numbers_of([code & mask for code in bits_of(cells)]), list(map(counts.__getitem__, cells)))
 
 
 def bounded(shift: int, counts: Counts) -> Histogram:

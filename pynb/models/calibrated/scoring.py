@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from math import fsum
+
 from ...classifier.training import Training
 from ...probability import log_ratio
-from ...rows.lists import LONG
+from ...rows.lists import LONG, columns_of
 from ...scorer import TableScorer
 from ..kinds import UnusedColumn
 from .counting import MESSAGE
-from .evidence import EVIDENCE
+from .evidence import EVIDENCE, Evidence
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...hints import Any, Callable, Key, Label, Logs, Row, Sequence, Term
+    from ...hints import Any, Key, Label, Logs, Row, Term
     from ...tables import Part
     from .counting import Calibrated
 
@@ -43,7 +45,7 @@ class WeightedScorer(TableScorer):
         self.summaries = [training.summaries[label] for label in classes]
         super().__init__([MESSAGE] if likelihood.messages else columns.in_order(), self.evidence, [])
         # A few rows can agree on any number of things by luck. Trust in them nears 1 as rows come.
-        doubt = 3 / (sum(training.weights.values()) + 3)
+        doubt = 3 / (fsum(training.weights.values()) + 3)
         words = sum(
             [len(columns.categories.get(key, ())) for key in self.keys if likelihood.kind(key) == "text"]
         )
@@ -54,7 +56,7 @@ class WeightedScorer(TableScorer):
         self.fitted, self.start = fitted, self.likelihood.starting_weight()
         intercepts = [fitted.get(("intercept", label), 0.0) for label in self.classes]
         self.log_priors = [prior + intercept for prior, intercept in zip(self.bare_priors, intercepts)]
-        self.readers: list[Any] = []
+        self.used: list[tuple[int, Evidence]] = []
         for column in self.made.values():
             self.weigh(column)
 
@@ -80,22 +82,15 @@ class WeightedScorer(TableScorer):
         return column
 
     def quick(self, rows: list[Row]) -> list[Logs]:
-        readers = self.readers = self.readers or [
-            (position, column.logs)
-            for position, column in enumerate(self.columns())
-            if hasattr(column, "logs")
+        used = self.used = self.used or [
+            each for each in enumerate(self.columns()) if isinstance(each[1], Evidence)
         ]
         if len(rows) < LONG:
-            terms: Any = [[logs(row[position]) for position, logs in readers] for row in rows]
-        else:  # A column at a time, and each of its values once.
-            columns = list(zip(*rows))
-            terms = zip(*[once_each(logs, columns[position]) for position, logs in readers])
+            terms: Any = [[column.logs(row[position]) for position, column in used] for row in rows]
+        else:
+            cells = list(columns_of(rows))
+            terms = zip(*[column.logs_of_each(cells[position]) for position, column in used])
         return [list(map(sum, zip(self.log_priors, *each))) for each in terms]
-
-
-def once_each(logs: Callable[[Any], Logs], values: Sequence[Any]) -> list[Logs]:
-    known = {value: logs(value) for value in set(values)}
-    return [known[value] for value in values]
 
 
 class WeightedMessageScorer(WeightedScorer):

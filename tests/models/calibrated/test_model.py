@@ -107,6 +107,29 @@ def test_one_class_and_columns_with_nothing_to_say():
     assert model.predict([[7, None]], min_confidence=0.1) == [None]
 
 
+def test_a_long_batch_equals_its_rows_one_by_one():
+    X, y = bells(200, classes=3)
+    model = CalibratedNB().fit(X, y)
+    X[3][0], X[4][1], X[5][2] = None, float("nan"), 1e300
+    assert model.predict_joint_log_proba(X) == close_to(
+        [model.predict_joint_log_proba([row])[0] for row in X]
+    )
+    X[7][1] = "many"
+    with pytest.raises(PynbError, match="row 7, column 1"):
+        model.predict(X)
+
+
+@pytest.mark.parametrize("unit", [5e-324, 1e-160, 1, 1e108])
+@pytest.mark.parametrize("weight", [1e-60, 0.1, 1e59])
+def test_extreme_units_and_weights_give_probabilities_that_survive_saving(unit, weight):
+    X, y = bells(300, width=1, classes=3)
+    X = [[x * unit, unit * k] for (x,), k in zip(X, y)][::-1]
+    model = CalibratedNB().fit(X, y[::-1], [weight * (1 + i % 7 / 3) for i in range(300)])
+    answers = model.predict_proba(X)
+    assert list(map(sum, answers)) == pytest.approx([1] * 300)
+    assert pynb.loads(pynb.dumps(model)).predict_proba(X) == answers
+
+
 def test_no_value_however_far_rules_a_class_out():
     model = CalibratedNB().fit(*bells(200, width=1))
     assert min(map(min, model.predict_proba([[1e308], [-1e308], [10**200]]))) > 1e-6
