@@ -94,7 +94,9 @@ class Examiner:
             passed=len(supported) - len(faults),
             compared=sum(self._under(case).replies is not None for case in supported),
             unsupported=[case.name for case in asked if case not in supported],
-            conventions=[quirk.name for quirk in self.finding.theory or self.followed if quirk.name],
+            conventions=[
+                quirk.name for quirk in self.finding.theory or self.followed if quirk.name and asked[0].X
+            ],
             faults=faults,
             broken=self.broken,
         )

@@ -23,7 +23,7 @@ Theory = tuple[Quirk, ...]
 MOST_QUIRKS, BEAM, RETRIALS, MOST_CASES = 3, 3, 8, 200
 TOSS_UP = 0.003  # nearer to a tie than this, a port of few digits may give either label
 ENOUGH_BITS, BITS_IN_A_ROW = 24, 10
-LARGEST_FOR_PAIRS = 3000  # cells or characters
+SMALL_CASE = 3000  # cells or characters
 UNWORKABLE = (ArithmeticError, ValueError, TypeError, LookupError, StopIteration)
 
 
@@ -146,8 +146,10 @@ def traits(case: Case) -> list[str]:
     return [case.suite, *filter(has.get, has)]
 
 
-def size(theory: Theory) -> tuple[int, int]:
-    return len(theory), sum(len(quirk.steps) for quirk in theory)
+def size(theory: Theory) -> tuple[int, int, int]:
+    """How much a theory claims. "In training only" claims that queries are free of the fault."""
+    confined = sum(", in " in quirk.does and quirk.does.endswith("only") for quirk in theory)
+    return len(theory), confined, sum(len(quirk.steps) for quirk in theory)
 
 
 def extensions(
@@ -159,15 +161,20 @@ def extensions(
         return tuple(sorted({*base, *more}, key=quirks.index))
 
     open_ = sorted((o for o in wrong if not o.fits(base)), key=lambda o: not o.firm)
-    probes = open_[:2] + [o for o in open_[2:] if not o.firm and o.case.cells < 50]
-    theories = [t for t in map(joined, quirks) if any(o.fits(t) for o in probes)]
-    if not (theories := [t for t in theories if all(o.fits(t) for o in right)]) and not base:
+    probes = open_[:1] + [
+        o for i, o in enumerate(open_[1:]) if o.case.cells < (50 * (not o.firm) if i else SMALL_CASE)
+    ]
+    # A small case that it passed is the quickest way to dismiss a theory.
+    quick = [o for o in right[:1] if o.case.cells < probes[0].case.cells]
+    theories = [
+        t for t in map(joined, quirks) if all(o.fits(t) for o in quick) and any(o.fits(t) for o in probes)
+    ]
+    theories, probe = [t for t in theories if all(o.fits(t) for o in right)], probes[0]
+    if not theories and not base and probe.firm and probe.case.cells < SMALL_CASE:
         # Two quirks may hide each other. One of the two is then taken to be a convention, or in the prior.
-        probe = probes[0]
         pool = [q for q in quirks if probe.is_moved_by(q, base) and all(o.fits((q,)) for o in right[:2])]
-        if probe.firm and probe.case.cells < LARGEST_FOR_PAIRS:
-            pairs = {joined(a, b): None for a in pool if a.name or "prior" in a.steps for b in pool if a != b}
-            theories = [t for t in pairs if all(o.fits(t) for o in [probe, *right])]
+        pairs = {joined(a, b): None for a in pool if a.name or "prior" in a.steps for b in pool if a != b}
+        theories = [t for t in pairs if all(o.fits(t) for o in [probe, *right])]
     return theories
 
 

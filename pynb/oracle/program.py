@@ -69,7 +69,7 @@ class Program:
         except Empty:
             raise broken(f"gave no answer in {self.timeout:g} s: does it flush each line?") from None
         if not line:
-            self.close()
+            self.close(self.timeout)  # it is on its way out, and its own exit status is wanted
             raise broken(f"stopped without answering (exit status {self.process.returncode})")
         if len(line) >= LONGEST_LINE:
             raise broken(f"flooded its output with a line of over {LONGEST_LINE:,} bytes")
@@ -86,14 +86,14 @@ class Program:
             if self.process.returncode is None and parse(self.lines.get(timeout=self.timeout)):
                 raise Broken("the program printed more than one line for a request")
 
-    def close(self) -> None:
+    def close(self, patience: float = GRACE) -> None:
         if self.process.returncode is not None:
             return
         self.requests.put(b"")
         self.wanted.put(False)
         try:
             with suppress(TimeoutExpired):
-                self.process.wait(GRACE)
+                self.process.wait(patience)
         finally:  # even if we are interrupted while waiting
             with suppress(ProcessLookupError, PermissionError):  # nothing is left to kill
                 if sys.platform == "win32":
@@ -101,7 +101,7 @@ class Program:
                 else:
                     os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
-        self.listener.join(GRACE)
+        self.listener.join(patience)
 
     def _send(self, pipe: IO[bytes]) -> None:
         with suppress(OSError), pipe:  # a program that has stopped reading is reported by ask

@@ -104,6 +104,12 @@ def test_a_wrong_predictor_is_caught_and_never_misnamed(name, wrong, words):
     assert report.faults and [words in cause for cause in causes(report)] == [True] * bool(words), str(report)
 
 
+def test_a_large_vocabulary_is_put_in_tables_once():
+    model = pynb.TextNB().fit([f"w{i} w{i + 1}" for i in range(3000)], [i % 2 for i in range(3000)])
+    first, *_, last = saved_cases(model, None, ["core"], 64)
+    assert first.sketch().columns is last.sketch().columns and len(first.sketch().columns) == 3001
+
+
 def against(capsys, folder, source, *options):
     (folder / "port.py").write_text(source, "utf-8")
     arguments = [

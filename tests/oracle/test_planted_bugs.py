@@ -109,6 +109,12 @@ STREAMING_BUGS = [
     ("text", "core", (WORDS, f"[word[:15] for word in {WORDS}]"), "cuts words to 15 characters"),
     ("text", "core", (WORDS, f"[sum(map(ord, word)) % 1024 for word in {WORDS}]"), None),
     ("text", "core", (WORDS, f"[word.rstrip('s') for word in {WORDS}]"), None),
+    (
+        "text",
+        "stream",
+        ("self.join(both.stats[label], theirs)", "both.stats[label].update(theirs)"),
+        "overwrites",
+    ),
     ("text", "core", (" if word in known]", "]"), "unseen-words-scored"),
     ("text", "core", ("for word in asked", "for word in set(asked)"), "repeated word once, in queries only"),
     ("text", "core", ("len(known)", "len(stats[c])"), "only the words or values that the class has"),
@@ -277,6 +283,11 @@ def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit
     plain = report_on(port(model), model, suite) if suite == "edge" else None
     assert {f.case.name for f in allowed.faults} <= {f.case.name for f in (plain.faults if plain else ())}
     assert allowed.conventions == [name]
+
+
+def test_a_fault_is_not_confined_to_training_unless_queries_are_shown_to_be_free_of_it():
+    no_numbers = port("text", (WORDS, f"[w for w in {WORDS} if not w.isdigit()]"), source=STREAMING)
+    assert causes(report_on(no_numbers, "text")) == {"it drops words that are all digits"}
 
 
 def test_two_conventions_are_named_and_allowing_one_is_not_enough():

@@ -34,7 +34,8 @@ COUNTS, NUMBERS = "multinomial complement", "gaussian multinomial complement ber
 TABLES = NUMBERS + " categorical mixed"
 WORDS = "win prize cash offer lunch meeting report noon garden ticket invoice friday"
 MANY_WORDS = " ".join(a + b + c + "x" for a in "bdfgklmnpr" for b in "aeiou" for c in "bcdfghklmnprstvz")
-LONG_WORDS = " ".join("supercalifragilisticexpialidocious"[:n] + end for n in range(4, 35) for end in "xz")
+LENGTHS = [*range(4, 35), *range(62, 66)]  # around the sizes of buffers
+LONG_WORDS = " ".join(("antidisestablishment" * 4)[:n] + end for n in LENGTHS for end in "xz")
 RECIPES = [
     Recipe("two columns", "a wrong prior, estimate or formula", 2, (9, 4), models=TABLES),
     messages("plain messages", "a wrong prior, estimate or formula", sizes=(9, 4)),
@@ -60,7 +61,7 @@ RECIPES = [
     messages("punctuation", "punctuation kept in words", 'win! cash, (noon) lunch. "offer" win-win a1/b2?'),
     messages("white space", "a split at spaces only", "win\tcash lunch\nnoon offer\r\n \tprize  "),
     messages("digits", "digits left out of words", "100 2024 mp3 mp 4th th 50"),
-    messages("short words", "short or common words dropped", "a i to of the and not"),
+    messages("short words", "short or common words dropped", "a i to of the and ox"),
     messages("alike words", "words stemmed, or badly compared", "wins winner winning stop pots spot tops"),
     messages("long words", "words cut to fit a buffer", LONG_WORDS, columns=30),
     messages("word presence", "repeats counted, or absent words ignored", params={"kind": "bernoulli"}),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 from .case import Case, Rows
 
@@ -33,10 +34,10 @@ def moved(name: str, catches: str, scale: float = 1, offset: float = 0) -> Case:
     return Case(name, catches, X, UNEVEN, query)
 
 
-def underflow(name: str, X: Rows, y: list[int], bearable: Rows, query: Rows) -> Case:
-    """A query whose probabilities no float holds, beside one whose probabilities only just fit."""
-    control = Case(f"{name}, nearly", "", X, y, bearable)
-    return Case(name, UNDERFLOW, X, y, query, controls=(control,), proves=True)
+def underflow(name: str, X: Rows, y: list[int], query: Rows, /, **bearable: Any) -> Case:
+    """A query whose probabilities no float holds, beside one as large whose probabilities fit."""
+    case = Case(name, UNDERFLOW, X, y, query)
+    return replace(case, controls=(replace(case, name=f"{name}, but less", **bearable),), proves=True)
 
 
 LINE = column(0, 1, 3, 4)
@@ -59,7 +60,7 @@ def gaussian(wide: bool) -> list[Case]:
     floor = "a floor taken from another column"
     return [
         Case("mixed scales", floor, MIXED, UNEVEN, [[x, 0] for x in (0.5, 3, 1.5, 2, 2.5)]),
-        underflow("densities underflow", LINE, PAIRS, column(20 if wide else 9.5), column(40, -1000)),
+        underflow("densities underflow", LINE, PAIRS, column(40, -1000), query=column(20 if wide else 9.5)),
         *needing_64_bits * wide,
         Case("constant column", NO_SPREAD, beside(5, 5, 5, 5), PAIRS, [[3, 5], [3, 1e5]]),
         Case("every column constant", NO_SPREAD, column(5, 5, 5, 5, 5), UNEVEN, column(5, 9)),
@@ -82,10 +83,11 @@ DISCRETE = [
 
 
 def counts(wide: bool) -> list[Case]:
-    X, (short, long) = [[2, 1], [1, 2]], (400, 5000) if wide else (50, 100)
+    X, n = [[2, 1], [1, 2]], 5120 if wide else 256  # n - 1 fits in a byte that n leaves at 0
+    likely = {"X": [[1999, 1], [1998, 2]], "query": [[n, 1]]}
     return [
         *DISCRETE,
-        underflow("long document", X, [0, 1], [[short, short + 1]], [[long + 1, long], [long, long + 1]]),
+        underflow("long document", X, [0, 1], [[n, n - 1], [n - 1, n]], **likely),
         *[Case("huge counts", ABSORBED, X, [0, 1], [[1e16, 1e16]])] * wide,
         Case("class with no words", NO_WORDS, [[0, 0], [1, 2]], [0, 1], [[1, 3]]),
     ]
@@ -94,7 +96,7 @@ def counts(wide: bool) -> list[Case]:
 def bernoulli(wide: bool) -> list[Case]:
     width, y = 900 if wide else 130, [0, 0, 0, 1, 1, 1]
     X = [[flag] * width + [label] for flag, label in zip((1, 1, 0) * 2, y)]
-    return [*DISCRETE, underflow("many columns", X, y, [X[3]], [X[2], X[5]])]
+    return [*DISCRETE, underflow("many columns", X, y, [X[2], X[5]], query=[X[3]])]
 
 
 def categorical(wide: bool) -> list[Case]:
@@ -110,10 +112,11 @@ def categorical(wide: bool) -> list[Case]:
 def text(wide: bool) -> list[Case]:
     shared = "red orange yellow green blue indigo violet black"
     X, y = [f"{shared} win win", f"{shared} noon noon"], [0, 1]
-    short, long = (120, 400) if wide else (15, 30)
+    n = 256 if wide else 30
+    padded = "zebra " * 2 * n + "win noon " * (n // 3) + "noon"
     more, three = [*X, "noon black"], [0, 1, 1]
     return [
-        underflow("long message", X, y, ["win noon " * short + "noon"], ["win noon " * long + "noon"]),
+        underflow("long message", X, y, ["win noon " * (n - 1) + "noon"], query=[padded]),
         Case("empty message", EMPTY, more, three, ["", " ?! "]),
         Case("only unseen words", EMPTY, more, three, ["zebra quartz"]),
         Case("empty message in training", "a message left out of the prior", [*X, ""], three, ["win", "red"]),

@@ -96,6 +96,7 @@ SCRIPTS = {
     "late first class": ("late last class", "add:=12 add:=0"),
     "late class after a query": ("late first class, queries between batches", "add:=02 predict add:=1"),
     "small first batch": ("late first class", "add:..3 add:3.."),
+    "query before new values": ("small first batch, queries between batches", "add:..3 predict add:3.."),
     "row by row": ("late first class", " ".join(f"add:{i}..{i + 1}" for i in range(23))),
     "fit again": ("", "fit:spare fit"),
     "fit after a query": ("fit again, queries between batches", "fit:spare predict fit"),
@@ -103,6 +104,7 @@ SCRIPTS = {
     "merge of a few rows": ("merge", "fit:=12,..2=0 fit':2..=0 merge"),
     "merge after queries": ("merge", "fit:..15 fit':15.. predict predict' merge"),
     "merge of unlike classes": ("merge of a few rows", "fit:=12 fit':=0 merge"),
+    "merge into a small model": ("merge of unlike classes", "fit:..3 fit':3.. merge"),
     "batches after a merge": ("merge", "fit:..9 fit':9..17 merge add:17.."),
     "the other learns on": ("merge of unlike classes", "fit:=12 fit':=0 merge add':spare"),
     "merged into another": ("merge of unlike classes", "fit fit':spare=12 merge' add':spare"),
@@ -110,6 +112,7 @@ SCRIPTS = {
 # Where the control passes, it leaves only this as the cause.
 PROVEN = {
     "queries between batches": "a query between batches, which leaves stale estimates or alters the model",
+    "query before new values": "a query between batches, which leaves stale estimates or alters the model",
     "late last class": "a class that first arrives in a later batch",
     "late first class": "a class that arrives late, and sorts before the others",
     "fit again": "a second fit, which does not start afresh",
@@ -118,6 +121,11 @@ PROVEN = {
     "the other learns on": "state that a merge's result shares with its argument",
     "merged into another": "a merge that alters its argument, or shares state with it",
 }
+
+
+def unlike(row: Any) -> Any:
+    """A row with another word, or other values."""
+    return row + " spare" if isinstance(row, str) else [x + ("er" if isinstance(x, str) else 1) for x in row]
 
 
 def streamed(origin: Case, only: tuple[str, ...] = (), suffix: str = "") -> list[Case]:
@@ -131,7 +139,7 @@ def streamed(origin: Case, only: tuple[str, ...] = (), suffix: str = "") -> list
     for name in only or SCRIPTS:
         plainer, script = SCRIPTS[name]
         controls = [cases[each] for each in plainer.split(", ") if each in cases] or [origin]
-        steps, chosen = [], []  # chosen: (step, row, the row whose label it takes)
+        steps, chosen = [], []  # chosen: (step, row, its place in the origin)
         for step, word in enumerate(script.split()):
             call, _, rows = word.replace("add", "partial_fit").partition(":")
             steps.append((call.rstrip("'"), call.count("'")))
@@ -139,13 +147,14 @@ def streamed(origin: Case, only: tuple[str, ...] = (), suffix: str = "") -> list
                 span, _, labels = part.partition("=")
                 among = [i for i in order if str(origin.y[i]) in (labels or "012")]
                 bounds = [int(end) if end.isdigit() else None for end in span.split("..")]
-                chosen += [(step, i - (span == "spare"), i) for i in among[slice(*bounds)]]
+                X = list(map(unlike, origin.X)) if span == "spare" else origin.X
+                chosen += [(step, X[i], i) for i in among[slice(*bounds)]]
         cases[name] = rewritten(
             origin,
             name + suffix,
             PROVEN.get(name, "a slip in joining batches or models"),
             suite="stream" if origin.suite != "edge" else "edge",
-            X=[origin.X[i] for _, i, _ in chosen],
+            X=[row for _, row, _ in chosen],
             y=[origin.y[i] for _, _, i in chosen],
             weights=[origin.weights[i] for _, _, i in chosen if origin.weights],
             batches=[step for step, _, _ in chosen],

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import exp
 from random import Random
@@ -21,6 +22,7 @@ from .queries import close_calls
 
 MOST_CELLS = 20_000  # in one request, or one answer
 STYLES = ["{0}", "{1}", "{2}", "{0},", "({0})", "{0}\n", "{0} "]  # of a word, its title case and its capitals
+MOST_TERMS = 500  # in a row's score, if quirks are to be tried on it
 # name: suite; what it catches
 TWISTS = {
     "typical rows": ("core", "a wrong formula or table"),
@@ -36,9 +38,8 @@ TWISTS = {
 class Tabled(Sketch):
     """A saved model's scoring, to try quirks on. Where it has other parts than these, none is tried."""
 
-    def __init__(self, tables: Tables, quirks: Sequence[Quirk]) -> None:
+    def __init__(self, tables: Tables) -> None:
         self.name = self.kind = "table" if tables.kinds else "text"
-        self.quirks, self.steps = quirks, {step for quirk in quirks for step in quirk.steps}
         self.classes, self.priors = list(range(len(tables.classes))), list(map(exp, tables.start))
         self.width, self.unseen, self.columns = None, [], {}
         place: dict[Hashable, int] = {column: j for j, column in enumerate(tables.kinds)}
@@ -62,12 +63,15 @@ class Tabled(Sketch):
                     self.columns[place.get(key, key)] = [
                         Coin(exp(x), cut) if part.absent else Word(exp(x)) for x in logs
                     ]
+        if len(self.columns) > MOST_TERMS and (self.name, self.kind) != ("text", "multinomial"):
+            self.columns = {}
 
 
 @dataclass(frozen=True, eq=False)
 class SavedCase(Case):
     saved: Any = None
     tables: Any = None
+    tabled: Any = None
 
     @property
     def request(self) -> dict[str, Any]:
@@ -78,7 +82,9 @@ class SavedCase(Case):
         return list(self.tables.classes)
 
     def sketch(self, quirks: Sequence[Quirk] = ()) -> Tabled:
-        return Tabled(self.tables, quirks)
+        model: Tabled = copy(self.tabled)
+        model.quirks, model.steps = quirks, {step for quirk in quirks for step in quirk.steps}
+        return model
 
     @cached_property
     def replies(self) -> list[Reply]:
@@ -96,6 +102,9 @@ def saved_cases(model: Classifier, data: Rows | None, suites: Sequence[str], pre
     kinds = list(tables.kinds.values())
     where = " ".join(sorted(set(kinds))).replace("count", "multinomial bernoulli") or "text"
     size = max(1, min(100, MOST_CELLS // max(len(kinds), len(tables.classes))))
+    blank = SavedCase(
+        "", "", [], [], [], {}, where, "saved", saved=model, tables=tables, tabled=Tabled(tables)
+    )
     found: list[Case] = []
 
     def add(name: str, catches: str, rows: Rows) -> None:
@@ -103,19 +112,7 @@ def saved_cases(model: Classifier, data: Rows | None, suites: Sequence[str], pre
         for i in range(0, len(rows), size):
             title = name + f" {i + 1} to {min(i + size, len(rows))}" * (len(rows) > size)
             found.append(
-                SavedCase(
-                    title,
-                    catches,
-                    [],
-                    [],
-                    rows[i : i + size],
-                    {},
-                    where,
-                    "saved",
-                    controls=controls,
-                    saved=model,
-                    tables=tables,
-                )
+                replace(blank, name=title, catches=catches, query=rows[i : i + size], controls=controls)
             )
 
     def scores(row: Any) -> list[float]:
@@ -139,10 +136,13 @@ def saved_cases(model: Classifier, data: Rows | None, suites: Sequence[str], pre
     for twist, (suite, catches) in TWISTS.items():
         wanted = twist == "typical rows" or suite in suites or "all" in suites and suite != "missing"
         if wanted and (longest if "every" in twist else all(applies[key] for key in applies if key in twist)):
-            count = min(longest, 10 * size) if "every" in twist else size
+            count = min(longest, 10 * size) if "every" in twist else max(size, 20)
             add(twist, catches, fair([made_up(tables, twist, i, count, random) for i in range(count)]))
         if twist == "typical rows" and found:
-            measured, typical = [j for j, kind in enumerate(kinds) if kind == "gaussian"], found[0].query
+            measured, typical = (
+                [j for j, kind in enumerate(kinds) if kind == "gaussian"],
+                [row for case in found for row in case.query],
+            )
             calls = [
                 close_calls(lambda row: scores(row) or [0.0], typical[i:], measured, random)
                 for i in range(0, len(typical), 34)

@@ -122,16 +122,17 @@ def smoothed(
 ) -> tuple[Shares, Number | None]:
     """Lidstone's estimate, in class c, for each outcome and for one never met. `unit` is what is counted."""
     counts = {o: model.vary("count", weighted_sum(cells), cells=cells) for o, cells in tallies.items()}
-    n = model.vary(unit, sum(counts.values()), c=c, cells=[x for cells in tallies.values() for x in cells])
+    every = [cell for cells in tallies.values() for cell in cells]
+    n = model.vary(unit, sum(counts.values()), c=c, cells=every, counts=counts.values())
     outcomes = model.vary("outcomes", outcomes, counts=counts.values())
     alpha = model.vary("alpha", alpha, c=c)
     out_of = model.vary("denominator", n + alpha * outcomes, n=n, alpha=alpha, outcomes=outcomes)
 
-    def share(count: Number) -> Any:
-        p = (model.vary("numerator", count) + alpha) / out_of if out_of else None
+    def share(count: Number, cells: Cells) -> Any:
+        p = (model.vary("numerator", count, cells=cells) + alpha) / out_of if out_of else None
         return model.vary("probability", p, count=count, n=n, alpha=alpha)
 
-    return {outcome: share(count) for outcome, count in counts.items()}, share(0)
+    return {outcome: share(count, tallies[outcome]) for outcome, count in counts.items()}, share(0, [])
 
 
 def vocabularies(model: ExactModel, table: Table, alpha: Number) -> list[Shares]:

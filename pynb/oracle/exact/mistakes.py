@@ -15,7 +15,7 @@ from typing import Any
 
 from .arithmetic import single
 from .conventions import SMALL, Change
-from .likelihoods import Cells, Normal, moments, squares, weight
+from .likelihoods import Cells, Normal, moments, squares, weight, weighted_sum
 from .model import Quirk
 
 ROUTES = {"partial_fit": "added", "merge": "merged", "fit": "refitted"}
@@ -25,8 +25,9 @@ CONSTANTS: dict[str, Any] = {
     "{tiny}": [*map(float, SMALL), 1e-15, 1e-20, 1e-30, 1e-300],
     "{few}": [1, 2, 4, 8, 10, 16, 20, 32, 50, 64],
     "{many}": [16, 32, 64, 100, 128, 200, 250, 255, 256, 500, 512],
+    "{buffer}": [127, 128, 255, 256, 511, 512, 1023, 1024],
     "{bits}": [8, 16, 32],
-    "{length}": [*range(4, 21), 23, 24, 30, 31, 32],
+    "{length}": [*range(4, 21), 23, 24, 30, 31, 32, 63, 64],
     "{decimals}": [2, 3, 4, 6],
     "{key}": ["alpha", "priors", "class_prior", "fit_prior", "binarize", "norm", "kind", "ngram_range"],
 }
@@ -58,6 +59,32 @@ def comes_by(example: Any, calls: str) -> bool:
     return any(ROUTES[call] in example.route for call in calls.split(" and "))
 
 
+def arrivals(at: Any) -> set[int]:
+    return {e.batch for e in at.examples if comes_by(e, at.k)}
+
+
+def earlier(at: Any) -> Any:
+    later = arrivals(at)
+    return weighted_sum([cell for cell in at.cells if cell[2] not in later])
+
+
+def words_by(at: Any, calls: str, so: bool) -> set[str]:
+    """The words of the rows that came by these calls, or of those that did not."""
+    return {
+        w for e in at.examples if e.weight and comes_by(e, calls) == so for w in at.tokenizer.words(e.row)
+    }
+
+
+def old_vocabulary(value: Any, at: Any) -> Any:
+    known = words_by(at, at.k, False)
+    return len(known) if at.step == "outcomes" else [word for word in value if word in known]
+
+
+def overwritten(_: object, at: Any) -> Any:
+    last = max(arrivals(at) & {batch for _, x, batch in at.cells if x}, default=0)
+    return weighted_sum([cell for cell in at.cells if cell[2] >= last])
+
+
 def running(factor: Any = None, share: Any = None, by_row: bool = False) -> Change:
     """A mean or variance that joins m rows to n, where the means lie a gap apart.
 
@@ -69,7 +96,7 @@ def running(factor: Any = None, share: Any = None, by_row: bool = False) -> Chan
         n = mean = total = 0.0
         for batch, group in groupby(at.cells, key=lambda cell: object() if by_row else cell[2]):
             m, (centre, variance) = weight(part := list(group)), moments(part)
-            slips = by_row or n and any(e.batch == batch and comes_by(e, at.k) for e in at.examples)
+            slips = by_row or n and batch in arrivals(at)
             total += (
                 m * variance
                 + (slips and factor or (lambda n, m: n * m / (n + m)))(n, m) * (centre - mean) ** 2
@@ -264,7 +291,10 @@ COUNTED: Changes = {
         "leaves out codes of {bits} and more": each_cell(lambda x, k: None if x and x >= k else x),
     },
     ("length", COUNTS): {
-        "divides word counts by the class's rows, not its words": lambda n, at: at.sizes[at.c]
+        "divides word counts by the class's rows, not its words": lambda n, at: at.sizes[at.c],
+        "divides word counts by the class's number of different words": lambda n, at: sum(
+            map(bool, at.counts)
+        ),
     },
     ("row", COUNTS): {"counts a repeated word once": each_cell(lambda count, _: min(count, 1))},
     ("prior weight", COUNTS): {
@@ -306,6 +336,11 @@ REWRITTEN: Changes = {
         ),
         "leaves the weight out of Welford's update of the squares": welford(lambda n, m: n / (n + m)),
         "divides variances by the number of rows, not their weight": lambda v, at: v * at.n / len(at.cells),
+    },
+    ("numerator", "weights"): {
+        "leaves the weights out of the counts, but not their totals": lambda _, at: sum(
+            c[1] for c in at.cells
+        ),
     },
     ("rows, length", "weights"): {
         "leaves the weights out of the totals that it divides by": (
@@ -353,6 +388,19 @@ REWRITTEN: Changes = {
         "leaves n m / (n + m) off the means' squared gap in {call}": running(lambda n, m: 1),
         "leaves / (n + m) off the means' squared gap in {call}": running(lambda n, m: n * m),
     },
+    ("count", "stream"): {"overwrites counts in {call}, where it should add them": overwritten},
+    ("numerator", "stream"): {"overwrites counts in {call}, though it adds their totals": overwritten},
+    ("length", "stream"): {
+        "does not add to a class's total of words in {call}": lambda n, at: earlier(at),
+        "does not add to an existing class's total of words in {call}": lambda n, at: earlier(at) or n,
+    },
+    ("outcomes", "text.*stream"): {
+        "does not add to the size of the vocabulary in {call}": lambda k, at: len(words_by(at, at.k, False)),
+        "adds up the sizes of two vocabularies in a merge": (
+            lambda k, at: len(words_by(at, "merge", False)) + len(words_by(at, "merge", True))
+        ),
+    },
+    ("outcomes, query words", "text.*stream"): {"adds no words to its vocabulary in {call}": old_vocabulary},
     ("alpha", "stream"): {
         "adds alpha again for each batch": lambda a, at: a * len({e.batch for e in at.examples if e.weight}),
         "adds alpha twice in a merge": lambda a, at: a * (1 + any("merged" in e.route for e in at.examples)),
@@ -368,6 +416,9 @@ REWRITTEN: Changes = {
 }
 TEXT: Changes = {
     ("case", "text"): {"lowers only the letters A to Z": lambda _, at: at.message.encode().lower().decode()},
+    ("training case, query case", "text"): {
+        "reads only {buffer} characters of a message": lambda message, at: message[: at.k],
+    },
     ("training case", "text"): {"keeps capitals, in training only": lambda _, at: at.message},
     ("query case", "text"): {"keeps capitals, in queries only": lambda _, at: at.message},
     ("words", "text"): {
@@ -387,12 +438,17 @@ TEXT: Changes = {
         "splits words at an underscore": split(r"[^\W_]+"),
         "keeps apostrophes in words": split(r"[\w']+"),
         "splits words at any letter outside ASCII": split(r"(?a)\w+"),
+        "drops words that are all digits": lambda words, at: [word for word in words if not word.isdigit()],
+        "drops stop words": lambda words, at: [
+            w for w in words if w not in ("a", "i", "to", "of", "the", "and")
+        ],
         "drops the first word": lambda words, at: words[1:],
         "drops the last word": lambda words, at: words[:-1],
         "drops a word that ends the message": split(r"\w+(?=\W)"),
     },
     ("training words, query words", "text"): {
         "cuts words to {length} characters": lambda words, at: [word[: at.k] for word in words],
+        "drops words of over {length} characters": lambda words, at: [w for w in words if len(w) <= at.k],
         "reads only {many} words of a message": lambda words, at: words[: at.k],
     },
     ("query words", "text"): {

@@ -1,0 +1,11 @@
+import math
+
+import pytest
+
+from pynb.oracle import shrink
+
+
+@pytest.fixture(autouse=True)
+def no_deadline(monkeypatch):
+    """How far a case is shrunk must not depend on how busy the machine is."""
+    monkeypatch.setattr(shrink, "SECONDS", math.inf)
