@@ -14,6 +14,7 @@ from tests.support import program
 from .helpers import (
     ADAPTERS,
     STREAMING,
+    TEXTBOOK,
     TEXTBOOK_MODELS,
     causes,
     edited,
@@ -135,6 +136,7 @@ C_BUGS = [
     ),
     ([("/= size[c];", "= var[c][j] / size[c] + 1e-6f;")], "variance-plus=1e-6"),
     ([(", memset(var, 0, sizeof var)", "")], "outlives a model"),
+    ([("static float size[CLASSES], ", "static unsigned char size[CLASSES]; static float ")], "8-bit counts"),
 ]
 
 
@@ -175,7 +177,10 @@ def test_a_bug_in_the_textbook_is_caught_and_never_misnamed(model, edit, words):
 @pytest.mark.parametrize(("model", "edit", "words"), TEXTBOOK_BUGS[::3])
 def test_labels_alone_catch_it_too(model, edit, words):
     report = report_on(labels_only(port(model, edit)), model)
-    assert report.faults and all(words in cause or "unit of the values" in cause for cause in causes(report))
+    vaguer = {"adds 1e-09 to each density": "a floor under densities"}.get(
+        words, "8-bit" if "8 bits" in str(words) else words
+    )
+    assert report.faults and all(words in cause or vaguer in cause for cause in causes(report))
 
 
 @pytest.mark.parametrize(("model", "suite", "edit", "words"), STREAMING_BUGS)
@@ -322,3 +327,34 @@ def test_an_unknown_bug_is_shrunk_to_a_test_that_can_be_pasted():
     assert (len(X), len(X[0]), len(query)) == (4, 1, 1)  # two rows a class is the least that has a spread
     assert pasted["expected"]["proba"] == exact_proba("gaussian", X, y, query) != pasted["got"]["proba"]
     assert factory().fit(X, y).predict_proba(query) == pasted["got"]["proba"]
+
+
+@pytest.mark.parametrize(
+    ("model", "source", "suites"),
+    [
+        *((model, TEXTBOOK, "core") for model in TEXTBOOK_MODELS[1:]),
+        ("gaussian", STREAMING, "core weights missing stream"),
+        ("text", STREAMING, "core weights stream"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # from queries after one row
+def test_other_right_ports_pass_in_32_bits_with_room_to_spare(model, source, suites):
+    pytest.importorskip("numpy")
+    imports = (
+        "from math import exp, inf, isclose, log, pi, sqrt"
+        if source == TEXTBOOK
+        else "from math import exp, log"
+    )
+    edits = [
+        (imports, imports + "\nimport numpy\nsingle = numpy.float32\nlog = lambda x: numpy.log(single(x))")
+    ]
+    if source == TEXTBOOK:
+        edits += [("self.alpha = alpha", "self.alpha = single(alpha)"), ("abs_tol=1e-6", "abs_tol=1e-3")]
+    else:
+        edits += [
+            ("{}), row, w)", "{}), row, single(w))"),
+            ("(0, 0, 0))\n            moved", "(single(0),) * 3)\n            moved"),
+        ]
+    factory = port(model, *edits, source=source)
+    assert report_on(factory, model, suites, precision=32, tolerance=5e-4).ok
+    assert not report_on(factory, model, suites, precision=32, tolerance=1e-8).ok  # so it does have 32 bits

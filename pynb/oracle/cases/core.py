@@ -75,13 +75,23 @@ RECIPES = [
     # The largest come last, as they may crash a port.
     Recipe("forty categories", "a limit on category codes", 2, (70, 50), scale=10, models="categorical"),
     Recipe("huge totals", "totals held in 32-bit integers", 8, scale=4 * 10**8, models=COUNTS),
-    Recipe("seventy columns", "a limit on columns, or a product that underflows", 70, (6, 8), models=TABLES),
+    Recipe(
+        "seventy columns",
+        "a limit on columns: 64 pass and 70 do not, as with a fixed table or an underflow",
+        70,
+        (6, 8),
+        models=TABLES,
+    ),
     messages("long messages", "a limit on a message's length, or 8-bit counts", columns=600, sizes=(5, 3)),
     messages(
         "large vocabulary", "a limit on words, or hash collisions", MANY_WORDS, columns=99, sizes=(25, 15)
     ),
-    Recipe("large classes", "a limit on rows, or 8-bit counts", 3, (400, 150)),
+    Recipe("large classes", "a limit between 120 and 550 rows, as with 8-bit counts", 3, (400, 150)),
 ]
+TWINS: dict[str, Callable[[Case], Case]] = {
+    "seventy columns": lambda case: case.without_columns(slice(64, None)),
+    "large classes": lambda case: case.without_rows(slice(120, None)),
+}
 
 
 @cache
@@ -90,7 +100,11 @@ def generated(model: str) -> dict[str, Case]:
     cases: dict[str, Case] = {}
     for recipe in RECIPES:
         if model in (recipe.models or model) and recipe.params.keys() <= set(keywords(model)):
-            cases[recipe.name] = replace(generate(model, recipe), controls=tuple(cases.values())[:1])
+            case = replace(generate(model, recipe), controls=tuple(cases.values())[:1])
+            if recipe.name in TWINS:
+                twin = replace(TWINS[recipe.name](case), name=f"{recipe.name}, cut down")
+                case = replace(case, controls=(twin, *case.controls), proves=True)
+            cases[recipe.name] = case
     return cases
 
 
