@@ -82,9 +82,8 @@ class CalibratedNB(WithKinds):
         for column in list(likelihood.kinds) if likelihood.messages else self.kinds_:
             kind = likelihood.kind(column)
             terms = range(len(EVIDENCE[kind].tilted) if kind in EVIDENCE else 0)
-            weights[column] = sum(
-                [likelihood.fitted.get(("weight", column, term), start) / len(terms) for term in terms], 0.0
-            )
+            own = [likelihood.fitted.get(("weight", column, term), start) for term in terms]
+            weights[column] = sum(own) / len(own) if own else 0.0
         return weights
 
 

@@ -13,24 +13,14 @@ from math import dist, exp, log
 from operator import add, mul, sub
 
 from ...rows.lists import flattened
+from .minimizing import inner, minimized, moved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...hints import Callable, Iterable, Logs, Sequence
-
-    Vector = Sequence[float]
+    from ...hints import Iterable, Logs
+    from .minimizing import Vector
 
 RIDGE, CROWDED_RIDGE, INTERCEPT_RIDGE = 3.0, 100.0, 1.0
-MOST_STEPS = 30
-LEAST_GAIN = 0.001  # as a share of the loss
-
-
-def inner(first: Vector, second: Vector) -> float:
-    return sum(map(mul, first, second))  # type: ignore[no-any-return]
-
-
-def moved(point: Vector, distance: float, direction: Vector) -> list[float]:
-    return [x + distance * step for x, step in zip(point, direction)]
 
 
 class Matrix:
@@ -75,14 +65,16 @@ class Regression:
 
     def split(self, point: Vector) -> tuple[Vector, list[Vector]]:
         width = self.width
-        return point[:width], [
-            point[start : start + width + 1] for start in range(width, len(point), width + 1)
-        ]
+        own = [point[start : start + width + 1] for start in range(width, len(point), width + 1)]
+        return point[:width], own
 
     def fit(
         self, start: float, stiffness: float, tilted: list[bool], intercepts: bool
     ) -> tuple[Vector, list[Vector]]:
-        """The weights, and each class's tilts and intercept. Those that are not asked for stay 0."""
+        """The weights, and each class's tilts and intercept. Those that are not asked for stay 0.
+
+        `stiffness` multiplies the ridge of weights and tilts.
+        """
         width, classes = self.width, len(self.by_row)
         origin = [start] * width + [0.0] * (width + 1) * classes
         # With few rows for each term, many look good by luck, so the weights may differ less.
@@ -124,50 +116,3 @@ class TwoClassRegression(Regression):
         against = [log(1 + exp(score)) if score < 40 else score for score in scores[0]]  # −log P(second)
         slopes = [count * (1 - exp(-x)) - hit for x, count, hit in zip(against, self.counts, self.targets[0])]
         return inner(against, self.counts) - inner(scores[0], self.targets[0]), [slopes]
-
-
-def minimized(
-    function: Callable[[Vector], tuple[float, list[float]]], point: Vector, scales: Vector, bounded: int
-) -> Vector:
-    """The lowest point of a convex function, by L-BFGS. The first `bounded` coordinates stay 0 or more.
-
-    >>> bowl = lambda p: (50 * (p[0] + 1) ** 2 + 50 * (p[1] - 3) ** 2, [100 * (p[0] + 1), 100 * (p[1] - 3)])
-    >>> [round(x, 2) for x in minimized(bowl, [1.0, 1.0], [0.003, 0.003], bounded=1)]
-    [0.0, 3.0]
-    """
-    loss, slope = function(point)
-    history: list[tuple[Vector, Vector]] = []
-    distance = 1.0
-    for _ in range(MOST_STEPS):
-        free = [x > 0 or rise < 0 for x, rise in zip(point[:bounded], slope)] + list(
-            map(bool, scales[bounded:])
-        )
-        step = newton_step(list(map(mul, slope, free)), history[-8:], scales, free)
-        if -inner(step, slope) <= LEAST_GAIN * loss:
-            break
-        trial = moved(point, distance, step)
-        trial[:bounded] = [max(x, 0.0) for x in trial[:bounded]]
-        trial_loss, trial_slope = function(trial)
-        history.append((list(map(sub, trial, point)), list(map(sub, trial_slope, slope))))
-        if trial_loss < loss:
-            point, loss, slope, distance = trial, trial_loss, trial_slope, 1.0
-        else:
-            distance /= 2
-    return point
-
-
-def newton_step(slope: Vector, history: list[tuple[Vector, Vector]], scales: Vector, free: Vector) -> Vector:
-    """Downhill, allowing for the bends that showed in how each earlier step changed the slope."""
-    undone, size = [], 0.0
-    for step, change in reversed(history):
-        step, change = list(map(mul, step, free)), list(map(mul, change, free))
-        bend = inner(step, change)
-        if bend > 1e-9:
-            size = size or bend / inner(change, list(map(mul, change, scales)))
-            share = inner(step, slope) / bend
-            slope = moved(slope, -share, change)
-            undone.append((step, change, bend, share))
-    uphill = [(size or 1.0) * scale * rise for scale, rise in zip(scales, slope)]
-    for step, change, bend, share in reversed(undone):
-        uphill = moved(uphill, share - inner(change, uphill) / bend, step)
-    return [-x for x in uphill]

@@ -46,9 +46,8 @@ class WeightedScorer(TableScorer):
         super().__init__([MESSAGE] if likelihood.messages else columns.in_order(), self.evidence, [])
         # A few rows can agree on any number of things by luck. Trust in them nears 1 as rows come.
         doubt = 3 / (fsum(training.weights.values()) + 3)
-        words = sum(
-            [len(columns.categories.get(key, ())) for key in self.keys if likelihood.kind(key) == "text"]
-        )
+        texts = [key for key in self.keys if likelihood.kind(key) == "text"]
+        words = sum([len(columns.categories.get(key, ())) for key in texts])
         self.trust = max(1 - doubt, 1e-9) / (likelihood.term_count() + words) ** doubt
         self.reweigh(likelihood.fitted)
 
@@ -57,19 +56,15 @@ class WeightedScorer(TableScorer):
         intercepts = [fitted.get(("intercept", label), 0.0) for label in self.classes]
         self.log_priors = [prior + intercept for prior, intercept in zip(self.bare_priors, intercepts)]
         self.used: list[tuple[int, Evidence]] = []
-        for column in self.made.values():
+        for column in self.made.values():  # Fitting has made them, and used none of their weights.
             self.weigh(column)
 
     def weigh(self, column: Any) -> None:
-        get, key = self.fitted.get, column.key
-        column.weights = [
-            [
-                self.trust
-                * (get(("weight", key, term), self.start) + tilted * get(("tilt", key, term, label), 0))
-                for label in self.classes
-            ]
-            for term, tilted in enumerate(getattr(column, "tilted", ()))
-        ]
+        get, column.weights = self.fitted.get, []
+        for term, tilted in enumerate(column.tilted):
+            weight = get(("weight", column.key, term), self.start)
+            tilts = [get(("tilt", column.key, term, label), 0.0) * tilted for label in self.classes]
+            column.weights.append([self.trust * (weight + tilt) for tilt in tilts])
 
     def evidence(self, key: Key) -> Any:
         kind = self.likelihood.kind(key)
