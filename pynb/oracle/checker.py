@@ -129,7 +129,9 @@ class Examiner:
             return [Fault(case, self.answers[case], MEMORY, True, known, False) for case in failed]
         answers = [(self._under(case), answer) for case, answer in self.answers.items()]
         self.seen = {o.case: o for o in observed(answers, self.tolerance)}
-        self.finding = diagnose(list(self.seen.values()), self.followed, self.allowed, self.ask)
+        self.finding = diagnose(
+            list(self.seen.values()), self.followed, self.allowed, self.ask, {case.name for case in failed}
+        )
         # A control proves nothing beside another mistake, of which its case may show one more effect.
         unknown = [case for case in failed if not self._is_explained(case) and self._is_isolated(case)]
         alone = all(quirk.name for quirk in self.finding.theory) and all(

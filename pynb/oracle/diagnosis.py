@@ -96,8 +96,9 @@ def observed(answers: Iterable[tuple[Case, Answer]], tolerance: float) -> list[O
 
 
 def diagnose(
-    seen: list[Observation], followed: Theory, allowed: Theory, ask: Callable[[Case], Answer]
+    seen: list[Observation], followed: Theory, allowed: Theory, ask: Callable[[Case], Answer], shown: set[str]
 ) -> Finding:
+    """`shown` names the failed cases of the report. The others that were `seen` are controls."""
     wrong, right = [o for o in seen if o.wrong], [o for o in seen if not o.wrong]
     if not wrong:
         return Finding(followed)
@@ -119,7 +120,8 @@ def diagnose(
         ]
 
     def share(theory: Theory) -> str:
-        return f"{explained[theory]} of {len(wrong)} wrong answers"
+        fits = [o.fits(theory) for o in wrong if o.case.name in shown]
+        return f"{sum(fits)} of {len(fits)} wrong answers"
 
     ranked = sorted(filter(explained.get, explained), key=lambda t: (-explained[t], size(t)))
     for best in [theory for theory in ranked if covers(theory, wrong)][:BEAM]:
