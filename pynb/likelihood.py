@@ -10,7 +10,20 @@ from .saved import read_mapping, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Collection, Edits, Iterable, Key, Logs, Row, Sequence, Settings, Summary, Weights
+    from .hints import (
+        Any,
+        Callable,
+        Collection,
+        Edits,
+        Iterable,
+        Key,
+        Logs,
+        Row,
+        Sequence,
+        Settings,
+        Summary,
+        Weights,
+    )
     from .rows.columns import Columns
     from .rows.examples import TrainingBlock
     from .scorer import Scorer
@@ -67,6 +80,13 @@ class Likelihood:
     def keeping(self, summary: Summary, kept: Any) -> Summary:
         """The summary, with only those features of each bag that are in `kept[column]`."""
         return summary
+
+    def restricted(self, summary: Summary, keeps: Callable[[Key, Key], bool]) -> Summary:
+        """The same, for a test of each column and feature."""
+        bags = self.bags_in(summary).items()
+        return self.keeping(
+            summary, {column: {key for key in bag["counts"] if keeps(column, key)} for column, bag in bags}
+        )
 
     # What a likelihood may remember, besides the summaries
 

@@ -48,7 +48,15 @@ def test_start_up_loads_only_what_the_model_needs():
     loaded = python(
         f"import sys; from pynb import GaussianNB; {JOB}.predict([[1]]); print(*sys.modules)", "-S"
     )
-    assert not set(loaded.split()) & {"typing", "re", "collections", "json", "pynb.models.text", "pynb.store"}
+    assert not set(loaded.split()) & {
+        "typing",
+        "re",
+        "collections",
+        "json",
+        "operator",
+        "pynb.models.text",
+        "pynb.store",
+    }
 
 
 def test_a_copy_works_under_another_name(tmp_path):

@@ -9,12 +9,12 @@ Training adds rows to each class's totals. Prediction is Bayes' rule, in logs:
 from __future__ import annotations
 
 from math import exp
-from operator import itemgetter
 
 from ..cells import one_of, to_float, whole_number
 from ..errors import NotAvailable, PynbError, shown
 from ..probability import log_sum_exp
 from ..rows.containers import BLOCK, container, each, one_row
+from ..rows.lists import picked
 from ..scorer import JOINT, ODDS, WINNERS
 from .batch import as_label
 from .learning import Learner
@@ -122,7 +122,7 @@ class Classifier(Learner):
         classes = self._fitted().classes
         labels: list[Label] = []
         for rows, table, winners in self._answers(X, WINNERS if min_confidence is None else ODDS):
-            found = itemgetter(*winners)(classes) if len(winners) > 1 else [classes[winners[0]]]
+            found = picked(classes, winners)
             if min_confidence is not None:
                 sure = self._are_sure(rows, posteriors(table, winners), min_confidence)
                 found = [label if is_sure else None for label, is_sure in zip(found, sure)]

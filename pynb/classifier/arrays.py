@@ -51,7 +51,7 @@ def array_batch(batch: Batch, X: Container, y: Any) -> Batch | None:
                 batch.add_class(label, len(some), summary)
     except (TypeError, ValueError):  # Lists will do it, or name the bad row.
         return None
-    batch.columns.meet(keys, len(array), [keys])
+    batch.meet(keys, len(array), [keys])
     return batch
 
 

@@ -10,7 +10,7 @@ from ..rows.examples import training_blocks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Collection, Iterable, Label, Row, Summary, Weights
+    from ..hints import Any, Collection, Iterable, Key, Label, Row, Sequence, Summary, Weights
     from ..likelihood import Likelihood
     from ..rows.examples import TrainingBlock
     from .training import Training
@@ -45,17 +45,28 @@ class Batch:
 
     def add_block(self, block: TrainingBlock) -> None:
         likelihood = self.likelihood = self.likelihood.adapted(block)
-        if block.keys:
-            self.columns.meet(block.keys, block.mentions, block.layouts)
+        self.meet(block.keys, block.mentions, block.layouts)
+        self.columns.token_lists |= block.token_lists
         weights_by_class = by_class(block.labels, block.weights) if block.weights else None
         for label, rows in by_class(block.labels, block.rows).items():
             weights: Weights = weights_by_class[label] if weights_by_class else None
             summary = likelihood.summarize(rows, weights, block.keys)
             self.add_class(label, sum(weights) if weights else len(rows), summary)
 
+    def meet(self, keys: Sequence[Key], mentions: Any, layouts: Iterable[Sequence[Key]]) -> None:
+        columns = self.training.columns
+        if columns.dropped and self.likelihood.reader.sparse:
+            keys, layouts = (
+                [key for key in keys if columns.admits(None, key)] if not columns.width else (),
+                (),
+            )
+            mentions = {key: mentions[key] for key in keys} if type(mentions) is dict else mentions
+        if keys:
+            self.columns.meet(keys, mentions, layouts)
+
     def add_class(self, label: Label, weight: float, summary: Summary) -> None:
-        if self.training.columns.pruned == "closed":
-            summary = self.training.known_part(summary)
+        if self.training.columns.dropped:
+            summary = self.likelihood.restricted(summary, self.training.columns.admits)
         if label in self.weights:
             self.weights[label] += weight
             for edit, argument in self.likelihood.add(self.summaries[label], summary):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..cells import copied, one_of
 from ..errors import PynbError
 from ..rows.columns import CONTRADICTED, Columns
+from ..rows.sieve import read_sieve, sieve_text
 from ..saved import fields, read_key, read_list, read_number, require, unique
 from .batch import Batch
 
@@ -32,9 +33,15 @@ def training_data(training: Training) -> dict[str, Any]:
 
 
 def columns_data(columns: Columns) -> dict[str, Any]:
-    data: dict[str, Any] = {"pruned": columns.pruned} if columns.pruned else {}
+    data: dict[str, Any] = {"token_lists": True} if columns.token_lists else {}
+    if columns.dropped:
+        data["dropped"] = list(map(sieve_text, columns.dropped))
     if columns.width:
-        return dict(data, width=columns.width, **({"kept": sorted(columns.known)} if columns.pruned else {}))
+        return dict(
+            data,
+            width=columns.width,
+            **({"kept": sorted(columns.known)} if type(columns.known) is dict else {}),
+        )
     if not columns.known:
         return data
     names = sorted(columns.known, key=columns.known.get)
@@ -46,12 +53,13 @@ def columns_data(columns: Columns) -> dict[str, Any]:
 def read_columns(data: Any, most: int) -> Columns:
     require(type(data) is dict, "expected an object for the columns", data)
     data = dict(data)
-    pruned = one_of("pruned", data.pop("pruned", ""), ("", "open", "closed"))
+    token_lists = one_of("token_lists", data.pop("token_lists", False), (False, True))
+    dropped = read_list(data.pop("dropped", []), read_sieve)
     if "width" in data:
-        width = fields(data, "width", *["kept"] * bool(pruned))[0]
+        width = fields(data, "width", *["kept"] * ("kept" in data))[0]
         require(type(width) is int, "expected a number of columns", width)
         columns = Columns(read_number(width, 1, most))
-        if pruned:
+        if "kept" in data:
             columns.known = unique([(key, key) for key in read_list(data["kept"], read_key)])
             require(all(type(key) is int and 0 <= key < width for key in columns.known), "bad position", data)
     else:
@@ -62,7 +70,7 @@ def read_columns(data: Any, most: int) -> Columns:
         columns.known = unique([(name, rank) for rank, name in enumerate(names)])
         columns.mentions, columns.next_rank = dict(zip(names, mentions)), len(names)
         columns.settled = int(read_number(settled, CONTRADICTED, len(names)))
-    columns.pruned = pruned
+    columns.dropped, columns.token_lists = dropped, bool(token_lists)
     return columns
 
 
@@ -94,19 +102,20 @@ def merge_into(mine: Training, theirs: Training) -> Training:
     ours, other = mine.columns, theirs.columns
     if ours.width and other.width and ours.width != other.width:
         raise PynbError(f"cannot merge a model of {ours.width} columns with one of {other.width}")
-    ours.check_names(other.known)
-    other.check_names(ours.known)
+    for first, second in (ours, other), (other, ours):
+        first.check_names(() if second.width else second.known)
+    if ours.dropped or other.dropped:  # Counts from one model alone would pass for strong evidence.
+        from .pruning import keep_only
+
+        positions = list((ours if type(ours.known) is dict else other).known)
+        keep_only(mine, other.admits, positions)
+        keep_only(theirs, ours.admits, positions)
+        ours.dropped += [sieve for sieve in other.dropped if sieve not in ours.dropped]
     batch = Batch(mine)
     vocabularies = list(ours.categories.values()) + list(other.categories.values())
     batch.likelihood = mine.likelihood.merged(theirs.likelihood, vocabularies)
     batch.weights, batch.summaries = theirs.weights, theirs.summaries
     batch.columns.join(other, sum(theirs.weights.values()))
-    closed = [set(columns.known) for columns in (ours, other) if columns.pruned == "closed"]
     mine.absorb(batch)
     mine.metadata = dict(theirs.metadata, **mine.metadata)
-    ours.pruned = ours.pruned or other.pruned
-    for kept in closed:  # Counts from one model alone would pass for strong evidence.
-        from .pruning import keep_only
-
-        keep_only(mine, {None: kept}, "closed")
     return mine

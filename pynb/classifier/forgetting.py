@@ -20,7 +20,7 @@ def take_out(training: Training, batch: Batch) -> None:
         if label not in training.weights:
             raise never_learned("class", label)
         weights[label] = less(training.weights[label], batch.weights[label], "class", label)
-        part = training.known_part(part) if training.columns.pruned else part
+        part = batch.likelihood.restricted(part, training.columns.has) if training.columns.dropped else part
         edits += batch.likelihood.subtract(training.summaries[label], part, weights[label])
     edits += replacing_entries(training.weights, weights)
     if not all(weights.values()):

@@ -106,11 +106,6 @@ class Training:
         twin.absorb(batch)
         return twin
 
-    def known_part(self, summary: Summary) -> Summary:
-        """The summary, less the features that pruning has dropped."""
-        known = {None: self.columns.known} if self.likelihood.reader.sparse else self.columns.categories
-        return self.likelihood.keeping(summary, known)
-
     def class_priors(self) -> list[float]:
         return self.priors.of(self.classes, self.weights)
 

@@ -140,3 +140,7 @@ def itemgetter(*positions: int) -> Any:
 
 def getitem(mapping: Any, key: Any) -> Any:
     return mapping[key]
+
+
+def picked(items: list[Any], positions: list[int]) -> list[Any]:
+    return [items[position] for position in positions]

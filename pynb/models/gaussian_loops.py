@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import cycle, repeat
 from math import dist, fsum, isfinite, log, nan, pi, sqrt
-from operator import itemgetter, mul
 
 from ..cells import LARGEST_VALUE, as_numbers, plain_sum
 from ..rows.lists import LONG, flattened, in_rows
@@ -109,25 +107,17 @@ class CurveScorer(TableScorer):
         return self.classes
 
     def quick_odds(self, rows: list[Row]) -> Iterable[Logs]:
-        sides = len(self.log_priors) == 2 and len(self.keys) > 1 and two_sides(*self.all_shapes())
-        if not sides:
-            return self.quick(rows)
-        scores: list[Iterable[float]] = []
-        for start, positions, shapes in sides:
-            cells = (
-                flattened(map(itemgetter(*positions), rows))
-                if len(positions) > 1
-                else [row[j] for j in positions for row in rows]
-            )
-            if not isfinite(plain_sum(cells)):
-                return self.quick(rows)
-            scores.append(score_cells(cells, start, shapes) if shapes else [start] * len(rows))
-        return zip(*scores)
+        from .gaussian_batches import two_class_odds
+
+        odds = len(self.log_priors) == 2 and len(self.keys) > 1 and two_class_odds(rows, *self.all_shapes())
+        return odds or self.quick(rows)
 
     def quick(self, rows: list[Row]) -> list[Logs]:
         classes = self.classes or self.all_shapes()
         width = len(self.keys)
         if (len(rows) >= LONG and width) or width > WIDE:
+            from .gaussian_batches import score_cells
+
             cells = flattened(rows)
             complete = isfinite(plain_sum(cells))
             # Scaling x before subtracting the mean is precise only where the mean is near 0.
@@ -168,36 +158,3 @@ def ordinary_shapes(summary: Summary, keys: Sequence[Key]) -> list[Shape] | None
         scale = sqrt(0.5 * weight / squares)
         shapes.append((mean, scale, log(scale) - LOG_ROOT_PI))
     return shapes
-
-
-def two_sides(
-    first: tuple[float, list[Shape]], second: tuple[float, list[Shape]]
-) -> list[tuple[float, list[int], list[Shape]]] | None:
-    """Two classes need half the work: in each column, the difference of their two squares is one square.
-
-    It counts against the class whose curve is narrower. None where it would be too large to be precise.
-    """
-    lead = second[0] - first[0]
-    sides: list[tuple[list[int], list[Shape]]] = [([], []), ([], [])]
-    for j, ((mean, scale, peak), (other_mean, other_scale, other_peak)) in enumerate(
-        zip(first[1], second[1])
-    ):
-        gap, steep = other_mean - mean, other_scale * other_scale
-        bend, pull = steep - scale * scale, steep * gap
-        if steep and not abs(bend) > 1e-9 * steep:
-            return None
-        shift, size = pull / bend if steep else 0.0, sqrt(abs(bend))
-        if not (abs(shift) * size < 200 and abs(mean) * size < 1e4):
-            return None
-        lead += other_peak - peak + pull * (shift - gap)
-        sides[bend > 0][0].append(j)
-        sides[bend > 0][1].append((mean + shift, size, 0.0))
-    return [(start, positions, shapes) for start, (positions, shapes) in zip((0.0, lead), sides)]
-
-
-def score_cells(cells: list[float], log_prior: float, shapes: list[Shape]) -> list[float]:
-    """Σ z² is the squared distance from the scaled row to the scaled means, which C can measure."""
-    means, scales, peaks = zip(*shapes)
-    top, centre = log_prior + fsum(peaks), tuple(map(mul, means, scales))
-    scaled = in_rows(map(mul, cells, cycle(scales)), len(shapes))
-    return [top - distance * distance for distance in map(dist, scaled, repeat(centre))]

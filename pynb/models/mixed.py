@@ -76,6 +76,9 @@ class Mixed(TableLikelihood):
         twin = self.twin({name: part.adapted(block) for name, part in self.parts.items()})
         if type(block.keys) is range:
             self.check_given(block.keys)
+        for column in block.declared:
+            if column in self.kinds and column not in self.given:
+                twin.note_kind(column, "categorical")
         if not all(key in self.firsts or key in self.given for key in block.keys):
             for column, values, _ in transposed(block.rows, None, block.keys):
                 if column not in self.firsts and column not in self.given:
@@ -91,7 +94,9 @@ class Mixed(TableLikelihood):
 
     def note_kind(self, column: Key, kind: str) -> None:
         if self.kinds.setdefault(column, kind) != kind:
-            raise PynbError(f"column {shown(column)}: it is both {self.kinds[column]} and {kind}")
+            raise PynbError(
+                f"column {shown(column)}: it is both {self.kinds[column]} and {kind}; name it in kinds"
+            )
 
     def merged(self, other: Mixed, vocabularies: Iterable[Collection[Key]]) -> Mixed:
         twin = self.twin(

@@ -30,7 +30,8 @@ class Columns:
         self.categories: dict[
             Key, dict[Key, Key]
         ] = {}  # by column; each maps to the spelling that came first
-        self.pruned = ""  # "open", or "closed" if no feature may be added
+        self.dropped: list[bytes] = []  # for each pruning, a sieve of the features that must not return
+        self.token_lists = False  # whether any message came as several tokens
         self.reorder()
 
     def reorder(self) -> None:
@@ -69,6 +70,19 @@ class Columns:
             if type(name) is not int:
                 raise PynbError(f"column {shown(name)}: the model's columns have no names; use lists")
 
+    def has(self, column: Key, feature: Key) -> bool:
+        """Whether a word of a column, or a feature of a whole row (the column None), is known."""
+        return feature in self.categories.get(column, ()) or (column is None and feature in self.known)
+
+    def admits(self, column: Key, feature: Key) -> bool:
+        """A common feature that came back after pruning would have counts in few classes, and mislead."""
+        if not self.dropped or self.has(column, feature):
+            return True
+        from .sieve import in_sieve
+
+        is_position = column is None and self.width
+        return not (is_position or any([in_sieve(sieve, column, feature) for sieve in self.dropped]))
+
     def twin(self) -> Columns:
         """A copy that may count further mentions of the same columns."""
         twin = Columns(self.width)
@@ -85,7 +99,7 @@ class Columns:
         self.mentions.update(new.mentions)
         for column, categories in new.categories.items():
             self.categories.setdefault(column, {}).update(categories)
-        self.next_rank, self.settled = new.next_rank, new.settled
+        self.next_rank, self.settled, self.token_lists = new.next_rank, new.settled, new.token_lists
         self.reorder()
 
 
@@ -95,6 +109,7 @@ class NewColumns:
     def __init__(self, old: Columns, old_weight: Any) -> None:
         self.old, self.old_weight = old, old_weight
         self.width, self.next_rank, self.settled = old.width, old.next_rank, old.settled
+        self.token_lists = old.token_lists
         self.stays_settled = 0 < old.next_rank <= old.settled
         self.ranks: dict[Key, int] = {}
         self.mentions: Counts = {}
@@ -107,9 +122,7 @@ class NewColumns:
         old = self.old
         if type(names) is range and not (old.width or old.known or self.ranks):
             self.width = len(names)
-        if old.pruned == "closed" or (
-            self.width and (type(names) is range or all(0 <= name < self.width for name in names))
-        ):
+        if self.width and (type(names) is range or all(0 <= name < self.width for name in names)):
             return
         if self.width:  # A dict has a position past the last, so they all become names.
             positions, self.width = list(range(self.width)), 0
@@ -135,7 +148,7 @@ class NewColumns:
 
     def join(self, other: Columns, weight: float) -> None:
         """Note the columns of another model, whose rows had this weight."""
-        self.stays_settled = False
+        self.stays_settled, self.token_lists = False, self.token_lists or other.token_lists
         if other.width:
             self.meet(range(other.width), weight)
         elif other.known:
@@ -153,7 +166,11 @@ class NewColumns:
 
     def edits(self) -> Edits:
         old = self.old
-        if self.ranks or self.categories or (self.width, self.settled) != (old.width, old.settled):
+        if (
+            self.ranks
+            or self.categories
+            or (self.width, self.settled, self.token_lists) != (old.width, old.settled, old.token_lists)
+        ):
             return [(old.take, self)]
         return [(old.mentions.update, self.mentions)]
 

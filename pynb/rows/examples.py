@@ -46,11 +46,17 @@ class TrainingBlock:
                 self.mentions = tally_lists(rows, weights)
                 keys = list(self.mentions)
         self.rows, self.keys = rows, keys
+        self.token_lists = keys == () and type(rows[0]) is not dict and has_token_lists(rows)
 
     def singly(self) -> Iterator[TrainingBlock]:
         for number, row, label in zip(self.numbers, self.rows, self.labels):
             keys = None if type(row) is dict else self.keys
             yield TrainingBlock([number], [row], [label], None, keys, self.declared)
+
+
+def has_token_lists(messages: list[Row]) -> bool:
+    """Where some message is a list of several tokens, a list of one is a token too."""
+    return list in map(type, messages) and any([type(row) is list and len(row) > 1 for row in messages])
 
 
 def training_blocks(
@@ -61,7 +67,8 @@ def training_blocks(
         reader.check(X, columns)
     all_labels = each("y", y)
     all_weights = None if sample_weight is None else each("sample_weight", sample_weight)
-    start, keys, named = 0, X.names, None
+    start, keys = 0, X.names
+    named = None  # whether the rows so far were dicts or, if messages, lists of tokens
     for rows in X.blocks(reader.sparse):
         numbers: Sequence[int] = range(start, start + len(rows))
         labels, weights = take("y", all_labels, numbers), None
@@ -74,8 +81,9 @@ def training_blocks(
                 continue
             numbers, rows, labels, weights = map(list, zip(*kept))
         rows, keys = reader.training_rows(numbers, rows, keys, named, columns)
-        named = type(rows[0]) is dict
-        yield TrainingBlock(numbers, rows, labels, weights, keys, X.declared)
+        block = TrainingBlock(numbers, rows, labels, weights, keys, X.declared)
+        named = type(rows[0]) is dict or (keys == () and bool(named or block.token_lists))
+        yield block
     if not start:
         raise PynbError("X has no rows")
     for _ in all_labels:

@@ -28,6 +28,14 @@ def in_rows(cells: Iterable[Any], width: int) -> Iterator[tuple[Any, ...]]:
     return zip(*[iter(cells)] * width)
 
 
+def picked(items: Sequence[Any], positions: list[int]) -> Sequence[Any]:
+    if len(positions) < LONG:
+        return [items[position] for position in positions]
+    from operator import itemgetter  # Imported late, as it slows start-up.
+
+    return itemgetter(*positions)(items)  # type: ignore[no-any-return]
+
+
 def quick_tally(values: Sequence[Key]) -> Counts | None:
     from collections import Counter  # Imported late, as it slows start-up.
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..cells import as_list
 from ..errors import PynbError, in_row, shown
+from .examples import has_token_lists
 from .readers import RowReader
 
 TYPE_CHECKING = False
@@ -41,9 +42,10 @@ class MessageReader(RowReader):
     ) -> tuple[list[Row], Any]:
         if not self.plain_rows(rows, columns):
             rows = list(map(as_message, numbers, rows))
-            if all(
-                isinstance(row, str) or len(row) == 1 for row in rows
-            ):  # Longer rows show that all are tokens.
+            if (
+                not (columns.token_lists or named or has_token_lists(rows))
+                or self.tokenizer.analyzer == "char"
+            ):
                 rows = [self.unwrapped(row, columns) for row in rows]
         return rows, ()
 

@@ -63,6 +63,8 @@ class RowReader:
         try:
             for given in rows:
                 row = as_row(given, columns.positional)
+                if type(row) is dict and not hasattr(given, "items"):  # A record is a whole row.
+                    check_spelling(row, columns)
                 if type(row) is not dict:
                     keys = names or columns.for_width(len(row))
                     row = row if type(keys) is range else dict(zip(keys, row))

@@ -52,11 +52,22 @@ def distinct(names: Sequence[Key]) -> tuple[Key, ...]:
     return names
 
 
+class Record(list):  # type: ignore[type-arg]
+    """Named cells that, unlike a dict, claim to be a whole row."""
+
+    def __init__(self, cells: dict[Key, Any]) -> None:
+        super().__init__(cells.values())
+        self._fields = list(cells)
+
+
 def snapshot(row: Any, by_position: bool) -> Row:
     """A row that stays as it is, though a generator may fill the same buffer again."""
     if type(row) is str or type(row) is tuple:
         return row
     try:
-        return row.copy() if hasattr(row, "copy") else as_row(row, by_position)
+        if hasattr(row, "copy"):
+            return row.copy()
+        copy = as_row(row, by_position)
+        return Record(copy) if type(copy) is dict and not hasattr(row, "items") else copy
     except PynbError:
         return row  # It is refused later, with its number.

@@ -89,6 +89,17 @@ def test_a_dropped_column_of_a_full_table_stays_dropped(shape):
     assert small.predict_proba(rows) == close_to(expected) == small.predict_proba(rows * 10)[:4]
 
 
+@pytest.mark.parametrize("merged", [False, True])
+def test_common_words_do_not_return_to_drown_the_rest(merged):
+    filler = " ".join(f"w{i}" for i in range(40))
+    small = TextNB().fit([f"win {filler}", f"cat {filler}"] * 9, ["s", "h"] * 9).pruned(2)
+    small, more = pynb.loads(pynb.dumps(small)), ([f"prize {filler}"], ["s"])
+    small = TextNB().fit(*more).merge(small) if merged else small.partial_fit(*more)
+    assert small.feature_names_in_ == ["cat", "prize", "win"]
+    assert small.predict([f"cat {filler}", f"prize {filler}"]) == ["h", "s"]
+    assert small.forget(*more).forget([f"win {filler}"], ["s"]).class_count_ == [9, 8]
+
+
 def test_pruning_spans_text_columns_and_leaves_the_others():
     rows = [{"subject": text, "body": "same words", "size": len(text)} for text in MESSAGES]
     small = MixedNB(kinds={"subject": "text", "body": "text"}).fit(rows, LABELS).pruned(2)

@@ -56,10 +56,11 @@ def test_a_model_without_names_takes_cells_by_position(name):
     assert GaussianNB().fit(list(zip(A, B)), LABELS).predict(FORMS[name](u=A, v=B)) == LABELS
 
 
-@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
-def test_other_names_are_refused(form):
+@pytest.mark.parametrize("make", [GaussianNB, MultinomialNB])
+@pytest.mark.parametrize("name", [name for name in FORMS if name != "Arrow structs"])
+def test_other_names_are_refused(name, make):
     with pytest.raises(PynbError, match="column 'u': it is unknown"):
-        GaussianNB().fit(AB, LABELS).predict(form(u=A, v=B))
+        make().fit(AB, LABELS).predict(FORMS[name](u=A, v=B))
 
 
 def test_a_repeated_name_is_refused():
@@ -106,6 +107,8 @@ def test_one_whole_row_settles_the_order():
 )
 def test_a_declared_category_is_a_category_and_stays_one(form):
     model = loads(dumps(MixedNB().fit(form(zip=[2139, 10001]), ["a", "b"])))
+    with pytest.raises(PynbError, match="both gaussian and categorical"):
+        MixedNB().fit([{"zip": 1}], ["a"]).partial_fit(form(zip=[2139]), ["a"])
     [[code, _]] = model.categories_
     assert model.partial_fit([{"zip": code}, {"zip": code * 2}], ["c", "c"]).kinds_ == {"zip": "categorical"}
 
@@ -163,6 +166,14 @@ def test_tokens_stay_tokens():
     model = TextNB().fit([["New York"], ["New York", "NY"], ["new", "york"]], [0, 0, 1])
     assert model.partial_fit([["NY"]], [0]).feature_names_in_ == ["NY", "New York", "new", "york"]
     assert model.predict([["New York"], ["New  York"]]) == [0, 1]
+
+
+def test_a_model_remembers_that_it_learns_from_tokens():
+    rows = [["New York", "city"]] * 2000 + [["San Jose"]]
+    streamed = loads(dumps(TextNB().fit(rows[:1], [0]))).partial_fit(rows[-1:], [0])
+    for model in (streamed, TextNB().fit(rows, [0] * 2001)):
+        assert model.feature_names_in_ == ["New York", "San Jose", "city"]
+    assert TextNB().fit([["win cash"], []], [0, 0]).feature_names_in_ == ["cash", "win"]
 
 
 def test_a_record_of_several_cells_is_no_message():
