@@ -36,16 +36,21 @@ def drop_categories(batch: Batch) -> None:
     """Drop those of the batch's categories and words that no class has any more."""
     training, likelihood = batch.training, batch.likelihood
     known = training.columns.categories
-    left = [likelihood.categories_in(summary) for summary in training.summaries.values()]
+    unheld: dict[Key, set[Key]] = {}
     for part in batch.summaries.values():
         for column, categories in likelihood.categories_in(part).items():
-            unheld = list(categories)
-            for held in [each[column] for each in left if column in each]:
-                unheld = [category for category in unheld if category not in held]
-            for category in unheld:
-                known.get(column, {}).pop(category, None)
-            if not known.get(column):
-                known.pop(column, None)
+            unheld.setdefault(column, set()).update(categories)
+    for summary in training.summaries.values():
+        for column, held in likelihood.categories_in(summary).items():
+            doubtful = unheld.get(column, set())
+            doubtful.difference_update(
+                held if len(held) < len(doubtful) else [key for key in doubtful if key in held]
+            )
+    for column, gone in unheld.items():
+        for category in gone:
+            known.get(column, {}).pop(category, None)
+        if not known.get(column):
+            known.pop(column, None)
     if likelihood.reader.has_columns and not likelihood.reader.sparse:
         touched = {column for part in batch.summaries.values() for column in part}
         training.likelihood = training.likelihood.without(without_values(training, list(touched)))

@@ -43,7 +43,7 @@ def hashable(column: Key, value: Any) -> Any:
     try:
         hash(value)
     except TypeError:
-        if hasattr(value, "mask") and is_missing(value):
+        if is_missing(value):
             return None
         raise bad_cell(column, value, "cannot be a category, as it is not hashable") from None
     return None if is_missing(value) else value

@@ -54,15 +54,18 @@ def combined(first: Moments, second: Moments) -> Moments:
         first, second = second, first
     (weight, mean, squares, slack), (other_weight, other_mean, other_squares, other_slack) = first, second
     total, gap = weight + other_weight, other_mean - mean
-    if slack or other_slack:
-        slack, other_slack = slack or (0.0, 0.0), other_slack or (0.0, 0.0)
-        if not squares + other_squares and abs(gap) <= slack[0] / weight + other_slack[0] / other_weight:
-            gap = 0.0  # It is one value, which forgetting has blurred.
-        slack = slack[0] + other_slack[0], slack[1] + other_slack[1]
+    if (slack or other_slack) and not squares + other_squares:
+        blur = (slack[0] / weight if slack else 0) + (other_slack[0] / other_weight if other_slack else 0)
+        gap = gap if abs(gap) > blur else 0.0  # It is one value, which forgetting has blurred.
     between = weight / total * other_weight * gap * gap  # The gap between the means is spread too.
     if gap and not between:
         between = TRACE
-    return total, mean + gap * (other_weight / total), squares + other_squares + between, slack
+    mean, squares = mean + gap * (other_weight / total), squares + other_squares + between
+    if slack or other_slack:
+        from .gaussian_forgetting import combined_slack
+
+        slack = combined_slack(slack, other_slack, total, mean, squares)
+    return total, mean, squares, slack
 
 
 def overall(classes: list[Moments | None]) -> Moments:
@@ -174,8 +177,8 @@ class Gaussian(TableLikelihood):
         slack = None
         if type(data) is dict and "slack" in data:
             data = dict(data)
-            slack = tuple(read_list(data.pop("slack"), read_number))
-            require(len(slack) == 2, "expected two numbers of slack", slack)
+            slack = tuple(read_list(data.pop("slack"), lambda number: read_number(number, -1e300)))
+            require(len(slack) == 3 and min(slack[:2]) >= 0, "expected two bounds and an anchor", slack)
         own_weight, mean, squares = fields(data, "weight", "mean", "squares")
         read_number(own_weight, 1e-61, weight * LEEWAY)
         read_number(mean, -LARGEST_VALUE * LEEWAY, LARGEST_VALUE * LEEWAY)

@@ -1,23 +1,42 @@
 """The moments of what is left when rows are taken out.
 
 Subtraction can leave only rounding: the squares of [1, 2, 3, 1e9] hold no trace of the first three
-values' spread. So the moments carry their *slack*, an estimate of the rounding in their sum and in
-their squares, and a result that it could spoil is refused.
+values' spread. So from then on the moments carry their *slack*, and a result that it could spoil is
+refused. The slack is a bound on the error of their sum, and a bound on the error of their squares
+that holds while the mean is at an anchor. Wherever the mean moves, an error e in the sum adds 2·e·distance.
 """
 
 from __future__ import annotations
 
-from math import hypot, sqrt
+from math import sqrt
 
 from ..cells import less
 from ..errors import PynbError, never_learned, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Key, Moments
+    from ..hints import Key, Moments, Slack
 
-EPSILON = 2.3e-16 if 1 + 2.3e-16 > 1 else 1.2e-7  # Some boards have 32-bit floats.
+EPSILON = 1.2e-16 if 1 + 1.2e-16 > 1 else 6e-8  # one rounding; some boards have 32-bit floats
 TOLERANCE = 1e-6
+
+
+def blurred(slack: Slack, error: float, at: float, squares_error: float) -> Slack:
+    """The slack after one more error in the sum, made where the mean was `at`."""
+    sum_slack, squares_slack, anchor = slack
+    return sum_slack + error, squares_slack + 2 * error * abs(at - anchor) + squares_error, anchor
+
+
+def combined_slack(
+    first: Slack | None, second: Slack | None, weight: float, mean: float, squares: float
+) -> Slack:
+    """The slack of two sets of rows together, whose moments are these."""
+    slack = first or second or (0.0, 0.0, mean)
+    if first and second:
+        slack = blurred(first, second[0], second[2], second[1])
+    return blurred(
+        slack, EPSILON * (abs(mean) * weight + 2 * sqrt(squares) * sqrt(weight)), mean, 3 * EPSILON * squares
+    )
 
 
 def separated(column: Key, total: Moments, part: Moments, unweighted: bool) -> Moments | None:
@@ -28,40 +47,57 @@ def separated(column: Key, total: Moments, part: Moments, unweighted: bool) -> M
     """
     (weight, mean, squares, slack), (part_weight, part_mean, part_squares, _) = total, part
     left, gap = less(weight, part_weight, "column", column), part_mean - mean
-    rounding = EPSILON * (2 if slack else 2 + sqrt(min(weight, 1e4)))  # At first, that of all the learning.
-    if weight % 1 or part_weight % 1:
-        rounding *= sqrt(weight / (left or weight))  # Fractions make `left` itself inexact.
-    sum_slack, squares_slack = slack or (
-        0.0,
-        rounding * abs(mean) * sqrt(squares) * sqrt(min(weight, part_weight)),
-    )
-    size = abs(mean) + sqrt(squares / weight)
-    sum_slack = hypot(sum_slack, rounding * size * weight, rounding * part_mean * part_weight)
-    if not left:
-        same_spread = (
-            abs(squares - part_squares)
-            <= TOLERANCE * squares + 4 * squares_slack + (sum_slack / weight) ** 2 * weight
+    size = (abs(mean) + sqrt(squares / weight)) * weight
+    if slack is None:  # Learning has rounded too, more or less at random.
+        steps = 1 + sqrt(min(weight, 1e4))
+        slack = (
+            EPSILON * steps * size,
+            EPSILON * steps * (2 * squares + abs(mean) * sqrt(squares) * sqrt(weight)),
+            mean,
         )
-        if abs(gap) * weight > 100 * sum_slack or not same_spread:
+    if not left:
+        mean_slack = 100 * slack[0] / weight
+        squares_slack = (
+            TOLERANCE * squares + 4 * slack[1] + (2 * abs(mean - slack[2]) + mean_slack) * mean_slack * weight
+        )
+        if abs(gap) > mean_slack or abs(squares - part_squares) > squares_slack:
             raise never_learned("column", column)
         return None
 
-    left_mean, mean_slack = mean - gap * (part_weight / left), sum_slack / left
+    left_mean = mean - gap * (part_weight / left)
     left_squares = squares - part_squares - gap * gap * part_weight * (weight / left)
-    squares_slack = hypot(
-        squares_slack, 2 * rounding * squares, (2 * abs(gap) + mean_slack) * part_weight * mean_slack
+    rounding = EPSILON * (weight / left if weight % 1 or part_weight % 1 else 1)  # Fractions blur `left` too.
+    # The anchor is where the first forgetting leaves the mean, which is likely to stay near.
+    slack = blurred((0.0, slack[1], slack[2] if total[3] else left_mean), slack[0], slack[2], 0.0)
+    slack = blurred(slack, EPSILON * abs(part_mean) * part_weight * (part_squares > 0), part_mean, 0.0)
+    slack = blurred(
+        slack,
+        EPSILON * abs(left_mean) * left + 3 * rounding * abs(gap) * part_weight,
+        left_mean,
+        5 * rounding * squares,
     )
+    mean_slack = slack[0] / left
+    squares_slack = slack[1] + (2 * abs(left_mean - slack[2]) + mean_slack) * slack[0]
     one_row = unweighted and left == 1
     if left_squares < -4 * squares_slack or (one_row and left_squares > 4 * squares_slack):
         raise never_learned("column", column)
     if left_squares * TOLERANCE >= squares_slack > 0:
-        return left, left_mean, left_squares, (sum_slack, squares_slack)
+        return left, left_mean, left_squares, slack
+    value = one_value(left_mean, mean_slack, 0.0 if left == 1 else squares_slack / left)
+    if value is None or not (one_row or left_squares <= squares_slack):
+        raise PynbError(f"column {shown(column)}: forgetting would leave only rounding; fit the model again")
+    return left, value, 0.0, (slack[0] + abs(value - left_mean) * left, 0.0, value)
 
-    # Either no spread is left, or rounding hides it. It counts as none only if it would be negligible.
-    tidy_mean = 0.0 if abs(left_mean) <= mean_slack else float(f"{left_mean:.9g}")
-    left_mean = tidy_mean if abs(tidy_mean - left_mean) <= mean_slack else left_mean
-    negligible = (1e-4 * left_mean) ** 2 if left_mean else TOLERANCE
-    no_spread = one_row or (left_squares <= squares_slack and squares_slack / left <= negligible)
-    if no_spread and mean_slack <= TOLERANCE * (abs(left_mean) or 1):
-        return left, left_mean, 0.0, (sum_slack, 0.0)
-    raise PynbError(f"column {shown(column)}: forgetting would leave only rounding; fit the model again")
+
+def one_value(mean: float, mean_slack: float, hidden_variance: float) -> float | None:
+    """The value of a column whose spread has gone, or None if rounding may hide one that matters.
+
+    A round mean is itself a sign that there is none.
+    """
+    rounded = 0.0 if abs(mean) <= mean_slack else float(f"{mean:.4g}")
+    is_round = abs(rounded - mean) <= mean_slack
+    value = rounded if is_round else mean
+    negligible = abs(value) * (3e-5 if is_round else 3e-6) if value else sqrt(TOLERANCE)
+    return (
+        value if sqrt(hidden_variance) <= negligible and mean_slack <= TOLERANCE * (abs(value) or 1) else None
+    )

@@ -31,7 +31,7 @@ def with_row(total: Summary, keys: Sequence[Key], cells: Sequence[Any], combined
         ):
             return None
         weight, mean, squares, slack = total[key]
-        if squares and weight >= 1:  # `combined`, for a part of one row
+        if squares and weight >= 1 and not slack:  # `combined`, for a part of one row
             gap = x - mean
             step = gap / (weight + 1)
             sums[key] = weight + 1, mean + step, squares + weight * gap * step, slack

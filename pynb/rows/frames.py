@@ -18,7 +18,9 @@ FEW_CELLS = 400  # Below this, NumPy's calls cost more than they save.
 def shaped(X: Any, columns: Columns) -> Container:
     if not hasattr(X, "shape"):
         raise PynbError(f"X is a {type(X).__name__}, which has no rows yet; pass X.collect()")
-    if len(X.shape) == 2 and hasattr(X, "tocsr"):
+    if hasattr(X, "tocsr"):
+        if len(X.shape) != 2:
+            raise PynbError("X is one sparse row; pass X.reshape(1, -1)")
         return SparseMatrix(X, columns)
     if hasattr(type(X), "columns") or getattr(getattr(X, "dtype", None), "names", None):
         return Frame(X, columns)
@@ -75,10 +77,12 @@ class Frame(Container):
             self.titles, types = X.columns.tolist(), X.dtypes.tolist()
         elif hasattr(X, "column_names"):  # Arrow
             self.titles, types = X.column_names, X.schema.types
-        elif len(X.shape) == 2:  # polars
+        elif hasattr(X, "get_columns"):  # polars
             self.titles, types = X.columns, X.dtypes
-        else:
+        elif len(X.shape) == 1:  # NumPy
             self.titles, types = X.dtype.names, ["record"] * len(X.dtype.names)
+        else:
+            raise PynbError(f"X is a {type(X).__name__}; pass its rows, or a pandas, polars or Arrow table")
         self.names = frame_names(distinct(list(map(plain, self.titles))), columns)
         spellings = {id(each): each for each in types}  # Spelling a type is slow, and most columns share one.
         spellings = {key: str(each).lower() for key, each in spellings.items()}
@@ -100,7 +104,7 @@ class Frame(Container):
         numeric = all(kind.startswith(("float", "double", "int", "uint")) for kind in self.types)
         try:
             return of_numbers(self.X.__array__()) if numeric else None
-        except ImportError:  # polars and Arrow do not need NumPy.
+        except Exception:  # polars and Arrow may lack NumPy, or have a type that it lacks.
             return None
 
 

@@ -36,7 +36,10 @@ def as_row(row: Any, by_position: bool) -> Row:
 def fields_of(row: Any) -> tuple[Sequence[Key] | None, Any]:
     """The names, if any, and the cells of a named tuple, a record, a database's row or a dataclass."""
     if hasattr(row, "__dataclass_fields__"):
-        return list(row.__dataclass_fields__), [getattr(row, name) for name in row.__dataclass_fields__]
+        import dataclasses
+
+        declared = [field.name for field in dataclasses.fields(row)]
+        return declared, [getattr(row, name) for name in declared]
     if hasattr(row, "_fields"):
         return row._fields, list(row)
     if hasattr(row, "keys"):

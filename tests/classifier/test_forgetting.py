@@ -98,6 +98,7 @@ def test_forgetting_in_any_order_equals_never_having_learned(name, data, weighte
         (GaussianNB(), [{"u": 1}, {"u": 9}], {"u": 1, "v": 2}, 0, "column 'v'"),
         (MixedNB(kinds={0: "text"}), [["a b"], ["c"]], [None], 0, "column 0"),
         (GaussianNB(), [[1], [2], [3], [1e9], [9]], [1e9], 0, "only rounding"),
+        (GaussianNB(), [[51.5001], [51.5002], [51.5004], [9999], [9]], [9999], 0, "only rounding"),
         (GaussianNB(), [[-1], [0], [1], [1e9], [9]], [1e9], 0, "only rounding"),
         (GaussianNB(), [[1e-9], [2e-9], [3e-9], [1], [9]], [1], 0, "only rounding"),
     ],
@@ -143,6 +144,16 @@ def test_a_sliding_window_goes_on():
     for old, new in zip(rows, rows[30:]):
         model.partial_fit([new], [0]).forget([old], [0])
     assert model.var_ == [pytest.approx([pvariance(column) for column in zip(*rows[-30:])], rel=1e-6)]
+
+
+@pytest.mark.parametrize("start, step", [(1.7e9, 0.1), (1.7e9, 120.37), (1e6, 0.1)])
+def test_a_window_that_drifts_is_right_until_it_is_refused(start, step):
+    rows = [[start + i * step] for i in range(2000)]
+    model = GaussianNB().fit(rows[:25], [0] * 25)
+    with pytest.raises(PynbError, match="only rounding"):
+        for i in range(25, 2000):
+            model.partial_fit([rows[i]], [0]).forget([rows[i - 25]], [0])
+            assert model.var_[0][0] == pytest.approx(pvariance([x for [x] in rows[i - 24 : i + 1]]), rel=1e-6)
 
 
 def test_a_column_of_one_value_is_left_out_again_and_stays_so():

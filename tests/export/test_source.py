@@ -136,7 +136,17 @@ def test_an_f_string_keeps_its_meaning():
 
 
 def test_the_file_uses_only_the_standard_library_and_touches_nothing(classes_only, exported):
-    allowed = {"math", "itertools", "operator", "unicodedata", "json", "re", "collections", "struct"}
+    allowed = {
+        "math",
+        "itertools",
+        "operator",
+        "unicodedata",
+        "json",
+        "re",
+        "collections",
+        "dataclasses",
+        "struct",
+    }
     allowed |= {"bisect", "binascii"}
     for source in [classes_only, *exported.values()]:
         nodes = list(ast.walk(ast.parse(source)))

@@ -3,7 +3,8 @@
 import array
 import sqlite3
 from collections import namedtuple
-from dataclasses import make_dataclass
+from dataclasses import InitVar, make_dataclass
+from typing import ClassVar
 
 import pytest
 
@@ -111,6 +112,18 @@ def test_a_declared_category_is_a_category_and_stays_one(form):
         MixedNB().fit([{"zip": 1}], ["a"]).partial_fit(form(zip=[2139]), ["a"])
     [[code, _]] = model.categories_
     assert model.partial_fit([{"zip": code}, {"zip": code * 2}], ["c", "c"]).kinds_ == {"zip": "categorical"}
+
+
+def test_a_dataclass_gives_only_its_fields():
+    Row = make_dataclass("Row", ["a", ("K", ClassVar[int], 3), ("t", InitVar[int], 0)])
+    assert GaussianNB().fit([Row(1.0)], ["p"]).feature_names_in_ == ["a"]
+
+
+def test_what_has_a_shape_but_is_no_table_is_named():
+    with pytest.raises(PynbError, match="X is a DuckDBPyRelation; pass its rows"):
+        GaussianNB().fit(pytest.importorskip("duckdb").sql("select 1.0 a"), ["p"])
+    with pytest.raises(PynbError, match="one sparse row"):
+        MultinomialNB().fit(pytest.importorskip("scipy.sparse").csr_array([[1, 0]])[0], ["p"])
 
 
 def test_a_lazy_frame_is_named():
