@@ -81,6 +81,7 @@ class Plan:
         self.counts: list[Logs] = []  # one for each column
         self.required: list[tuple[int, int]] = []  # a column of counts, and a class that needs it
         self.threshold = 0.0
+        self.gaps: list[float] = []  # numbers that stand for a missing cell
         self.tokenizer = Tokenizer()
         self.rules: set[str] = set()
 

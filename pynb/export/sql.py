@@ -1,8 +1,8 @@
 """A predictor in one query that SQLite, DuckDB and PostgreSQL all run.
 
-It scores each distinct row of cells once for each class, and joins the answers back to the table. Only
-so can it drop its working columns, as the three share no way to say "all columns but these". A bad cell
-becomes NULL, which joins nothing. PostgreSQL raises where a float overflows or underflows, so no step may.
+A subquery scores each row by itself, so the table is read once and keeps its order. The three share no
+LATERAL, and no way to say "all columns but these". But each lets `json_each` read the row beside it, so that
+is how the answer comes out. PostgreSQL raises where a float overflows or underflows, so no step may.
 """
 
 from __future__ import annotations
@@ -17,12 +17,13 @@ from ..hints import Key, Logs
 from .layout import bracketed, header, template, wrapped
 from .plan import BinColumn, CategoryColumn, Curve, CurveColumn, Plan, spelled_numbers, unwritable
 
-MISSING = "1e308"  # stands for a missing number, as NULL would not join
 RULED_OUT = "-1e300"  # stands for log 0
 FARTHEST = 1e120  # deviations
-MOST_CELLS = 900  # SQLite joins on fewer than 1,000 conditions.
 MOST_COLUMNS = 1600  # in one of PostgreSQL's results
 LONGEST_NAME = 63  # bytes, in PostgreSQL
+BOOLEANS = {False: ["false", "0", "0.0"], True: ["true", "1", "1.0"]}  # as the databases spell them
+SHARE = "',' || (sum(CASE k WHEN {} THEN odds END) / sum(odds))"
+RESULT = "CAST(answer.value ->> {} AS DOUBLE PRECISION) AS {}"
 QUOTED_OR_BREAK = re.compile("""'[^']*'|"[^"]*"|\n""")
 
 
@@ -41,7 +42,7 @@ def to_sql(plan: Plan, name: str) -> str:
     usage = [
         f"It gives each row of {json.dumps(name)} with its prediction and each class's probability.",
         "They are NULL if a cell is bad, or the row rules out every class.",
-        "To keep them, put CREATE TABLE scored AS before it. For an order, put ORDER BY t.column after it.",
+        "To keep them, put CREATE TABLE scored AS before it.",
     ]
     usage += ["A NULL cell is a missing one."] * (not plan.counts)
     top = header(
@@ -56,6 +57,7 @@ class Query:
     def __init__(self, plan: Plan, columns: list[str]) -> None:
         self.plan, self.columns = plan, columns
         self.cells: dict[int, str] = {}  # how each is read from the table
+        self.checks: dict[int, str] = {}  # what it must pass
         self.numbers: dict[str, Logs] = {"start": plan.start, "zero": plan.nothing}  # by class
         self.terms = ["start"]
         self.heights: list[str] = []  # of the curves that are clipped
@@ -65,7 +67,7 @@ class Query:
             self.terms.append(self.height(part.column, part.curves))
         for j, curves, clip, low, high in plan.clipped:
             self.heights.append(f"{self.height(j, curves, (low, high))} AS h{j}")
-            behind, floor = f"h{j} - max(h{j}) OVER (PARTITION BY id)", number(-clip)
+            behind, floor = f"h{j} - max(h{j}) OVER ()", number(-clip)
             self.clipped_terms.append(f"CASE WHEN {behind} > {floor} THEN {behind} ELSE {floor} END")
         self.twin_heights = [self.height(part.column, part.curves) for part in plan.twins]
         self.terms += map(self.bins, plan.bins)
@@ -75,29 +77,28 @@ class Query:
             f"CASE WHEN k = {k} AND x{j} <= {number(plan.threshold)} THEN {RULED_OUT} ELSE zero END"
             for j, k in plan.required
         ]
-        width = max(len(self.numbers), len(self.cells) + len(plan.classes))
-        if len(self.cells) > MOST_CELLS or width > MOST_COLUMNS:
+        if max(len(self.numbers), len(columns) + len(plan.classes)) >= MOST_COLUMNS:
             raise PynbError("this model has more columns or classes than a query can hold; try Python or C")
 
-    def read_number(self, j: int, low: float = -1e300, high: float = 1e300) -> None:
+    def read_number(self, j: int, reach: float = 1e300) -> None:
         """The + keeps SQLite from comparing as text. Only NaN is above everything with either sign."""
         x = self.columns[j]
-        missing = f" WHEN {x} IS NULL OR +{x} > 1e308 AND -{x} > 1e308 THEN {MISSING}"
-        usual = f"WHEN +{x} BETWEEN {low:.3g} AND {high:.3g} THEN CAST({x} AS DOUBLE PRECISION)"
-        self.cells.setdefault(j, f"CASE {usual} END" if self.plan.counts else f"CASE {usual}{missing} END")
+        usual = f"+{x} BETWEEN {-reach:.3g} AND {reach:.3g}"
+        present = usual + f" AND {x} NOT IN ({', '.join(map(number, self.plan.gaps))})" * bool(self.plan.gaps)
+        self.cells.setdefault(j, f"CASE WHEN {present} THEN CAST({x} AS DOUBLE PRECISION) END")
+        self.checks.setdefault(j, f"({usual} OR {x} IS NULL OR +{x} > 1e308 AND -{x} > 1e308)")
 
     def height(self, j: int, curves: list[Curve], limits: tuple[float, float] | None = None) -> str:
         means, scales, peaks = zip(*curves)
-        reach = 1e300 if limits else min(2 * max(map(abs, means)) + FARTHEST / max(scales), 1e300)
-        self.read_number(j, -reach, reach)
+        self.read_number(j, 1e300 if limits else min(2 * max(map(abs, means)) + FARTHEST / max(scales), 1e300))
         self.numbers |= {f"mean{j}": means, f"scale{j}": scales, f"peak{j}": peaks}
         x = f"x{j}"
         if limits:
             low, high = map(number, limits)
             x = f"CASE WHEN {x} < {low} THEN {low} WHEN {x} > {high} THEN {high} ELSE {x} END"
         return (
-            f"CASE WHEN x{j} = {MISSING} THEN zero WHEN abs(x{j} - mean{j}) < {negligible(curves)} "
-            f"THEN peak{j} ELSE peak{j} - power(({x} - mean{j}) * scale{j}, 2) END"
+            f"CASE WHEN x{j} IS NULL THEN zero WHEN abs(x{j} - mean{j}) < {negligible(curves)} THEN peak{j}\n"
+            f"    ELSE peak{j} - power(({x} - mean{j}) * scale{j}, 2) END"
         )
 
     def bins(self, part: BinColumn) -> str:
@@ -106,41 +107,33 @@ class Query:
         arms = [
             f"WHEN {x} <= {number(edge)} THEN {by_class(logs)}" for edge, logs in zip(part.edges, part.logs)
         ]
-        return case("", [*arms, f"WHEN {x} < {MISSING} THEN {by_class(part.logs[-1])}", "ELSE zero"])
+        return case("", [f"WHEN {x} IS NULL THEN zero", *arms, f"ELSE {by_class(part.logs[-1])}"])
 
     def category(self, part: CategoryColumn) -> str:
         j, x = part.column, self.columns[part.column]
-        known = {key: logs for key, logs in part.logs.items() if not isinstance(key, tuple)}
-        if part.logs and not known:  # No cell can be a tuple.
-            raise unwritable(next(iter(part.logs)), "SQL")
-        missing = MISSING
+        known = part.logs
+        if known and not part.sort:
+            raise unwritable(list(known), "SQL")
         if known and all(isinstance(key, bool) for key in known):
-            self.cells[j] = (
-                f"CASE WHEN {x} IS NULL THEN 2 WHEN CAST({x} AS TEXT) IN ('1', '1.0', 'true') THEN 1 "
-                f"WHEN CAST({x} AS TEXT) IN ('0', '0.0', 'false') THEN 0 END"
-            )
-            missing = "2"
-        elif known and not any(isinstance(key, str) for key in known):
+            known = {text: logs for key, logs in known.items() for text in BOOLEANS[key]}
+            spellings = listed(list(map(literal, BOOLEANS[False] + BOOLEANS[True])))
+            self.checks[j] = f"(CAST({x} AS TEXT) IN ({spellings}) OR {x} IS NULL)"
+        elif part.sort == "numbers":
             self.read_number(j)
-        else:
-            missing = "(missing)"
-            while missing in known:
-                missing += "*"
-            aliases = as_typed_by_a_database(part)
-            test = f"WHEN {x} >= '' THEN" if known and not aliases else "ELSE"  # No number passes.
-            known, missing = aliases | known, literal(missing)
-            self.cells[j] = f"CASE WHEN {x} IS NULL THEN {missing} {test} '' || CAST({x} AS TEXT) END"
-        arms = [
-            f"WHEN {literal(int(key) if isinstance(key, bool) else key)} THEN {by_class(logs)}"
-            for key, logs in known.items()
-        ]
-        return case(f" x{j}", [*arms, f"WHEN {missing} THEN zero", f"ELSE {by_class(part.unseen)}"])
+        elif aliases := as_typed_by_a_database(part):
+            known = aliases | known
+        elif known:
+            self.checks[j] = f"({x} >= '' OR {x} IS NULL)"  # No number passes.
+        self.cells.setdefault(j, f"'' || CAST({x} AS TEXT)")  # This drops SQLite's COLLATE NOCASE.
+        arms = [f"WHEN {literal(+key if isinstance(key, bool) else key)} THEN {by_class(logs)}" for key, logs in known.items()]
+        lookup = case(f" x{j}", [*arms, f"ELSE {by_class(part.unseen)}"]) if arms else "zero"
+        return f"CASE WHEN x{j} IS NULL THEN zero ELSE {lookup} END" if any(part.unseen) else lookup
 
     def count(self, j: int, logs: Logs) -> str:
         rules, x = self.plan.rules, self.columns[j]
-        if "zero_or_one" in rules:
-            self.cells[j] = f"CASE WHEN +{x} IN (0, 1) THEN CAST({x} AS DOUBLE PRECISION) END"
-        self.read_number(j, 0 if "amounts" in rules else -1e110, 1e110)
+        allowed = f"BETWEEN {0 if 'amounts' in rules else -1e110} AND 1e110"
+        self.cells[j] = f"CAST({x} AS DOUBLE PRECISION)"
+        self.checks[j] = f"+{x} {'IN (0, 1)' if 'zero_or_one' in rules else allowed}"
         if "presence" in rules:
             return f"CASE WHEN x{j} > {number(self.plan.threshold)} THEN {by_class(logs)} ELSE zero END"
         ruled_out = ", ".join([str(k) for k, log in enumerate(logs) if log == -inf])
@@ -148,17 +141,16 @@ class Query:
         return f"CASE {first}WHEN x{j} > 1e-100 THEN x{j} * {by_class(logs)} ELSE zero END"
 
     def text(self, table: str, outputs: list[str]) -> str:
-        plan, cells = self.plan, sorted(self.cells.items()) or [(0, "1")]
-        classes = [[str(k), *map(number, row)] for k, row in enumerate(zip(*self.numbers.values()))]
-        classes[0][1:] = [f"CAST({value} AS DOUBLE PRECISION)" for value in classes[0][1:]]
-        indexes = range(len(outputs))
-        before_twins = "pynb_clipped" if plan.clipped else "pynb_scores"
+        plan, indexes = self.plan, range(len(outputs))
+        rows = [bracketed("(", [str(k), *map(number, row)], ")") for k, *row in zip(indexes, *self.numbers.values())]
+        before_twins = "clipped" if plan.clipped else "scores"
         pieces = {
             "table": table,
-            "class_columns": listed(["k", *self.numbers]),
-            "classes": ",\n".join([bracketed("(", row, ")") for row in classes]),
-            "cells": ",\n".join([f"{cell} AS x{j}" for j, cell in cells]),
-            "all_good": joined([f"x{j} IS NOT NULL" for j, _ in cells], "AND", " "),
+            "given_columns": listed(["k", *self.numbers]),
+            "rows": ",\n".join(rows),
+            "doubles": listed([f"CAST({name} AS DOUBLE PRECISION) AS {name}" for name in self.numbers]),
+            "cells": ",\n".join([f"{self.cells[j]} AS x{j}" for j in sorted(self.cells)]) or "1",
+            "checks": joined([self.checks[j] for j in sorted(self.checks)], "AND") or "TRUE",
             "heights": ",\n".join(self.heights),
             "terms": joined(self.terms, "+"),
             "clipped_terms": joined(self.clipped_terms, "+"),
@@ -167,14 +159,10 @@ class Query:
             "twin_heights": joined(self.twin_heights, "+"),
             "log_ratios": joined(["(score - lead_score)", *map(log_ratio, plan.twins)], "+"),
             "before_twins": before_twins,
-            "last": "pynb_twins" if plan.twins else before_twins,
-            "shares": ",\n".join(
-                [f"sum(CASE k WHEN {k} THEN odds END) / sum(odds) AS p{k}" for k in indexes]
-            ),
-            "probabilities": listed([f"p{k}" for k in indexes]),
-            "label": case(" s.k", [f"WHEN {k} THEN {label(plan.classes[k])}" for k in indexes]),
-            "results": listed([f"s.p{k} AS {identifier(outputs[k])}" for k in indexes]),
-            "matches": joined([f"s.x{j} = {cell}" for j, cell in cells], "AND"),
+            "last": "twins" if plan.twins else before_twins,
+            "probabilities": joined([SHARE.format(k) for k in indexes], "||"),
+            "labels": "\n".join([f"WHEN {k} THEN {literal(plan.classes[k])}" for k in indexes]),
+            "results": ",\n".join([RESULT.format(k + 1, identifier(outputs[k])) for k in indexes]),
         }
         lines = template("sql", plan.needs())[1].splitlines(keepends=True)
         return "".join([filled(line, pieces) for line in lines])
@@ -204,7 +192,7 @@ def log_ratio(part: CurveColumn) -> str:
     z, leading = f"(x{j} - c.mean{j}) * c.scale{j}", f"(x{j} - b.mean{j}) * b.scale{j}"
     exact = f"WHEN c.scale{j} = b.scale{j} THEN (b.mean{j} - c.mean{j}) * c.scale{j}"
     squares = f"({z} + {leading})\n        * CASE {exact} ELSE {z} - {leading} END"
-    return case("", [f"WHEN x{j} = {MISSING} THEN c.zero", f"ELSE c.peak{j} - b.peak{j} - {squares}"])
+    return case("", [f"WHEN x{j} IS NULL THEN c.zero", f"ELSE c.peak{j} - b.peak{j} - {squares}"])
 
 
 def as_typed_by_a_database(part: CategoryColumn) -> dict[Key, Logs]:
@@ -212,22 +200,21 @@ def as_typed_by_a_database(part: CategoryColumn) -> dict[Key, Logs]:
     if spelled_numbers(part):
         return {text + ".0": logs for text, logs in part.logs.items()}
     words = {str(category).lower(): logs for category, logs in part.logs.items()}
-    if part.sort != "text" or len(part.logs) != 2 or set(words) not in ({"true", "false"}, {"yes", "no"}):
+    if set(words) not in ({"true", "false"}, {"yes", "no"}):
         return {}
-    no, yes = [words[word] for word in sorted(words)]
-    return {"false": no, "0": no, "true": yes, "1": yes}
+    return {text: words[word] for truth, word in zip(BOOLEANS, sorted(words)) for text in BOOLEANS[truth]}
 
 
 def listed(items: Sequence[str]) -> str:
     return "\n".join(wrapped(items))
 
 
-def joined(terms: Sequence[str], operator: str, gap: str = "\n") -> str:
+def joined(terms: Sequence[str], operator: str) -> str:
     """In groups, as a database allows an expression only so deep."""
     if len(terms) <= 100:
-        return f"{gap}{operator} ".join(terms)
-    groups = [f"({joined(terms[start : start + 100], operator, gap)})" for start in range(0, len(terms), 100)]
-    return joined(groups, operator, gap)
+        return f"\n{operator} ".join(terms)
+    groups = [f"({joined(terms[start : start + 100], operator)})" for start in range(0, len(terms), 100)]
+    return joined(groups, operator)
 
 
 def case(subject: str, arms: Sequence[str]) -> str:
@@ -245,13 +232,9 @@ def number(x: float) -> str:
     return RULED_OUT if x == -inf else repr(float(x)) + "e0" * ("e" not in repr(float(x)))
 
 
-def label(value: Key) -> str:
-    return literal(str(value) if isinstance(value, tuple) else value)
-
-
 def literal(value: Key) -> str:
-    if isinstance(value, str):
-        return quoted(value, "'")
+    if isinstance(value, (str, tuple)):
+        return quoted(str(value), "'")
     if type(value) is float and isfinite(value):
         return number(value)
     if type(value) is bool or type(value) is int and abs(value) < 2**53:

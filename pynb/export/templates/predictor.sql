@@ -3,67 +3,66 @@
 -- ---- Code
 -- ---- The model's data has no one place here
 -- ---- Code
-WITH
--- One row for each class k.
-pynb_classes(
-    $class_columns
-) AS MATERIALIZED (
+-- One row for each class k. A log of -1e300 rules a class out.
+WITH pynb_numbers(
+    $given_columns
+) AS (
     VALUES
-    $classes
+    $rows
 ),
--- Each distinct row of cells, but for those with a bad one. 1e308 stands for a missing number.
-pynb_cells AS MATERIALIZED (
-    SELECT row_number() OVER () AS id, d.* FROM (
-        SELECT DISTINCT
-            $cells
-        FROM $table AS t
-    ) AS d
-    WHERE $all_good
-),
--- Log scores. -1e300 rules a class out.
-pynb_scores AS MATERIALIZED (
-    SELECT id, k,
-        $heights, --: clipped
-        $twin_cells, --: twins
-        $twin_heights AS rough, --: twins
-        $terms AS score
-    FROM pynb_cells CROSS JOIN pynb_classes
-),
--- No one curve puts a class far behind the best.
-pynb_clipped AS MATERIALIZED ( --: clipped
-    SELECT id, k,
-        $twin_names, rough, --: twins
-        $clipped_terms AS score
-    FROM pynb_scores
-),
--- Far out, equally wide curves give huge squares that must cancel. So these go against the leading class b.
-pynb_twins AS MATERIALIZED ( --: twins
-    SELECT id, s.k,
-        $log_ratios AS score
-    FROM (
-        SELECT *, first_value(k) OVER w AS leader, first_value(score) OVER w AS lead_score
-        FROM $before_twins WINDOW w AS (PARTITION BY id ORDER BY score + rough DESC)
-    ) AS s JOIN pynb_classes AS c ON c.k = s.k JOIN pynb_classes AS b ON b.k = leader
-    WHERE lead_score > -1e299
-),
-pynb_odds AS MATERIALIZED (
-    SELECT id, k, best, CASE WHEN score - best > -600 THEN exp(score - best) ELSE 0 END AS odds
-    FROM (SELECT id, k, score, max(score) OVER (PARTITION BY id) AS best FROM $last) AS s
-    WHERE best > -1e299
-),
--- There is no answer where rounding could have decided it.
-pynb_answers AS MATERIALIZED (
-    SELECT id, min(CASE WHEN odds > 1 - 1e-12 THEN k END) AS k,
-        $shares
-    FROM pynb_odds GROUP BY id
-    HAVING abs(max(best)) < 1e10 OR sum(odds) = 1
-),
-pynb_scored AS MATERIALIZED (
-    SELECT c.*, a.k, $probabilities
-    FROM pynb_cells AS c JOIN pynb_answers AS a ON a.id = c.id
+pynb_classes AS MATERIALIZED (
+    SELECT k,
+        $doubles
+    FROM pynb_numbers
 )
 SELECT t.*,
-    $label AS prediction,
+    CASE CAST(answer.value ->> 0 AS INTEGER)
+        $labels
+    END AS prediction,
     $results
-FROM $table AS t LEFT JOIN pynb_scored AS s ON
-    $matches
+-- The steps below score one row of t. Their answer is a JSON array: the best class, then the probabilities.
+FROM $table AS t CROSS JOIN json_each(json((
+    -- A missing cell is NULL. A bad one leaves no row to score.
+    WITH cells AS MATERIALIZED (
+        SELECT
+            $cells
+        WHERE $checks
+    ),
+    scores AS MATERIALIZED (
+        SELECT k,
+            $heights, --: clipped
+            $twin_cells, --: twins
+            $twin_heights AS rough, --: twins
+            $terms AS score
+        FROM cells CROSS JOIN pynb_classes
+    ),
+    -- No one curve puts a class far behind the best.
+    clipped AS MATERIALIZED ( --: clipped
+        SELECT k,
+            $twin_names, rough, --: twins
+            $clipped_terms AS score
+        FROM scores
+    ),
+    -- Far out, equally wide curves give huge squares that must cancel. So these go against the leading class b.
+    twins AS MATERIALIZED ( --: twins
+        SELECT s.k,
+            $log_ratios AS score
+        FROM (
+            SELECT *, first_value(k) OVER w AS leader, first_value(score) OVER w AS lead_score
+            FROM $before_twins WINDOW w AS (ORDER BY score + rough DESC)
+        ) AS s JOIN pynb_classes AS c ON c.k = s.k JOIN pynb_classes AS b ON b.k = leader
+        WHERE lead_score > -1e299
+    ),
+    shares AS (
+        SELECT k, best, CASE WHEN score - best > -600 THEN exp(score - best) ELSE 0 END AS odds
+        FROM (SELECT k, score, max(score) OVER () AS best FROM $last) AS s
+        WHERE best > -1e299
+    )
+    -- There is no answer where rounding could have decided it.
+    SELECT '{"answer": [' || CASE WHEN abs(max(best)) < 1e10 OR sum(odds) = 1 THEN
+        min(CASE WHEN odds > 1 - 1e-12 THEN k END)
+        || $probabilities
+    ELSE '' END || ']}'
+    FROM shares
+))) AS answer
+ORDER BY row_number() OVER () -- Without this, DuckDB's threads would mix the rows.
