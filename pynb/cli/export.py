@@ -7,9 +7,12 @@ from argparse import ArgumentParser, Namespace
 
 from ..classifier import Classifier
 from ..errors import PynbError
-from ..export import to_predictor, to_source
+from ..export import EMITTERS, to_source
+from ..export.plan import Plan
 from ..store import load
 from .output import writing
+from .table.columns import Categories, Numbers
+from .table.record import Record
 
 LANGUAGES = {".py": "python", ".h": "c", ".js": "javascript", ".mjs": "javascript", ".sql": "sql"}
 
@@ -36,17 +39,28 @@ def run(args: Namespace) -> int:
         elif args.model_file is None:
             raise PynbError(f"a predictor needs a fitted model: pynb export MODEL.json -o {args.output}")
         else:
-            model = load(args.model_file)
-            file.write(caution(model, language) + to_predictor(model, language, args.name))
+            file.write(EMITTERS[language](plan_of(load(args.model_file)), args.name))
     return 0
 
 
-def caution(model: Classifier, language: str) -> str:
-    """A comment for a model that was trained on a table, whose cells `pynb predict` would have tidied."""
-    if "table" not in model.metadata_ or not model._kinds():
-        return ""
-    mark = {"python": "#", "sql": "--"}.get(language, "//")
-    return f"{mark} Give clean cells: bare numbers (5% is 0.05), and categories spelled as listed below.\n"
+def plan_of(model: Classifier) -> Plan:
+    """After `pynb train`, the plan also knows the spellings that would otherwise be misread in silence."""
+    plan = Plan(model._tables())
+    if "table" not in model.metadata_ or plan.counts:
+        return plan
+    columns = Record(model, Namespace(missing=[])).features
+    lookups = {part.column: part.logs for part in plan.categories}
+    for index, column in enumerate(columns):
+        if isinstance(column, Numbers):
+            plan.gaps = sorted(column._gaps)
+            plan.units[index] = column.unit or ""
+        elif isinstance(column, Categories) and index in lookups:
+            logs = lookups[index]
+            for category in filter(column.known.__contains__, list(logs)):
+                for respelled in str.lower, str.capitalize, str.title, str.upper:
+                    if column.usual(respelled(category)) == category:
+                        logs.setdefault(respelled(category), logs[category])
+    return plan
 
 
 def language_of(path: str) -> str:

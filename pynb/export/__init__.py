@@ -19,7 +19,7 @@ EMITTERS = {"python": to_python, "javascript": to_javascript, "c": to_c, "sql": 
 def to_predictor(model: Classifier, language: str, name: str = "model") -> str:
     """The text of one small file that only predicts, in "python", "javascript", "c" or "sql".
 
-    `name` is the module's in the example call, the prefix of every name in C, and the table's in SQL.
+    `name` is the prefix of every name in C, and the table's name in SQL.
 
     >>> from pynb import GaussianNB
     >>> model = GaussianNB().fit([[160], [170], [180], [190]], ["short", "short", "tall", "tall"])

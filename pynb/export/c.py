@@ -11,7 +11,7 @@ from ..errors import PynbError, shown
 from ..hints import Key, Logs
 from .alphabet import LINE, Alphabet, Runs
 from .layout import LONGEST_EXAMPLE, bracketed, example_row, header, template
-from .plan import CategoryColumn, Curve, Plan, spelled_numbers, unwritable
+from .plan import CategoryColumn, Curve, Plan, unwritable
 
 FAR_FROM_ZERO = 2000  # deviations, past which a 32-bit float is coarse beside them
 MOST_TERMS = 100  # in a sum of 32-bit floats that is to be good to 1e-3
@@ -26,12 +26,12 @@ def to_c(plan: Plan, name: str) -> str:
         for code in template("h", data.needs)
     )
     names = [f"{index} {quoted(key)}" if plan.named else str(index) for index, key in enumerate(plan.columns)]
-    top = header(plan, "//", quoted, names, usage(plan, name))
+    top = header(plan, "//", "NAN", quoted, names, usage(plan, name))
     return top + before + "\n".join(data.lines) + "\n" + after
 
 
 def usage(plan: Plan, name: str) -> list[str]:
-    if not plan.columns:
+    if plan.kinds in ([], ["text"]):
         return [f'int k = {name}_predict_text("some UTF-8 text"); gives the index of a class, or -1.']
     lookups = {part.column for part in plan.categories}
     cells = [
@@ -49,7 +49,6 @@ def usage(plan: Plan, name: str) -> list[str]:
         lines += [f"const char *texts[] = {{{texts}}}; has one for each text column, or NULL."]
     call = "predict_with_texts(row, texts)" if plan.texts else "predict(row)"
     lines += [f"int k = {name}_{call}; gives the index of a class, or -1."]
-    lines += ["NAN is a missing cell."] * (not plan.counts)
     lines += [
         f"A float may be too coarse for column {column}: #define {name.upper()}_CELL double first."
         for column, curves in all_curves(plan)
@@ -105,6 +104,8 @@ class Data:
             self.lines.append(
                 f"static const {self.cell} {prefix}_threshold = {self.as_cell(plan.threshold)};"
             )
+        if plan.gaps:
+            self.table(self.cell, "gaps[]", list(map(self.as_cell, plan.gaps)))
         self.structs("required", "int feature, k;", plan.required)
         if plan.texts:
             self.add_texts(plan)
@@ -234,6 +235,11 @@ class Data:
         self.table(
             "unsigned " + ("short" if starts[-1] < 2**16 else "long"), "name_starts[]", [*map(str, starts)]
         )
+
+
+def spelled_numbers(part: CategoryColumn) -> bool:
+    """Whether the categories are whole numbers written as text, as those read from a table may be."""
+    return part.sort == "text" and all(re.fullmatch("0|-?[1-9][0-9]{0,6}", text) for text in part.logs)
 
 
 def braced(items: Iterable[str]) -> str:

@@ -74,22 +74,33 @@ def listing(title: str, items: Sequence[str]) -> list[str]:
 
 
 def header(
-    plan: Plan, mark: str, quote: Callable[[Key], str], names: Sequence[str], usage: Sequence[str]
+    plan: Plan,
+    mark: str,
+    missing: str,
+    quote: Callable[[Key], str],
+    names: Sequence[str],
+    usage: Sequence[str],
 ) -> str:
     """Line comments. `quote` and `names` must give ASCII with no line break, so that none can end one."""
-    lines = [f"Naive Bayes, exported by pynb {__version__}.", *usage]
+    # Python would take "coding: x" on the second line for an encoding, so that line holds no data.
+    lines = [f"Naive Bayes, exported by pynb {__version__}.", "", *usage]
+    lines += [f"{missing} is a missing cell."] * ("tables" in plan.needs())
+    lines += [f"So is {gap:.15g}, in a column of numbers." for gap in plan.gaps]
+    if any(len(part.logs) > len(plan.learned[part.column]) for part in plan.categories):
+        lines += ["A category that is a word may also be in lower, Title or UPPER case."]
     lines += listing("Classes: ", list(map(quote, plan.classes)))
-    categories = {part.column: list(map(quote, part.logs)) for part in plan.categories}
     nouns = {"gaussian": "number", "bernoulli": "above 0 or not", "ignore": "not used", "count": "count"}
     if "presence" in plan.rules:
         nouns["count"] = "0 or 1" if "zero_or_one" in plan.rules else f"above {plan.threshold} or not"
 
     def sort(column: int) -> int | str:
-        return column if column in categories else nouns.get(plan.kinds[column], plan.kinds[column])
+        if unit := plan.units.get(column):
+            return "share, so 5% is 0.05" if unit == "%" else f"number of {quote(unit)}"
+        return column if column in plan.learned else nouns.get(plan.kinds[column], plan.kinds[column])
 
     for key, columns in groupby(range(len(names)), sort):
         if isinstance(key, int):
-            lines += listing(f"Column {names[key]}, a category: ", categories[key])
+            lines += listing(f"Column {names[key]}, a category: ", list(map(quote, plan.learned[key])))
         else:
             lines += listing(f"Columns ({key}): ", [names[column] for column in columns])
     return "".join([f"{mark} {line}".rstrip() + "\n" for line in lines])

@@ -82,6 +82,8 @@ class Plan:
         self.required: list[tuple[int, int]] = []  # a column of counts, and a class that needs it
         self.threshold = 0.0
         self.gaps: list[float] = []  # numbers that stand for a missing cell
+        self.units: dict[int, str] = {}  # of the numbers in a column
+        self.learned: dict[int, list[Key]] = {}  # a column's categories, without their other spellings
         self.tokenizer = Tokenizer()
         self.rules: set[str] = set()
 
@@ -121,6 +123,7 @@ class Plan:
     def add_lookup(self, column: int, part: Lookup) -> None:
         sorts = {sort_of(category) for category in part.logs}
         logs = {category: lowered(part.logs[category]) for category in ordered(part.logs)}
+        self.learned[column] = list(logs)
         unseen = lowered(part.unseen or self.nothing)
         self.categories.append(CategoryColumn(column, sorts.pop() if len(sorts) == 1 else "", logs, unseen))
 
@@ -186,12 +189,14 @@ class Plan:
             "twins": self.twins,
             "clipped": self.clipped,
             "bins": self.bins,
+            "gaps": self.gaps,
             "categories": self.categories,
             "counts": self.counts,
             "texts": self.texts,
             "required_counts": self.required,
             "required_words": any(text.required for text in self.texts),
             "messages": not self.columns,
+            "lone_text": self.kinds == ["text"],
             "tables": self.columns and not self.counts,
             "text_columns": self.texts and self.columns,
             "named_counts": self.named and self.counts,
@@ -231,13 +236,6 @@ def shortened(mean: float, deviation: float) -> float:
 
 def sort_of(category: Key) -> str:
     return "text" if isinstance(category, str) else "numbers" if isinstance(category, (int, float)) else ""
-
-
-def spelled_numbers(part: CategoryColumn) -> bool:
-    """Whether the categories are whole numbers written as text, as those read from a table may be."""
-    return part.sort == "text" and all(
-        len(text) < 8 and text.removeprefix("-").isdecimal() and str(int(text)) == text for text in part.logs
-    )
 
 
 def unwritable(value: object, language: str) -> PynbError:

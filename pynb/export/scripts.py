@@ -19,11 +19,8 @@ def to_python(plan: Plan, name: str) -> str:
         data["TEXTS"] = [(text.column, word_lines(text), text.required) for text in plan.texts]
     lines = ["CLASSES = " + bracketed("[", list(map(python_value, plan.classes)), "]")]
     lines += [f"{constant} = {python_value(value)}" for constant, value in data.items()]
-    usage = [f"predict([{example(plan, python_value)}]) gives a label for each row."]
-    usage += ["None is a missing cell."] * ("tables" in needs)
     before, after = template("py", needs)
-    top = header(plan, "#", one_line(python_value), list(map(one_line(python_value), plan.columns)), usage)
-    return top + before + "\n".join(lines) + "\n" + after
+    return top(plan, "#", python_value, plan.columns) + before + "\n".join(lines) + "\n" + after
 
 
 def to_javascript(plan: Plan, name: str) -> str:
@@ -32,29 +29,20 @@ def to_javascript(plan: Plan, name: str) -> str:
         data["TEXTS"] = plan.texts
     if plan.categories:  # A Map cannot find an array, so the template makes the keys.
         data["CATEGORIES"] = [(*part[:2], list(part.logs.items()), part.unseen) for part in plan.categories]
-    names = [column if isinstance(column, str) else json.dumps(column) for column in javascript_keys(plan)]
     if plan.columns:
-        data["COLUMNS"] = names
+        data["COLUMNS"] = javascript_keys(plan)
     lines = [f"export const classes = Object.freeze({javascript_value(plan.classes)});"]
     lines += [f"const {constant} = {javascript_value(value)};" for constant, value in data.items()]
-    quote = one_line(javascript_value)
-    usage = [f"import {{ classes, predict, predictProba }} from {quote(f'./{name}.js')};"]
-    usage += [f"predict([{example(plan, javascript_value)}]) gives a label for each row."]
-    usage += ["null is a missing cell."] * ("tables" in needs)
     before, after = template("js", needs)
-    return (
-        header(plan, "//", quote, list(map(quote, names)), usage) + before + "\n".join(lines) + "\n" + after
-    )
+    return top(plan, "//", javascript_value, javascript_keys(plan)) + before + "\n".join(lines) + "\n" + after
 
 
-def javascript_keys(plan: Plan) -> list[object]:
+def javascript_keys(plan: Plan) -> list[str]:
     """An object's keys are strings, so 1 and "1" would be one column."""
-    seen = set()
-    for column in plan.columns:
-        if not isinstance(column, (str, int)) or str(column) in seen:
-            raise unwritable(column, "JavaScript as a column's name")
-        seen.add(str(column))
-    return plan.columns
+    keys = {str(column): column for column in plan.columns if type(column) in (str, int)}
+    if len(keys) < len(plan.columns):
+        raise unwritable(plan.columns, "JavaScript as a column's name")
+    return list(keys)
 
 
 def constants(plan: Plan) -> tuple[dict[str, object], set[str]]:
@@ -68,6 +56,7 @@ def constants(plan: Plan) -> tuple[dict[str, object], set[str]]:
         "CLIPPED": plan.clipped,
         "BINS": plan.bins,
         "CATEGORIES": plan.categories,
+        "GAPS": plan.gaps,
         "COUNTS": plan.counts,
         "REQUIRED": plan.required,
     }
@@ -104,20 +93,18 @@ def escaped(token: str) -> str:
     return token.replace("\r", "\rr").replace("\n", "\rn").replace("\t", "\rt")
 
 
-def example(plan: Plan, spell: Callable[[object], str]) -> str:
-    quote = one_line(spell)
-    if not plan.columns:
-        return quote("some text")
-    if not plan.named and len(plan.columns) > LONGEST_EXAMPLE:
-        return "row"
-    cells = list(zip(plan.columns, example_row(plan)))[:LONGEST_EXAMPLE]
-    if plan.named:
-        return "{" + ", ".join([f"{quote(column)}: {quote(cell)}" for column, cell in cells]) + "}"
-    return "[" + ", ".join([quote(cell) for _, cell in cells]) + "]"
+def top(plan: Plan, mark: str, spell: Callable[[object], str], columns: Sequence[object]) -> str:
+    def quote(value: object) -> str:
+        return " ".join([line.strip() for line in spell(value).split("\n")])
 
-
-def one_line(spell: Callable[[object], str]) -> Callable[[object], str]:
-    return lambda value: " ".join([line.strip() for line in spell(value).split("\n")])
+    names, cells = list(map(quote, columns)), list(map(quote, example_row(plan)[:LONGEST_EXAMPLE]))
+    if plan.kinds in ([], ["text"]):
+        row = quote("some text")
+    elif plan.named:
+        row = "{" + ", ".join(map(": ".join, zip(names, cells))) + "}"
+    else:
+        row = "row" if len(cells) < len(names) else f"[{', '.join(cells)}]"
+    return header(plan, mark, quote(None), quote, names, [f"predict([{row}]) gives a label for each row."])
 
 
 def sequence(opening: str, values: Sequence[object], spell: Callable[[object], str], closing: str) -> str:

@@ -10,18 +10,19 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Sequence
+from functools import partial
 from math import inf, isfinite
 
 from ..errors import PynbError, shown
 from ..hints import Key, Logs
 from .layout import bracketed, header, template, wrapped
-from .plan import BinColumn, CategoryColumn, Curve, CurveColumn, Plan, spelled_numbers, unwritable
+from .plan import BinColumn, CategoryColumn, Curve, CurveColumn, Plan, unwritable
 
 RULED_OUT = "-1e300"  # stands for log 0
 FARTHEST = 1e120  # deviations
 MOST_COLUMNS = 1600  # in one of PostgreSQL's results
 LONGEST_NAME = 63  # bytes, in PostgreSQL
-BOOLEANS = {False: ["false", "0", "0.0"], True: ["true", "1", "1.0"]}  # as the databases spell them
+NO, YES = {"false", "f", "no", "n"}, {"true", "t", "yes", "y"}  # what a database may load as booleans
 SHARE = "',' || (sum(CASE k WHEN {} THEN odds END) / sum(odds))"
 RESULT = "CAST(answer.value ->> {} AS DOUBLE PRECISION) AS {}"
 QUOTED_OR_BREAK = re.compile("""'[^']*'|"[^"]*"|\n""")
@@ -29,7 +30,8 @@ QUOTED_OR_BREAK = re.compile("""'[^']*'|"[^"]*"|\n""")
 
 def to_sql(plan: Plan, name: str) -> str:
     if plan.texts:
-        raise PynbError("SQL cannot split text into words; export this model to Python, JavaScript or C")
+        text = f"column {shown(plan.columns[plan.texts[0].column])}" if plan.columns else "a message"
+        raise PynbError(f"SQL cannot split text into words, as {text} needs; try Python, JavaScript or C")
     names = [str(column) if plan.named else f"x{column}" for column in plan.columns]
     if len({name.lower() for name in names}) < len(names):
         raise PynbError(f"SQL cannot tell some of the columns {shown(names)} apart; rename them")
@@ -44,10 +46,8 @@ def to_sql(plan: Plan, name: str) -> str:
         "They are NULL if a cell is bad, or the row rules out every class.",
         "To keep them, put CREATE TABLE scored AS before it.",
     ]
-    usage += ["A NULL cell is a missing one."] * (not plan.counts)
-    top = header(
-        plan, "--", lambda value: json.dumps(value, default=str), list(map(json.dumps, names)), usage
-    )
+    quote = partial(json.dumps, default=str)
+    top = header(plan, "--", "NULL", quote, list(map(quote, names)), usage)
     return top + Query(plan, [f"t.{identifier(name)}" for name in names]).text(identifier(name), outputs)
 
 
@@ -90,7 +90,9 @@ class Query:
 
     def height(self, j: int, curves: list[Curve], limits: tuple[float, float] | None = None) -> str:
         means, scales, peaks = zip(*curves)
-        self.read_number(j, 1e300 if limits else min(2 * max(map(abs, means)) + FARTHEST / max(scales), 1e300))
+        self.read_number(
+            j, 1e300 if limits else min(2 * max(map(abs, means)) + FARTHEST / max(scales), 1e300)
+        )
         self.numbers |= {f"mean{j}": means, f"scale{j}": scales, f"peak{j}": peaks}
         x = f"x{j}"
         if limits:
@@ -107,27 +109,22 @@ class Query:
         arms = [
             f"WHEN {x} <= {number(edge)} THEN {by_class(logs)}" for edge, logs in zip(part.edges, part.logs)
         ]
-        return case("", [f"WHEN {x} IS NULL THEN zero", *arms, f"ELSE {by_class(part.logs[-1])}"])
+        return case([f"WHEN {x} IS NULL THEN zero", *arms, f"ELSE {by_class(part.logs[-1])}"])
 
     def category(self, part: CategoryColumn) -> str:
-        j, x = part.column, self.columns[part.column]
-        known = part.logs
-        if known and not part.sort:
-            raise unwritable(list(known), "SQL")
-        if known and all(isinstance(key, bool) for key in known):
-            known = {text: logs for key, logs in known.items() for text in BOOLEANS[key]}
-            spellings = listed(list(map(literal, BOOLEANS[False] + BOOLEANS[True])))
-            self.checks[j] = f"(CAST({x} AS TEXT) IN ({spellings}) OR {x} IS NULL)"
-        elif part.sort == "numbers":
+        j, known = part.column, part.logs
+        if part.sort == "numbers" and not all(isinstance(key, bool) for key in known):
             self.read_number(j)
-        elif aliases := as_typed_by_a_database(part):
-            known = aliases | known
-        elif known:
-            self.checks[j] = f"({x} >= '' OR {x} IS NULL)"  # No number passes.
-        self.cells.setdefault(j, f"'' || CAST({x} AS TEXT)")  # This drops SQLite's COLLATE NOCASE.
-        arms = [f"WHEN {literal(+key if isinstance(key, bool) else key)} THEN {by_class(logs)}" for key, logs in known.items()]
-        lookup = case(f" x{j}", [*arms, f"ELSE {by_class(part.unseen)}"]) if arms else "zero"
-        return f"CASE WHEN x{j} IS NULL THEN zero ELSE {lookup} END" if any(part.unseen) else lookup
+            known = {key + 0: logs for key, logs in known.items()}
+        else:  # The || drops SQLite's COLLATE NOCASE.
+            self.cells[j] = f"'' || CAST({self.columns[j]} AS TEXT)"
+            known = {str(key): logs for key, logs in known.items()}
+            known |= {text: logs for text, logs in as_loaded(known).items() if text not in known}
+        alike: dict[str, list[str]] = {}
+        for key, logs in known.items():
+            alike.setdefault(by_class(logs), []).append(literal(key))
+        arms = [f"WHEN x{j} IN ({listed(keys)}) THEN {logs}" for logs, keys in alike.items()]
+        return case([f"WHEN x{j} IS NULL THEN zero", *arms, f"ELSE {by_class(part.unseen)}"])
 
     def count(self, j: int, logs: Logs) -> str:
         rules, x = self.plan.rules, self.columns[j]
@@ -142,7 +139,10 @@ class Query:
 
     def text(self, table: str, outputs: list[str]) -> str:
         plan, indexes = self.plan, range(len(outputs))
-        rows = [bracketed("(", [str(k), *map(number, row)], ")") for k, *row in zip(indexes, *self.numbers.values())]
+        rows = [
+            bracketed("(", [str(k), *map(number, row)], ")")
+            for k, *row in zip(indexes, *self.numbers.values())
+        ]
         before_twins = "clipped" if plan.clipped else "scores"
         pieces = {
             "table": table,
@@ -192,17 +192,19 @@ def log_ratio(part: CurveColumn) -> str:
     z, leading = f"(x{j} - c.mean{j}) * c.scale{j}", f"(x{j} - b.mean{j}) * b.scale{j}"
     exact = f"WHEN c.scale{j} = b.scale{j} THEN (b.mean{j} - c.mean{j}) * c.scale{j}"
     squares = f"({z} + {leading})\n        * CASE {exact} ELSE {z} - {leading} END"
-    return case("", [f"WHEN x{j} IS NULL THEN c.zero", f"ELSE c.peak{j} - b.peak{j} - {squares}"])
+    return case([f"WHEN x{j} IS NULL THEN c.zero", f"ELSE c.peak{j} - b.peak{j} - {squares}"])
 
 
-def as_typed_by_a_database(part: CategoryColumn) -> dict[Key, Logs]:
-    """Loading a table makes numbers of "1" and "2", and booleans of "yes" and "no". These are their texts."""
-    if spelled_numbers(part):
-        return {text + ".0": logs for text, logs in part.logs.items()}
-    words = {str(category).lower(): logs for category, logs in part.logs.items()}
-    if set(words) not in ({"true", "false"}, {"yes", "no"}):
-        return {}
-    return {text: words[word] for truth, word in zip(BOOLEANS, sorted(words)) for text in BOOLEANS[truth]}
+def as_loaded(categories: dict[str, Logs]) -> dict[str, Logs]:
+    """Loading a table may make 2139 of "02139", and TRUE of "yes". These are the texts of such values."""
+    texts, are_booleans = {}, set(map(str.lower, categories)) <= NO | YES
+    for category, logs in categories.items():
+        if are_booleans:
+            texts["true" if category.lower() in YES else "false"] = logs
+            category = "1" if category.lower() in YES else "0"
+        if re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", category):
+            texts[str(float(category))] = texts[str(float(category)).removesuffix(".0")] = logs
+    return texts
 
 
 def listed(items: Sequence[str]) -> str:
@@ -217,8 +219,8 @@ def joined(terms: Sequence[str], operator: str) -> str:
     return joined(groups, operator)
 
 
-def case(subject: str, arms: Sequence[str]) -> str:
-    return "\n    ".join([f"CASE{subject}", *arms]) + "\nEND"
+def case(arms: Sequence[str]) -> str:
+    return "\n    ".join(["CASE", *arms]) + "\nEND"
 
 
 def by_class(logs: Logs) -> str:

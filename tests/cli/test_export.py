@@ -48,20 +48,19 @@ def test_refusals(shell, model, arguments, cause):
     assert cause in shell.refusal("export", *arguments.split())
 
 
-@pytest.mark.skipif(sqlite3.sqlite_version_info < (3, 35), reason="the query needs SQLite 3.35")
+@pytest.mark.skipif(sqlite3.sqlite_version_info < (3, 38), reason="the query needs SQLite 3.38")
 def test_a_database_answers_as_the_predict_command_does(shell, model):
     heading, *lines = PENGUINS.read_text().splitlines()
     answers = shell.predict(PENGUINS.read_text(), "--proba")
     shell.run("export", model, "-o", "model.sql")
     query = Path("model.sql").read_text()
-    assert query.startswith("-- Give clean cells")
     database = sqlite3.connect(":memory:")
     database.execute(f"CREATE TABLE model (id, {heading.replace(',', ' NUMERIC, ')} NUMERIC)")
     rows = [
         [n, *(None if cell == "NA" else cell for cell in line.split(","))] for n, line in enumerate(lines)
     ]
     database.executemany(f"INSERT INTO model VALUES (?{', ?' * len(heading.split(','))})", rows)
-    table = database.execute(query + "ORDER BY t.id").fetchall()
+    table = database.execute(query).fetchall()
     database.close()
     assert [row[-4] for row in table] == [line[-4] for line in answers]
     assert [list(row[-3:]) for row in table] == close_to([[*map(float, line[-3:])] for line in answers], 1e-4)

@@ -110,7 +110,7 @@ def c_string(text):
 def c_call(name, model, row):
     """The end of the names to call, and their arguments."""
     kinds = list(model._kinds().values())
-    if not kinds:
+    if not kinds or isinstance(row, str):
         return "_text", "0" if row is None else c_string(row)
     cells, texts = [], []
     for column, (kind, cell) in enumerate(zip(kinds, in_order(model, row))):
@@ -195,7 +195,7 @@ def sql_table(model, rows):
 def sql(execute, cases, folder):
     results = []
     for model, rows in cases:
-        table = sorted(execute(sql_table(model, rows), to_predictor(model, "sql")), key=lambda row: row[0])
+        table = execute(sql_table(model, rows), to_predictor(model, "sql"))
         width, labels = 1 + len(model._kinds()), model.classes_
         assert [len(row) for row in table] == [width + 1 + len(labels)] * len(rows)
         answers = [row[width:] for row in table]
@@ -205,15 +205,15 @@ def sql(execute, cases, folder):
 
 def on_sqlite(statements, query):
     with closing(sqlite3.connect(":memory:")) as database:
-        if sqlite3.sqlite_version_info < (3, 35):
-            absent("SQLite 3.35")
+        if sqlite3.sqlite_version_info < (3, 38):
+            absent("SQLite 3.38")
         for statement in statements:
             database.execute(statement.replace("'nan'", "NULL"))
         return database.execute(query).fetchall()
 
 
 def on_duckdb(statements, query):
-    with pytest.importorskip("duckdb").connect(config={"threads": 1}) as database:
+    with pytest.importorskip("duckdb").connect(config={"threads": 4}) as database:
         for statement in statements:
             database.execute(statement)
         return database.execute(query).fetchall()

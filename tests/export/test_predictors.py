@@ -130,6 +130,7 @@ def test_many_columns_and_many_classes(agree):
 def test_labels_names_and_words_stay_data(agree, target):
     rows = [{name: NASTY[(j + n) % len(NASTY)] for j, name in enumerate(NASTY)} for n in range(len(NASTY))]
     cases = [(CategoricalNB().fit(rows, NASTY), rows), (CategoricalNB().fit([[1], [2]], ["a", "A"]), [[2]])]
+    cases.append((CategoricalNB().fit([["encoding=x"]], ["coding: y"]), [["encoding=x"]]))
     if target not in DATABASES:
         cases.append((TextNB(analyzer="char", ngram_range=(1, 4)).fit(NASTY, NASTY), NASTY))
     if target in SCRIPTS:

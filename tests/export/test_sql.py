@@ -1,5 +1,7 @@
 """The query over tables as databases really hold them."""
 
+import re
+
 import pytest
 
 from pynb import CategoricalNB, GaussianNB, MixedNB
@@ -21,7 +23,7 @@ def scored(execute, model, columns, values, name="model"):
     table = '"' + name.replace('"', '""') + '"'
     statements = [f"CREATE TEMPORARY TABLE {table} ({columns})", f"INSERT INTO {table} VALUES {values}"]
     statements.append(f"CREATE TEMPORARY VIEW scored AS {to_predictor(model, 'sql', name)}")
-    return [list(row) for row in execute(statements, "SELECT * FROM scored ORDER BY 1")]
+    return [list(row) for row in execute(statements, "SELECT * FROM scored")]
 
 
 @pytest.mark.parametrize("number", ["INTEGER", "REAL", "DECIMAL(6, 2)"])
@@ -35,14 +37,33 @@ def test_every_row_and_column_comes_back_whatever_its_name_or_type(execute, numb
     assert [row[6:] for row in table] == close_to(PETS.predict_proba(rows), 1e-6)
 
 
+@pytest.mark.parametrize("source", ["TABLE", "VIEW"])
+def test_rows_keep_their_order_with_duplicates_gaps_and_bad_cells(execute, source):
+    count = 6000  # DuckDB gives a thread 2,048 at a time.
+    numbers = f"WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n + 1 < {count // 100})"
+    hundred = ", ".join(f"({n})" for n in range(100))
+    rows = f"{numbers}, h(m) AS (VALUES {hundred}) SELECT 100 * n + m AS n FROM s, h ORDER BY 1 DESC"
+    cells = "n / 2 - n % 2 / 2 AS id, CASE n % 7 WHEN 0 THEN NULL WHEN 1 THEN 1e305 ELSE n % 11 END AS kg"
+    cells += ", CASE WHEN n % 3 = 0 THEN 'a' END AS coat"
+    statements = [
+        f"CREATE TEMPORARY TABLE numbers AS {rows}",
+        f"CREATE TEMPORARY {source} model AS SELECT {cells} FROM numbers",
+    ]
+    table = [list(row) for row in execute(statements, to_predictor(PETS, "sql"))]
+    assert [row[:3] for row in table] == [list(row) for row in execute(statements, "SELECT * FROM model")]
+    good = [row for row in table if row[3] is not None]
+    assert len(good) == count - len(range(1, count, 7))
+    assert [row[3] for row in good] == PETS.predict([row[1:3] for row in good])
+
+
 def test_probabilities_are_named_for_their_classes_unless_those_would_clash():
-    for labels, names in [(["a", "b c"], '"p_a", s.p1 AS "p_b c"'), (["A", "a"], '"p_0", s.p1 AS "p_1"')]:
-        assert names in to_predictor(GaussianNB().fit([[0], [1]], labels), "sql")
+    for labels, names in [(["a", "b c"], ["p_a", "p_b c"]), (["A", "a"], ["p_0", "p_1"])]:
+        assert re.findall(' AS "(.*)"', to_predictor(GaussianNB().fit([[0], [1]], labels), "sql")) == names
 
 
 def test_sqlite_gives_null_for_a_cell_of_the_wrong_type():
-    values = "(1, 'NA', 'a'), (2, '', 'a'), (3, '5', 'a'), (4, 5, 7), (5, 9e999, 'a'), (6, x'35', 'a')"
-    assert [row[3:] for row in scored(on_sqlite, PETS, "id, kg, coat", values)] == [[None] * 3] * 6
+    values = "(1, 'NA', 'a'), (2, '', 'a'), (3, '5', 'a'), (5, 9e999, 'a'), (6, x'35', 'a')"
+    assert [row[3:] for row in scored(on_sqlite, PETS, "id, kg, coat", values)] == [[None] * 3] * 5
     assert scored(on_sqlite, PETS, "kg TEXT, coat", "('5', 'a')") == [["5", "a", None, None, None]]
 
 
@@ -52,9 +73,7 @@ def test_a_column_that_ignores_case_does_not_merge_categories():
     assert [row[4:] for row in table] == close_to(expected, 1e-6)
 
 
-@pytest.mark.parametrize(
-    "columns", ["kg TEXT, coat TEXT", "kg INTEGER, coat INTEGER", "kilos INTEGER, coat TEXT"]
-)
+@pytest.mark.parametrize("columns", ["kg TEXT, coat TEXT", "kilos INTEGER, coat TEXT"])
 def test_a_column_of_the_wrong_type_or_name_gives_no_answer(execute, columns):
     try:
         table = scored(execute, PETS, columns, "('5', '7')")
@@ -64,10 +83,22 @@ def test_a_column_of_the_wrong_type_or_name_gives_no_answer(execute, columns):
         assert table[0][2:] == [None] * 3
 
 
-def test_categories_that_loading_made_numbers_or_booleans_still_match(execute):
-    X = [{"class": "1", "member": "True", "paid": "no"}, {"class": "3", "member": "False", "paid": "yes"}]
+@pytest.mark.parametrize("number", ["INTEGER", "DOUBLE PRECISION"])
+def test_categories_that_loading_gave_another_type_still_match(execute, number):
+    names = ["zip", "member", "paid", "bruises", "day"]
+    cells = [["02139", "True", "no", "t", "2020-01-02"], ["3", "False", "yes", "f", "2020-01-03"]]
+    X = [dict(zip(names, row)) for row in cells]
     model = CategoricalNB().fit([*X, X[0]], [0, 1, 0])
-    for kind in ["INTEGER", "DOUBLE PRECISION"]:
-        columns = f'"class" {kind}, member BOOLEAN, paid BOOLEAN'
-        table = scored(execute, model, columns, "(1, TRUE, FALSE), (3, FALSE, TRUE)")
-        assert [row[4:] for row in table] == close_to(model.predict_proba(X), 1e-6)
+    columns = f"zip {number}, member BOOLEAN, paid BOOLEAN, bruises BOOLEAN, day DATE"
+    values = "(2139, TRUE, FALSE, TRUE, '2020-01-02'), (3, FALSE, TRUE, FALSE, '2020-01-03')"
+    table = scored(execute, model, columns, values)
+    assert [row[6:] for row in table] == close_to(model.predict_proba(X), 1e-6)
+
+
+@pytest.mark.parametrize("name", ["scores", "cells", "answer", "t"])
+def test_the_querys_own_names_hide_none_of_the_tables(execute, name):
+    others = ["t", "answer", "value", "key", "k", "score", "best", "odds", "start", "zero", "x1", "mean0"]
+    columns = "kg INTEGER, coat TEXT, " + ", ".join(f'"{other}" INTEGER' for other in others)
+    [row] = scored(execute, PETS, columns, "(6, 'a'" + ", 7" * len(others) + ")", name)
+    assert row[:-3] == [6, "a", *[7] * len(others)]
+    assert [row[-2:]] == close_to(PETS.predict_proba([[6, "a"]]), 1e-6)

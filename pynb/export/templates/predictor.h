@@ -29,7 +29,7 @@ static const char model_ascii_roles[129] = "";
 static const long model_roles_starts[] = {0}, model_casing_starts[] = {0}, model_lower[][2] = {{0, 0}};
 static const unsigned short model_name_starts[] = {0};
 static const float model_start[2] = {0, 0}, model_logs[][2] = {{0, 0}, {0, 0}};
-static const MODEL_CELL model_numbers[] = {0}, model_codes[] = {0}, model_threshold = 0;
+static const MODEL_CELL model_numbers[] = {0}, model_codes[] = {0}, model_gaps[] = {0}, model_threshold = 0;
 static const int model_curve_columns[] = {0};
 static const struct { model_real mean[2], scale[2], peak[2]; } model_curves[] = {{{0}, {1}, {0}}};
 static const struct { int column; model_real mean[2], scale[2], peak[2]; } model_twins[] = {{0, {0}, {1}, {0}}};
@@ -42,6 +42,12 @@ static const struct { int feature, k; } model_required[] = {{0, 0}};
 // ---- Code
 
 #define MODEL_LENGTH(table) ((int)(sizeof(table) / sizeof *(table)))
+
+// A numeric column's cell, or NaN if it is missing.
+static inline MODEL_CELL model_number(const MODEL_CELL *row, int column) { //: curves twins clipped bins
+    for (int j = 0; j < MODEL_LENGTH(model_gaps); j++) if (row[column] == model_gaps[j]) return NAN; //: gaps
+    return row[column];
+}
 
 static inline void model_add(model_real *scores, const float *logs, model_real times) { //: bins categories counts texts
     for (int k = 0; k < MODEL_CLASSES; k++) scores[k] += times * (model_real)logs[k];
@@ -86,7 +92,7 @@ static inline model_real model_odds(const MODEL_CELL *row, const model_real *sco
     model_real sum = 0;
     for (int j = 0; j < MODEL_LENGTH(model_twins); j++) {
         const model_real *mean = model_twins[j].mean, *scale = model_twins[j].scale, *peak = model_twins[j].peak;
-        model_real x = (model_real)row[model_twins[j].column];
+        model_real x = (model_real)model_number(row, model_twins[j].column);
         if (isnan(x)) continue;
         model_real z = (x - mean[k]) * scale[k], other_z = (x - mean[other]) * scale[other];
         model_real gap = scale[k] == scale[other] ? (mean[other] - mean[k]) * scale[k] : z - other_z;
@@ -284,7 +290,7 @@ static inline int model_scores(const MODEL_CELL *row, const char *const *texts, 
     for (int j = 0; j < MODEL_LENGTH(model_curves); j++) { //: curves
         int column = j;
         column = model_curve_columns[j]; //: scattered
-        model_real x = (model_real)row[column];
+        model_real x = (model_real)model_number(row, column);
         if (isnan(x)) continue;
         #if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__OPTIMIZE_SIZE__)
         #pragma GCC unroll 4
@@ -295,7 +301,7 @@ static inline int model_scores(const MODEL_CELL *row, const char *const *texts, 
         }
     }
     for (int j = 0; j < MODEL_LENGTH(model_clipped); j++) { //: clipped
-        model_real x = (model_real)row[model_clipped[j].column], logs[MODEL_CLASSES];
+        model_real x = (model_real)model_number(row, model_clipped[j].column), logs[MODEL_CLASSES];
         if (isinf(x)) return -1;
         if (isnan(x)) continue;
         x = x < model_clipped[j].low ? model_clipped[j].low : x > model_clipped[j].high ? model_clipped[j].high : x;
@@ -309,7 +315,7 @@ static inline int model_scores(const MODEL_CELL *row, const char *const *texts, 
         for (int k = 0; k < MODEL_CLASSES; k++) scores[k] -= top - logs[k] < clip ? top - logs[k] : clip;
     }
     for (int j = 0; j < MODEL_LENGTH(model_bins); j++) { //: bins
-        MODEL_CELL x = row[model_bins[j].column];
+        MODEL_CELL x = model_number(row, model_bins[j].column);
         if (isinf(x)) return -1;
         if (isnan(x)) continue;
         int bin = model_rank(model_numbers + model_bins[j].numbers, model_bins[j].count, x);
@@ -380,12 +386,12 @@ static inline int model_predict_proba_with_texts( //: text_columns
     return model_answer(row, texts, out);
 }
 
-static inline int model_predict_text(const char *text) { //: messages
+static inline int model_predict_text(const char *text) { //: messages lone_text
     model_real scores[MODEL_CLASSES];
     return model_scores(0, &text, scores);
 }
 
-static inline int model_predict_proba_text(const char *text, float out[MODEL_CLASSES]) { //: messages
+static inline int model_predict_proba_text(const char *text, float out[MODEL_CLASSES]) { //: messages lone_text
     return model_answer(0, &text, out);
 }
 

@@ -5,7 +5,7 @@
 export const classes = ["only"];
 const COLUMNS = ["x"], START = [0], THRESHOLD = 0, SHORTEST = 1, LONGEST = 1, GLUE = " ";
 const CURVES = [], TWINS = [], CLIPPED = [], BINS = [], CATEGORIES = [], COUNTS = [], REQUIRED = [], TEXTS = [];
-const LOWER = new Map(), ASCII_ROLES = "g".repeat(128), ROLES = [[0], ["1114112g"]], CASING = ROLES;
+const GAPS = [], LOWER = new Map(), ASCII_ROLES = "g".repeat(128), ROLES = [[0], ["1114112g"]], CASING = ROLES;
 // ---- Code
 const POSITIONS = new Map(COLUMNS.map((name, column) => [name, column])); //: names counts
 
@@ -26,6 +26,7 @@ function finite(name, x) { //: curves twins clipped bins counts
 }
 
 function number(row, column) { //: curves twins clipped bins
+  if (GAPS.includes(row[column])) return null; //: gaps
   return isMissing(row[column]) ? null : finite(COLUMNS[column], row[column]);
 }
 
@@ -202,6 +203,7 @@ function addText(scores, message, text) { //: texts
 }
 
 function proba(row) {
+  if (typeof row === "string") row = [row]; //: lone_text
   if (!isList(row)) row = byName(row); //: names
   if (!isList(row) || row.length !== COLUMNS.length) throw new Error(`a row must list ${COLUMNS.length} cells`); //: tables
   let scores = [...START];

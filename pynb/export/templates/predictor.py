@@ -12,7 +12,7 @@ except ImportError:  #: texts
 INF = float("inf")
 # ---- The model's data replaces this sample
 CLASSES, COLUMNS, START = ["only"], ("x",), (0.0,)
-CURVES = TWINS = CLIPPED = BINS = CATEGORIES = COUNTS = REQUIRED = TEXTS = ()
+CURVES = TWINS = CLIPPED = BINS = CATEGORIES = GAPS = COUNTS = REQUIRED = TEXTS = ()
 THRESHOLD, SHORTEST, LONGEST, GLUE = 0.0, 1, 1, " "
 LOWER, ASCII_ROLES = {}, "g" * 128
 ROLES = CASING = ((0,), ("1114112g",))
@@ -27,6 +27,7 @@ def _number(row, column):  #: curves twins clipped bins
     x = row[column]
     if isinstance(x, (str, bytes)) or x in (INF, -INF):
         raise _bad(COLUMNS[column], x, "a finite number")
+    x = None if x in GAPS else x  #: gaps
     return None if x is None or x != x else float(x)
 
 
@@ -226,6 +227,7 @@ def _add_text(scores, message, lines, required):  #: texts
 
 
 def _proba(row):
+    row = [row] if isinstance(row, str) else row  #: lone_text
     row = _in_order(_as_dict(row))  #: names
     if isinstance(row, (str, dict)) or len(row) != len(COLUMNS):  #: tables
         raise ValueError("a row must list " + str(len(COLUMNS)) + " cells")
@@ -268,7 +270,7 @@ def _proba(row):
 
 
 def predict_proba(rows):
-    if isinstance(rows, (str, dict)) or hasattr(rows, "columns"):  #: messages
+    if isinstance(rows, (str, dict)) or hasattr(rows, "columns"):  #: messages lone_text
         raise ValueError("give a list of messages")
     return [_proba(row) for row in rows]
 

@@ -65,4 +65,5 @@ FROM $table AS t CROSS JOIN json_each(json((
     ELSE '' END || ']}'
     FROM shares
 ))) AS answer
-ORDER BY row_number() OVER () -- Without this, DuckDB's threads would mix the rows.
+-- Without this, the threads of DuckDB would mix the rows.
+ORDER BY row_number() OVER ()
