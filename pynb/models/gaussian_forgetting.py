@@ -39,45 +39,45 @@ def combined_slack(
     )
 
 
+def first_slack(weight: float, mean: float, squares: float) -> Slack:
+    """The rounding that learning has left, more or less at random."""
+    rounding, spread = EPSILON * (1 + sqrt(min(weight, 1e4))), sqrt(squares) * sqrt(weight)
+    return rounding * (abs(mean) * weight + spread), rounding * (2 * squares + abs(mean) * spread), mean
+
+
+def are_same(total: Moments, part: Moments, slack: Slack) -> bool:
+    weight, mean, squares, _ = total
+    mean_slack = 100 * slack[0] / weight
+    squares_slack = 4 * slack[1] + (2 * abs(mean - slack[2]) + mean_slack) * mean_slack * weight
+    return abs(part[1] - mean) <= mean_slack and abs(part[2] - squares) <= TOLERANCE * squares + squares_slack
+
+
 def separated(column: Key, total: Moments, part: Moments, unweighted: bool) -> Moments | None:
     """The inverse of `combined`.
 
     >>> separated("x", (3.0, 3.0, 14.0, None), (1.0, 6.0, 0.0, None), True)[:3]
     (2.0, 1.5, 0.5)
     """
-    (weight, mean, squares, slack), (part_weight, part_mean, part_squares, _) = total, part
+    (weight, mean, squares, old_slack), (part_weight, part_mean, part_squares, _) = total, part
+    slack = old_slack or first_slack(weight, mean, squares)
     left, gap = less(weight, part_weight, "column", column), part_mean - mean
-    size = (abs(mean) + sqrt(squares / weight)) * weight
-    if slack is None:  # Learning has rounded too, more or less at random.
-        steps = 1 + sqrt(min(weight, 1e4))
-        slack = (
-            EPSILON * steps * size,
-            EPSILON * steps * (2 * squares + abs(mean) * sqrt(squares) * sqrt(weight)),
-            mean,
-        )
     if not left:
-        mean_slack = 100 * slack[0] / weight
-        squares_slack = (
-            TOLERANCE * squares + 4 * slack[1] + (2 * abs(mean - slack[2]) + mean_slack) * mean_slack * weight
-        )
-        if abs(gap) > mean_slack or abs(squares - part_squares) > squares_slack:
+        if not are_same(total, part, slack):
             raise never_learned("column", column)
         return None
-
     left_mean = mean - gap * (part_weight / left)
     left_squares = squares - part_squares - gap * gap * part_weight * (weight / left)
+
+    if not old_slack:  # Anchor it where the mean is now, and is likely to stay.
+        slack = blurred((0.0, slack[1], left_mean), slack[0], mean, 0.0)
+    if part_squares:  # The part's own mean was rounded.
+        slack = blurred(slack, EPSILON * abs(part_mean) * part_weight, part_mean, 0.0)
     rounding = EPSILON * (weight / left if weight % 1 or part_weight % 1 else 1)  # Fractions blur `left` too.
-    # The anchor is where the first forgetting leaves the mean, which is likely to stay near.
-    slack = blurred((0.0, slack[1], slack[2] if total[3] else left_mean), slack[0], slack[2], 0.0)
-    slack = blurred(slack, EPSILON * abs(part_mean) * part_weight * (part_squares > 0), part_mean, 0.0)
-    slack = blurred(
-        slack,
-        EPSILON * abs(left_mean) * left + 3 * rounding * abs(gap) * part_weight,
-        left_mean,
-        5 * rounding * squares,
-    )
+    error = EPSILON * abs(left_mean) * left + 3 * rounding * abs(gap) * part_weight
+    slack = blurred(slack, error, left_mean, 5 * rounding * squares)
     mean_slack = slack[0] / left
     squares_slack = slack[1] + (2 * abs(left_mean - slack[2]) + mean_slack) * slack[0]
+
     one_row = unweighted and left == 1
     if left_squares < -4 * squares_slack or (one_row and left_squares > 4 * squares_slack):
         raise never_learned("column", column)

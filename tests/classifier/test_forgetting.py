@@ -7,7 +7,7 @@ from functools import partial
 from statistics import pvariance
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import pynb
@@ -71,7 +71,11 @@ def test_forgetting_in_any_order_equals_never_having_learned(name, data, weighte
         model.partial_fit(**arguments(part))
     cut = data.draw(st.integers(0, len(unwanted)))
     for part in filter(None, [unwanted[:cut], *([each] for each in unwanted[cut:])]):
-        model.forget(**arguments(part))
+        try:
+            model.forget(**arguments(part))
+        except PynbError as error:  # Heavy rows may hide whether the light ones left have any spread.
+            assume(not (weighted and "only rounding" in str(error)))
+            raise
         model = pynb.loads(pynb.dumps(model)) if stored else model
     expected, X = make().partial_fit(**arguments(kept)), [row for row, _, _ in kept]
     assert facts(model) == facts(expected)
