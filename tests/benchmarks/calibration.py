@@ -21,8 +21,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.compose import make_column_transformer
 from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import GradientBoostingClassifier
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
@@ -77,11 +77,12 @@ def table_models(X):
             remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
         ),
     )
+    boosting = HistGradientBoostingClassifier(max_leaf_nodes=8, l2_regularization=3)  # The defaults overfit.
     return {
         "plain": MixedNB(),
         PEER: prepared(CalibratedClassifierCV(MixedPeer(len(numeric)), cv=Folds())),
         "logistic regression": prepared(LogisticRegression(max_iter=1000)),
-        "gradient boosting": prepared(GradientBoostingClassifier(random_state=0)),
+        "gradient boosting": prepared(boosting),
     }
 
 
@@ -90,7 +91,7 @@ def text_models():
     return {
         "plain": TextNB(),
         PEER: prepared(CalibratedClassifierCV(naive_bayes.MultinomialNB())),
-        "logistic regression": prepared(LogisticRegression(max_iter=1000)),
+        "logistic regression": prepared(TfidfTransformer(sublinear_tf=True), LogisticRegression(C=30)),
     }
 
 
