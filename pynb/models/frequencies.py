@@ -7,6 +7,7 @@ from operator import mul
 
 from ..cells import ordered
 from ..probability import log_ratio
+from ..rows.lists import tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,8 +64,11 @@ class Frequencies:
         logs = self.cache[key] = self.logs(key)
         return logs
 
-    def score(self, keys: Iterable[Key], counts: list[float] | None, start: Logs) -> Logs:
+    def score(self, keys: Sequence[Key], counts: list[float] | None, start: Logs) -> Logs:
         """`start`, plus each key's logs times its count. Without counts, each key counts once."""
+        if counts is None and len(keys) > 500:  # A long message repeats its words.
+            distinct = tally(keys)
+            keys, counts = list(distinct), list(distinct.values())
         cached, vectors = self.cache.get, [start]
         for key in keys:
             vectors.append(cached(key) or self.look_up(key))

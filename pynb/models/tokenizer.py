@@ -74,6 +74,8 @@ class Tokenizer:
     def words(self, message: object) -> list[str]:
         if isinstance(message, str):
             return self.findall(message.lower()) if self.findall else words_of(message, self.rules)
+        if type(message) is list and set(map(type, message)) <= {str}:
+            return message
         words = as_list(message)
         if not (isinstance(words, (list, tuple)) and all(isinstance(word, str) for word in words)):
             raise PynbError(f"{shown(message)}, is not a message: give a string, or a list of strings")

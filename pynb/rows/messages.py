@@ -64,10 +64,10 @@ class MessageReader(RowReader):
 
 def as_message(number: int, row: Any) -> Row:
     """A string, or a list of plain strings."""
+    if isinstance(row, str) or (type(row) is list and set(map(type, row)) <= {str}):
+        return row
     from .records import fields_of
 
-    if isinstance(row, str):
-        return row
     if type(row) is dict:
         names, cells = list(row), list(row.values())
     else:
