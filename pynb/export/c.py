@@ -33,12 +33,11 @@ def to_c(plan: Plan, name: str) -> str:
 def usage(plan: Plan, name: str) -> list[str]:
     if plan.kinds in ([], ["text"]):
         return [f'int k = {name}_predict_text("some UTF-8 text"); gives the index of a class, or -1.']
-    lookups = {part.column for part in plan.categories}
     cells = [
         "NAN"
         if cell is None or plan.kinds[column] == "text"
         else f"{name}_category({column}, {quoted(str(cell))})"
-        if column in lookups
+        if column in plan.learned
         else repr(cell)
         for column, cell in enumerate(example_row(plan))
     ]
@@ -51,28 +50,25 @@ def usage(plan: Plan, name: str) -> list[str]:
     lines += [f"int k = {name}_{call}; gives the index of a class, or -1."]
     lines += [
         f"A float may be too coarse for column {column}: #define {name.upper()}_CELL double first."
-        for column, curves in all_curves(plan)
-        if any(abs(mean) * scale > FAR_FROM_ZERO for mean, scale, _ in curves)
+        for column, curves in plan.all_curves().items()
+        if far_from_zero(curves)
     ]
     return lines
 
 
-def all_curves(plan: Plan) -> list[tuple[int, list[Curve]]]:
-    return [(part.column, part.curves) for parts in (plan.curves, plan.twins, plan.clipped) for part in parts]
+def far_from_zero(curves: list[Curve]) -> bool:
+    return any(abs(curve.mean) * curve.scale > FAR_FROM_ZERO for curve in curves)
 
 
 def needs_doubles(plan: Plan) -> bool:
     """Whether 32 bits could miss 1e-3: in a long sum, far from 0, or where curves are nearly as wide."""
-    columns = all_curves(plan)
+    columns = plan.all_curves().values()
     if plan.texts or plan.counts or len(columns) + len(plan.bins) + len(plan.categories) > MOST_TERMS:
         return True
-    for _, curves in columns:
+    for curves in columns:
         scales = sorted(curve.scale for curve in curves)
-        if not 1e-20 < scales[0] <= scales[-1] < 1e20 or any(
-            abs(c.mean) * c.scale > FAR_FROM_ZERO for c in curves
-        ):
-            return True
-        if any(wider > 0.9999 * narrower for wider, narrower in zip(scales, scales[1:])):
+        nearly_as_wide = any(wider > 0.9999 * narrower for wider, narrower in zip(scales, scales[1:]))
+        if nearly_as_wide or far_from_zero(curves) or not 1e-20 < scales[0] <= scales[-1] < 1e20:
             return True
     return False
 
@@ -81,7 +77,7 @@ class Data:
     """The model's constants. Parts share tables of logs, numbers and names, and say where theirs start."""
 
     def __init__(self, plan: Plan, prefix: str) -> None:
-        self.prefix, self.needs = prefix, plan.needs()
+        self.prefix, self.cell, self.needs = prefix, f"{prefix.upper()}_CELL", plan.needs()
         self.lines: list[str] = []
         self.logs: list[Logs] = list(plan.counts)
         self.numbers: list[float] = []
@@ -110,10 +106,6 @@ class Data:
         if plan.texts:
             self.add_texts(plan)
         self.add_shared_tables()
-
-    @property
-    def cell(self) -> str:
-        return f"{self.prefix.upper()}_CELL"
 
     def as_cell(self, x: float) -> str:
         """Rounded by the compiler as the caller's cells are, so that one equal to an edge stays equal."""

@@ -109,10 +109,8 @@ def header(
 def example_row(plan: Plan) -> list[Key]:
     """Cells to show in a call; None is a missing one."""
     row: list[Key] = [{"count": 1, "text": "some text", "gaussian": 1}.get(kind) for kind in plan.kinds]
-    for parts in (plan.curves, plan.twins, plan.clipped):
-        for part in parts:
-            mean = part.curves[0].mean
-            row[part.column] = round(mean) if 100 < abs(mean) < 1e15 else float(f"{mean:.2g}")
+    for column, [(mean, _, _), *_] in plan.all_curves().items():
+        row[column] = round(mean) if 100 < abs(mean) < 1e15 else float(f"{mean:.2g}")
     for lookup in plan.categories:
         row[lookup.column] = next(iter(lookup.logs), None)
     return row

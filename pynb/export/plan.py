@@ -115,10 +115,10 @@ class Plan:
             low, high = float(f"{min(means) - reach:.12g}"), float(f"{max(means) + reach:.12g}")
             clip = round(part.weight * part.clip, DECIMALS)
             self.clipped.append(ClippedColumn(column, curves, clip, low, high))
+        elif len(set(scales)) < len(scales):
+            self.twins.append(CurveColumn(column, curves))
         else:
-            (self.twins if len(set(scales)) < len(scales) else self.curves).append(
-                CurveColumn(column, curves)
-            )
+            self.curves.append(CurveColumn(column, curves))
 
     def add_lookup(self, column: int, part: Lookup) -> None:
         sorts = {sort_of(category) for category in part.logs}
@@ -152,6 +152,7 @@ class Plan:
         rules = {
             "once": part.once or part.absent is not None,
             "damped": part.damped,
+            "undamped": not part.damped,
             "words": tokenizer.analyzer == "word",
             "characters": tokenizer.analyzer == "char",
             "ngrams": tokenizer.longest > 1,
@@ -170,9 +171,14 @@ class Plan:
         self.start = [first + fsum(rest) for first, rest in zip(self.start, zip(*finite.values()))]
         return {key: [a - b for a, b in zip(logs[key], finite[key])] for key in logs}, required
 
+    def all_curves(self) -> dict[int, list[Curve]]:
+        return {
+            part.column: part.curves for parts in (self.curves, self.twins, self.clipped) for part in parts
+        }
+
     def check_idle_columns(self) -> None:
         """A numeric column that tells nothing gets one bin, so that text in it is still an error."""
-        read = {part[0] for parts in (self.curves, self.twins, self.clipped, self.bins) for part in parts}
+        read = {*self.all_curves(), *(part.column for part in self.bins)}
         for column, kind in enumerate(self.kinds):
             if kind in ("gaussian", "bernoulli") and column not in read:
                 self.bins.append(BinColumn(column, [], [self.nothing]))

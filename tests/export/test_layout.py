@@ -87,10 +87,10 @@ def test_the_manuals_c_and_javascript_run(tmp_path, monkeypatch):
 
 def test_iris_holds_only_what_it_needs_and_fits_a_small_heap(tmp_path):
     source = to_predictor(GaussianNB().fit(*load_iris()), "python")
-    assert len(source) < 2100
+    assert len(source) < 2000
     (tmp_path / "iris.py").write_text(source)
     job = "import iris; print(iris.predict([[5, 3, 4, 1.3]]))"
-    assert output(program("micropython"), "-X", "heapsize=20k", "-c", job, cwd=tmp_path) == "[1]\n"
+    assert output(program("micropython"), "-X", "heapsize=16k", "-c", job, cwd=tmp_path) == "[1]\n"
 
 
 @pytest.mark.parametrize("name", samples.ROWS)

@@ -274,13 +274,13 @@ static inline int model_add_text(model_real *scores, int j, const char *text) { 
 
 // The first of the best classes, or -1 if all are ruled out.
 static inline int model_best(const model_real *scores) {
-    int best = 0;
-    model_real top = scores[0];
-    for (int k = 1; k < MODEL_CLASSES; k++) {
+    int best = -1;
+    model_real top = (model_real)-INFINITY;
+    for (int k = 0; k < MODEL_CLASSES; k++) {
         best = scores[k] > top ? k : best;
         top = scores[k] > top ? scores[k] : top;
     }
-    return top > (model_real)-INFINITY ? best : -1;
+    return best;
 }
 
 // Fill in each class's log score, and give the best class, or -1.

@@ -13,7 +13,7 @@ const isList = (value) => Array.isArray(value) || ArrayBuffer.isView(value);
 
 const isMissing = (x) => x === null || x === undefined || Number.isNaN(x); //: tables
 
-function bad(name, value, problem) { //: tables counts
+function bad(name, value, problem) { //: curves twins clipped bins categories counts
   const shown = typeof value === "string" ? JSON.stringify(value) : String(value);
   return new Error(`column ${JSON.stringify(name)}: ${shown} is not ${problem}`);
 }
@@ -52,15 +52,7 @@ function add(scores, logs, times = 1) { //: curves clipped bins categories count
 const largest = (values) => values.reduce((a, b) => Math.max(a, b));
 
 // How many are below x.
-function rank(rising, x) { //: bins texts
-  let low = 0, high = rising.length;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (rising[middle] < x) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+const rank = (rising, x) => rising.filter((each) => each < x).length; //: bins texts
 
 function heights(x, curves) { //: curves clipped
   return curves.map((curve) => curve[2] - ((x - curve[0]) * curve[1]) ** 2);
@@ -195,9 +187,8 @@ function addText(scores, message, text) { //: texts
   tokens = ngrams(tokens); //: ngrams
   tokens = [...new Set(tokens)]; //: once
   const found = tokens.filter((token) => logs.has(token));
-  let share = 1;
-  share = 1 / Math.sqrt(found.length); //: damped
-  for (const token of found) add(scores, logs.get(token), share);
+  for (const token of found) add(scores, logs.get(token)); //: undamped
+  for (const token of found) add(scores, logs.get(token), found.length ** -0.5); //: damped
   const required = text[2]; //: required_words
   for (const [token, k] of required) if (!found.includes(token)) scores[k] = -Infinity; //: required_words
 }

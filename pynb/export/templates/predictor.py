@@ -1,6 +1,8 @@
 # The fixed code of a Python predictor. For MicroPython's memory, it has no annotations or docstrings.
+# Nor has it f-strings, which small builds lack.
 # A line that ends in tags is kept only for a model that needs one of them: see layout.py.
 # mypy: ignore-errors
+# ruff: noqa: UP031
 # ---- Code
 from math import exp
 
@@ -19,14 +21,14 @@ ROLES = CASING = ((0,), ("1114112g",))
 # ---- Code
 
 
-def _bad(column, value, problem):  #: tables counts
-    return ValueError("column " + repr(column) + ": " + repr(value) + " is not " + problem)
+def _bad(column, value, problem):  #: categories counts
+    return ValueError("column %r: %r is not %s" % (column, value, problem))
 
 
 def _number(row, column):  #: curves twins clipped bins
     x = row[column]
     if isinstance(x, (str, bytes)) or x in (INF, -INF):
-        raise _bad(COLUMNS[column], x, "a finite number")
+        raise ValueError("column %r: %r is not a finite number" % (COLUMNS[column], x))
     x = None if x in GAPS else x  #: gaps
     return None if x is None or x != x else float(x)
 
@@ -44,7 +46,7 @@ def _in_order(row):  #: names
         return row
     unknown = list(set(row) - set(COLUMNS))
     if unknown and len(row) - len(unknown) < len(COLUMNS):
-        raise ValueError("column " + repr(unknown[0]) + " is unknown, and another is absent")
+        raise ValueError("column %r is unknown, and another is absent" % (unknown[0],))
     return [row.get(name) for name in COLUMNS]
 
 
@@ -96,7 +98,7 @@ def _add_counts(scores, row):  #: counts
     if isinstance(row, dict):
         cells = row.items()
     elif isinstance(row, str) or len(row) != len(COLUMNS):
-        raise ValueError("a row needs " + str(len(COLUMNS)) + " cells")
+        raise ValueError("a row must list %d cells" % len(COLUMNS))
     else:
         cells = zip(COLUMNS, row)
     present = set()  #: required_counts
@@ -217,10 +219,9 @@ def _add_text(scores, message, lines, required):  #: texts
     tokens = _ngrams(tokens)  #: ngrams
     tokens = set(tokens)  #: once
     found = list(filter(None, [_look_up(lines, token) for token in tokens]))
-    share = 1
-    share = (len(found) or 1) ** -0.5  #: damped
     for logs in found:
-        _add(scores, map(float, logs.split()), share)
+        _add(scores, map(float, logs.split()))  #: undamped
+        _add(scores, map(float, logs.split()), len(found) ** -0.5)  #: damped
     for token, k in required:  #: required_words
         if token not in tokens:
             scores[k] = -INF
@@ -230,7 +231,7 @@ def _proba(row):
     row = [row] if isinstance(row, str) else row  #: lone_text
     row = _in_order(_as_dict(row))  #: names
     if isinstance(row, (str, dict)) or len(row) != len(COLUMNS):  #: tables
-        raise ValueError("a row must list " + str(len(COLUMNS)) + " cells")
+        raise ValueError("a row must list %d cells" % len(COLUMNS))
     scores = list(START)
     for column, curves in CURVES:  #: curves
         x = _number(row, column)

@@ -21,7 +21,7 @@ SELECT t.*,
     END AS prediction,
     $results
 -- The steps below score one row of t. Their answer is a JSON array: the best class, then the probabilities.
-FROM $table AS t CROSS JOIN json_each(json((
+FROM $table AS t LEFT JOIN json_each(json((
     -- A missing cell is NULL. A bad one leaves no row to score.
     WITH cells AS MATERIALIZED (
         SELECT
@@ -64,6 +64,6 @@ FROM $table AS t CROSS JOIN json_each(json((
         || $probabilities
     ELSE '' END || ']}'
     FROM shares
-))) AS answer
+))) AS answer ON TRUE
 -- Without this, the threads of DuckDB would mix the rows.
 ORDER BY row_number() OVER ()
