@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     Vector = Sequence[float]
 
 MOST_STEPS = 30
-LEAST_GAIN = 0.001  # as a share of the loss
 
 
 def inner(first: Vector, second: Vector) -> float:
@@ -23,14 +22,19 @@ def moved(point: Vector, distance: float, direction: Vector) -> list[float]:
 
 
 def minimized(
-    function: Callable[[Vector], tuple[float, list[float]]], point: Vector, scales: Vector, bounded: int
+    function: Callable[[Vector], tuple[float, list[float]]],
+    point: Vector,
+    scales: Vector,
+    bounded: int,
+    least_gain: Callable[[float], float],
 ) -> Vector:
     """The lowest point of a convex function, by L-BFGS. The first `bounded` coordinates stay 0 or more.
 
     `function` gives the height and the slope. Steps start out as slope · scale, so a scale of 0 holds still.
+    It stops when a step promises less than `least_gain(height)`.
 
     >>> bowl = lambda p: (50 * (p[0] + 1) ** 2 + 50 * (p[1] - 3) ** 2, [100 * (p[0] + 1), 100 * (p[1] - 3)])
-    >>> [round(x, 2) for x in minimized(bowl, [1.0, 1.0], [0.003, 0.003], bounded=1)]
+    >>> [round(x, 2) for x in minimized(bowl, [1.0, 1.0], [0.003, 0.003], 1, lambda height: 0.01)]
     [0.0, 3.0]
     """
     loss, slope = function(point)
@@ -40,7 +44,7 @@ def minimized(
         free = [x > 0 or rise < 0 for x, rise in zip(point[:bounded], slope)]
         free += [scale > 0 for scale in scales[bounded:]]
         step = newton_step(list(map(mul, slope, free)), history[-8:], scales, free)
-        if -inner(step, slope) <= LEAST_GAIN * loss:
+        if -inner(step, slope) <= least_gain(loss):
             break
         trial = moved(point, distance, step)
         trial[:bounded] = [max(x, 0.0) for x in trial[:bounded]]

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from .minimizing import Vector
 
 RIDGE, CROWDED_RIDGE, INTERCEPT_RIDGE = 3.0, 100.0, 1.0
+LEAST_GAIN = 0.001  # of the loss, for a step of the usual cost
+USUAL_COST = 33_000  # rows × terms × classes
 
 
 class Matrix:
@@ -106,7 +108,14 @@ class Regression:
         scales = [
             on / (bend + pull) for on, bend, pull in zip(free, bends[:width] + own_bends * classes, ridges)
         ]
-        return self.split(minimized(loss_and_slope, origin, scales, width))
+        unaided, _ = self.errors([[prior] * len(self.truths) for prior in self.log_priors])
+
+        def least_gain(loss: float) -> float:
+            """A step must be worth its cost, unless the columns have gained little so far."""
+            cost = min(len(self.truths) * width * classes / USUAL_COST, 10)
+            return LEAST_GAIN * max(loss, cost * min(loss, unaided - loss))
+
+        return self.split(minimized(loss_and_slope, origin, scales, width, least_gain))
 
 
 class TwoClassRegression(Regression):

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pynb import CalibratedNB
-from pynb.models.calibrated import minimizing, regression
+from pynb.models.calibrated import regression
 from pynb.models.calibrated.histograms import KEPT_CELLS, Measured, deciles
 
 SPREADS = {
@@ -53,7 +53,7 @@ def test_leaving_a_row_out_equals_never_having_learned_it(more):
 @pytest.mark.parametrize("classes", [2, 4])
 def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
     np, optimize = pytest.importorskip("numpy"), pytest.importorskip("scipy.optimize")
-    monkeypatch.setattr(minimizing, "LEAST_GAIN", 1e-12)
+    monkeypatch.setattr(regression, "LEAST_GAIN", 1e-12)
     rng, lanes = np.random.default_rng(0), classes if classes > 2 else 1
     truths, counts = rng.integers(0, classes, 300), rng.uniform(0.5, 1.5, 300)
     hits = np.eye(classes)[truths].T
