@@ -134,19 +134,17 @@ class Examiner:
         )
         # A control proves nothing beside another mistake, of which its case may show one more effect.
         unknown = [case for case in failed if not self._is_explained(case) and self._is_isolated(case)]
-        alone = all(quirk.name for quirk in self.finding.theory) and all(
-            case.proves or case.suite == "edge" for case in unknown
-        )
+        alone = self._is_conventional() and all(case.proves or case.suite == "edge" for case in unknown)
         groups: dict[tuple[str, object], list[Case]] = {}
         for case in sorted(failed, key=lambda case: not self._is_explained(case)):
             if self._is_explained(case):
                 key: tuple[str, object] = self.finding.cause, None
-            elif case.proves and case in unknown and alone:
+            elif case.proves and case in unknown and alone and self._fails_again(case):
                 key = case.catches, None
             elif "error" in self.answers[case]:
                 key = "", self._symptoms(self._under(case), self.answers[case])
-            else:  # each edge case is about one thing
-                key = "", (self._flaw(case), case.catches * (case.suite == "edge"))
+            else:  # an edge case is about one thing, unless plainer cases fail too
+                key = "", (self._flaw(case), case.catches * (case.suite == "edge" and case in unknown))
             groups.setdefault(key, []).append(case)
         faults = []
         for number, ((cause, _), alike) in enumerate(groups.items()):
@@ -170,9 +168,18 @@ class Examiner:
             )
         return False
 
+    def _fails_again(self, case: Case) -> bool:
+        """A fault that comes and goes is not due to what sets a case apart from its twin."""
+        with suppress(Broken):
+            return bool(objection(self._under(case), self.ask(case), self.tolerance))
+        return True
+
     def _is_explained(self, case: Case) -> bool:
         seen = self.seen.get(self._under(case))
         return bool(self.finding.cause and seen and seen.fits(self.finding.theory))
+
+    def _is_conventional(self) -> bool:
+        return all(quirk.name for quirk in self.finding.theory)
 
     def _is_close(self, case: Case) -> bool:
         """Whether rounding alone may have spoiled the posteriors."""
@@ -182,10 +189,10 @@ class Examiner:
         )
 
     def _is_isolated(self, case: Case) -> bool:
-        """Whether the case is plainly wrong, though each of its line of controls passes or is explained."""
+        """Whether the case is plainly wrong, though its controls pass or differ only by a convention."""
         return not self._is_close(case) and all(
             "unsupported" not in self.answers.get(control, {"unsupported": True})
-            and (not self._flaw(control) or self._is_explained(control))
+            and (not self._flaw(control) or self._is_explained(control) and self._is_conventional())
             for control in case.controls
         )
 

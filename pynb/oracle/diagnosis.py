@@ -24,6 +24,7 @@ MOST_QUIRKS, BEAM, RETRIALS, MOST_CASES = 3, 3, 8, 200
 TOSS_UP = 0.003  # nearer to a tie than this, a port of few digits may give either label
 ENOUGH_BITS, BITS_IN_A_ROW = 24, 10
 SMALL_CASE = 3000  # cells or characters
+VOCABULARY_PARAMS = {"ngram_range", "min_count"}
 UNWORKABLE = (ArithmeticError, ValueError, TypeError, LookupError, StopIteration)
 
 
@@ -138,9 +139,10 @@ def diagnose(
 
 
 def covers(theory: Theory, wrong: list[Observation]) -> bool:
-    """A second fault may spoil a few cases. But one with parameters may show a rival, alike by default."""
+    """A second fault may spoil a few cases. But a formula's parameter may show a rival, alike by default."""
     left = [o.case for o in wrong if o.firm and not o.fits(theory)]
-    return len(left) <= sum(o.firm for o in wrong) / 4 and not any(case.params for case in left)
+    telling = any(case.params.keys() - VOCABULARY_PARAMS for case in left)
+    return len(left) <= sum(o.firm for o in wrong) / 4 and not telling
 
 
 def traits(case: Case) -> list[str]:

@@ -60,7 +60,7 @@ class Case:
                 events += {
                     "fit": [("dropped", old), ("refitted", new)],
                     "partial_fit": [("followed", old), ("added", new)],
-                    "merge": [("joined", old), ("merged", new)],
+                    "merge": [("merged", new)],
                 }.get(call, [])
                 events += [("late", new)] * (("predict", 0) in steps[:step])
             held[on] = new if call == "fit" else old + new

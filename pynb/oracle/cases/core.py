@@ -61,7 +61,7 @@ RECIPES = [
     messages("punctuation", "punctuation kept in words", 'win! cash, (noon) lunch. "offer" win-win a1/b2?'),
     messages("white space", "a split at spaces only", "win\tcash lunch\nnoon offer\r\n \tprize  "),
     messages("digits", "digits left out of words", "100 2024 mp3 mp 4th th 50"),
-    messages("short words", "short or common words dropped", "a i to of the and ox"),
+    messages("short words", "short or common words dropped", "a x to of the and ox"),
     messages("alike words", "words stemmed, or badly compared", "wins winner winning stop pots spot tops"),
     messages("long words", "words cut to fit a buffer", LONG_WORDS, columns=30),
     messages("word presence", "repeats counted, or absent words ignored", params={"kind": "bernoulli"}),

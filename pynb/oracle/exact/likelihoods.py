@@ -84,8 +84,12 @@ def squares(cells: Cells, centre: Number) -> Any:
     return sum([w * (x - centre) ** 2 for w, x, _ in cells])
 
 
+def average(cells: Cells) -> Any:
+    return weighted_sum(cells) / weight(cells)
+
+
 def moments(cells: Cells) -> Normal:
-    mean = weighted_sum(cells) / weight(cells)
+    mean = average(cells)
     return Normal(mean, squares(cells, mean) / weight(cells))
 
 
@@ -97,7 +101,7 @@ def gaussian(model: ExactModel, table: Table, var_smoothing: Number | None = Non
             continue
         parts = {c: (weight(cells), moments(cells)) for c, cells in enumerate(classes) if cells}
         between = moments([(n, part.mean, 0) for n, part in parts.values()])
-        pooled = moments([(n, part.variance, 0) for n, part in parts.values()]).mean
+        pooled = average([(n, part.variance, 0) for n, part in parts.values()])
         whole = Normal(between.mean, between.variance + pooled)
         fitted[column] = []
         for c, cells in enumerate(classes):

@@ -13,9 +13,8 @@ from math import exp, log, sqrt, tau
 from statistics import fmean
 from typing import Any
 
-from .arithmetic import single
 from .conventions import SMALL, Change
-from .likelihoods import Cells, Normal, moments, squares, weight, weighted_sum
+from .likelihoods import Cells, Normal, moments, weight, weighted_sum
 from .model import Quirk
 
 ROUTES = {"partial_fit": "added", "merge": "merged", "fit": "refitted"}
@@ -48,11 +47,9 @@ def density(at: Any, root: float = 0.5, half: float = 0.5, power: int = 2) -> An
     return -root * log(tau * at.d.variance) - half * abs(at.x - at.d.mean) ** power / at.d.variance
 
 
-def from_squares(cells: Cells) -> float:
-    n, total, of_squares = weight(cells), 0.0, 0.0
-    for w, x, _ in cells:
-        total, of_squares = single(total + w * x), single(of_squares + single(w * x * x))
-    return single(of_squares / n) - single(single(total / n) ** 2)
+def is_held(example: Any) -> float:
+    """1 for a row that the model should hold in the end, whatever its weight, and 0 for any other."""
+    return float(not example.route & {"dropped", "elsewhere"})
 
 
 def comes_by(example: Any, calls: str) -> bool:
@@ -68,16 +65,8 @@ def earlier(at: Any) -> Any:
     return weighted_sum([cell for cell in at.cells if cell[2] not in later])
 
 
-def words_by(at: Any, calls: str, so: bool) -> set[str]:
-    """The words of the rows that came by these calls, or of those that did not."""
-    return {
-        w for e in at.examples if e.weight and comes_by(e, calls) == so for w in at.tokenizer.words(e.row)
-    }
-
-
-def old_vocabulary(value: Any, at: Any) -> Any:
-    known = words_by(at, at.k, False)
-    return len(known) if at.step == "outcomes" else [word for word in value if word in known]
+def earlier_words(at: Any) -> set[str]:
+    return {w for e in at.examples if e.weight and not comes_by(e, at.k) for w in at.tokenizer.words(e.row)}
 
 
 def overwritten(_: object, at: Any) -> Any:
@@ -136,12 +125,9 @@ def overflows(counter: str) -> dict[str, Change]:
     }
 
 
-def first(at: Any) -> Any:
-    return next(e for e in at.examples if e.weight and e.label == at.e.label)
-
-
-def last_batch(at: Any, label: object = None) -> Any:
-    return max(e.batch for e in at.examples if e.weight and label in (None, e.label))
+def superseded(w: float, at: Any) -> float:
+    own = [e.batch for e in at.examples if e.weight and e.label == at.e.label and comes_by(e, at.k)]
+    return w * (at.e.batch >= max(own, default=0))
 
 
 def at_start(classes: list[Cells], at: Any) -> set[object]:
@@ -155,7 +141,6 @@ GENERAL: Changes = {
     ("weight", ""): {
         "skips the first training row": lambda w, at: w * (at.i > 0),
         "skips the last training row": lambda w, at: w * (at.i < len(at.examples) - 1),
-        "skips the first row of each class": lambda w, at: w * (at.e is not first(at)),
     },
     ("prior weight, weight", ""): {"learns only the first {many} rows": lambda w, at: w * (at.i < at.k)},
     ("terms", "^(?!text)"): {
@@ -166,8 +151,7 @@ GENERAL: Changes = {
         "adds the columns' likelihoods, not their logs": lambda logs, at: [sum(map(exp, logs))],
     },
     ("terms", ""): {
-        "averages the log likelihoods": lambda logs, at: [fmean(logs)],
-        "takes the likelihoods' logs to base 10, but not the prior's": lambda logs, at: [sum(logs) / log(10)],
+        "averages the log likelihoods": lambda logs, at: [each / len(logs) for each in logs],
     },
     ("row", "gaussian|multinomial|complement|bernoulli"): {
         "cuts values to whole numbers": each_cell(lambda x, _: x and int(x)),
@@ -177,8 +161,6 @@ GENERAL: Changes = {
         "adds the prior, not its log": lambda _, at: at.prior,
         "counts the prior twice": lambda logged, at: 2 * logged,
         "counts the prior once for each column": lambda logged, at: len(at.row) * logged,
-        "subtracts the log of the prior": lambda logged, at: -logged,
-        "takes the prior's log to base 10": lambda logged, at: logged / log(10),
     },
     ("Normal", "saved"): {
         "adds {tiny} to every variance": lambda _, at: Normal(at.d[0], at.d[1] + at.k).score(at.x)
@@ -188,11 +170,9 @@ GENERAL: Changes = {
         "takes logs to base 10, and undoes them with exp": lambda scores, at: [s / log(10) for s in scores],
         "takes logs to base 2, and undoes them with exp": lambda scores, at: [s / log(2) for s in scores],
         "carries each class's score into the next": lambda scores, at: accumulate(scores),
-        "turns the sign of the scores": lambda scores, at: [-s for s in scores],
     },
     ("proba", ""): {
         "divides log scores by their sum, with no exp": lambda _, at: [s / sum(at.scores) for s in at.scores],
-        "lists the posteriors in reverse order": lambda proba, at: proba[::-1],
     },
     ("merits", ""): {
         "predicts the least likely class": lambda labels, at: dict(zip(labels, (-s for s in at.scores))),
@@ -211,13 +191,11 @@ GENERAL: Changes = {
     ("length, numerator", "core"): overflows("word counts and their totals"),
     ("rows", ""): {
         "divides by all the training rows, not by the class's": lambda n, at: sum(at.sizes),
-        "counts one row too many in each class": lambda n, at: n + 1,
     },
 }
 GAUSSIAN: Changes = {
     ("mean", BELLS): {
         "cuts means to whole numbers": lambda mean, at: int(mean),
-        "divides the sum for a mean by n - 1": lambda mean, at: mean * at.n / (at.n - 1),
         "divides the sum for a mean by all the training rows": lambda mean, at: mean * at.n / sum(at.sizes),
     },
     ("variance", BELLS): {
@@ -226,11 +204,6 @@ GAUSSIAN: Changes = {
         "divides variances by all the training rows": lambda v, at: v * at.n / sum(at.sizes),
         "pools the variances of all classes": lambda v, at: at.pooled,
         "takes the variance of the whole column": lambda v, at: at.whole.variance,
-        "takes variances about the whole column's mean": lambda v, at: (
-            squares(at.cells, at.whole.mean) / at.n
-        ),
-        "takes the mean of squares for the variance": lambda v, at: squares(at.cells, 0) / at.n,
-        "takes the variance from a 32-bit sum of squares": lambda v, at: from_squares(at.cells),
         "squares the gap to the old mean in Welford's update": welford(lambda n, m: m),
         "squares the gap to the old mean in Welford's update, from the second row": welford(
             lambda n, m: n and m
@@ -245,14 +218,12 @@ GAUSSIAN: Changes = {
         "leaves the square root out of 1 / sqrt(2 pi variance)": lambda _, at: density(at, root=1),
         "has the deviation under the root in 1 / sqrt(2 pi variance)": lambda _, at: density(at, root=0.25),
         "multiplies by sqrt(2 pi variance), where it should divide": lambda _, at: density(at, root=-0.5),
-        "takes the log of 2 pi variance to base 10": lambda _, at: density(at, root=0.5 / log(10)),
         "leaves the 2 out of the exponent (x - mean)^2 / (2 variance)": lambda _, at: density(at, half=1),
         "leaves the half out of both terms of the log density": lambda _, at: density(at, 1, 1),
         "uses |x - mean| for its square": lambda _, at: density(at, power=1),
         "uses |x - mean| for its square, and halves neither term": lambda _, at: density(at, 1, 1, 1),
         "multiplies the exponent by the variance": lambda _, at: density(at, half=at.d.variance**2 / 2),
         "divides the exponent by the deviation": lambda _, at: density(at, half=sqrt(at.d.variance) / 2),
-        "caps each density at 1": lambda score, at: min(score, 0),
         "adds {tiny} to each density": lambda score, at: log(exp(score) + at.k),
         "raises each density to {tiny}": lambda score, at: max(score, log(at.k)),
         "rounds means and variances to {decimals} decimals": (
@@ -265,15 +236,14 @@ COUNTED: Changes = {
         "adds alpha once to the denominator, not once for each outcome": lambda _, at: at.n + at.alpha,
         "adds nothing to the denominator when it smooths": lambda _, at: at.n,
         "adds the number of outcomes to the denominator, without alpha": lambda _, at: at.n + at.outcomes,
-        "never divides a smoothed count by its total": lambda *_: 1,
     },
     ("probability", DISCRETE): {
         "adds 1 to each count, whatever alpha is": lambda p, at: p * (at.count + 1) / (at.count + at.alpha),
-        "smooths only the counts of 0": lambda p, at: at.count / at.n or p,
+        "smooths only the counts of 0": lambda p, at: at.count / at.n if at.count else p,
+        "leaves out a word or value that the class never had": lambda p, at: p if at.count else 1,
         "raises each probability to {tiny}": lambda p, at: max(p, at.k),
     },
     ("alpha", DISCRETE): {
-        "adds alpha twice": lambda alpha, at: 2 * alpha,
         "cuts alpha to a whole number": lambda alpha, at: int(alpha),
     },
     ("outcomes", DISCRETE): {
@@ -307,7 +277,6 @@ COUNTED: Changes = {
     ("flag", "bernoulli|text"): {"does not binarize in training": lambda _, at: at.x},
     ("Coin", "bernoulli|text"): {
         "ignores absent features": lambda score, at: score * (at.x > at.d.threshold),
-        "swaps present and absent": lambda score, at: log(1 - exp(score)),
         "does not binarize queries": lambda _, at: at.x * log(at.d[0]) + (1 - at.x) * log(1 - at.d[0]),
     },
     ("row", "bernoulli"): {
@@ -317,20 +286,14 @@ COUNTED: Changes = {
 }
 REWRITTEN: Changes = {
     ("weight", "weights"): {
-        "ignores the weights": lambda w, at: 1.0,
+        "ignores the weights": lambda w, at: is_held(at.e),
         "cuts weights to whole numbers": lambda w, at: int(w),
-        "rounds weights to whole numbers": lambda w, at: int(w + 0.5),
-        "applies each weight twice": lambda w, at: w * w,
-        "takes a weight of 0 as 1": lambda w, at: w or 1.0,
-        "lets a row of weight 0 add words or categories": lambda w, at: w or 1e-300,
+        "takes a weight of 0 as 1": lambda w, at: w or is_held(at.e),
+        "lets a row of weight 0 add words or categories": lambda w, at: w or 1e-300 * is_held(at.e),
         "scales the weights to sum to 1": lambda w, at: w / sum(e.weight for e in at.examples),
-        "scales the weights to average 1": lambda w, at: w / fmean(e.weight for e in at.examples),
     },
     ("mean", "weights"): {"leaves the weights out of means": lambda _, at: fmean(x for _, x, _ in at.cells)},
     ("variance", "weights"): {
-        "leaves the weights out of variances": lambda _, at: fmean(
-            (x - at.mean) ** 2 for _, x, _ in at.cells
-        ),
         "leaves the weights out of the squared deviations, but divides by their sum": (
             lambda _, at: sum((x - at.mean) ** 2 for _, x, _ in at.cells) / at.n
         ),
@@ -355,10 +318,6 @@ REWRITTEN: Changes = {
         "closes up the gaps in a row": lambda row, at: dict(
             enumerate(x for x in row.values() if x is not None)
         ),
-        "fills a missing cell with the column's mean": lambda row, at: {
-            j: fmean(e.row[j] for e in at.examples if e.row[j] is not None) if x is None else x
-            for j, x in row.items()
-        },
     },
     ("weight", "missing"): {"drops a row that has a missing cell": lambda w, at: w * (None not in at.e.row)},
     ("rows", "missing"): {"counts missing cells in the n that it divides by": lambda n, at: at.sizes[at.c]},
@@ -367,40 +326,26 @@ REWRITTEN: Changes = {
         "counts missing cells in a variance's n": lambda v, at: v * at.n / at.sizes[at.c]
     },
     ("weight", "stream"): {
-        "keeps only a class's last batch": lambda w, at: w * (at.e.batch == last_batch(at, at.e.label)),
+        "replaces a class's earlier rows in {call}": superseded,
         "starts again at each partial_fit": rerouted("followed", 0),
-        "counts the earlier batches again at a partial_fit": rerouted("followed", 2),
         "ignores what partial_fit adds to a trained model": rerouted("added", 0),
         "keeps the estimates from its first query after {calls}": stale,
         "ignores the other model in a merge": rerouted("merged", 0),
-        "keeps only the other model in a merge": rerouted("joined", 0),
         "keeps the old rows when fit is called again": rerouted("dropped", 1),
-        "keeps only the last batch, in a merge too": lambda w, at: w * (at.e.batch == last_batch(at)),
-        "skips the first row of each batch": lambda w, at: (
-            w * (at.i and at.examples[at.i - 1].batch == at.e.batch)
-        ),
     },
     ("mean, variance", "stream"): {
         "averages two means in {call}, whatever their weights": running(share=lambda n, m: 0.5),
-        "swaps the weights of two means in {call}": running(share=lambda n, m: n / (n + m)),
-        "keeps the old mean in {call}": running(share=lambda n, m: 0),
         "leaves the gap between the means out of the variance in {call}": running(lambda n, m: 0),
         "leaves n m / (n + m) off the means' squared gap in {call}": running(lambda n, m: 1),
-        "leaves / (n + m) off the means' squared gap in {call}": running(lambda n, m: n * m),
     },
     ("count", "stream"): {"overwrites counts in {call}, where it should add them": overwritten},
     ("numerator", "stream"): {"overwrites counts in {call}, though it adds their totals": overwritten},
     ("length", "stream"): {
         "does not add to a class's total of words in {call}": lambda n, at: earlier(at),
-        "does not add to an existing class's total of words in {call}": lambda n, at: earlier(at) or n,
     },
     ("outcomes", "text.*stream"): {
-        "does not add to the size of the vocabulary in {call}": lambda k, at: len(words_by(at, at.k, False)),
-        "adds up the sizes of two vocabularies in a merge": (
-            lambda k, at: len(words_by(at, "merge", False)) + len(words_by(at, "merge", True))
-        ),
+        "does not add to the size of the vocabulary in {call}": lambda k, at: len(earlier_words(at)),
     },
-    ("outcomes, query words", "text.*stream"): {"adds no words to its vocabulary in {call}": old_vocabulary},
     ("alpha", "stream"): {
         "adds alpha again for each batch": lambda a, at: a * len({e.batch for e in at.examples if e.weight}),
         "adds alpha twice in a merge": lambda a, at: a * (1 + any("merged" in e.route for e in at.examples)),
@@ -439,10 +384,7 @@ TEXT: Changes = {
         "keeps apostrophes in words": split(r"[\w']+"),
         "splits words at any letter outside ASCII": split(r"(?a)\w+"),
         "drops words that are all digits": lambda words, at: [word for word in words if not word.isdigit()],
-        "drops stop words": lambda words, at: [
-            w for w in words if w not in ("a", "i", "to", "of", "the", "and")
-        ],
-        "drops the first word": lambda words, at: words[1:],
+        "drops stop words": lambda words, at: [w for w in words if w not in ("a", "to", "of", "the", "and")],
         "drops the last word": lambda words, at: words[:-1],
         "drops a word that ends the message": split(r"\w+(?=\W)"),
     },
@@ -458,9 +400,7 @@ TEXT: Changes = {
         ),
     },
     ("vocabulary", "text"): {"keeps only {many} words": lambda table, at: dict(list(table.items())[: at.k])},
-    ("tokens", "text"): {
-        "drops the last n-gram": lambda grams, at: grams[:-1] if " " in grams[-1] else grams
-    },
+    ("tokens", "text"): {"drops the last n-gram": lambda old, at: old[:-1] if " " in "".join(old) else old},
     ("met", "text"): {
         "asks for more than min_count, not at least": lambda n, at: n - 1,
         "counts messages for min_count, not occurrences": lambda n, at: weight([c for c in at.cells if c[1]]),
