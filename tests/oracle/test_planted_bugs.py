@@ -1,5 +1,6 @@
 """The suites pass correct ports and catch wrong ones, and a cause that is named is the true one."""
 
+import re
 import subprocess
 from contextlib import closing
 
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from pynb import TextNB
 from pynb.oracle import check, exact_proba
 from pynb.oracle.program import Program
 from tests.support import program
@@ -69,7 +71,7 @@ WORDS, LEARN = 're.findall(r"\\w+", message.lower())', "            if w:\n"
 STREAMING_BUGS = [
     (
         "gaussian",
-        "weights",
+        "weights stream",
         ("self.sizes[label] += w", "self.sizes[label] += 1"),
         "weights, in the priors only",
     ),
@@ -119,6 +121,7 @@ STREAMING_BUGS = [
     ("text", "core", (" if word in known]", "]"), "unseen-words-scored"),
     ("text", "core", ("for word in asked", "for word in set(asked)"), "repeated word once, in queries only"),
     ("text", "core", ("len(known)", "len(stats[c])"), "only the words or values that the class has"),
+    ("text", "core", (" if word in known]", " if word in stats[c]]"), "that the class never had"),
     ("text", "edge", (WORDS, WORDS.replace('r"', 'r"(?a)')), "outside ASCII"),
     ("text", "edge", ("exp(score - max(row))", "exp(score)"), "beyond a float's range"),
 ]
@@ -293,6 +296,36 @@ def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit
 def test_a_fault_is_not_confined_to_training_unless_queries_are_shown_to_be_free_of_it():
     no_numbers = port("text", (WORDS, f"[w for w in {WORDS} if not w.isdigit()]"), source=STREAMING)
     assert causes(report_on(no_numbers, "text")) == {"it drops words that are all digits"}
+
+
+def test_one_mistake_in_every_case_is_not_put_down_to_the_edges_too():
+    report = report_on(port("gaussian", (SPREAD, "pvariance(column) ** 0.5)")), suite="all")
+    (huge,) = [fault for fault in report.faults if fault.case.name == "huge units"]
+    assert huge.cause == "it uses the deviation for the variance" and "free of this fault" not in str(report)
+
+
+def test_a_fault_that_comes_and_goes_is_not_put_down_to_its_case():
+    spoiled = {"thousandths"}
+
+    def ask(case):
+        answer = {"proba": [[None] * 3] * len(case.query)} if case.name in spoiled else case.expected
+        spoiled.discard(case.name)
+        return answer
+
+    report = examine(ask)
+    assert len(report.faults) == 1 and not causes(report)
+
+
+def test_a_cause_is_named_though_the_port_makes_pairs_of_words_in_its_own_way():
+    class Once(TextNB):
+        def predict_proba(self, X):
+            return super().predict_proba([" ".join(dict.fromkeys(words(row.lower()))) for row in X])
+
+        def predict(self, X):
+            return [row.index(max(row)) for row in self.predict_proba(X)]
+
+    words = re.compile(r"\w+").findall
+    assert_named(report_on(Once, "text"), "repeated word once, in queries only")
 
 
 def test_two_conventions_are_named_and_allowing_one_is_not_enough():
