@@ -79,9 +79,9 @@ def childrens_time():
 def start_up(folder, iris):
     (folder / "whole.py").write_text(to_source(iris))
     (folder / "small.py").write_text(to_predictor(iris, "python"))
-    imports = ["from whole import model\npredict = model.predict", "from small import predict"]
+    imports = ["from small import predict", "from whole import model\npredict = model.predict"]
     jobs = ["", *(f"import sys\nsys.path.insert(0, '.')\n{each}\n{IRIS_JOB}" for each in imports)]
-    print("\n| Runtime | Empty script | Whole model | Predictor |")
+    print("\n| Runtime | Empty script | Predictor | Whole model |")
     for name in RUNTIMES:
         command = runtime(name) + ["-B"] * ("-I" in runtime(name))  # No bytecode: each start compiles.
         times = []
