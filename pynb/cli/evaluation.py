@@ -48,6 +48,10 @@ class Evaluation:
         n_folds, largest = self.args.folds, max(self.sizes.values())
         if not 2 <= n_folds <= largest:
             raise PynbError(f"--folds must be from 2 to the largest class's {largest:,} rows, not {n_folds}")
+        if self.args.set.keys() & {"priors", "class_prior"} and 1 in self.sizes.values():
+            raise PynbError(
+                "a class has one row, so one fold cannot take its prior; remove it, or pass --test"
+            )
         with progress(f"of {n_folds} folds tested") as advance:
             for fold in stratified_folds(self.labels, n_folds, self.args.seed):
                 advance(0)
@@ -118,7 +122,7 @@ class Evaluation:
 
     def summary(self) -> Iterator[tuple[str, str]]:
         yield from self.reading.summary()
-        model = " ".join([self.model_name, *self.args.set])
+        model = " ".join([self.model_name, *map("=".join, self.args.set.items())])
         if self.test:
             yield (
                 "model",

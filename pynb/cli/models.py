@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Hashable, Sequence
 from importlib import import_module
 from typing import Any
@@ -32,20 +32,36 @@ _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None, 
 def add_model_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", metavar="NAME", choices=MODELS, help=f"{', '.join(MODELS)} (default: {DEFAULT})")
-    add(
-        "--set",
-        metavar="NAME=VALUE",
-        action="append",
-        default=[],
-        help="a model's setting, such as alpha=0.1",
-    )
+    add("--set", metavar="NAME=VALUE", action=_Set, default={}, help="a model's setting, such as alpha=0.1")
+
+
+class _Set(Action):
+    """Gathers the settings by name. `kinds` says how the table is read, so it joins `--kind`."""
+
+    def __call__(
+        self, parser: ArgumentParser, args: Namespace, setting: Any, option: str | None = None
+    ) -> None:
+        name, equals, text = map(str.strip, str(setting).partition("="))
+        if not equals:
+            raise PynbError(f"--set takes NAME=VALUE, such as alpha=0.1, not {shown(setting)}")
+        if name != "kinds":
+            args.set = args.set | {name.replace("-", "_"): text}
+        elif isinstance(kinds := _value(text), dict) and all(isinstance(key, str) for key in kinds):
+            args.kind = [*args.kind, *(f"{column}={kind}" for column, kind in kinds.items())]
+        else:
+            raise PynbError("--set kinds: give each column's kind with --kind COLUMN=KIND")
 
 
 def new_model(reading: Reading, keys: Sequence[Hashable], args: Namespace) -> Classifier:
     """An unfitted model that knows the features by these keys."""
     model: Classifier = _blank(args.model or DEFAULT, reading.features, keys)
     reading.suit(model, as_messages=name_of(model) == "text")
-    return model.set_params(**_settings(model, reading.features, args))
+    settings = _settings(model, reading.features, args)
+    if isinstance(least := settings.get("min_categories"), dict):
+        key_at = {column.position: key for column, key in zip(reading.features, keys)}
+        found = {reading.table.find(name, "--set min_categories"): count for name, count in least.items()}
+        settings["min_categories"] = {key_at[j]: count for j, count in found.items() if j in key_at}
+    return model.set_params(**settings)
 
 
 def load_model(path: str, args: Namespace) -> Classifier:
@@ -83,16 +99,14 @@ def _blank(name: str, features: Sequence[Column], keys: Sequence[Hashable]) -> A
 
 def _settings(model: Classifier, features: Sequence[Column] | None, args: Namespace) -> dict[str, Any]:
     settings = {}
-    for setting in args.set:
-        name, equals, text = map(str.strip, setting.partition("="))
-        name = name.replace("-", "_")
-        if not equals:
-            raise PynbError(f"--set takes NAME=VALUE, such as alpha=0.1, not {shown(setting)}")
-        if name == "kinds":
-            raise PynbError("--set kinds: give each column's kind with --kind COLUMN=KIND")
+    for name, text in args.set.items():
         if name not in model.get_params():
             raise PynbError(f"--set {name}: the {name_of(model)} model {_advice(name, model, features)}")
         settings[name] = text if name == "token_pattern" else _value(text)
+        if isinstance(settings[name], dict):  # A table's labels and names are text, even 0 and 1.
+            known = () if features else model._kinds() if name == "min_categories" else model.classes_
+            keys = {str(key): key for key in known}
+            settings[name] = {keys.get(str(key), str(key)): value for key, value in settings[name].items()}
     return settings
 
 

@@ -51,6 +51,8 @@ def run(args: Namespace) -> int:
 
 
 def _update(model: Classifier, reading: Reading, forget: bool) -> str:
+    if "table" in model.metadata_ and reading.target:  # With any spellings that --missing has added.
+        model.metadata_["table"]["missing"] = sorted(reading.target.missing)
     (model.forget if forget else model.partial_fit)(*reading.examples())
     if not hasattr(model, "classes_"):
         raise PynbError("--forget would leave the model no rows; delete its file, or train a new one")

@@ -113,3 +113,33 @@ def test_a_second_table_may_have_other_classes(shell, rows, accuracy):
     assert (figures["accuracy"], figures["roc_auc"]) == (accuracy, None)
     assert "of test.csv" in shell.run("evaluate", training, "--test", test)
     assert "is an input" in shell.refusal("evaluate", training, "--test", test, "--report", test)
+
+
+CODED = "id,colour,y\n1,red,0\n2,red,0\n3,blue,1\n4,blue,1\n"
+
+
+@pytest.mark.parametrize(
+    ("setting", "chance"),
+    [
+        ("class_prior={0: 0.2, 1: 0.8}", 0.8),
+        ('class_prior={"1": 0.8, "0": 0.2}', 0.8),
+        ('kinds={"id": "category", "colour": "ignore"}', 2 / 3),
+    ],
+)
+def test_settings_go_by_the_names_in_the_table(shell, setting, chance):
+    test = shell.file("id,colour,y\n3,green,1\n", "test.csv")
+    figures = shell.evaluate(shell.file(CODED), "--model", "categorical", "--set", setting, "--test", test)
+    assert figures["log_loss"] == pytest.approx(-math.log(chance))
+
+
+def test_min_categories_reaches_the_named_column(shell):
+    """With room for 5 colours, green has 1/8 in class 0 and 1/7 in class 1, against priors of 3 to 2."""
+    options = "--model", "categorical", "--set", 'min_categories={"colour": 5}'
+    test = shell.file("colour,y\ngreen,1\n", "test.csv")
+    figures = shell.evaluate(shell.file(CODED + "5,red,0\n"), *options, "--test", test)
+    assert figures["log_loss"] == pytest.approx(-math.log((2 / 7) / (2 / 7 + 3 / 8)))
+
+
+def test_priors_need_every_class_in_every_fold(shell):
+    options = "--model", "mixed", "--set", "class_prior=0.4,0.4,0.2", "--folds", 2
+    assert "a class has one row" in shell.refusal("evaluate", shell.file(CODED + "5,red,2\n"), *options)

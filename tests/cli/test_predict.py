@@ -83,8 +83,9 @@ def test_a_header_is_not_predicted_by_a_model_without_names(shell):
         ("a,n,n,y\nb,y,y,n\n", "n,n,y\ny,y,n\ny,y,n\n", "abb"),
         ("a,n,n,y\nb,y,y,n\n", "y,,\n\nn,n,y\nn,n,y\n", "baa"),
         ("a;1,5\na;2,5\nb;8000,5\nb;9000,5\n", "9.000\n1,5\n", "ba"),
+        ("a,1 kg\na,2 kg\nb,8 kg\nb,9 kg\n", "9 kg\n1 kg\n", "ba"),
         ("y;x\na;1,5\na;2,5\nb;8000,5\nb;9000,5\n", "x\n9.000\n", "b"),
-        ("y;x\na;1,5\na;2,5\nb;8000,5\nb;9000,5\n", "x\n2.000\n1.5\n", "aa"),
+        ("y;x\na;1,5\na;2,5\nb;8000,5\nb;9000,5\n", "x\n9000,5\n1.5\n", "ba"),
         ("y,x\na,1.5\na,2.5\nb,8000\nb,9000\n", "x\tnote\n9,000\t1,5\n", "b"),
         ("y,x\na,1\na,2\nb,5\nb,6\n", 'x\n1\n2\n3\n6\n""\n', "aaaba"),
         ("y,op\na,mean\nb,sum\na,op\n", "op\nmean\nop\nsum\n", "aab"),
@@ -120,6 +121,22 @@ def test_a_file_from_another_program_may_have_another_decimal_mark(shell):
     assert "--decimal" in shell.refusal("predict", "model.json", shell.file("x;note\n2,500;hi\n"))
     shell.learned("x,z,y\n1.5,1,a\n2.5,2,a\n8000,1,b\n9000,2,b\n")
     assert shell.predict("x;z\n8.500;1,5\n") == [["b"]]
+
+
+@pytest.mark.parametrize(("small", "content"), [("1,5", "x\n2.000\n1.5\n"), ("1", "x\n2.000\n")])
+def test_other_rows_do_not_overrule_the_models_decimal_mark(shell, small, content):
+    shell.learned(f"x;y\n{small};a\n2;a\n8000;b\n9000;b\n")
+    assert "'2.000' may have decimals" in shell.refusal("predict", "model.json", shell.file(content))
+    assert shell.predict(content, "--decimal", ".")[0] == ["a"]
+
+
+def test_a_row_of_dashes_below_the_header_gets_no_prediction(shell):
+    shell.learned(TRAINING)
+    content = "size,colour\n-,-\n6,blue\n"
+    assert "gives units" in shell.refusal("predict", "model.json", shell.file(content))
+    assert shell.predict(content, "--missing=-") == [["a"], ["b"]]
+    shell.learned("x,sign,y\n1,+,a\n2,+,a\n1,-,b\n2,-,b\n")
+    assert shell.predict("x,sign\n-,-\n1,+\n") == [["b"], ["a"]]
 
 
 def test_how_columns_are_read_stays_with_the_model(shell):

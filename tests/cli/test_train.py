@@ -131,3 +131,10 @@ def test_one_row_without_a_header_updates_a_model_from_python(shell):
 def test_a_refusal_leaves_the_model_whole(shell, content, options, cause):
     shell.learned(COLOURS)
     assert cause in shell.refusal("train", shell.file(content), *options.split(), "-o", "model.json")
+
+
+def test_a_spelling_of_missing_given_with_an_update_stays_with_the_model(shell):
+    shell.learned("x,y\n1,a\n2,a\n8,b\n9,b\n")
+    shell.train("x,y\n-999,b\n9,b\n", "--update", "model.json", "--missing=-999")
+    [[_, chance, _]] = shell.predict("x\n-999\n", "--proba")
+    assert float(chance) == pytest.approx(2 / 6)

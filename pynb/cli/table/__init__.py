@@ -137,7 +137,17 @@ class Table:
 
     def numbers_its_columns(self) -> bool:
         """Whether the first row may be the header that pandas gives to columns without names."""
-        return self.width > 3 and self.first == list(map(str, range(self.width)))
+        return self.width > 2 and self.first == list(map(str, range(self.width)))
+
+    def has_dashes_on_top(self) -> bool:
+        """Whether the row below the header is a rule, or says that no column has a unit."""
+        cells = [cell for cell in self.head[0] if cell not in self.missing] if len(self.head) > 1 else []
+        return self.has_header and sum(map(bool, cells)) > 1 and not "".join(cells).strip("-−–—:")
+
+    def units_row(self) -> PynbError:
+        return PynbError(
+            "the row below the header has no numbers; remove it if it gives units, or move it down"
+        )
 
     def unsure_of_header(self) -> PynbError:
         return PynbError(

@@ -9,17 +9,22 @@ from collections.abc import Collection, Sequence
 
 MISSING = frozenset({"", "?", "na", "n/a", "n.a", "#n/a", "<na>", "nan", "null", "\\n"})
 USUAL_GAPS = MISSING | {gap.upper() for gap in MISSING} | {"NaN"}  # Known without folding.
-NO_NUMBER = frozenset({"none", "missing", "-", "--", "–", "—"})  # Among words, these are real values.
+NO_NUMBER = frozenset(
+    {"none", "missing", "-", "--", "---", "−", "–", "—"}
+)  # Among words, these are real values.
 YES_NO = {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0, "n": 0.0}
 CURRENCIES = frozenset("$€£¥₹")
-_SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí"}
+SCALES = frozenset({"%", "‰", "k", "K", "M", "B", "bn"})  # Beside 5k, a bare 5 is no slip of the hand.
+_SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí", "да"}
 
 _NUMBER = r"""(?x)
     (?P<sign> [-+−]? (?: [$€£¥₹] \s* )? | [$€£¥₹] \s* [-−] | (?P<debt> [$€£¥₹]? \s* \( [$€£¥₹]? ) )
     (?P<whole> \d+ | [1-9]\d{0,2} (?: [\s'’%s] \d{3} )+ | [1-9]\d? (?: ,\d\d )+ ,\d{3} | (?= [.,]\d ) )
     (?: [%s] (?P<fraction> \d* ) )?
     (?P<exponent> [eE] [-+]? \d+ )?
-    (?: \s* (?P<unit> [%%‰$€£¥₹℃℉] | [ck]?m[23] | (?: [^\W\d_] | °\s? ) (?: [^\W\d_] | [/°] ){0,11} \.? ) )?
+    (?: \s* (?P<unit> [%%‰$€£¥₹℃℉"″]
+        | (?: [^\W\d_] | °\s? ) (?: [^\W\d_] | [°·] | /\d{0,3} ){0,11} (?: (?<=[ms]) \^?[23] )?
+          (?: \s [a-z]{1,4} )? \.? ) )?
     (?(debt) \) )
 """
 _NUMBER_WITH = {".": re.compile(_NUMBER % (",", ".")), ",": re.compile(_NUMBER % (".", ","))}
@@ -100,9 +105,8 @@ def codes_like_missing(values: Collection[str]) -> set[str]:
     """
     others = [value for value in values if fold(value) not in MISSING and fold(value) not in YES_NO]
     pairs = [value for value in others if len(value) == 2 and value.isalpha()]
-    half = len(others) / 2
     is_code = {
-        "NA": any(map(str.isupper, pairs)) and sum(map(str.isupper, others)) > half,
-        "Na": sum(map(str.istitle, pairs)) > half,
+        "NA": any(map(str.isupper, pairs)) and sum(map(str.isupper, others)) > len(others) / 3,
+        "Na": sum(map(str.istitle, pairs)) > len(others) / 2,
     }
     return {code for code in is_code if is_code[code]}

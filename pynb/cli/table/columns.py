@@ -15,6 +15,7 @@ from .cells import (
     MISSING,
     NO_NUMBER,
     PLAIN_NUMBER,
+    SCALES,
     USUAL_GAPS,
     YES_NO,
     any_quantity,
@@ -152,7 +153,7 @@ class Numbers(Column):
 
     def read(self, block: Block) -> Sequence[Hashable]:
         cells = self.cells(block)
-        if self.mark == "." and self.unit != "%":
+        if self.mark == "." and self.unit not in SCALES:
             with suppress(ValueError):  # Most blocks hold nothing but plain numbers and the usual gaps.
                 numbers = list(map(float, filterfalse(USUAL_GAPS.__contains__, cells)))
                 is_plain = sum(map(abs, numbers)) <= LARGEST_NUMBER and "_" not in "".join(cells)
@@ -172,8 +173,9 @@ class Numbers(Column):
             number, unit = self._quantity(cell)
         if number in self._gaps:
             return None
-        if number and (unit == "%") != (self.unit == "%"):  # 5 beside 5% could be either 5 or 0.05.
-            raise PynbError(f"must be written with{'out' * (unit == '%')} %, like the column's others")
+        if number and unit != self.unit and {unit, self.unit} & SCALES:  # 5 beside 5% may be 5 or 0.05.
+            way = f"with {self.unit}" if self.unit in SCALES else f"without {unit}"
+            raise PynbError(f"must be written {way}, like the column's others")
         return number
 
     def _quantity(self, cell: str) -> tuple[float, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from argparse import Namespace
 
 from ...errors import PynbError
@@ -12,6 +13,8 @@ from .columns import KINDS, Categories
 from .reading import Reading
 from .source import Source
 from .survey import Profile, fitting
+
+_YEAR = re.compile(r"(19|20)\d\d")
 
 
 def discover(source: Source, args: Namespace) -> Reading:
@@ -38,7 +41,7 @@ def discover(source: Source, args: Namespace) -> Reading:
     if given.get(position) != "categorical":
         _check_target(reading, target, profiles[position])
     _check_units_row(table, profiles, position)
-    reading.settle_numbers(profiles, args)
+    reading.settle_numbers(profiles, args, table.delimiter)
     reading.learn_spellings(profiles)
     if len(set(target.known.values())) < 2:
         raise reading.bad_target("has fewer than two classes")
@@ -75,16 +78,18 @@ def _is_header(table: Table, profiles: dict[int, Profile], target: str | None) -
     is_data = all(fits) or (all(numbers_fit) and sum(fits) > max(len(numbers_fit), len(fits) / 2))
     if fits and is_data and not table.numbers_its_columns():
         return False
-    if sum(fits) < len(fits) / 2 or not n_below:
+    has_measurement = all(numbers_fit) and any(
+        not _YEAR.fullmatch(first[j]) for j in numeric if is_number(first[j])
+    )
+    if (sum(fits) < len(fits) / 2 and not has_measurement) or not n_below:
         return True
     raise table.unsure_of_header()
 
 
 def _kind(table: Table, position: int, profile: Profile, model: str | None) -> str:
     is_index = table.has_header and position == 0 and not table.first[0]
-    is_alone = table.width == 2
-    kind = profile.kind("index" if is_index else table.names[position], may_count_rows=not is_alone)
-    if model == "text" and is_alone:
+    kind = profile.kind("index" if is_index else table.names[position])
+    if model == "text" and table.width == 2:
         return "text"
     if model == "bernoulli" and kind == "categorical" and set(map(fold, profile.counts)) <= set(YES_NO):
         return "bernoulli"
@@ -95,8 +100,9 @@ def _check_units_row(table: Table, profiles: dict[int, Profile], target: int) ->
     """Below the header, a row without numbers would pass as missing values and a class of its own."""
     cells = dict(zip(profiles, table.head[0] if table.head else []))
     numbers = [any_quantity(cell) for j, cell in cells.items() if profiles[j].is_numeric]
-    if len(numbers) > 1 and not any(numbers) and profiles[target].counts[cells.get(target, "")] == 1:
-        raise PynbError("the row below the header has no numbers; if it gives units, remove it")
+    is_odd = table.has_header and len(numbers) > 1 and not any(numbers)
+    if (is_odd or table.has_dashes_on_top()) and profiles[target].counts[cells.get(target, "")] == 1:
+        raise table.units_row()
 
 
 def _check_target(reading: Reading, target: Categories, labels: Profile) -> None:

@@ -39,8 +39,8 @@ class Reading:
     def suit(self, model: Classifier, as_messages: bool) -> None:
         self.as_messages, self.least_count = as_messages, LEAST_COUNT.get(type(model).__name__)
 
-    def settle_numbers(self, profiles: dict[int, Profile], args: Namespace) -> None:
-        """A column's own cells show its decimal mark. Where they do not, all else that tells must agree."""
+    def settle_numbers(self, profiles: dict[int, Profile], args: Namespace, delimiter: str) -> None:
+        """A column's own cells and its model give its decimal mark, or else the file's other numbers do."""
         numeric = {
             c: profiles[c.position]
             for c in self.features
@@ -49,9 +49,8 @@ class Reading:
         files_marks = {mark for profile in numeric.values() for mark in profile.marks}
         for column, profile in numeric.items():
             # Between semicolons 1.234 is as doubtful as 1,234 is anywhere.
-            is_doubtful = self.table.delimiter == ";" or "doubtful comma" in profile.clues
-            expected = {*column.mark} & files_marks or {*column.mark}  # By a model, if there is one.
-            marks = profile.marks or expected or (files_marks if is_doubtful else files_marks | {"."})
+            is_doubtful = delimiter == ";" or "doubtful comma" in profile.clues
+            marks = profile.marks | {*column.mark} or (files_marks if is_doubtful else files_marks | {"."})
             column.mark = args.decimal or (min(marks) if len(marks) == 1 else "")
             column.unit = profile.unit if column.unit is None else column.unit
 

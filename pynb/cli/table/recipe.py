@@ -37,6 +37,8 @@ def follow(model: Classifier, source: Source, args: Namespace, learns: bool = Fa
     expected = names if args.header is not False and names else None if args.header else ()
     table = Table(source, args, _delimiter(record, source.head, names, args), expected)
     _match(record, table, args)
+    if table.has_dashes_on_top() and True not in _verdicts(record, table.head[0]).values():
+        raise table.units_row()
     target = None if record.target.position is None else record.target
     reading = Reading(table, record.columns, record.features, target)
     keys = list(model._kinds())
@@ -52,17 +54,21 @@ def follow(model: Classifier, source: Source, args: Namespace, learns: bool = Fa
             surveys[position].add(list(each.known))
     profiles = {j: Profile(survey, record.target.missing) for j, survey in surveys.items()}
     if table.width > 1 and table.delimiter != record.delimiter:  # Saved by another program.
-        for column in record.features:
-            if isinstance(column, Numbers) and USUAL_MARKS.get(table.delimiter, column.mark) != column.mark:
-                column.mark = ".," * bool(column.mark)
-    reading.settle_numbers(profiles, args)
+        shown_marks = {mark for profile in profiles.values() for mark in profile.marks}
+        for j, column in wanted.items():
+            if isinstance(column, Numbers) and column.mark not in (
+                "",
+                USUAL_MARKS.get(table.delimiter, column.mark),
+            ):
+                column.mark = "".join(profiles[j].marks or shown_marks or ".,")
+    reading.settle_numbers(profiles, args, table.delimiter if table.width > 1 else record.delimiter)
     if learns:
         reading.learn_spellings(profiles)
     return reading
 
 
 def _delimiter(record: Record, head: list[str], names: set[str], args: Namespace) -> str:
-    """Bare messages must not be split at their commas, nor numbers at their decimal mark."""
+    """Bare messages must not be split at their commas, nor numbers at their decimal mark or unit."""
     if len(record.features) > 1:
         return record.delimiter
     if names and args.header is not False:
@@ -77,7 +83,7 @@ def _delimiter(record: Record, head: list[str], names: set[str], args: Namespace
         split = [re.split(f"[{between}]", line.replace('"', "")) for line in head if line.strip()]
         labelled = sum(len(cells) > 1 and not labels.isdisjoint(map(fold, cells)) for cells in split)
         has_others = args.target or args.kind or len(record.columns) > 1 or labelled >= len(split) / 2
-        is_bare = mark in (None, ",") and not has_others
+        is_bare = not has_others and (not isinstance(column, Numbers) or mark == "," or bool(column.unit))
     return UNDIVIDED if is_bare else record.delimiter
 
 
@@ -153,10 +159,7 @@ def _is_data(record: Record, table: Table, args: Namespace) -> bool:
     if args.header is False or not table.head:
         return True
     _match_in_order(record, table, args)
-    first = [
-        (c, table.first[c.position]) for c in [*record.features, record.target] if c.position is not None
-    ]
-    verdicts = {column: _knows(column, cell) for column, cell in first}
+    verdicts = _verdicts(record, table.first)
     if table.numbers_its_columns():
         raise table.unsure_of_header()
     if True in verdicts.values() or False not in verdicts.values():
@@ -167,6 +170,11 @@ def _is_data(record: Record, table: Table, args: Namespace) -> bool:
     if is_name and all(len(cell.split()) <= 4 for cell in table.first):
         return False
     raise table.unsure_of_header()
+
+
+def _verdicts(record: Record, cells: list[str]) -> dict[Column, bool | None]:
+    columns = {column.position: column for column in [*record.features, record.target]}
+    return {columns[j]: _knows(columns[j], cell) for j, cell in enumerate(cells) if j in columns}
 
 
 def _knows(column: Column, cell: str) -> bool | None:

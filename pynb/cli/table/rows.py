@@ -9,22 +9,17 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, repeat, tee
 
-from ...errors import PynbError
-from .cells import shape
+from ...errors import PynbError, shown
+from .cells import any_quantity, shape
 from .source import MAX_ROW_CHARACTERS, TOO_LONG, Source
 
 Row = tuple[int, list[str]]  # The number of its first line, and its cells.
 Lines = Iterator[tuple[int, str]]  # With their numbers.
 
-DELIMITERS = {
-    "\t": "tab",
-    ";": "semicolon",
-    "|": "bar",
-    ",": "comma",
-    " ": "space",
-}  # In order of preference.
+# In order of preference: a comma may be a decimal mark.
+DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "bar", " ": "space", ",": "comma"}
 UNDIVIDED = "\x1f"  # The delimiter of a lone column, whose commas belong to its text.
-_QUOTED = re.compile(r'"[^"]*"|(?<=[,;|\t\n])"[^"]*$')  # The head may end inside a quoted cell.
+_QUOTED = re.compile(r'"(?:\\"|[^"])*"|(?<=[,;|\t\n])"[^"]*$')  # The head may end inside a quoted cell.
 
 
 def find_delimiter(head: list[str], expected: str = "") -> str:
@@ -38,12 +33,19 @@ def find_delimiter(head: list[str], expected: str = "") -> str:
             # Any text has spaces, so nearly all lines must agree on them.
             if n_lines >= len(lines) * (0.8 if delimiter == " " != expected else 1 / 3):
                 agreement[delimiter] = n_lines
-    return max(agreement, key=agreement.__getitem__, default=UNDIVIDED)
+    best = max(agreement, key=agreement.__getitem__, default=UNDIVIDED)
+    if best == " " != expected and agreement[" "] == agreement.get(",") and _count_gaps(lines[0]) == 1:
+        raise PynbError(
+            f"{shown(lines[0])} may be split at its space or comma; pass --delimiter space or --delimiter ,"
+        )
+    return best
 
 
 def _count_gaps(line: str) -> int:
     """Spaces divide no line that has another delimiter, other than a decimal comma."""
-    return 0 if re.search(r"[;|]|,(?!\d)|(?<!\d),", line) else len(line.split()) - 1
+    words = line.split()
+    marked = [word for word in words if re.search("[;|,]", word)]
+    return len(words) - 1 if all(re.search(r"\d,\d", word) and any_quantity(word) for word in marked) else 0
 
 
 def split_rows(source: Source, delimiter: str) -> Iterator[Row]:
@@ -71,7 +73,7 @@ class _Quotes:
         self.whole_lines = self.reader(map(list.pop, repeat(self.waiting)))
 
     def split(self, line: str, below: Lines) -> list[str]:
-        line = line.strip() if self.delimiter == " " else line
+        line = line.strip().replace('\\"', '""') if self.delimiter == " " else line  # R's escape.
         self.waiting.append(line)
         try:
             return next(self.whole_lines)

@@ -26,11 +26,12 @@ _OTHER_FORMATS = {
     ),
     r"PAR1\x15|ARROW1\0": "a Parquet or Arrow file; export it as CSV",
     r"SQLite format 3\0": "an SQLite database; export a table as CSV",
-    r"""(?m)\s*(\[\s*)?(\{\s*"[^"\n]*"\s*:[^\t\n]*|\{|\[|\[[-\d"[][^\t\n]*,[^\t\n]*\],?)\r?$""": (
+    r"""(?m)\s*(\[\s*)?(\{\s*["'][^"'\n]*["']\s*:[^\t\n]*|\{|\["""
+    r"""|\[[-\d"[][^\t\n]*,[^\t\n]*\](,|, ?\[.*)? ?)\r?$""": (
         "JSON or JSON Lines; convert it to CSV, with a column for each key"
     ),
     r"(?i)(%.*\n|\s)*@relation\s": "ARFF; keep the lines after @data, below a row of the columns' names",
-    r"(?m).*\t.*\n(((c|d|s|continuous|discrete|string)\b\t?)+\r?\n\t+"
+    r"(?m).*\t.*\n(((c|d|s|continuous|discrete|string)\b\t?)+\r?\n(\t[cmiw]?)+"
     r"|.*\n(?=.*\t)(?=.*(class|meta))(class|meta|ignore|weight|[miw]\b|[\t ])+)\r?$": (
         "in Orange's .tab format; delete its second and third header rows"
     ),

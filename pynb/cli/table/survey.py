@@ -24,12 +24,13 @@ from .cells import (
 
 MOST_VALUES, HASHES = 3_000, 2**32
 FEW_VALUES = 20
+# These match a name's words, in lower case and with spaces between them.
 _ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|uuid|guid|identifier)($|[\W_])|^(index|row.?names|unnamed: 0(\.\d)*)$"
-    r"|^(user|customer|client|patient|subject|passenger|order|product|sample|row)id$)|[a-z]I[dD]$"
+    r"\b(id|uuid|guid|identifier)\b|^(index|idx|row ?names|level 0|unnamed 0( \d)*)$"
+    r"|^(user|customer|client|patient|subject|student|employee|passenger|order|product|item|sample|row)id$"
 )
-_SERIAL_NAME = re.compile(r"(?i:(^|[\W_])(no|nr|num|number)\.?$)|[a-z](No|Nr|Num|Number)$")
-_TIME_NAME = re.compile(r"(?i)(^|[\W_])(age|year)s?($|[\W_])")
+_SERIAL_NAME = re.compile(r"\b(no|nr|num|number)$|^row$")
+_TIME_NAME = re.compile(r"\b(age|year)s?\b")
 # Some scripts put no spaces between words.
 _WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]|(?<!\S)\W?[^\W\d_]{2}")
 
@@ -99,9 +100,10 @@ class Profile:
         # A few stray words leave a column numeric, so that they are reported instead of changing its kind.
         are_rare = sum(strays) <= sum(numbers) / 9 and not self.unit[:1].isalpha()
         are_few = len(strays) <= 10 and len(numbers) > 3 * len(strays)
-        in_two_units = len(uses) == 2 and None not in uses and self.n_values > FEW_VALUES
-        self.is_numeric = bool(numbers) and (are_rare or are_few or in_two_units)
-        self.marks = self.clues & {".", ","} if self.is_numeric else set()
+        marks = self.clues & {".", ","}  # Codes such as 12A have none.
+        mixes_units = (len(uses) == 2 or bool(marks)) and None not in uses and self.n_values > FEW_VALUES
+        self.is_numeric = bool(numbers) and (are_rare or are_few or mixes_units)
+        self.marks = marks if self.is_numeric else set()
 
     def present(self, counts: Counter[str]) -> Counter[str]:
         cells = counts if self.missing else filterfalse(PLAIN_NUMBER.fullmatch, counts)
@@ -132,7 +134,7 @@ class Profile:
             numbers.append(int(found[0]))
         return numbers
 
-    def kind(self, name: str, may_count_rows: bool = True) -> str:
+    def kind(self, name: str) -> str:
         """
         >>> Profile(Survey(["Dream", "Biscoe", "Dream", "NA"]), frozenset()).kind("island")
         'categorical'
@@ -140,10 +142,11 @@ class Profile:
         if not self.size:
             return "empty"
         variety = self.n_values / self.size
+        name = " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
         if _ID_NAME.search(name):
             return "categorical" if self.n_values <= min(FEW_VALUES, self.size / 2) else "ignore"
         if self.is_numeric and not self._has_padded_codes():
-            return "ignore" if may_count_rows and variety > 0.9 and self._counts_rows(name) else "gaussian"
+            return "ignore" if variety > 0.9 and self._counts_rows(name) else "gaussian"
         some = sorted(self.counts)[:: 1 + len(self.counts) // 200]
         words = sum(len(_WORD.findall(cell[:200])) for cell in some) / len(some)
         if words >= 5 or (words > 1.5 and variety > 0.5):
@@ -160,12 +163,14 @@ class Profile:
 
     def _counts_rows(self, name: str) -> bool:
         """Whole numbers from 0 or 1, each once. In a long table some rows may have been dropped since."""
-        numbers = self.size > 10 and not self.unit and not _TIME_NAME.search(name) and self.whole_numbers()
-        if not numbers or _SERIAL_NAME.search(name):
-            return bool(numbers)
+        numbers = not self.unit and not _TIME_NAME.search(name) and self.whole_numbers()
+        if not numbers or len(numbers) < len(self.counts):
+            return False
         low, span = min(numbers), self.size * (2 if self.size >= 30 else 1)
-        starts = low in (0, 1) or not self.is_whole  # A sample may lack the first.
-        return starts and max(numbers) - low < span and max(self.counts.values()) == 1
+        first = 1 if self.is_whole else self.size / 50  # A sample may lack the first few.
+        counts = 0 <= low <= first and max(numbers) - low < span and max(self.counts.values()) == 1
+        # Any two signs will do, as a handful of measurements may well run from 1 to 5.
+        return counts + bool(_SERIAL_NAME.search(name)) + (self.size > 10) >= 2
 
 
 def fitting(cells: Iterable[str], profiles: Iterable[Profile]) -> list[bool]:

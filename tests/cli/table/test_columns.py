@@ -18,6 +18,11 @@ KINDS = {
     "a few row numbers": ("Day", range(1, 15), "ignore"),
     "row numbers, some dropped": ("X", [i for i in range(1, 60) if i % 7], "ignore"),
     "row numbers past the sample": ("x", [i * 7 % 9000 + 1 for i in range(9000)], "ignore"),
+    "a handful of row numbers": ("No.", range(1, 11), "ignore"),
+    "a run past the sample": ("x", range(4000, 12000), "gaussian"),
+    "a run with a dash": ("x", [*range(30), "-"], "gaussian"),
+    "an index by another name": ("level_0", [i * i for i in range(40)], "ignore"),
+    "ages in one word": ("AgeYears", range(40), "gaussian"),
     "serial numbers": ("Customer No.", range(1001, 1041), "ignore"),
     "years": ("built", range(1980, 2020), "gaussian"),
     "ages from birth": ("Age (years)", range(40), "gaussian"),
@@ -74,10 +79,32 @@ def test_an_unnamed_first_column_is_an_index(shell):
     assert shell.learned(table([f"{i * i},{i % 2}" for i in range(8)], ",x")).kinds_ == {"x": "gaussian"}
 
 
-@pytest.mark.parametrize("word", ["-", "None", "missing"])
+def test_row_numbers_are_no_evidence_even_as_the_only_column(shell):
+    content = table(range(40), labels="a" * 20 + "b" * 20)
+    assert "to use x, pass --kind" in shell.refusal("evaluate", shell.file(content))
+    assert shell.learned(content, "--kind", "x=number").theta_ == [[9.5], [29.5]]
+
+
+@pytest.mark.parametrize("unit", [" kg/m2", " m/s^2", " L/100km", " sq ft", " years old", '"', "k"])
+def test_units_of_any_form(shell, unit):
+    assert shell.learned(table([f"{x}{unit}" for x in (1.5, 7, 2.5, 9)])).theta_ == [[2], [8]]
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (["1.2k", "3k", "4.5k", "800"], "'800' must be written with k"),
+        ([f"{i}.5 {['kg', 'lb', 'g'][i % 3]}" for i in range(31)], "'1.5 lb' is not a number in kg"),
+    ],
+)
+def test_mixed_units_and_scales_are_refused(shell, cells, cause):
+    assert cause in shell.refusal("evaluate", shell.file(table(cells)))
+
+
+@pytest.mark.parametrize("word", ["-", "---", "−", "None", "missing"])
 def test_a_gap_among_numbers_is_a_value_in_other_columns(shell, word):
     model = shell.learned(table([f"1,{word}", "4,+", f"{word},{word}", "6,+"] * 3, "x,sign"))
-    assert ([means[0] for means in model.theta_], model.categories_[1]) == ([1, 5], ["+", word])
+    assert ([means[0] for means in model.theta_], model.categories_[1]) == ([1, 5], sorted(["+", word]))
 
 
 @pytest.mark.parametrize(
@@ -85,6 +112,8 @@ def test_a_gap_among_numbers_is_a_value_in_other_columns(shell, word):
     [
         ("NA EU AS", "", "AS EU NA"),
         ("NA EU APAC LATAM N/A", "", "APAC EU LATAM NA"),
+        ("NA US Other", "", "NA Other US"),
+        ("NA EU SA Asia Africa Oceania", "", "Africa Asia EU NA Oceania SA"),
         ("NA NO SE", "", "NA NO SE"),
         ("Na Cl Mg K", "", "Cl K Mg Na"),
         ("NA EU AS", "--missing NA", "AS EU"),
@@ -175,7 +204,7 @@ def test_yes_and_no_are_not_codes(shell):
 
 
 def test_rows_without_a_label_are_counted(shell):
-    content = table(range(20), labels=["1", "", "2", "1.0", "NA"])
+    content = table(range(5, 25), labels=["1", "", "2", "1.0", "NA"])
     figures = shell.evaluate(shell.file(content))
     assert (figures["rows"], figures["unlabelled_rows"], figures["classes"]) == (12, 8, ["1", "2"])
     assert "12 rows, and 8 left out for having no label" in shell.run("evaluate", "table.csv")

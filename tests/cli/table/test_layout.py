@@ -91,14 +91,39 @@ def test_the_same_model_as_from_a_clean_file(shell, variant):
     [
         (BODY, []),
         ("Penguins\n" + BODY, []),
+        (re.sub(r"(,\d+),(\d+\.\d)", r"\1.0,\2", BODY).replace(",", " ").replace(".", ","), []),
         (CLEAN.encode("utf-16"), ["--encoding", "utf-16"]),
         (CLEAN.replace(",", ":"), ["--delimiter", ":"]),
         (CLEAN.replace("NA", "-999.0"), ["--missing=-999"]),
     ],
-    ids=["no header", "title and no header", "encoding", "delimiter", "missing"],
+    ids=["no header", "title and no header", "spaces and decimal commas", "encoding", "delimiter", "missing"],
 )
 def test_no_header_and_layout_options(shell, content, options):
     assert learned(shell, content, "--target", 1, *options) == learned(shell, CLEAN, "--target", 1)
+
+
+@pytest.mark.parametrize(
+    ("content", "means"),
+    [
+        ("1,big cat\n3,big cat\n7,old dog\n9,old dog\n", [[2], [8]]),
+        ("1,5 0,5 a\n2,5 1,5 a\n7,5 2,5 b\n8,5 3,5 b\n", [[2, 1], [8, 3]]),
+        ("1,4,3 cats\n3,6,3 cats\n7,1,4 dogs\n9,3,4 dogs\n", [[2, 5], [8, 2]]),
+    ],
+)
+def test_a_comma_between_digits_is_a_decimal_mark_where_spaces_divide(shell, content, means):
+    assert shell.learned(content).theta_ == means
+
+
+def test_one_space_and_one_comma_leave_the_delimiter_open(shell):
+    content = "1,5 a\n2,5 a\n7,5 b\n8,5 b\n"
+    assert "pass --delimiter space or" in shell.refusal("evaluate", shell.file(content))
+    assert shell.learned(content, "--delimiter", "space").theta_ == [[2], [8]]
+    assert shell.predict("8,1 b\n1,9 a\n") == [["b"], ["a"]]
+
+
+def test_r_escapes_quotes_with_a_backslash(shell):
+    content = '"x" "y"\n"1" 5 "say \\"a, b\\" now"\n"2" 7 "no"\n"3" 9 "no"\n'
+    assert shell.learned(content).classes_ == ["no", 'say "a, b" now']
 
 
 def test_the_summary_says_what_the_first_row_was(shell):
@@ -195,6 +220,9 @@ REFUSED = {
     "line 3: a quote is not closed": f'x,y\n1,a\n1,"a\n{ROWS}2,"b"\n',
     "--header or --no-header": f"2024,label\n{ROWS}",
     "line 1 is a header": "0,1,2,3\n" + "5,6,7,0\n6,7,8,1\n" * 3,
+    "whether line 1 is a header": "1.5,pink,c\n" + "1.2,red,a\n5.5,blue,b\n" * 9,
+    "cannot tell whether": "0,1,2\n" + "1.2,3.5,0\n5.5,0.5,1\n" * 9,
+    "has no numbers": "x  c    y\n-- ---- -\n" + "1  red  a\n5  blue b\n" * 3,
     "line 6 is a row of totals": "y,x\na,1\na,1\nb,2\nb,2\nTotal,6\n",
     "line 7 is a row of totals": "y,x\na,1\na,1\nb,2\nb,2\nb,2\nSum:,8\nAverage,2\n",
     "line 2 is a row of totals": "x,z,y\n10,26,0\n1,5,0\n2,6,0\n3,7,1\n4,8,1\n",
@@ -233,6 +261,9 @@ def packed(archive, name):
     [
         ("JSON", '{"x": 1.5, "y": "a"}\n{"x": 2.5, "y": "b"}\n' * 9),
         ("JSON", '[1.5, "a"]\r\n[2.5, "b"]\r\n' * 9),
+        ("JSON", "{'x': 1.5, 'y': 'a'}\n{'x': 2.5, 'y': 'b'}\n" * 9),
+        ("JSON", "[" + '[1.5, "a"], ' * 11_000 + "[]]"),
+        ("Orange", "x\tname\ty\nc\ts\td\n\tm\tc\n1\tAl\ta\n"),
         ("JSON", '[\n  {\n    "x": 1\n  }\n]\n'),
         ("JSON", "[" + '{"x": 1.5, "y": "a"},' * 500 + "{}]"),
         ("JSON", gzip.compress(('{"text": "' + "long " * 900 + '", "y": "a"}\n').encode() * 3)),
