@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
 from typing import Any
 
 from ...errors import PynbError
-from ..exact.model import ExactModel, Example, Quirk, Reply, Sketch
+from ..exact.model import SCORING, ExactModel, Example, Quirk, Reply, Sketch
 
 Rows = list[Any]  # each a list of cells, or a message
 Step = tuple[str, int]  # a call, and which of two models it is made on
@@ -84,8 +85,18 @@ class Case:
     def exact(self) -> ExactModel:
         return ExactModel(self.model, self.examples, self.params, self.conventions)
 
-    def sketch(self, quirks: Sequence[Quirk] = ()) -> ExactModel:
-        return Sketch(self.model, self.examples, self.params, quirks)
+    @cached_property
+    def plain(self) -> Sketch:
+        return Sketch(self.model, self.examples, self.params)
+
+    def sketch(self, quirks: Sequence[Quirk] = ()) -> Sketch:
+        """The model in floats. It is fitted again only for a quirk in training."""
+        steps = {step for quirk in quirks for step in quirk.steps}
+        if self.X and steps - SCORING:
+            return Sketch(self.model, self.examples, self.params, quirks)
+        model = copy(self.plain)
+        model.quirks, model.steps = quirks, steps
+        return model
 
     @cached_property
     def replies(self) -> list[Reply] | None:

@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import exp
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from ...classifier import Classifier
 from ...errors import PynbError
 from ...tables import Bins, Curves, Lookup, Tables, Weights, Words
 from ..exact.arithmetic import single
 from ..exact.likelihoods import Coin, Die, Normal, Word
-from ..exact.model import Quirk, Reply, Sketch
+from ..exact.model import Reply, Sketch
 from .case import Case, Rows
 from .queries import close_calls
 
@@ -81,10 +80,9 @@ class SavedCase(Case):
     def labels(self) -> list[Any]:
         return list(self.tables.classes)
 
-    def sketch(self, quirks: Sequence[Quirk] = ()) -> Tabled:
-        model: Tabled = copy(self.tabled)
-        model.quirks, model.steps = quirks, {step for quirk in quirks for step in quirk.steps}
-        return model
+    @cached_property
+    def plain(self) -> Sketch:
+        return cast(Sketch, self.tabled)
 
     @cached_property
     def replies(self) -> list[Reply]:

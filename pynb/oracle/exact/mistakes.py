@@ -125,7 +125,7 @@ def overflows(counter: str) -> dict[str, Change]:
     }
 
 
-def superseded(w: float, at: Any) -> float:
+def superseded(w: float, at: Any) -> Any:
     own = [e.batch for e in at.examples if e.weight and e.label == at.e.label and comes_by(e, at.k)]
     return w * (at.e.batch >= max(own, default=0))
 
@@ -184,11 +184,11 @@ GENERAL: Changes = {
     ("size", "core"): overflows("the class counts of the prior"),
     ("rows", "core"): overflows("a class's number of rows in the likelihoods"),
     ("size, rows", "core"): overflows("class counts"),
-    ("length", "core"): overflows("a class's total of words"),
-    ("count", "core"): overflows("the count of each word or value"),
-    ("numerator", "core"): overflows("the count of each word or value, but not their total,"),
-    ("size, rows, numerator", "core"): overflows("all its counts"),
-    ("length, numerator", "core"): overflows("word counts and their totals"),
+    ("length", f"({COUNTS}).*core"): overflows("a class's total of words"),
+    ("count", f"{DISCRETE}.*core"): overflows("the count of each word or value"),
+    ("numerator", f"{DISCRETE}.*core"): overflows("the count of each word or value, but not their total,"),
+    ("size, rows, numerator", f"{DISCRETE}.*core"): overflows("all its counts"),
+    ("length, numerator", f"({COUNTS}).*core"): overflows("word counts and their totals"),
     ("rows", ""): {
         "divides by all the training rows, not by the class's": lambda n, at: sum(at.sizes),
     },

@@ -21,6 +21,9 @@ PRIORS, TOKENS = ["class_prior", "fit_prior"], ["token_pattern", "ngram_range", 
 ESTIMATING = {name: list(signature(fit).parameters)[2:] for name, fit in LIKELIHOODS.items()}
 OTHERS = {"gaussian": ["priors"], "complement": [], "text": ["kind", *TOKENS, *PRIORS]}
 OTHERS["mixed"] = ["kinds", *PRIORS]
+# The steps that training does not reach.
+SCORING = {"query case", "query words", "query row", "Normal", "Coin", "terms", "prior", "scores"}
+SCORING |= {"proba", "merits"}
 COUNTING = ("multinomial", "bernoulli", "complement")
 
 
