@@ -1,9 +1,12 @@
 """Ports with planted bugs, and ways to run a check on them."""
 
+import os
 import subprocess
 import sys
 from functools import partial
 from pathlib import Path
+
+import pytest
 
 import pynb.textbook
 from pynb.oracle.cases import cases, suites_in
@@ -28,6 +31,13 @@ for line in sys.stdin:
         answer = {"error": str(error)}
     print(json.dumps(answer), flush=True)
 """
+FULL_RUN = bool(os.environ.get("PYNB_REQUIRE_TOOLS"))
+
+
+def one_in(n, rows):
+    """Of a long table, the quick run takes every nth row, and the full run takes all."""
+    skip = pytest.mark.skipif(not FULL_RUN, reason="only in the full run, with PYNB_REQUIRE_TOOLS=1")
+    return [pytest.param(*row, marks=skip if i % n else ()) for i, row in enumerate(rows)]
 
 
 def edited(path, *edits):

@@ -15,7 +15,7 @@ from pynb.oracle.checker import Examiner
 from tests.export.runners import RUNNERS
 from tests.support import ROOT
 
-from .helpers import causes
+from .helpers import causes, one_in
 
 PENGUINS = ROOT / "examples" / "data" / "penguins.csv"
 SERVER = """
@@ -56,7 +56,7 @@ TABLES = ["gaussian", "multinomial", "complement", "bernoulli", "categorical", "
 TEXTS = ["text", "text of presence", "text of characters", "text in a table", "text, calibrated"]
 
 
-@pytest.mark.parametrize("target", ["python", "node", "c", "sqlite"])
+@pytest.mark.parametrize(("target",), one_in(4, [["python"], ["node"], ["c"], ["sqlite"]]))
 def test_the_exported_predictors_pass(tmp_path, target):
     precision = 32 if target == "c" else 64
     models = [trained(name) for name in TABLES + TEXTS * (target != "sqlite")]

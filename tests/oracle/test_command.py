@@ -89,9 +89,9 @@ def test_json_names_a_convention_and_allow_accepts_it(run):
 )
 def test_a_wrong_answer_is_a_fault(run, reply, message):
     source = LOOP + f"print(json.dumps({reply}), flush=True)"
-    status, out, _ = run(source)
+    status, out, _ = run(source, "--model=bernoulli")
     assert status == 1 and message in out and len(out) < 10_000
-    status, out, _ = run(source, "--json")
+    status, out, _ = run(source, "--model=bernoulli", "--json")
     assert status == 1 and strict(out)["ok"] is False
 
 

@@ -15,6 +15,7 @@ from tests.support import program
 
 from .helpers import (
     ADAPTERS,
+    FULL_RUN,
     STREAMING,
     TEXTBOOK,
     TEXTBOOK_MODELS,
@@ -22,6 +23,7 @@ from .helpers import (
     edited,
     examine,
     labels_only,
+    one_in,
     port,
     report_on,
 )
@@ -172,12 +174,12 @@ def test_a_streaming_port_passes(model, suites):
     assert report.ok and report.passed > 40, str(report)
 
 
-@pytest.mark.parametrize(("model", "edit", "words"), TEXTBOOK_BUGS)
+@pytest.mark.parametrize(("model", "edit", "words"), one_in(5, TEXTBOOK_BUGS))
 def test_a_bug_in_the_textbook_is_caught_and_never_misnamed(model, edit, words):
     assert_named(report_on(port(model, edit), model), words)
 
 
-@pytest.mark.parametrize(("model", "edit", "words"), TEXTBOOK_BUGS[::3])
+@pytest.mark.parametrize(("model", "edit", "words"), one_in(4, TEXTBOOK_BUGS[::3]))
 def test_labels_alone_catch_it_too(model, edit, words):
     report = report_on(labels_only(port(model, edit)), model)
     vaguer = {"adds 1e-09 to each density": "a floor under densities"}.get(
@@ -186,12 +188,12 @@ def test_labels_alone_catch_it_too(model, edit, words):
     assert report.faults and all(words in cause or vaguer in cause for cause in causes(report))
 
 
-@pytest.mark.parametrize(("model", "suite", "edit", "words"), STREAMING_BUGS)
+@pytest.mark.parametrize(("model", "suite", "edit", "words"), one_in(5, STREAMING_BUGS))
 def test_a_bug_in_a_streaming_port_is_caught_and_never_misnamed(model, suite, edit, words):
     assert_named(report_on(port(model, edit, source=STREAMING), model, suite), words)
 
 
-@pytest.mark.parametrize(("edits", "words"), C_BUGS)
+@pytest.mark.parametrize(("edits", "words"), one_in(4, C_BUGS))
 def test_a_bug_in_a_32_bit_port_is_caught_and_never_misnamed(tmp_path, edits, words):
     with compiled(tmp_path, *edits) as c:
         assert_named(examine(c.ask, precision=32), words)
@@ -234,7 +236,7 @@ FAMILIES = [
 ]
 
 
-@settings(max_examples=15, phases=[Phase.generate])
+@settings(max_examples=15 if FULL_RUN else 3, phases=[Phase.generate])
 @given(st.sampled_from(FAMILIES), st.sampled_from([1, 0.5, 0.01, 0.9, 1.1, 0.45, 0.013, 3]), st.booleans())
 def test_a_cause_that_is_named_is_true(family, k, with_posteriors):
     model, old, new, truth = family
@@ -282,7 +284,9 @@ CONVENTIONS = [
 ]
 
 
-@pytest.mark.parametrize(("name", "model", "suite", "edit"), CONVENTIONS, ids=[c[0] for c in CONVENTIONS])
+@pytest.mark.parametrize(
+    ("name", "model", "suite", "edit"), one_in(5, CONVENTIONS), ids=[c[0] for c in CONVENTIONS]
+)
 def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit):
     report = report_on(port(model, edit), model, suite)
     assert not report.ok and report.conventions == [name], str(report)
