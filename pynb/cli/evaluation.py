@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import compress
+from statistics import fmean
 from typing import Any
 
 from .. import metrics
@@ -20,6 +20,10 @@ from .table.reading import Reading
 
 SURE = (0.7, 0.9, 0.99)
 _MEASURES = {"precision": metrics.precision_score, "recall": metrics.recall_score, "f1": metrics.f1_score}
+
+
+def _mean(values: Sequence[float]) -> float | None:
+    return fmean(values) if values else None
 
 
 class Evaluation:
@@ -55,11 +59,8 @@ class Evaluation:
         with progress(f"of {n_folds} folds tested") as advance:
             for fold in stratified_folds(self.labels, n_folds, self.args.seed):
                 advance(0)
-                is_learned = [True] * len(self.rows)
-                for i in fold:
-                    is_learned[i] = False
-                model = self._new_model()
-                model.fit(list(compress(self.rows, is_learned)), list(compress(self.labels, is_learned)))
+                rest = sorted(set(range(len(self.rows))).difference(fold))
+                model = self._new_model().fit([self.rows[i] for i in rest], [self.labels[i] for i in rest])
                 self._test(model, [self.rows[i] for i in fold], [self.labels[i] for i in fold])
                 advance(1)
 
@@ -97,19 +98,21 @@ class Evaluation:
         scores = {
             name: dict(zip(seen, f(truths, predictions, average=None))) for name, f in _MEASURES.items()
         }
+        has_two_classes = len(tested) == len(classes) == 2
         sure = {least: [right for chance, right in self.confidences if chance >= least] for least in SURE}
         return {
             "accuracy": metrics.accuracy_score(truths, predictions),
             "fold_accuracies": None if self.test else self.fold_accuracies,
             "baseline": tested[self._commonest()] / len(truths),
             "log_loss": metrics.log_loss(truths, self.posteriors, labels=classes),
-            "baseline_log_loss": -sum(n * math.log(shares[label]) for label, n in tested.items())
-            / len(truths),
-            "roc_auc": metrics.roc_auc_score(truths, self.posteriors)
-            if len(tested) == len(classes) == 2
-            else None,
+            "baseline_log_loss": -fmean(math.log(shares[label]) for label in truths),
+            "roc_auc": metrics.roc_auc_score(truths, self.posteriors) if has_two_classes else None,
             "confidence": [
-                {"at_least": least, "share": len(right) / len(truths), "accuracy": _mean(right)}
+                {
+                    "at_least": least,
+                    "share": len(right) / len(truths),
+                    "accuracy": _mean(right),
+                }
                 for least, right in sure.items()
             ],
             "classes": classes,
@@ -124,10 +127,8 @@ class Evaluation:
         yield from self.reading.summary()
         model = " ".join([self.model_name, *map("=".join, self.args.set.items())])
         if self.test:
-            yield (
-                "model",
-                f"{model}, tested on {plural(len(self.truths), 'row')} of {self.test.table.source.name}",
-            )
+            rows = plural(len(self.truths), "row")
+            yield "model", f"{model}, tested on {rows} of {self.test.table.source.name}"
             yield from (("test", fact) for name, fact in self.test.summary() if name in ("layout", "caution"))
             return
         yield "model", f"{model}, tested on {self.args.folds} stratified folds (seed {self.args.seed})"
@@ -140,11 +141,8 @@ class Evaluation:
         by_fold = "" if self.test else f"; by fold, {low:.1%} to {high:.1%}"
         yield "accuracy", f"{figures['accuracy']:.1%}", f"on unseen rows{by_fold}"
         yield "baseline", f"{figures['baseline']:.1%}", f"from always answering {shorten(self._commonest())}"
-        yield (
-            "log loss",
-            f"{figures['log_loss']:.3f}",
-            f"0 is perfect; the baseline is {figures['baseline_log_loss']:.3f}",
-        )
+        loss, baseline_loss = figures["log_loss"], figures["baseline_log_loss"]
+        yield "log loss", f"{loss:.3f}", f"0 is perfect; the baseline is {baseline_loss:.3f}"
         if figures["roc_auc"] is not None:
             yield "ROC area", f"{figures['roc_auc']:.3f}", "1 ranks the rows perfectly; 0.5 is chance"
 
@@ -168,7 +166,3 @@ class Evaluation:
 
     def _commonest(self) -> str:
         return max(self.classes, key=self.sizes.__getitem__)
-
-
-def _mean(values: Sequence[float]) -> float | None:
-    return sum(values) / len(values) if values else None

@@ -33,13 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--proba", action="store_true", help="add each class's probability")
     add("--explain", action="store_true", help="add the strongest evidence for each prediction")
     add("--min-confidence", metavar="P", type=float, help="leave a prediction empty below this probability")
-    add(
-        "-o",
-        "--output",
-        metavar="FILE",
-        default="-",
-        help="where to write the CSV (default: standard output)",
-    )
+    add("-o", "--output", metavar="FILE", default="-", help="the CSV to write (default: standard output)")
     add_table_arguments(parser)
     add_model_arguments(parser)
 
@@ -95,14 +89,9 @@ def _score(
         yield "unsure", f"{plural(unsure, 'row')} left empty, for a confidence below {least:g} or no evidence"
     tested = {pair: n for pair, n in outcomes.items() if None not in pair}
     if tested and reading.target:
-        right, total = (
-            sum(n for (label, predicted), n in tested.items() if label == predicted),
-            sum(tested.values()),
-        )
-        yield (
-            "accuracy",
-            f"{right / total:.1%}: {right:,} of {plural(total, 'prediction')} match {reading.target.name}",
-        )
+        right = sum(n for (label, predicted), n in tested.items() if label == predicted)
+        total, name = sum(tested.values()), reading.target.name
+        yield "accuracy", f"{right / total:.1%}: {right:,} of {plural(total, 'prediction')} match {name}"
 
 
 def reasons(model: Classifier, by_key: dict[Hashable, Column], row: Sequence[Any]) -> str:

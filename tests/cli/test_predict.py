@@ -83,6 +83,7 @@ def test_a_header_is_not_predicted_by_a_model_without_names(shell):
         ("a,n,n,y\nb,y,y,n\n", "n,n,y\ny,y,n\ny,y,n\n", "abb"),
         ("a,n,n,y\nb,y,y,n\n", "y,,\n\nn,n,y\nn,n,y\n", "baa"),
         ("a;1,5\na;2,5\nb;8000,5\nb;9000,5\n", "9.000\n1,5\n", "ba"),
+        ('a,"1,5"\na,"2,5"\nb,"8,5"\nb,"9,5"\n', 'b,"9,1"\na,"1,2"\n', "ba"),
         ("a,1 kg\na,2 kg\nb,8 kg\nb,9 kg\n", "9 kg\n1 kg\n", "ba"),
         ("y;x\na;1,5\na;2,5\nb;8000,5\nb;9000,5\n", "x\n9.000\n", "b"),
         ("y;x\na;1,5\na;2,5\nb;8000,5\nb;9000,5\n", "x\n9000,5\n1.5\n", "ba"),

@@ -9,8 +9,7 @@ from pathlib import Path
 import pytest
 
 import pynb
-from pynb.cli.report.findings import chances
-from pynb.datasets import load_iris
+from pynb.cli.report import charts
 from tests.cli.conftest import PENGUINS
 from tests.support import program, real_file
 
@@ -88,15 +87,12 @@ def test_no_ticket_number_is_telling(shell):
     assert "Sex: female" in text and "Ticket: " not in text
 
 
-@pytest.mark.parametrize("model", [pynb.MixedNB, pynb.CalibratedNB])
-def test_the_lines_below_a_column_are_the_models_probabilities(model):
-    X, y = load_iris()
-    model = model().fit(X, y)
-    tables = model._tables()
-    parts = [part for part in tables.parts if part.column == 2]
-    for x in [0.1, *sorted({row[2] for row in X}), 2.45, 40]:
-        [expected] = model.predict_proba([[None, None, x, None]])
-        assert chances(tables.start, parts, x) == pytest.approx(expected, abs=1e-9)
+def test_the_lines_below_a_column_are_the_models_probabilities(shell, monkeypatch):
+    """Means of 1 and 5 with a variance of 1 give log odds of 12 - 4x. The other column stays out of it."""
+    drawn = {}
+    monkeypatch.setattr(charts, "column", lambda name, *rest: drawn.update({name: rest[-1]([3, 3.5])}) or "")
+    page(shell, "z,x,y\n" + "1,0,a\n4,2,a\n7,4,b\n9,6,b\n" * 3, "--model", "mixed")
+    assert drawn["x"] == [pytest.approx([0.5, 0.1192029]), pytest.approx([0.5, 0.8807971])]
 
 
 def test_the_weights_are_the_models(shell):

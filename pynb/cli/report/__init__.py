@@ -8,13 +8,13 @@ import random
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from ...tables import Bins, Curves, Lookup, Part
+from ...tables import Bins, Curves, Lookup
 from ..evaluation import Evaluation
 from ..output import shorten
 from ..table.columns import Numbers, YesNo
 from . import charts
 from .charts import text
-from .findings import Bell, Telling, bell_of, chances, most_correlated, reliability, telling
+from .findings import Bell, Telling, bell_of, most_correlated, reliability, telling
 
 # What a page can show and stay legible. It says when it leaves something out.
 MOST_TABULATED, MOST_COLOURS, MOST_COLUMNS, MOST_FEATURES = 30, 8, 48, 8
@@ -46,23 +46,17 @@ class _Page:
         self.result, self.features, self.tables = result, result.reading.features, result.model._tables()
         self.target = result.reading.target.name if result.reading.target else ""
         positions = {label: k for k, label in enumerate(self.tables.classes)}
-        self.labels = self._largest(MOST_COLOURS)
-        self.drawn = [positions[label] for label in self.labels if label in positions]
-        self.labels = [label for label in self.labels if label in positions]
+        self.labels = [label for label in self._largest(MOST_COLOURS) if label in positions]
+        self.drawn = [positions[label] for label in self.labels]
         rows = [(positions[label], row) for row, label in zip(result.rows, result.labels)]
         self.sample = random.Random(0).sample(rows, min(len(rows), ROWS_SAMPLED))  # No class is drawn on top.
-        self.parts: dict[int, list[Part]] = {}
-        for part in self.tables.parts:
-            if isinstance(part, (Curves, Bins)):
-                self.parts.setdefault(part.column, []).append(part)
         by_class = [[row for its, row in rows if its == k] for k in self.drawn]
-        self.values = {
-            j: values
-            for j, column in enumerate(self.features)
-            if type(column) is Numbers and result.reading.least_count is None
-            if len(set().union(*(values := [[r[j] for r in each if r[j] is not None] for each in by_class])))
-            > 1
-        }
+        self.values: dict[int, list[list[float]]] = {}
+        for j, column in enumerate(self.features):
+            if type(column) is Numbers and result.reading.least_count is None:
+                values = [[row[j] for row in each if row[j] is not None] for each in by_class]
+                if len(set().union(*values)) > 1:
+                    self.values[j] = values
         self.bells = {j: dict(zip(self.drawn, map(bell_of, values))) for j, values in self.values.items()}
         self.numeric = sorted(self.values, key=lambda j: -_separation(self.values[j], self.bells[j].values()))
 
@@ -101,11 +95,12 @@ class _Page:
     def numbers(self) -> str:
         cards = []
         for j in self.numeric[:MOST_COLUMNS]:
-            name, parts = self.features[j].name, self.parts.get(j, [])
+            name = self.features[j].name
+            parts = [p for p in self.tables.parts if isinstance(p, (Curves, Bins)) and p.column == j]
             curves = [part for part in parts if isinstance(part, Curves) and part.weight]
             bells = [Bell(part.means[k], part.deviations[k]) for part in curves for k in self.drawn]
             edges = [edge for part in parts if isinstance(part, Bins) for edge in part.edges]
-            picture = charts.column(name, self.values[j], bells, edges, partial(self._chances, parts))
+            picture = charts.column(name, self.values[j], bells, edges, partial(self._chances, j))
             cards.append(_card(name, picture))
         which = f"The {MOST_COLUMNS} columns" if len(self.numeric) > MOST_COLUMNS else "The columns"
         note = (
@@ -158,8 +153,10 @@ class _Page:
         entries = "".join(f"<dt>{name}<dd>{text(fact)}" for name, fact in self.result.summary())
         return f"<h2>How the table was read</h2><dl class=card>{entries}</dl>\n"
 
-    def _chances(self, parts: list[Part], x: float) -> list[float]:
-        return list(map(chances(self.tables.start, parts, x).__getitem__, self.drawn))
+    def _chances(self, column: int, values: Sequence[float]) -> list[Sequence[float]]:
+        """Each drawn class's probabilities, for rows that have only one of these numbers."""
+        by_class = list(zip(*self.result.model.predict_proba([{column: x} for x in values])))
+        return [by_class[k] for k in self.drawn]
 
     def _name(self, feature: Telling) -> str:
         if feature.sort == "counts":
@@ -173,9 +170,8 @@ class _Page:
 
     def _limited(self, labels: list[str]) -> str:
         total = len(self.result.classes)
-        return f"<p>Only the {len(labels)} largest of the {total:,} classes are shown.</p>" * (
-            len(labels) < total
-        )
+        note = f"<p>Only the {len(labels)} largest of the {total:,} classes are shown.</p>"
+        return note if len(labels) < total else ""
 
     def _legend(self) -> str:
         keys = "".join(

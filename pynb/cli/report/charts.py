@@ -51,7 +51,7 @@ def column(
     values: Sequence[Sequence[float]],
     bells: Sequence[Bell],
     edges: Sequence[float],
-    chances: Callable[[float], Sequence[float]],
+    chances: Callable[[Sequence[float]], Sequence[Sequence[float]]],
 ) -> str:
     """Each class's bell over the histogram of its values, and below them its chances, which jump at edges."""
     every = [value for each in values for value in each]
@@ -88,7 +88,7 @@ def column(
     shapes.append(
         f'<path class="grid" d="M{x.start} {strip.end}H{x.end}M{x.start} {strip.pixel(0.5)}H{x.end}"/>'
     )
-    for colour, shares in enumerate(zip(*map(chances, at))):
+    for colour, shares in enumerate(chances(at)):
         shapes.append(_line(f"chance c{colour}", map(x.pixel, at), map(strip.pixel, shares)))
     shapes += [_left_label(x, strip.pixel(share), f"{share:.0%}") for share in (0, 0.5, 1)]
     return _svg(f"{name}, by class", 204, [*shapes, _bottom_axis(x, strip.start, x.ticks())])

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from operator import add, mul
+from operator import mul
+from statistics import fmean
 from typing import Any, NamedTuple
 
-from ...probability import log_sum_exp
-from ...tables import Bins, Curves, Lookup, Part, Weights, Words
+from ...tables import Lookup, Part, Weights, Words
 
 Rows = Sequence[tuple[int, Any]]
 LEAST_ROWS, LEAST_SHARE = 5, 0.02  # Of its class, for a feature to be more than an accident.
@@ -27,22 +26,8 @@ class Bell(NamedTuple):
 
 
 def bell_of(values: Sequence[float]) -> Bell:
-    mean = math.fsum(values) / (len(values) or 1)
+    mean = fmean(values or [0])
     return Bell(mean, math.dist(values, [mean] * len(values)) / math.sqrt(len(values) or 1))
-
-
-def chances(start: Sequence[float], parts: Sequence[Part], x: float) -> list[float]:
-    """Each class's probability for a row that has only this number, in the column of these parts."""
-    scores = start
-    for part in parts:
-        if isinstance(part, Curves):
-            logs = [bell.log_density(x) for bell in map(Bell, part.means, part.deviations)]
-            best = max(logs)
-            scores = [score + part.weight * max(log - best, -part.clip) for score, log in zip(scores, logs)]
-        elif isinstance(part, Bins):
-            scores = list(map(add, scores, part.logs[bisect_left(part.edges, x)]))
-    evidence = log_sum_exp(scores)
-    return [math.exp(score - evidence) for score in scores]
 
 
 class Telling(NamedTuple):
@@ -120,11 +105,5 @@ def reliability(confidences: Sequence[tuple[float, bool]]) -> list[tuple[float, 
     bins: dict[int, list[tuple[float, bool]]] = {}
     for chance, right in confidences:
         bins.setdefault(min(int(chance * 10), 9), []).append((chance, right))
-    return [
-        (
-            sum(chance for chance, _ in each) / len(each),
-            sum(right for _, right in each) / len(each),
-            len(each),
-        )
-        for _, each in sorted(bins.items())
-    ]
+    groups = (zip(*bins[tenth]) for tenth in sorted(bins))
+    return [(fmean(chances), fmean(rights), len(rights)) for chances, rights in groups]

@@ -27,11 +27,7 @@ BLOCK_ROWS, MAX_COLUMNS = 1_000, 20_000
 def add_table_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("data", metavar="DATA", help="a CSV or TSV file, perhaps gzipped, or - for standard input")
-    add(
-        "--target",
-        metavar="COLUMN",
-        help="the column of labels, by name or number from 1 (default: the last)",
-    )
+    add("--target", metavar="COLUMN", help="the labels, by name or number from 1 (default: the last column)")
     kinds = "read a column as number, category, yes/no or text, or ignore it"
     add("--kind", metavar="COLUMN=KIND", action="append", default=[], help=kinds)
     add = parser.add_argument_group("layout, where it is not found from the file").add_argument
@@ -172,12 +168,13 @@ class Table:
         return Block(lines, list(zip(*cells_by_row)))
 
     def _has_row_names(self) -> bool:
-        """R gives no name to its first column, in which no two rows are alike."""
+        """R gives no name to its first column, in which no two rows are alike and none has a fraction."""
         rows = self.head
         is_short = set(map(len, rows)) == {len(self.first) + 1} and any(cells[-1] for cells in rows)
-        is_split_number = all(re.match(r"-?\d+,\d+,", line) for line in self.source.head[self.first_line :])
+        lines = self.source.head[self.first_line :]
+        is_measured = sum(bool(re.match(r"\s*-?\d+(\.\d|,\d+,)", line)) for line in lines) > len(lines) / 2
         is_named = len({cells[0] for cells in rows}) == len(rows) and not all(map(is_number, self.first))
-        return is_short and is_named and not is_split_number
+        return is_short and is_named and not is_measured
 
 
 def _given_delimiter(word: str | None) -> str | None:

@@ -92,13 +92,10 @@ class Reading:
     def summary(self) -> list[tuple[str, str]]:
         """How the table was read, once it has been."""
         labelled = sum(self.class_sizes.values()) or self.n_rows
-        unlabelled = f", and {self.n_rows - labelled:,} left out for having no label" * (
-            labelled < self.n_rows
-        )
-        facts = [
-            ("table", f"{self.table.source.name}: {plural(labelled, 'row')}{unlabelled}"),
-            ("layout", self.table.layout()),
-        ]
+        size = f"{self.table.source.name}: {plural(labelled, 'row')}"
+        if labelled < self.n_rows:
+            size += f", and {self.n_rows - labelled:,} left out for having no label"
+        facts = [("table", size), ("layout", self.table.layout())]
         if self.target and self.class_sizes:
             sizes = sorted(self.class_sizes.items(), key=lambda entry: (-entry[1], str(entry[0])))
             facts.append(("target", f"{self.target.name}: {some_of([f'{c} ({n:,})' for c, n in sizes], 12)}"))

@@ -78,7 +78,7 @@ def _delimiter(record: Record, head: list[str], names: set[str], args: Namespace
     else:
         [column] = record.features
         mark = column.mark if isinstance(column, Numbers) else None
-        between = re.escape(f",;|\t{record.delimiter}".replace(mark or "\0", ""))
+        between = re.escape((";|\t" if mark == "," else ",;|\t") + record.delimiter)
         labels = set(map(fold, record.target.known))
         split = [re.split(f"[{between}]", line.replace('"', "")) for line in head if line.strip()]
         labelled = sum(len(cells) > 1 and not labels.isdisjoint(map(fold, cells)) for cells in split)

@@ -228,6 +228,7 @@ REFUSED = {
     "line 2 is a row of totals": "x,z,y\n10,26,0\n1,5,0\n2,6,0\n3,7,1\n4,8,1\n",
     "line 6 is a row of totals,": "x,y\n1.5,a\n2.5,a\n3,b\n4,b\n11,Gesamt\n",
     "line 2 has 3 cells": "x,y\n1,5,a\n2,5,a\n3,25,b\n4,1,b\n",
+    "line 2 has 3 cells where": "x\tz\n1.5\t4\ta\n2.5\t5\ta\n3\t8\tb\n4.1\t9\tb\n",
     "line 10 has 2 cells": "x, z, y\n" + "1, p, a\n2, q, b\n" * 4 + "3 p, a\n",
     "'1 lb' is not a number in kg": "x,y\n"
     + "".join(f"{i} {['kg', 'lb'][i % 2]},{i % 2}\n" for i in range(41)),
