@@ -1,6 +1,7 @@
 import copy
 import json
 import os
+import pickle
 import subprocess
 import sys
 from datetime import date
@@ -16,10 +17,11 @@ SAVED = ROOT / "tests" / "saved"
 all_models = pytest.mark.parametrize("name", samples.ROWS)
 
 
+@pytest.mark.parametrize("version", ["v1", "v2"])
 @pytest.mark.parametrize("name", [name for name in samples.ROWS if name != "CalibratedNB"])
-def test_format_version_1_still_opens(name):
-    """The files in saved/v1 stand for users' files. Never write them again."""
-    model, fresh = load(SAVED / "v1" / f"{name}.json"), samples.fitted(name)
+def test_every_format_version_still_opens(name, version):
+    """The files in saved/ stand for users' files. Never write them again."""
+    model, fresh = load(SAVED / version / f"{name}.json"), samples.fitted(name)
     assert (repr(model), model.classes_, model.class_count_) == (repr(fresh), fresh.classes_, [1.5, 3, 4.25])
     rows = samples.ROWS[name]
     for _ in range(2):
@@ -163,3 +165,23 @@ def test_a_file_may_lack_a_later_parameter_but_not_an_original_one():
     del document["params"]["alpha"]
     with pytest.raises(PynbError, match="expected the fields alpha"):
         loads(json.dumps(document))
+
+
+def test_what_format_2_added_still_opens():
+    folder = SAVED / "v2_lived"
+    forgotten = load(folder / "forgotten.json").forget([{"x": 3}], ["a"])  # 1, 3 and 50 less 50; 8 and 10
+    assert forgotten.theta_ == close_to([[1], [9]])
+    words = load(folder / "pruned_words.json").partial_fit([["the", "new"]], ["h"])  # "the" was dropped.
+    assert words.feature_names_in_ == ["cat", "new", "win"]
+    positions = load(folder / "pruned_positions.json")  # [3, 5, 0] and [0, 5, 3], less the middle
+    assert positions.predict_proba([[1, 99, 0]]) == close_to([[0.8, 0.2]])
+    pickled, rows = pickle.loads((folder / "MixedNB.pickle").read_bytes()), samples.ROWS["MixedNB"]
+    assert pickled.predict_proba(rows) == close_to(samples.fitted("MixedNB").predict_proba(rows))
+
+
+def test_a_calibrated_model_answers_as_it_did_when_it_was_saved():
+    """Fitting may improve, so these are the answers of the release that wrote the files."""
+    table = load(SAVED / "v2" / "CalibratedNB.json").predict_proba(samples.ROWS["CalibratedNB"][:1])
+    assert table == close_to([[0.031081844721, 0.815352299277, 0.153565856002]])
+    copies = load(SAVED / "v2_lived" / "weighted.json").predict_proba([["sun"] * 10])
+    assert copies == close_to([[0.258237224904, 0.741762775096]])
