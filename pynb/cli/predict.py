@@ -84,6 +84,11 @@ def _lines(
 def _score(
     outcomes: Counter[tuple[Hashable, Hashable]], reading: Reading, least: float | None
 ) -> Iterator[tuple[str, str]]:
+    if (line := reading.table.source.skipped_line) > reading.table.first_line:
+        yield (
+            "skipped",
+            f"rows with no value, such as line {line}; put ? in one of their cells to get an answer",
+        )
     if least is not None:
         unsure = sum(n for (_, predicted), n in outcomes.items() if predicted is None)
         yield "unsure", f"{plural(unsure, 'row')} left empty, for a confidence below {least:g} or no evidence"

@@ -54,14 +54,13 @@ def as_sklearn(model: Model) -> SklearnEstimator[Model]:
     """
     if not isinstance(model, Classifier):
         raise PynbError(f"as_sklearn takes a pynb model, such as pynb.GaussianNB(), not {shown(model)}")
-    estimator: SklearnEstimator[Model] = blank(type(model)).set_params(**model.get_params())
+    estimator: SklearnEstimator[Model] = estimator_type(type(model))().set_params(**model.get_params())
     if hasattr(model, "classes_"):
         estimator.model_ = deepcopy(model)
     return estimator
 
 
-def blank(model_type: Any) -> Any:
-    return estimator_type(model_type)()
+as_sklearn.__module__ = __name__.rpartition(".")[0]  # Pickles call it, by its public name.
 
 
 @cache
@@ -154,7 +153,7 @@ def estimator_type(model_type: Any) -> Any:
 
         def __reduce__(self) -> Any:
             """pickle cannot look up a class that was made in a function."""
-            return blank, (model_type,), self.__getstate__()
+            return as_sklearn, (model_type(),), self.__getstate__()
 
     Wrapper.__name__ = model_type.__name__  # make_pipeline names the step after it.
     return Wrapper

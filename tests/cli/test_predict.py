@@ -287,3 +287,11 @@ def test_doubtful_predictions_are_left_empty_and_counted(shell):
 def test_rows_for_other_commands(shell):
     model = shell.learned(TRAINING)
     assert rows_for(model, shell.file("Colour;Size\nRED;3,5\nblue;-\n")) == [(3.5, "red"), (None, "blue")]
+
+
+def test_a_row_with_no_value_is_named_as_it_shifts_the_answers(shell):
+    shell.learned(TRAINING)
+    assert len(shell.predict("size,colour\n1,red\n,\n5,blue\n")) == 2
+    assert "rows with no value, such as line 3" in shell.err
+    assert len(shell.predict("size,colour\n1,red\n?,\n5,blue\n,\n")) == 3
+    assert "no value" not in shell.err

@@ -1,6 +1,7 @@
 """from_sklearn gives scikit-learn's posteriors or refuses; as_sklearn works inside its tools."""
 
 import pickle
+import pickletools
 import subprocess
 import sys
 
@@ -407,3 +408,10 @@ def test_check_estimator(model, more):
     assert set(failures) == EXPECTED_FAILURES | more
     for error in failures.values():
         assert isinstance(error.__cause__ or error, PynbError)
+
+
+def test_a_pickled_estimator_names_nothing_private():
+    data = pickle.dumps(as_sklearn(pynb.GaussianNB()).fit([[1], [2]], [0, 1]), 3)
+    names = {argument for code, argument, _ in pickletools.genops(data) if code.name == "GLOBAL"}
+    assert {name for name in names if "pynb" in name} == {"pynb new_model", "pynb.interop as_sklearn"}
+    assert pickle.loads(data).predict([[2]]).tolist() == [1]

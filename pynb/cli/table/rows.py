@@ -54,13 +54,17 @@ def split_rows(source: Source, delimiter: str) -> Iterator[Row]:
     separator = None if delimiter == " " else delimiter
     quotes = _Quotes(source.head, delimiter)
     (lines,) = tee(enumerate(source.lines(), 1), 1)
+    skipped = 0
     for number, line in lines:
         try:
             cells = list(map(str.strip, quotes.split(line, lines) if '"' in line else line.split(separator)))
         except csv.Error:
             raise PynbError(f"line {number}: a quote is not closed properly, or {TOO_LONG}") from None
         if any(cells) or line == '""':  # That is how a lone column spells a missing value.
+            source.skipped_line = skipped
             yield number, cells
+        elif len(cells) > 1:
+            skipped = number
 
 
 class _Quotes:

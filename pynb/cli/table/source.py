@@ -58,6 +58,7 @@ class Source:
 
     def __init__(self, name: str, file: IO[bytes], encoding: str) -> None:
         self.name = name
+        self.skipped_line = 0  # the latest of only delimiters that had a row after it
         self._damage: tuple[type[Exception], ...] = ()
         file.seek(0)
         if file.read(2) == b"\x1f\x8b":
