@@ -54,7 +54,8 @@ def as_sklearn(model: Model) -> SklearnEstimator[Model]:
     """
     if not isinstance(model, Classifier):
         raise PynbError(f"as_sklearn takes a pynb model, such as pynb.GaussianNB(), not {shown(model)}")
-    estimator: SklearnEstimator[Model] = estimator_type(type(model))().set_params(**model.get_params())
+    model_type: Any = type(model)
+    estimator: SklearnEstimator[Model] = estimator_type(model_type)().set_params(**model.get_params())
     if hasattr(model, "classes_"):
         estimator.model_ = deepcopy(model)
     return estimator
