@@ -180,3 +180,18 @@ def test_a_large_vocabulary(name, tmp_path):
     script = f"from big import model\nprint(json.dumps(model.predict_proba([{words[:1]!a}, ['w69998']])))"
     heap = ["-X", "heapsize=64M"] * (name == "micropython")
     assert run(name, tmp_path, {"big": source}, script, heap) == [close_to([[2 / 3, 1 / 3], [1 / 3, 2 / 3]])]
+
+
+def test_micropython_refuses_rows_whose_names_it_cannot_match(classes_only, tmp_path):
+    script = """
+from collections import namedtuple
+from bayes import *
+model = GaussianNB().fit([{"u": 0, "v": 9}, {"u": 9, "v": 0}], ["a", "b"])
+for row in namedtuple("Row", "v u")(9, 0), [0, 9], {"v": 9, "u": 0}:
+    try:
+        print(json.dumps(model.predict([row])[0]))
+    except PynbError as error:
+        print(json.dumps(str(error)))
+"""
+    record, unnamed, named = run("micropython", tmp_path, {"bayes": classes_only}, script)
+    assert ("names that cannot be read" in record, "in doubt" in unnamed, named) == (True, True, "a")
