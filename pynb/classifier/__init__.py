@@ -53,10 +53,16 @@ class Classifier(Learner):
         """For each block of X: its rows, their scores, and the position of each one's best."""
         scorer = (self._training and self._training.scorer) or self._scorer()
         training: Any = self._training
+        rows = (
+            type(X) is list
+            and 0 < len(X) <= BLOCK
+            and training.likelihood.reader.plain_rows(X, training.columns)
+        )
+        return (scorer.scores(rows, 0, need),) if rows else self._answers_by_block(X, need)
+
+    def _answers_by_block(self, X: Any, need: str) -> Iterable[Answers]:
+        scorer, training = self._scorer(), self._fitted()
         reader, columns = training.likelihood.reader, training.columns
-        rows = type(X) is list and 0 < len(X) <= BLOCK and reader.plain_rows(X, columns)
-        if rows:
-            return (scorer.scores(rows, 0, need),)
         source = container(X, columns)
         if source.is_table and training.likelihood.takes_arrays:
             from .arrays import array_answers
@@ -234,13 +240,12 @@ def posteriors(table: Any, winners: list[int]) -> list[list[float]]:
 
         return array_posteriors(table)  # type: ignore[no-any-return]
     found = []
-    for scores, winner in zip(table, winners):
-        best = scores[winner]
-        if len(scores) == 2:  # The same, without its loops.
-            first, second = exp(scores[0] - best), exp(scores[1] - best)
-            found.append([first / (first + second), second / (first + second)])
-            continue
-        odds = [exp(score - best) for score in scores]  # The best has odds 1, so not all are 0.
+    for scores, winner in zip(table, winners):  # For few classes, loops are quicker than comprehensions.
+        best, odds, shares = scores[winner], [], []
+        for score in scores:
+            odds.append(exp(score - best))  # The best has odds 1, so not all are 0.
         evidence = sum(odds)
-        found.append([share / evidence for share in odds])
+        for share in odds:
+            shares.append(share / evidence)
+        found.append(shares)
     return found

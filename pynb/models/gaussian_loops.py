@@ -113,21 +113,25 @@ class CurveScorer(TableScorer):
         return odds or self.quick(rows)
 
     def quick(self, rows: list[Row]) -> list[Logs]:
-        classes = self.classes or self.all_shapes()
-        width = len(self.keys)
-        if (len(rows) >= LONG and width) or width > WIDE:
-            from .gaussian_batches import score_cells
+        if (len(rows) >= LONG and self.keys) or len(self.keys) > WIDE:
+            return self.quick_batch(rows)
+        return self.row_by_row(rows)
 
-            cells = flattened(rows)
-            complete = isfinite(plain_sum(cells))
-            # Scaling x before subtracting the mean is precise only where the mean is near 0.
-            centred = all(abs(mean * scale) < 1e4 for _, shapes in classes for mean, scale, _ in shapes)
-            if centred and complete:
-                return list(zip(*[score_cells(cells, prior, shapes) for prior, shapes in classes]))
-            if width > WIDE:
-                return []
-            if not complete:
-                rows = list(in_rows(as_numbers(None, cells), width))
+    def quick_batch(self, rows: list[Row]) -> list[Logs]:
+        from .gaussian_batches import score_cells
+
+        classes, cells, width = self.all_shapes(), flattened(rows), len(self.keys)
+        complete = isfinite(plain_sum(cells))
+        # Scaling x before subtracting the mean is precise only where the mean is near 0.
+        centred = all(abs(mean * scale) < 1e4 for _, shapes in classes for mean, scale, _ in shapes)
+        if centred and complete:
+            return list(zip(*[score_cells(cells, prior, shapes) for prior, shapes in classes]))
+        if width > WIDE:
+            return []
+        return self.row_by_row(rows if complete else list(in_rows(as_numbers(None, cells), width)))
+
+    def row_by_row(self, rows: list[Row]) -> list[Logs]:
+        classes = self.classes or self.all_shapes()
         table: list[Logs] = []
         for row in rows:
             scores = []

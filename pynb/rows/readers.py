@@ -108,9 +108,12 @@ class TableReader(RowReader):
     """A row is a list with a cell for every column. What a dict lacks is missing."""
 
     def plain_rows(self, rows: list[Row], columns: Columns) -> list[Row] | None:
-        if type(rows[0]) is not dict:
+        first = rows[0]
+        if type(first) is list and len(rows) == 1:
+            return rows if 0 < len(first) == columns.list_width else None
+        if type(first) is not dict:
             return rows if all_lists(rows, columns.list_width) else None
-        complete: list[Row] = [self.complete(row, columns) for row in rows]
+        complete: list[Row] = list(map(self.complete, rows, [columns] * len(rows)))
         return complete if all(complete) else None
 
     def complete(self, row: Row, columns: Columns) -> tuple[Any, ...] | None:
