@@ -18,7 +18,7 @@ def flattened(lists: Iterable[Iterable[Any]]) -> list[Any]:
 
 def columns_of(rows: list[Row]) -> Iterable[Sequence[Any]]:
     """Rows of one width, transposed. For many, slicing is quicker than `zip`."""
-    if len(rows) < LONG:
+    if len(rows) < 10 * LONG:
         return zip(*rows)
     cells, width = flattened(rows), len(rows[0])
     return (cells[position::width] for position in range(width))
