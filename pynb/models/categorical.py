@@ -14,7 +14,7 @@ from ..tables import Lookup, Part
 from .categorical_loops import CategoryScorer, LookupScorer, counting_row, scores_from_counts
 from .frequencies import Frequencies
 from .packed import Lanes
-from .tallies import Tallied, bag_of, bags_of, read_bag
+from .tallies import Tallied, bag_of, bags_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -132,7 +132,7 @@ class Categorical(Tallied):
         return bag_of(counts) if counts else None
 
     def load_column(self, column: Key, data: Any, weight: float) -> Summary:
-        bag = read_bag(data, weight)
+        bag = super().load_column(column, data, weight)
         self.note_sort(column, bag["counts"])
         return bag
 

@@ -73,7 +73,7 @@ class Flags(Tallied):
         return bag_of(tally([number > 0 for number in numbers], weights)) if numbers else None
 
     def load_column(self, column: Key, data: Any, weight: float) -> Summary:
-        bag = read_bag(data, weight)
+        bag = super().load_column(column, data, weight)
         require(set(map(type, bag["counts"])) <= {bool}, "not counts of true and false", data)
         return bag
 

@@ -46,7 +46,7 @@ class TrainingBlock:
                 self.mentions = tally_lists(rows, weights)
                 keys = list(self.mentions)
         self.rows, self.keys = rows, keys
-        self.token_lists = keys == () and type(rows[0]) is not dict and has_token_lists(rows)
+        self.token_lists = keys == () and has_token_lists(rows)
 
     def singly(self) -> Iterator[TrainingBlock]:
         for number, row, label in zip(self.numbers, self.rows, self.labels):
