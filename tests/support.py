@@ -10,9 +10,19 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 DATA = Path(os.environ.get("PYNB_DATA", ROOT.parent / "shared" / "data"))
 TOOLS = ROOT / ".ci" / "tools"
+ALL_TESTS = bool(os.environ.get("PYNB_ALL_TESTS"))
+ONLY_IN_FULL = "it runs under .ci/run, or with PYNB_ALL_TESTS=1"
+
+slow = pytest.mark.skipif(not ALL_TESTS, reason=ONLY_IN_FULL)
+
+
+def only_in_full():
+    if not ALL_TESTS:
+        pytest.skip(ONLY_IN_FULL)
 
 
 def real_file(name):
+    only_in_full()
     if not (DATA / name).exists():
         pytest.skip(f"{name} is absent: set PYNB_DATA to a folder that holds it")
     return DATA / name
@@ -20,14 +30,16 @@ def real_file(name):
 
 def absent(what):
     """Skip, except under .ci/run, which installs everything and so must not pass by skipping."""
-    (pytest.fail if os.environ.get("PYNB_REQUIRE_TOOLS") else pytest.skip)(f"{what} is not installed")
+    (pytest.fail if ALL_TESTS else pytest.skip)(f"{what} is not installed")
 
 
 def program(name):
+    only_in_full()
     return shutil.which(name, path=str(TOOLS / "bin")) or shutil.which(name) or absent(name)
 
 
 def npm_package(name):
+    only_in_full()
     folder = TOOLS / "node_modules" / name
     return folder if folder.exists() else absent(name)
 

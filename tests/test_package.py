@@ -69,7 +69,7 @@ print(module["model"].predict([[1]]), len(datasets.load_iris()[0]))
     assert python(code, "-S", cwd=tmp_path) == "['b'] 150"
 
 
-@pytest.mark.skipif(not os.environ.get("PYNB_REQUIRE_TOOLS"), reason="downloads setuptools; .ci/run does it")
+@pytest.mark.skipif(not os.environ.get("PYNB_ALL_TESTS"), reason="downloads setuptools; .ci/run does it")
 def test_a_wheel_built_from_a_git_url_installs_and_runs(tmp_path):
     def run(*command):
         return subprocess.check_output(command, cwd=tmp_path, text=True)

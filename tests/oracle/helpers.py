@@ -31,12 +31,12 @@ for line in sys.stdin:
         answer = {"error": str(error)}
     print(json.dumps(answer), flush=True)
 """
-FULL_RUN = bool(os.environ.get("PYNB_REQUIRE_TOOLS"))
+FULL_RUN = bool(os.environ.get("PYNB_ALL_TESTS"))
 
 
 def one_in(n, rows):
     """Of a long table, the quick run takes every nth row, and the full run takes all."""
-    skip = pytest.mark.skipif(not FULL_RUN, reason="only in the full run, with PYNB_REQUIRE_TOOLS=1")
+    skip = pytest.mark.skipif(not FULL_RUN, reason="only in the full run, with PYNB_ALL_TESTS=1")
     return [pytest.param(*row, marks=skip if i % n else ()) for i, row in enumerate(rows)]
 
 
