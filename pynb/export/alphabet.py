@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
-from unicodedata import category
+from unicodedata import category, normalize
 
 from ..models import words
 from .plan import Plan
@@ -37,21 +37,21 @@ class Runs(NamedTuple):
 
 
 class Alphabet:
-    """`lower` holds only the capitals that matter: a token with any other is unknown in either case."""
+    """`folds` holds only what matters: a token with any other character is unknown, folded or not."""
 
     def __init__(self, plan: Plan) -> None:
-        used = {char for text in plan.texts for token in text.logs for char in token}
-        self.lower = {
-            char: char.lower()
-            for char in assigned()
-            if char.lower() != char and char > "\x7f" and not used.isdisjoint(char + char.lower())
-        }
-        self.casing = casing() if used & set("Σσς") else None
-        if self.casing:
-            self.lower["Σ"] = "σ"
+        tokens = "".join({char for text in plan.texts for token in text.logs for char in token})
+        used = set(map(ord, tokens + normalize("NFD", tokens) + words.KEYS))
+        self.folds = [
+            (first, last, to)
+            for first, last, *form in folds()
+            if not used.isdisjoint(
+                [code + step for code in (first, *form) for step in range(last - first + 1)]
+            )
+            for to in form
+        ]
         self.roles = roles(plan.tokenizer.rules if "words" in plan.rules else None)
         self.ascii_roles = "".join([role(chr(code), plan.tokenizer.rules) for code in range(128)])
-        self.needs = {"sigma"} if self.casing else set()
 
 
 @cache
@@ -59,30 +59,40 @@ def assigned() -> str:
     return "".join([char for char in map(chr, range(END)) if category(char) not in ("Cn", "Co")])
 
 
-def role(char: str, rules: int) -> str:
-    return ROLE_LETTERS[words.role_of(char, rules)]
+@cache
+def respelled() -> dict[str, str]:
+    """What folding makes of each character that it changes, but for ASCII and the invisible."""
+    candidates = [char for char in assigned()[128:] if normalize("NFKC", char).casefold() != char]
+    forms = {char: words.folded(char) for char in [*candidates, "ı"]}
+    return {char: forms[char] for char in sorted(forms) if forms[char] not in (char, "")}
+
+
+@cache
+def folds() -> list[list[int]]:
+    """Rows of [first, last, *form]: the first character becomes the form, and the rest follow in step."""
+    rows = [[0, 0, 0]]
+    for char, form in respelled().items():
+        first, last, *before = rows[-1]
+        if ord(char) == last + 1 and list(map(ord, form)) == [code + ord(char) - first for code in before]:
+            rows[-1][1] += 1
+        else:
+            rows.append([ord(char), ord(char), *map(ord, form)])
+    return rows[1:]
+
+
+def role(char: str, rules: int | None) -> str:
+    """A character's role once it is folded. Without rules, it is a space, invisible, or a token alone."""
+    letter = ROLE_LETTERS[words.role_of(respelled().get(char, char)[0], rules or 2)]
+    return letter if rules else "g" if char.isspace() else "i" if letter in "ij" else "A"
 
 
 @cache
 def roles(rules: int | None) -> Runs:
-    """Each character's role in words. Without rules, only whether it is white space."""
-    if rules is None:
-        return runs(filter(str.isspace, assigned()), lambda char: "g" if char.isspace() else "A")
     # A role can change only where the category does, or at a character that the rules name.
-    edges = ["_", words.UNSEEN, words.JOINERS, words.HAN_AND_KANA]
+    edges = ["_\t\r\x1c\x85", words.UNSEEN, words.ZERO_WIDTH_JOINER, words.HAN_AND_KANA, *respelled()]
     edges += [ranges for _, ranges in words.SECOND_RULES]
     edges += [next(group) for _, group in groupby(map(chr, range(END)), category)]
     return runs("".join(edges), lambda char: role(char, rules))
-
-
-@cache
-def casing() -> Runs:
-    """Σ becomes ς after a cased letter (c) and before none, not counting what is ignored (i)."""
-
-    def kind(char: str) -> str:
-        return "c" if f"AΣ{char}".lower()[1] == "σ" else "i" if f"AΣ{char}A".lower()[1] == "σ" else "o"
-
-    return runs([char for char in assigned() if kind(char) != "o"], kind)
 
 
 def runs(edges: Iterable[str], kind: Callable[[str], str]) -> Runs:

@@ -185,14 +185,10 @@ class Data:
         self.define("MOST_TOKENS", max(row[1] for row in rows))
 
         alphabet = Alphabet(plan)
-        self.needs |= alphabet.needs
-        lower = {"İ": "i", **alphabet.lower}
-        self.table("long", "lower[][2]", [braced([hex(ord(c)), hex(ord(lower[c][0]))]) for c in lower])
+        self.structs("folds", "long first, last, to;", alphabet.folds)
         if "words" in self.needs:
             self.lines.append(f'static const char {self.prefix}_ascii_roles[] = "{alphabet.ascii_roles}";')
         self.add_runs("roles", alphabet.roles)
-        if alphabet.casing:
-            self.add_runs("casing", alphabet.casing)
 
     def add_runs(self, name: str, runs: Runs) -> None:
         self.table("long", f"{name}_starts[]", list(map(hex, runs.starts)))

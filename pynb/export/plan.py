@@ -156,7 +156,6 @@ class Plan:
             "words": tokenizer.analyzer == "word",
             "characters": tokenizer.analyzer == "char",
             "ngrams": tokenizer.longest > 1,
-            "first_rules": tokenizer.rules == 1,
         }
         self.rules |= {rule for rule, holds in rules.items() if holds}
 

@@ -65,12 +65,9 @@ def constants(plan: Plan) -> tuple[dict[str, object], set[str]]:
         data["THRESHOLD"] = plan.threshold
     if plan.texts:
         alphabet = Alphabet(plan)
-        needs |= alphabet.needs
-        data |= {"LOWER": alphabet.lower, "ROLES": alphabet.roles}
+        data |= {"FOLDS": alphabet.folds, "ROLES": alphabet.roles}
         if "words" in needs:
             data["ASCII_ROLES"] = alphabet.ascii_roles
-        if alphabet.casing:
-            data["CASING"] = alphabet.casing
         if "ngrams" in needs:
             data["SHORTEST"], data["LONGEST"] = plan.ngram_range()
             data["GLUE"] = " " if "words" in needs else ""

@@ -73,31 +73,44 @@ def quick_tally(values: Iterable[Any]) -> Counts | None:
 def unicode_category(char: str) -> str:
     if char < "\x80":
         return "L" if char.isalpha() or char.isdigit() else "P"
-    return "L" if char in "ªµº²³¹¼½¾" or "À" <= char <= "ÿ" and char not in "×÷" else "P"
+    return "L" if char in "ªμº²³¹¼½¾" or "À" <= char <= "ÿ" and char not in "×÷" else "P"
 
 
 def unicode_normalize(form: str, text: str) -> str:
     """Allows only what needs no composing, and lower-cases what `lower` does not know."""
     if len(text.encode()) == len(text):
         return text
-    for char in text:  # Latin-1, punctuation, currencies and most emoji
-        if not in_ranges(char, "\0ÿ \u200b\u2027 \u2030\u205e ₠₿ ☀➿ \ufe0f\ufe0f \U0001f000\U0001faff"):
+    known = "\0ÿ İı μμ \u200b\u2027 \u202a\u205e \u2060\u206f ₠₿ ☀➿"
+    known += " \ufe0f\ufe0f \ufeff\ufeff ！～ \U0001f000\U0001faff"
+    for char in text:  # Latin-1, punctuation, currencies, full-width ASCII and most emoji
+        if not in_ranges(char, known):
             raise PynbError(
                 f"{shown(text)}, holds {shown(char)}, which MicroPython cannot split; pass tokens"
             )
     return "".join([chr(ord(char) + 32) if "À" <= char <= "Þ" and char != "×" else char for char in text])
 
 
+def plain_form(char: str) -> str:
+    if "！" <= char <= "～":
+        return chr(ord(char) - 0xFEE0).lower()
+    return {
+        "İ": "i",
+        "ı": "i",
+        "ß": "ss",
+        "µ": "μ",
+        "\u2011": "\u2010",
+        "\u2024": ".",
+        "\xa0": " ",
+        "\u202f": " ",
+    }.get(char, char)
+
+
+def unicode_decomposition(char: str) -> str:
+    return ""
+
+
 def words_of(text: str, rules: int) -> list[str]:
-    return joined_words(folded(text, rules), rules)
-
-
-def words_of_each(texts: Iterable[str], rules: int) -> list[list[str]]:
-    return [words_of(text, rules) for text in texts]
-
-
-def count_in_blocks(texts: Iterable[str], rules: int) -> Counts | None:
-    return None
+    return joined_words(folded(text), rules)
 
 
 def pattern_words(token_pattern: str) -> Any:

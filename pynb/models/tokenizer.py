@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ..cells import as_list, one_of, whole_number
 from ..errors import PynbError, shown
-from ..rows.lists import tally, tally_lists
-from .words import TEXTS_AT_ONCE, count_in_blocks, folded, words_of, words_of_each
+from ..rows.lists import tally_lists
+from .words import EMOJI, ZERO_WIDTH_JOINER, folded, role_of, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +35,9 @@ def single_spaced(text: str) -> str:
 
 class Tokenizer:
     """`rules=1` finds words as models of format 1 do, with no rule for emoji or Thai.
+
+    A `token_pattern` is matched to text that is only lower-cased, as in scikit-learn. Tokens that are
+    given in a list are taken as they are.
 
     >>> Tokenizer(ngram_range=(1, 2)).tokens("You won!")
     ['you', 'won', 'you won']
@@ -69,7 +72,7 @@ class Tokenizer:
             return words if self.longest == 1 else [" ".join(run) for run in self.runs(words)]
         if not isinstance(message, str):
             raise PynbError(f"{shown(message)}, is not a message: analyzer='char' needs a string")
-        return self.runs(single_spaced(folded(message)))  # type: ignore[return-value]
+        return self.runs(single_spaced(folded(message.replace(ZERO_WIDTH_JOINER, ""))))  # type: ignore[return-value]
 
     def words(self, message: object) -> list[str]:
         if isinstance(message, str):
@@ -87,17 +90,24 @@ class Tokenizer:
 
     def each(self, messages: Sequence[object]) -> list[list[str]]:
         """The tokens of each message."""
-        if self.usual and set(map(type, messages)) == {str}:
-            return words_of_each(messages, self.rules)  # type: ignore[arg-type]
         return list(map(self.tokens, messages))
 
     def count(self, messages: Sequence[object], weights: Weights) -> Counts:
         """The weight of each token in all the messages."""
-        if self.usual and not weights and set(map(type, messages)) == {str}:
-            texts: Sequence[str] = messages  # type: ignore[assignment]
-            counts = len(texts) > TEXTS_AT_ONCE and count_in_blocks(texts, self.rules)
-            return counts or tally(words_of(" ".join(texts), self.rules))
         return tally_lists(self.each(messages), weights)
+
+    def refolded(self, token: str) -> str:
+        """Today's spelling of a token that pynb 0.2.0 or earlier found in a text. Several may become one.
+
+        What would vanish stays as it is: no message has it now, but its count is part of a class's total.
+        """
+        if self.findall or token != token.lower():  # Only a list of tokens can have given a capital.
+            return token
+        words = token.split(" ")
+        for index, word in enumerate(words):
+            if word and not (self.analyzer == "word" and role_of(word[0], 2) == EMOJI):
+                words[index] = word.replace(ZERO_WIDTH_JOINER, "")
+        return folded(" ".join(words)) or token
 
 
 def common_rules(first: Tokenizer, second: Tokenizer, vocabularies: Iterable[Collection[Key]]) -> int:

@@ -1,41 +1,45 @@
-"""The words of a text, in any script. `joined_words` is the rule; what follows it is the same, tuned."""
+"""The words of a text, in any script. `folded` and `joined_words` are the rule, and `words_of` is quick."""
 
 from __future__ import annotations
 
 from unicodedata import category as unicode_category
+from unicodedata import decomposition as unicode_decomposition
 from unicodedata import normalize as unicode_normalize
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..hints import Counts, Sequence
 
 # The roles that a character can play. Only those from LETTER on start a word.
 GAP = 0
-INVISIBLE = 1  # is dropped, like a soft hyphen or a skin tone
+INVISIBLE = 1  # is dropped when text is folded
 KEYCAP = 2  # makes an emoji of the key before it
-JOINER = 3  # shapes letters inside Persian and Indic words, and joins emoji
+JOINER = 3  # joins two emoji, and is dropped elsewhere
 MARK = 4  # belongs to the character before it, like an accent
 LETTER = 5  # or a digit, or an underscore
 ALONE = 6  # is a word by itself, as in Han and kana
 UNSPACED = 7  # is of a script whose words cannot be told apart without a dictionary
 EMOJI = 8
 FLAG = 9  # is half of one
+RUNNING = (LETTER, UNSPACED, FLAG)  # join their like
+MARKED = (LETTER, ALONE, EMOJI)  # take marks
 
 KEYS = "#*0123456789"
-UNSEEN = "\xad\u2060"  # a soft hyphen and a word joiner
-JOINERS = "\u200c\u200d"
+ZERO_WIDTH_JOINER = "\u200d"
+# Each pair is the first and last of a range.
+UNSEEN = (
+    "\xad\xad \u034f\u034f \u200b\u200c \u2060\u206f \ufeff\ufeff"  # a soft hyphen, and what has no width
+    " \u061c\u061c \u200e\u200f \u202a\u202e"  # marks of direction
+    " \u180b\u180f \ufe00\ufe0f \U000e0100\U000e01ef \U0001f3fb\U0001f3ff"  # variation selectors; skin tones
+    " \u0307\u0307 \u0640\u0640"  # the dot that İ leaves in lower case; the stroke that stretches Arabic
+)
 HAN_AND_KANA = "\u3005\u30ff \u31f0\u31ff \u3400\u9fff \uf900\ufaff \uff66\uff9d \U0001aff0\U0001b16f"
 HAN_AND_KANA += " \U00020000\U0003ffff"
-# Each pair is the first and last of a range, and the earliest range wins. They cover code points
-# that Unicode has set aside, so a new emoji is a word on an old Python too.
+# What models of format 1 lack. The earliest range wins. They cover code points that Unicode has
+# set aside, so a new emoji is a word on an old Python too.
 SECOND_RULES = (
-    (INVISIBLE, "\ufe00\ufe0f \U0001f3fb\U0001f3ff"),  # variation selectors; skin tones
     (KEYCAP, "\u20e3\u20e3"),
     (MARK, "\U000e0020\U000e007f"),  # the tags that spell the flag of Wales
     (FLAG, "\U0001f1e6\U0001f1ff"),
     (EMOJI, "\u2600\u27bf \U0001f000\U0001faff \U0001fc00\U0001fffd"),
     (EMOJI, "\xa9\xa9 \xae\xae \u203c\u203c \u2049\u2049 \u2122\u2122 \u2139\u2139 \u2194\u2199"),
-    (EMOJI, "\u21a9\u21aa \u231a\u231b \u2328\u2328 \u23cf\u23cf \u23e9\u23fa \u24c2\u24c2 \u24dc\u24dc"),
+    (EMOJI, "\u21a9\u21aa \u231a\u231b \u2328\u2328 \u23cf\u23cf \u23e9\u23fa"),
     (EMOJI, "\u25aa\u25ab \u25b6\u25b6 \u25c0\u25c0 \u25fb\u25fe \u2934\u2935 \u2b05\u2b07 \u2b1b\u2b1c"),
     (EMOJI, "\u2b50\u2b55 \u3030\u3030 \u303d\u303d \u3297\u3297 \u3299\u3299"),
     (UNSPACED, "\u0e01\u0e3a \u0e40\u0e4e \u0e81\u0ecf \u0edc\u0edf"),  # Thai and Lao
@@ -44,6 +48,8 @@ SECOND_RULES = (
     (ALONE, "\u3400\u4dbf \u4e00\u9fff \U00020000\U0003ffff"),
 )
 KNOWN_ROLES: dict[int, dict[str, int]] = {1: {}, 2: {}}
+KNOWN_PLAIN: set[str] = set()  # characters that folding leaves alone
+MOST_KNOWN = 20_000
 
 
 def in_ranges(char: str, ranges: str) -> bool:
@@ -51,12 +57,12 @@ def in_ranges(char: str, ranges: str) -> bool:
 
 
 def role_of(char: str, rules: int) -> int:
+    if in_ranges(char, UNSEEN):
+        return INVISIBLE
     for role, ranges in SECOND_RULES if rules == 2 and char > "\x7f" else ():
         if in_ranges(char, ranges):
             return role
-    if char in UNSEEN:
-        return INVISIBLE
-    if char in JOINERS:
+    if char == ZERO_WIDTH_JOINER:
         return JOINER
     category = unicode_category(char)[0]
     if category in "LN" or char == "_":
@@ -64,44 +70,69 @@ def role_of(char: str, rules: int) -> int:
     return MARK if category == "M" else GAP
 
 
-def folded(text: str, rules: int = 2) -> str:
-    """Composed and in lower case. Composing first spares a port that is given composed text the step."""
-    return unicode_normalize("NFC", text).lower() if rules == 2 else unicode_normalize("NFC", text.lower())
+def plain_form(char: str) -> str:
+    """A letter without its width, font, ring or ligature, and in no case: close to Unicode's NFKC_Casefold.
+
+    That would also join ™ to the word before it, make 10³ 103, and respell Thai and lone Korean letters.
+    """
+    form = unicode_normalize("NFKC", char)
+    if (
+        (len(form) > 1 and not (char + form).isalpha())
+        or unicode_decomposition(char).startswith(("<super>", "<sub>"))
+        or role_of(char, 2) in (EMOJI, UNSPACED)
+        or in_ranges(form[0], "\u1100\u11ff")
+    ):
+        form = char
+    return form.casefold().replace("ı", "i")  # A capital I may be either, as in Turkish.
+
+
+def folded(text: str) -> str:
+    """One spelling for all the ways to type a text. Each character folds alone, so a table can port this.
+
+    >>> folded("İNDİRİM Ｆｒｅｅ 𝐜𝐚𝐬𝐡 of\u200bﬁce Straße")
+    'indirim free cash office strasse'
+    """
+    text = unicode_normalize("NFC", text).lower()
+    for char in set(text) - KNOWN_PLAIN:
+        form = "" if in_ranges(char, UNSEEN) else plain_form(char)
+        if form != char:
+            text = text.replace(char, form)
+        elif len(KNOWN_PLAIN) < MOST_KNOWN:
+            KNOWN_PLAIN.add(char)
+    return unicode_normalize("NFC", text)
 
 
 def joined_words(text: str, rules: int) -> list[str]:
     """The words of folded text: each character joins the word so far, starts one, or ends one."""
     known = KNOWN_ROLES[rules]
     pieces: list[str] = []
-    word, previous = GAP, " "  # `word` is the role that started it.
+    word, previous, joiner = GAP, " ", ""  # `word` is the role that started it.
     for char in text:
         role = known.get(char)
         if role is None:
-            if len(known) > 20_000:
+            if len(known) > MOST_KNOWN:
                 known.clear()
             role = known[char] = role_of(char, rules)
-        if role == INVISIBLE:
+        if role == JOINER:
+            joiner = char
             continue
         if role == KEYCAP and previous in KEYS:
             pieces[-1], word = " " + previous + char, GAP
-        elif role == word and (role in (LETTER, UNSPACED, FLAG) or role == EMOJI and previous == "\u200d"):
+        elif role == word == EMOJI and joiner:
+            pieces.append(joiner + char)
+        elif (role == word and role in RUNNING) or (role == MARK and word in MARKED):
             pieces.append(char)
-            word = ALONE if role == FLAG else role
-        elif role in (MARK, JOINER) and word in (LETTER, ALONE, EMOJI):
-            pieces.append(char)
+            word = ALONE if role == FLAG else word
         else:
             pieces.append(" " + char if role >= LETTER else " ")
             word = role if role >= LETTER else GAP
-        previous = char
+        previous, joiner = char, ""
     words = []
     for whole in "".join(pieces).split():
         if len(whole) > 3 and (known.get(whole[0]) or role_of(whole[0], rules)) == UNSPACED:
             words += [whole[start : start + 3] for start in range(len(whole) - 2)]
         else:
-            end = len(whole)
-            while whole[end - 1] in JOINERS:  # MicroPython's `rstrip` knows only bytes.
-                end -= 1
-            words.append(whole[:end])
+            words.append(whole)
     return words
 
 
@@ -111,7 +142,6 @@ ASCII_WORDS = bytes(
     + list(range(128, 256))
 )
 ASCII = bytes(range(128))
-TEXTS_AT_ONCE = 50
 COMMON_GAPS = "\x91\x92\x93\x94\x96\xa0¡£¥§«°·»¿–—‘’“”„•…€"
 
 
@@ -123,7 +153,7 @@ def words_of(text: str, rules: int = 2) -> list[str]:
     """
     if text.isascii():
         return text.encode().translate(ASCII_WORDS).decode().split()
-    text = folded(text, rules)
+    text = folded(text)
     if "\u20e3" in text:  # A keycap needs the # before it.
         return joined_words(text, rules)
     data, plain = text.encode("utf-8", "replace").translate(ASCII_WORDS), True
@@ -139,21 +169,3 @@ def words_of(text: str, rules: int = 2) -> list[str]:
     for chunk in chunks:
         words += [chunk] if chunk.isascii() else joined_words(chunk, rules)
     return words
-
-
-def words_of_each(texts: Sequence[str], rules: int) -> list[list[str]]:
-    return [
-        text.encode().translate(ASCII_WORDS).decode().split() if text.isascii() else words_of(text, rules)
-        for text in texts
-    ]
-
-
-def count_in_blocks(texts: Sequence[str], rules: int) -> Counts | None:
-    """Texts split quicker when joined, above all if ASCII. A few at a time stay in the processor's cache."""
-    from collections import Counter  # Imported late, as it slows start-up.
-
-    texts = sorted(texts, key=str.isascii)
-    counts: Counter[str] = Counter()
-    for start in range(0, len(texts), TEXTS_AT_ONCE):
-        counts.update(words_of(" ".join(texts[start : start + TEXTS_AT_ONCE]), rules))
-    return dict(counts)

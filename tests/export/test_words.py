@@ -8,10 +8,12 @@ import pytest
 
 from pynb import TextNB, load
 from pynb.export import alphabet
+from pynb.models.words import folded
 from tests.support import ROOT, real_file
 
 TARGETS = ["python", "micropython", "node", "c"]
 TRICKY = "aZ9_ .'#\n\x1c\x85\u0301\u0345ÉéİıẞΣσςΑǅʰ©Ⓜ"
+TRICKY += "ｆＲ１＃𝐜ﬃßẞⓢｶ\u200b\ufeff\u0307"
 TRICKY += "東กัาก๑ក\u200c\u200d\u00ad\u00a0\ufe0f\u20e3👍🏽🇫🇷\U000e0067𐐀\ud800"
 
 
@@ -23,7 +25,12 @@ def composed_texts(seed, count):
         return rng.choice(TRICKY if chance < 0.8 else assigned[:9000] if chance < 0.95 else assigned)
 
     texts = ("".join([char() for _ in range(rng.randint(0, 12))]) for _ in range(count))
-    return [unicodedata.normalize("NFC", re.sub("[\udc00-\udfff]", "", text)) for text in texts]
+    texts = [unicodedata.normalize("NFC", re.sub("[\udc00-\udfff]", "", text)) for text in texts]
+    return [text for text in texts if is_composed("".join(map(folded, text.replace("\u200d", ""))))]
+
+
+def is_composed(text):
+    return unicodedata.is_normalized("NFC", text)
 
 
 def telling(texts, **settings):
@@ -44,7 +51,7 @@ def test_any_composed_text(agree):
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_words_of_format_1(agree):
-    texts = [text for text in composed_texts(2, 400) if unicodedata.is_normalized("NFC", text.lower())]
+    texts = composed_texts(2, 400)
     model = load(ROOT / "tests" / "saved" / "v1" / "TextNB.json")
     model.partial_fit(texts, model.classes_[:2] * (len(texts) // 2) + model.classes_[: len(texts) % 2])
     assert "👍" not in model.feature_names_in_
@@ -53,17 +60,28 @@ def test_the_words_of_format_1(agree):
 
 @pytest.mark.parametrize("target", ["python", "node"])
 def test_where_unicode_is_known_text_need_not_be_composed(agree):
-    agree([(telling(["café", "cafe", "한국"]), ["CAFE\u0301", unicodedata.normalize("NFD", "한국")])])
+    agree(
+        [(telling(["café", "cafe", "한국", "ガ"]), ["CAFE\u0301", "ｶﾞ", unicodedata.normalize("NFD", "한국")])]
+    )
 
 
-@pytest.mark.parametrize("rules", [1, 2])
-def test_the_packed_roles_are_right_and_survive_lower_casing(rules):
+@pytest.mark.parametrize("rules", [1, 2, None])
+def test_the_packed_roles_are_right(rules):
     runs = re.findall(r"(\d*)(\D)", "".join(alphabet.roles(rules).lines))
     unpacked = "".join([letter * int(length or 1) for length, letter in runs])
     assert len(unpacked) == 0x110000
     for code in [*range(0x3400), *range(0xA000, 0xAC00), *range(0x1F000, 0x1FB00), *range(0, 0x110000, 97)]:
         assert unpacked[code] == alphabet.role(chr(code), rules), hex(code)
-    assert all(unpacked[ord(char)] == unpacked[ord(char.lower()[0])] for char in alphabet.assigned())
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("settings", [{}, {"analyzer": "char", "ngram_range": (2, 3)}])
+def test_a_word_typed_another_way(run, settings):
+    model = TextNB(**settings).fit(["indirim free 50 office", "lunch at noon"], ["spam", "ham"])
+    typed = ["İNDİRİM", "Ｆｒｅｅ ５０", "fr\u200bee", "f\u200dree", "𝐟𝐫𝐞𝐞", "oﬃce"]
+    plain = ["indirim", "free 50", "free", "free", "free", "office"]
+    answers, expected = run([(model, typed), (model, plain)])
+    assert answers == expected and {k for k, _ in answers} == {1}
 
 
 @pytest.mark.parametrize("target", TARGETS)

@@ -22,11 +22,12 @@ WALES = "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
         ("I'm A_1, OK?", ["i", "m", "a_1", "ok"]),
         ("Cafe\u0301 CAFÉ £5", ["café", "café", "5"]),
         ("नमस्ते, दुनिया।", ["नमस्ते", "दुनिया"]),
-        ("می\u200cخواهم\u200c", ["می\u200cخواهم"]),
+        ("می\u200cخواهم\u200c", ["میخواهم"]),
         ("한국어 말", ["한국어", "말"]),
         ("iPhone東京はカ\u3099", ["iphone", "東", "京", "は", "ガ"]),
         ("co\u00adoperate\u00a0now", ["cooperate", "now"]),
-        ("ΟΔΟΣ. οδος", ["οδος", "οδος"]),
+        ("ΟΔΟΣ. οδος", ["οδοσ", "οδοσ"]),
+        ("m² 10³ ½ ㅋㅋㅠㅠ", ["m²", "10³", "½", "ㅋㅋㅠㅠ"]),
         ("broken\ud83dpair", ["broken", "pair"]),
     ],
 )
@@ -41,17 +42,62 @@ def test_words(message, words, rules):
         ("👍🏽👍", ["👍", "👍"], []),
         ("👩🏾\u200d🚀👩\u200d a\u200d🚀", ["👩\u200d🚀", "👩", "a", "🚀"], ["a"]),
         ("🇫🇷🇩🇪🇫" + WALES, ["🇫🇷", "🇩🇪", "🇫", WALES], []),
-        ("a1\ufe0f\u20e3#\u20e3b", ["a", "1\u20e3", "#\u20e3", "b"], ["a1\ufe0f\u20e3", "b"]),
-        ("Ⓜ\ufe0f \U0001faff", ["ⓜ", "\U0001faff"], []),
+        ("a1\ufe0f\u20e3#\u20e3b", ["a", "1\u20e3", "#\u20e3", "b"], ["a1\u20e3", "b"]),
+        ("Acme™ \U0001faff", ["acme", "™", "\U0001faff"], ["acme"]),
         ("okมากมาย๑๒฿ดี", ["ok", "มาก", "ากม", "กมา", "มาย", "๑๒", "ดี"], ["okมากมาย๑๒", "ดี"]),
         ("ສະບາຍ", ["ສະບ", "ະບາ", "ບາຍ"], ["ສະບາຍ"]),
         ("កខគឃ។ကခဂဃ။", ["កខគ", "ខគឃ", "ကခဂ", "ခဂဃ"], ["កខគឃ", "ကခဂဃ"]),
-        ("J\u030c", ["j\u030c"], ["ǰ"]),
+        ("น้ำ", ["น้ำ"], ["น้ำ"]),
     ],
 )
 def test_emoji_and_scripts_without_spaces(message, words, in_format_1):
     assert Tokenizer().tokens(message) == words
     assert Tokenizer(rules=1).tokens(message) == in_format_1
+
+
+TYPED = {
+    "indirim": ["İNDİRİM", "İndirim".lower(), "I\u0307ndirim"],
+    "kazandiniz": ["kazandınız", "KAZANDINIZ"],
+    "free": ["Ｆｒｅｅ", "𝐅𝐫𝐞𝐞", "𝓯𝓻𝓮𝓮", "ⓕⓡⓔⓔ"]
+    + [f"fr{char}ee" for char in "\xad\u034f\u200b\u200c\u200d\u200e\u202c\u2060\u2063\ufe0f\ufeff"],
+    "50": ["５０", "𝟓𝟎"],
+    "office": ["oﬃce", "ofﬁce"],
+    "strasse": ["Straße", "STRAẞE"],
+    "café": ["cafe\u200b\u0301", "ＣＡＦＥ\u0301"],
+    "ǰ": ["J\u030c"],
+    "ガス": ["ｶﾞｽ"],
+    "سلام": ["ﺳﻼﻡ", "سـلام"],
+}
+
+
+@pytest.mark.parametrize("settings", [{}, {"rules": 1}, {"analyzer": "char", "ngram_range": (1, 3)}])
+@pytest.mark.parametrize("word", TYPED)
+def test_a_word_typed_another_way_is_the_same_word(word, settings):
+    tokens = Tokenizer(**settings).tokens
+    assert folded(word) == word
+    assert [tokens(typed) for typed in TYPED[word]] == [tokens(word)] * len(TYPED[word])
+
+
+@given(TEXTS)
+def test_folding_twice_changes_nothing(text):
+    assert folded(folded(text)) == folded(text)
+
+
+@pytest.mark.parametrize(
+    "settings, stored, today",
+    [
+        ({}, "i\u0307ndirim ｆｒｅｅ", "indirim free"),
+        ({}, "fr\u200dee 👩\u200d🚀", "free 👩\u200d🚀"),
+        ({"rules": 1}, "a1\ufe0f\u20e3", "a1\u20e3"),
+        ({"analyzer": "char"}, " ｆ", " f"),
+        ({"analyzer": "char"}, "\u200b", "\u200b"),
+        ({"token_pattern": r"\w+"}, "ｆｒｅｅ", "ｆｒｅｅ"),
+        ({}, "Given As A Token", "Given As A Token"),
+        ({}, "Straße", "Straße"),
+    ],
+)
+def test_the_tokens_of_older_models_are_refolded(settings, stored, today):
+    assert Tokenizer(**settings).refolded(stored) == today
 
 
 def test_a_model_learns_from_thai_and_emoji():
@@ -61,11 +107,10 @@ def test_a_model_learns_from_thai_and_emoji():
 
 @given(st.lists(TEXTS, max_size=4), st.sampled_from([1, 2]))
 def test_every_quick_way_equals_the_rule(messages, rules):
-    expected = [joined_words(folded(message, rules), rules) for message in messages]
+    expected = [joined_words(folded(message), rules) for message in messages]
     tokenizer = Tokenizer(rules=rules)
     assert list(map(tokenizer.tokens, messages)) == tokenizer.each(messages) == expected
     assert tokenizer.count(messages, None) == Counter(word for words in expected for word in words)
-    assert tokenizer.count(messages * 30, None) == Counter(sum(expected * 30, []))
 
 
 def test_the_shortcut_for_alphabets_holds_for_each_character():

@@ -24,9 +24,10 @@
 #define MODEL_MOST_TOKENS 1
 typedef double model_real;
 static const char model_class_names[2][2] = {"a", "b"}, model_names[1][8] = {""};
-static const char model_roles[1][97] = {"1114112g"}, model_casing[1][97] = {"1114112o"};
+static const char model_roles[1][97] = {"1114112g"};
 static const char model_ascii_roles[129] = "";
-static const long model_roles_starts[] = {0}, model_casing_starts[] = {0}, model_lower[][2] = {{0, 0}};
+static const long model_roles_starts[] = {0};
+static const struct { long first, last, to; } model_folds[] = {{0, 0, 0}};
 static const unsigned short model_name_starts[] = {0};
 static const float model_start[2] = {0, 0}, model_logs[][2] = {{0, 0}, {0, 0}};
 static const MODEL_CELL model_numbers[] = {0}, model_codes[] = {0}, model_gaps[] = {0}, model_threshold = 0;
@@ -104,8 +105,8 @@ static inline model_real model_odds(const MODEL_CELL *row, const model_real *sco
 
 typedef struct { //: texts
     const unsigned char *next;
-    long pending;
-    int after_cased; //: sigma
+    int fold; // where to go on in model_folds, within a character that folds to several
+    int joined; // whether a joiner came before the last character
 } model_reader;
 
 // Once a token is too long to be known, its length stays past MODEL_TOKEN_BYTES.
@@ -135,11 +136,12 @@ static inline void model_append(model_token *token, long code) { //: texts
 }
 
 // The runs "48g10L" say that 48 characters are of kind g, and the next 10 of kind L.
-static inline char model_kind(const long *starts, const char (*lines)[97], int line, long code) { //: texts
+static inline char model_role(long code) { //: texts
+    int line = MODEL_LENGTH(model_roles);
     long length = 0;
-    while (starts[--line] > code) continue;
-    code -= starts[line];
-    for (const char *kind = lines[line];; kind++) {
+    while (model_roles_starts[--line] > code) continue;
+    code -= model_roles_starts[line];
+    for (const char *kind = model_roles[line];; kind++) {
         if (*kind <= '9') {
             length = 10 * length + *kind - '0';
         } else {
@@ -150,39 +152,29 @@ static inline char model_kind(const long *starts, const char (*lines)[97], int l
     }
 }
 
-static inline char model_case(long code) { //: sigma
-    return model_kind(model_casing_starts, model_casing, MODEL_LENGTH(model_casing), code);
-}
-
-static inline int model_before_cased(const unsigned char *next) { //: sigma
-    char kind;
-    while ((kind = model_case(model_decode(&next))) == 'i') continue;
-    return kind == 'c';
-}
-
-// The next character, in lower case.
+// The next character of the folded text. Each range of model_folds that holds a character gives one.
 static inline long model_read(model_reader *reader) { //: texts
-    long code = reader->pending;
-    reader->pending = 0;
-    if (code) return code;
-    code = model_decode(&reader->next);
-    if (code == 0x3a3 && reader->after_cased && !model_before_cased(reader->next)) return 0x3c2; //: sigma
-    if (model_case(code) != 'i') reader->after_cased = model_case(code) == 'c'; //: sigma
-    if (code < 0x80) return code >= 'A' && code <= 'Z' ? code + 32 : code;
-    if (code == 0x130) reader->pending = 0x307; // A dotted capital I keeps its dot.
-    for (int j = 0; j < MODEL_LENGTH(model_lower); j++) {
-        if (model_lower[j][0] == code) return model_lower[j][1];
+    const unsigned char *after = reader->next;
+    long code = model_decode(&after), plain = code >= 'A' && code <= 'Z' ? code + 32 : code;
+    for (int j = reader->fold, found = 0; code >= 0x80 && j < MODEL_LENGTH(model_folds); j++) {
+        if (code < model_folds[j].first || code > model_folds[j].last) continue;
+        reader->fold = j;
+        if (found++) return plain;
+        plain = code - model_folds[j].first + model_folds[j].to;
     }
-    return code;
+    reader->next = after;
+    reader->fold = 0;
+    return plain;
 }
 
 // Read the next visible character, and give its role.
 static inline char model_step(model_reader *reader, long *code) { //: texts
-    for (;;) {
+    for (reader->joined = 0;;) {
         *code = model_read(reader);
         if (*code < 0x80) return model_ascii_roles[*code]; //: words
-        char role = model_kind(model_roles_starts, model_roles, MODEL_LENGTH(model_roles), *code);
-        if (role != 'i') return role;
+        char role = model_role(*code);
+        if (role == 'j') reader->joined = 1;
+        else if (role != 'i') return role;
     }
 }
 
@@ -215,21 +207,19 @@ static inline int model_next_word(model_reader *reader, model_token *token) { //
     } while (word >= 'a');
     model_append(token, previous);
     model_reader second = *reader, ahead = *reader;
-    int kept = token->length; // without the joiners at its end
-    for (int run = 1;; *reader = ahead, previous = code) {
+    for (int run = 1;; *reader = ahead) {
         char role = model_step(&ahead, &code);
-        int alike = role == 'L' || role == 'U' || role == 'F' || (role == 'E' && previous == 0x200d);
-        int attached = (role == 'm' || role == 'j') && (word == 'L' || word == 'A' || word == 'E');
+        int alike = role == 'L' || role == 'U' || role == 'F' || (role == 'E' && ahead.joined);
+        int attached = role == 'm' && (word == 'L' || word == 'A' || word == 'E');
         if (!((role == word && alike) || attached) || model_is_key(ahead, code)) break;
         if (word == 'U' && ++run > 3) {
             *reader = second;
             break;
         }
+        if (role == 'E') model_append(token, 0x200d);
         model_append(token, code);
-        if (role != 'j') kept = token->length;
         if (role == 'F') word = 'A';
     }
-    token->length = kept;
     return 1;
 }
 
@@ -243,7 +233,7 @@ static inline int model_add_text(model_real *scores, int j, const char *text) { 
     for (reader.next = (const unsigned char *)text; *reader.next;) {
         if (model_decode(&reader.next) < 0) return 0;
     }
-    for (reader.next = (const unsigned char *)text; *reader.next || reader.pending;) {
+    for (reader.next = (const unsigned char *)text; *reader.next;) {
         model_reader ahead = reader;
         model_token token;
         token.length = 0;

@@ -5,7 +5,7 @@
 export const classes = ["only"];
 const COLUMNS = ["x"], START = [0], THRESHOLD = 0, SHORTEST = 1, LONGEST = 1, GLUE = " ";
 const CURVES = [], TWINS = [], CLIPPED = [], BINS = [], CATEGORIES = [], COUNTS = [], REQUIRED = [], TEXTS = [];
-const GAPS = [], LOWER = new Map(), ASCII_ROLES = "g".repeat(128), ROLES = [[0], ["1114112g"]], CASING = ROLES;
+const GAPS = [], FOLDS = [], ASCII_ROLES = "g".repeat(128), ROLES = [[0], ["1114112g"]];
 // ---- Code
 const POSITIONS = new Map(COLUMNS.map((name, column) => [name, column])); //: names counts
 
@@ -104,8 +104,8 @@ function addCounts(scores, row) { //: counts
 }
 
 // The runs "48g10L" say that 48 characters are of kind g, and the next 10 of kind L.
-function kindOf([starts, lines], char) { //: texts
-  const line = rank(starts, char.codePointAt(0) + 1) - 1;
+function roleOf(char) { //: texts
+  const [starts, lines] = ROLES, line = rank(starts, char.codePointAt(0) + 1) - 1;
   let ahead = char.codePointAt(0) - starts[line], length = 0;
   for (const kind of lines[line]) {
     if (kind <= "9") length = 10 * length + Number(kind);
@@ -114,41 +114,37 @@ function kindOf([starts, lines], char) { //: texts
   }
 }
 
-function nextIsCased(chars, index, step) { //: sigma
-  do index += step;
-  while (chars[index] && kindOf(CASING, chars[index]) === "i");
-  return chars[index] && kindOf(CASING, chars[index]) === "c";
+// Each range of FOLDS that holds a character gives one character of its plain form.
+function plain(char) { //: texts
+  const code = char.codePointAt(0), ranges = FOLDS.filter(([first, last]) => first <= code && code <= last);
+  return String.fromCodePoint(...ranges.map(([first, , to]) => code - first + to)) || (roleOf(char) === "i" ? "" : char);
 }
 
 // The tables are pynb's own, as this engine may know another version of Unicode.
 function folded(text) { //: texts
-  const chars = [...text.normalize()];
-  chars.forEach((char, index) => { //: sigma
-    if (char === "\u03a3" && nextIsCased(chars, index, -1) && !nextIsCased(chars, index, 1)) chars[index] = "\u03c2";
-  });
-  text = chars.map((char) => (char < "\x80" ? char.toLowerCase() : LOWER.get(char) ?? char)).join("");
-  text = text.normalize(); //: first_rules
-  return text;
+  return [...text.normalize()].map((char) => (char < "\x80" ? char.toLowerCase() : plain(char))).join("").normalize();
 }
 
 function characters(text) { //: characters
-  const units = [...text].map((char) => (kindOf(ROLES, char) === "g" ? " " : char));
+  const units = [...text].map((char) => (roleOf(char) === "g" ? " " : char));
   return units.filter((char, index) => char !== " " || units[index - 1] !== " ");
 }
 
 // Roles: gap, invisible, keycap, joiner, mark; Letter, Alone, Unspaced script, Emoji, half a Flag.
 function words(text) { //: words
   const found = [];
-  let chars = [], word = "g", previous = " ";
+  let chars = [], word = "g", previous = " ", joiner = "";
   for (const char of text + " ") {
-    const role = char < "\x80" ? ASCII_ROLES[char.charCodeAt(0)] : kindOf(ROLES, char);
-    if (role === "i") continue;
-    if (role === word && ("LUF".includes(role) || (role === "E" && previous === "\u200d"))) {
-      if (role === "F") word = "A";
-    } else if (!("mj".includes(role) && "LAE".includes(word))) {
+    const role = char < "\x80" ? ASCII_ROLES[char.charCodeAt(0)] : roleOf(char);
+    if (role === "j") {
+      joiner = char;
+      continue;
+    }
+    if (role === "E" && word === "E" && joiner) chars.push(joiner);
+    else if (role === word && "LUF".includes(role)) word = role === "F" ? "A" : role;
+    else if (!(role === "m" && "LAE".includes(word))) {
       const keycap = role === "k" && "#*0123456789".includes(previous);
       if (keycap) chars.pop();
-      while (["\u200c", "\u200d"].includes(chars[chars.length - 1])) chars.pop();
       if (word === "U" && chars.length > 3) {
         for (let start = 0; start + 3 <= chars.length; start++) found.push(chars.slice(start, start + 3).join(""));
       } else if (chars.length) found.push(chars.join(""));
@@ -156,7 +152,7 @@ function words(text) { //: words
       [chars, word] = [[], role < "a" ? role : "g"];
     }
     if (word !== "g") chars.push(char);
-    previous = char;
+    [previous, joiner] = [char, ""];
   }
   return found;
 }

@@ -16,8 +16,8 @@ INF = float("inf")
 CLASSES, COLUMNS, START = ["only"], ("x",), (0.0,)
 CURVES = TWINS = CLIPPED = BINS = CATEGORIES = GAPS = COUNTS = REQUIRED = TEXTS = ()
 THRESHOLD, SHORTEST, LONGEST, GLUE = 0.0, 1, 1, " "
-LOWER, ASCII_ROLES = {}, "g" * 128
-ROLES = CASING = ((0,), ("1114112g",))
+FOLDS, ASCII_ROLES = (), "g" * 128
+ROLES = ((0,), ("1114112g",))
 # ---- Code
 
 
@@ -121,10 +121,10 @@ def _add_counts(scores, row):  #: counts
 
 
 # The runs "48g10L" say that 48 characters are of kind g, and the next 10 of kind L.
-def _kind(runs, char):  #: texts
-    line = _rank(runs[0], ord(char) + 1) - 1
-    ahead, length = ord(char) - runs[0][line], 0
-    for kind in runs[1][line]:
+def _role(char):  #: texts
+    line = _rank(ROLES[0], ord(char) + 1) - 1
+    ahead, length = ord(char) - ROLES[0][line], 0
+    for kind in ROLES[1][line]:
         if kind <= "9":
             length = 10 * length + ord(kind) - 48
         elif ahead < (length or 1):
@@ -133,28 +133,22 @@ def _kind(runs, char):  #: texts
             ahead, length = ahead - (length or 1), 0
 
 
-def _next_is_cased(chars, index, step):  #: sigma
-    index += step
-    while 0 <= index < len(chars) and _kind(CASING, chars[index]) == "i":
-        index += step
-    return 0 <= index < len(chars) and _kind(CASING, chars[index]) == "c"
+# Each range of FOLDS that holds a character gives one character of its plain form.
+def _plain(char):  #: texts
+    form = [chr(ord(char) - first + to) for first, last, to in FOLDS if first <= ord(char) <= last]
+    return "".join(form) or ("" if _role(char) == "i" else char)
 
 
 def _folded(text):  #: texts
-    chars = normalize("NFC", text) if normalize else text
-    chars = list(chars)  #: sigma
-    for index, char in enumerate(chars):  #: sigma
-        if char == "\u03a3" and _next_is_cased(chars, index, -1) and not _next_is_cased(chars, index, 1):
-            chars[index] = "\u03c2"
-    text = "".join([char.lower() if char < "\x80" else LOWER.get(char, char) for char in chars])
-    text = normalize("NFC", text) if normalize else text  #: first_rules
-    return text
+    text = normalize("NFC", text) if normalize else text
+    text = "".join([char.lower() if char < "\x80" else _plain(char) for char in text])
+    return normalize("NFC", text) if normalize else text
 
 
 def _characters(text):  #: characters
     units = []
     for char in text:
-        if _kind(ROLES, char) != "g":
+        if _role(char) != "g":
             units.append(char)
         elif units[-1:] != [" "]:
             units.append(" ")
@@ -163,18 +157,19 @@ def _characters(text):  #: characters
 
 # Roles: gap, invisible, keycap, joiner, mark; Letter, Alone, Unspaced script, Emoji, half a Flag.
 def _words(text):  #: words
-    words, chars, word, previous = [], [], "g", " "
+    words, chars, word, previous, joiner = [], [], "g", " ", ""
     for char in text + " ":
-        role = ASCII_ROLES[ord(char)] if char < "\x80" else _kind(ROLES, char)
-        if role == "i":
+        role = ASCII_ROLES[ord(char)] if char < "\x80" else _role(char)
+        if role == "j":
+            joiner = char
             continue
-        if role == word and (role in "LUF" or role == "E" and previous == "\u200d"):
+        if role == word == "E" and joiner:
+            chars.append(joiner)
+        elif role == word and role in "LUF":
             word = "A" if role == "F" else role
-        elif not (role in "mj" and word in "LAE"):
+        elif not (role == "m" and word in "LAE"):
             keycap = role == "k" and previous in "#*0123456789"
             if keycap and chars:
-                chars.pop()
-            while chars and chars[-1] in "\u200c\u200d":
                 chars.pop()
             if word == "U" and len(chars) > 3:
                 words += ["".join(chars[start : start + 3]) for start in range(len(chars) - 2)]
@@ -185,7 +180,7 @@ def _words(text):  #: words
             chars, word = [], role if role < "a" else "g"
         if word != "g":
             chars.append(char)
-        previous = char
+        previous, joiner = char, ""
     return words
 
 
