@@ -12,8 +12,8 @@ from pynb.export.source import defined, joined
 from tests.support import ROOT
 
 # A file or folder may import only those before it.
-LAYERS = """errors hints textbook probability cells saved tables rows scorer likelihood classifier models
-store __init__ datasets metrics interop export oracle cli __main__""".split()  # noqa: SIM905
+LAYERS = """errors hints textbook probability cells copies saved tables rows scorer likelihood classifier
+models store __init__ datasets metrics interop export oracle cli __main__""".split()  # noqa: SIM905
 PACKAGE = ROOT / "pynb"
 JOB = "GaussianNB().fit([[0], [1]], ['a', 'b'])"
 

@@ -1,0 +1,113 @@
+"""Which rows are copies of one observation. Holding a row out is no test while its copy stays in.
+
+A repeat is a copy if chance would hardly give it, going by how common each of its cells is.
+Rows of three switches repeat by nature, and each of those is an observation of its own.
+"""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .hints import Any, Counts, Iterable, Label, Sequence
+
+CHANCE = 0.05  # that any of the table's distinct rows would come out as the repeated one
+DISCORD = 0.2  # Copies disagree about their label less than this times as often as strangers do.
+DIGITS = set("0123456789")
+
+
+def gist(words: Iterable[str]) -> frozenset[str]:
+    """A message's distinct words, less those with digits, unless they are most of it.
+
+    >>> sorted(gist(["order", "a17", "is", "late"])), sorted(gist(["error", "404"]))
+    (['is', 'late', 'order'], ['404', 'error'])
+    """
+    distinct = frozenset(words)
+    spelled = frozenset(filter(DIGITS.isdisjoint, distinct))
+    return spelled if 2 * len(spelled) > len(distinct) else distinct
+
+
+def totals(values: Iterable[Any], weights: Iterable[float]) -> Counts:
+    found: Counts = {}
+    for value, weight in zip(values, weights):
+        found[value] = found.get(value, 0) + weight
+    return found
+
+
+def frequencies(cells: Sequence[Any], weights: Sequence[float]) -> Counts:
+    """The weight of each value, or of each word."""
+    if type(cells[0]) is not frozenset:
+        return totals(cells, weights)
+    return totals(
+        [word for words in cells for word in words],
+        [weight for words, weight in zip(cells, weights) for _ in words],
+    )
+
+
+def without_references(cells: Sequence[Any], weights: Sequence[float]) -> tuple[Any, ...]:
+    """What occurs once is taken for a reference, unless it has a fraction, as a measurement does."""
+    is_text = type(cells[0]) is list
+    cells = list(map(gist, cells)) if is_text else cells
+    counts = frequencies(cells, weights)
+    kept = {x for x, count in counts.items() if count > 1 or isinstance(x, float) and x % 1}
+    return tuple([words & kept for words in cells] if is_text else [x if x in kept else ... for x in cells])
+
+
+def discord(weights: Counts) -> float:
+    """The weight of these labels, times the chance that two of them differ."""
+    whole = sum(weights.values())
+    return whole - sum([weight * weight for weight in weights.values()]) / whole
+
+
+def copy_groups(
+    columns: Iterable[Sequence[Any]], labels: Sequence[Label], weights: Sequence[float] | None = None
+) -> list[list[int]]:
+    """The row numbers of each group of copies. All of a group have one label. Other rows are in none.
+
+    A cell is hashable, with None for a gap, or in a column of text it is a list of words.
+    A weight of 3 is three repeats, so a heavy row may be a group by itself.
+
+    >>> sizes, prices = [1.5, 2.5, 3.5, 4.5, 5.5] * 2, [9.9, 7.2, 3.1, 5.6, 8.4] * 2
+    >>> copy_groups([range(10), sizes, prices, list("vwxyz") * 2], list("aabbb") * 2)
+    [[0, 5], [1, 6], [2, 7], [3, 8], [4, 9]]
+    >>> copy_groups([["on", "off"] * 50], ["lit", "dark"] * 50)
+    []
+    """
+    weights = weights or [1] * len(labels)
+    compared = set()  # A column that is there twice makes no row rarer.
+    alike = [0] * len(labels)  # For each row, the first that equals it in the columns so far.
+    for column in columns if len(labels) else ():
+        cells, first = without_references(column, weights), {}  # type: ignore[var-annotated]
+        compared.add(cells)
+        alike = list(map(first.setdefault, zip(alike, cells), range(len(labels))))
+        if len(first) == len(labels) and max(weights) <= 1:
+            return []
+    sizes, classes = totals(alike, weights), totals(labels, weights)
+    repeats = {row: size for row, size in sizes.items() if size > 1}
+
+    # The chance of a row is that of its cells in the whole table, or else among the rest of its class.
+    members: dict[Label, list[int]] = {label: [] for label in classes}
+    for row, label in enumerate(labels):
+        members[label].append(row)
+    whole = sum(classes.values())
+    in_table, in_class = {row: 1.0 for row in repeats}, {row: classes[labels[row]] / whole for row in repeats}
+    for cells in compared:
+        overall = frequencies(cells, weights)
+        for label, rows in members.items():
+            own = frequencies([cells[row] for row in rows], [weights[row] for row in rows])
+            for row in filter(repeats.get, rows):
+                for x in cells[row] if type(cells[row]) is frozenset else [cells[row]]:
+                    in_table[row] *= overall[x] / whole
+                    in_class[row] *= max(own[x] - repeats[row], 0) / classes[label]
+    groups: dict[int, list[int]] = {
+        row: [] for row in repeats if len(sizes) * max(in_table[row], in_class[row]) < CHANCE
+    }
+    for row, original in enumerate(alike):
+        if original in groups:
+            groups[original].append(row)
+
+    # Related columns also make repeats look unlikely. But such repeats disagree about their labels.
+    votes = [totals([labels[i] for i in rows], [weights[i] for i in rows]) for rows in groups.values()]
+    share = sum([sizes[row] for row in groups]) / (whole or 1)
+    if not groups or sum(map(discord, votes)) > DISCORD * share * discord(classes):
+        return []
+    return sorted([rows for rows, vote in zip(groups.values(), votes) if len(vote) == 1])
