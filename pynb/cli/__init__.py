@@ -20,7 +20,7 @@ COMMANDS = {
     "evaluate": "measure how well a table's columns predict its target, by cross-validation",
     "train": "fit a model on a table and save it",
     "predict": "classify the rows of a table with a saved model",
-    "export": "write pynb, with or without a saved model, as one Python file",
+    "export": "write a saved model as one file of Python, C, JavaScript or SQL that runs alone",
     "check": "test another Naive Bayes program against exact arithmetic",
 }
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141

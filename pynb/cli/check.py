@@ -20,7 +20,7 @@ from ..oracle.program import Broken, Program
 from ..oracle.report import strict_json, worked_example
 from ..store import load
 from .output import writing
-from .table.recipe import rows_for
+from .table.match import rows_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

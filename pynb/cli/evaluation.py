@@ -1,168 +1,167 @@
-"""How well a model predicts rows that it has not seen, and how far its probabilities can be trusted."""
+"""How well a model predicts rows that it has not seen, what drives it, and how far it can be trusted."""
 
 from __future__ import annotations
 
 import math
-from argparse import Namespace
+import random
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterator
+from functools import cached_property, partial
+from operator import eq
 from statistics import fmean
 from typing import Any
 
-from .. import metrics
 from ..classifier import Classifier
+from ..copies import copy_groups
 from ..datasets import stratified_folds
 from ..errors import PynbError
-from .models import DEFAULT, new_model
-from .output import plural, progress, shorten, some_of
+from ..metrics import confusion_matrix, log_loss, roc_auc_score
+from .models import log_odds, new_model
+from .output import progress
 from .table.reading import Reading
 
-SURE = (0.7, 0.9, 0.99)
-_MEASURES = {"precision": metrics.precision_score, "recall": metrics.recall_score, "f1": metrics.f1_score}
-
-
-def _mean(values: Sequence[float]) -> float | None:
-    return fmean(values) if values else None
+SURE, THRESHOLDS = (0.7, 0.9, 0.99), (0.01, 0.03, 0.1, 0.3, 0.5, 0.7, 0.9)
+ROWS_EXPLAINED, TERMS_EXPLAINED = 500, 100_000  # Fewer rows, where they have many columns and classes.
+CERTAIN = 36.0  # Larger log odds leave a probability as it is.
 
 
 class Evaluation:
     """`rows` and `labels` are what the model learns. Every figure is over `truths` and their `posteriors`."""
 
-    def __init__(self, reading: Reading, args: Namespace) -> None:
-        self.reading, self.args, self.model_name = reading, args, args.model or DEFAULT
-        self._new_model()  # It says how rows are read.
-        pairs = list(zip(*reading.examples()))
-        self.rows: list[Any] = [row for row, _ in pairs]
-        self.labels: list[str] = [label for _, label in pairs]
-        self.sizes = Counter(self.labels)
+    def __init__(self, reading: Reading, model_name: str, settings: dict[str, str]) -> None:
+        self.reading, self.model_name, self.settings = reading, model_name, settings
+        reading.schema.features = dict(enumerate(reading.features))  # Rows without names are quicker.
+        self.new_model = partial(new_model, model_name, settings, reading)
+        self.rows, self.labels = map(list, reading.examples(self.new_model()))
+        self.sizes, self.classes = Counter(self.labels), sorted(set(self.labels))
         self.test: Reading | None = None
-        self.fold_accuracies: list[float] = []
+        self.method: dict[str, Any] = dict.fromkeys(["folds", "seed", "copies", "fold_accuracies"])
         self.truths: list[str] = []
         self.predictions: list[str] = []
         self.posteriors: list[list[float]] = []
-        self.classes = sorted(self.sizes)
+        self.effects: list[dict[Any, float]] = []  # For some of the tested rows, each column's log odds.
 
     @cached_property
     def model(self) -> Classifier:
         """The model of all rows. It knows features by their position in `reading.features`."""
-        return self._new_model().fit(self.rows, self.labels)
+        model = self.new_model().fit(self.rows, self.labels)
+        model.metadata_["table"] = self.reading.schema.as_json()
+        return model
 
-    def cross_validate(self) -> None:
-        n_folds, largest = self.args.folds, max(self.sizes.values())
-        if not 2 <= n_folds <= largest:
+    def cross_validate(self, n_folds: int, seed: int) -> None:
+        if not (largest := max(self.sizes.values())) >= n_folds >= 2:
             raise PynbError(f"--folds must be from 2 to the largest class's {largest:,} rows, not {n_folds}")
-        if self.args.set.keys() & {"priors", "class_prior"} and 1 in self.sizes.values():
-            raise PynbError(
-                "a class has one row, so one fold cannot take its prior; remove it, or pass --test"
-            )
+        if self.settings.keys() & {"priors", "class_prior"} and 1 in self.sizes.values():
+            raise PynbError("a class has one row, so a fold cannot take its prior; remove it, or pass --test")
+        folds, self.method["fold_accuracies"] = self._folds(n_folds, seed), []
         with progress(f"of {n_folds} folds tested") as advance:
-            for fold in stratified_folds(self.labels, n_folds, self.args.seed):
+            for fold in folds:
                 advance(0)
                 rest = sorted(set(range(len(self.rows))).difference(fold))
-                model = self._new_model().fit([self.rows[i] for i in rest], [self.labels[i] for i in rest])
-                self._test(model, [self.rows[i] for i in fold], [self.labels[i] for i in fold])
+                model = self.new_model().fit([self.rows[i] for i in rest], [self.labels[i] for i in rest])
+                rows, labels = [self.rows[i] for i in fold], [self.labels[i] for i in fold]
+                self.method["fold_accuracies"].append(self._test(model, rows, labels, 1 / n_folds))
                 advance(1)
 
     def test_on(self, test: Reading) -> None:
-        rows, labels = zip(*zip(*test.examples()))
+        rows, labels = map(list, test.examples(self.model))
         self.test, self.classes = test, sorted({*self.classes, *labels})
-        self._test(self.model, list(rows), labels)
+        self._test(self.model, rows, labels, 1)
 
-    def _new_model(self) -> Classifier:
-        return new_model(self.reading, range(len(self.reading.features)), self.args)
+    def _folds(self, n_folds: int, seed: int) -> list[list[int]]:
+        """A copy goes into the fold of its original, or the model would be tested on a row that it knows.
 
-    def _test(self, model: Classifier, rows: list[Any], labels: Sequence[str]) -> None:
-        posteriors, known = model.predict_proba(rows), set(model.classes_)
-        for position, label in enumerate(self.classes):
-            if label not in known:  # The model cannot answer a class that it never saw.
-                for posterior in posteriors:
-                    posterior.insert(position, 0.0)
-        predicted = [self.classes[posterior.index(max(posterior))] for posterior in posteriors]
-        self.fold_accuracies.append(metrics.accuracy_score(labels, predicted))
+        One pair may be chance, and a few distinct rows that cannot fill the folds repeat by nature.
+        """
+        columns = map(self._compared, range(len(self.reading.features)))
+        copies = {first: rest for first, *rest in copy_groups(columns, self.labels)}
+        kept = sorted(set(range(len(self.rows))).difference(*copies.values()))
+        if len(kept) + 1 == len(self.rows) or max(Counter(self.labels[i] for i in kept).values()) < n_folds:
+            copies, kept = {}, list(range(len(self.rows)))
+        self.method.update(folds=n_folds, seed=seed, copies=len(self.rows) - len(kept))
+        folds = stratified_folds([self.labels[i] for i in kept], n_folds, seed)
+        return [[row for i in fold for row in (kept[i], *copies.get(kept[i], ()))] for fold in folds]
+
+    def _compared(self, j: int) -> list[Any]:
+        cells = self.rows if isinstance(self.rows[0], str) else [row[j] for row in self.rows]
+        is_text = self.reading.features[j].kind == "text"
+        return [re.findall(r"\w+", (cell or "").casefold()) for cell in cells] if is_text else cells
+
+    def _test(self, model: Classifier, rows: list[Any], labels: list[str], share: float) -> float:
+        """Test on this share of all the tested rows, and return the accuracy."""
+        posteriors, known, n_columns = model.predict_proba(rows), model.classes_, len(self.reading.features)
+        for position in (k for k, label in enumerate(self.classes) if label not in known):
+            for posterior in posteriors:
+                posterior.insert(position, 0.0)  # The model cannot answer a class that it never saw.
         self.truths += labels
-        self.predictions += predicted
+        self.predictions += [self.classes[posterior.index(max(posterior))] for posterior in posteriors]
         self.posteriors += posteriors
+        n_explained = math.ceil(share * min(ROWS_EXPLAINED, 50 + TERMS_EXPLAINED / n_columns / len(known)))
+        for row in random.Random(0).sample(rows, min(len(rows), n_explained)):
+            self.effects.append({})
+            for key, odds in log_odds(model, row)[2].items():  # A word's go to its column.
+                j = 0 if n_columns == 1 else key[0] if isinstance(key, tuple) else key
+                self.effects[-1][j] = self.effects[-1].get(j, 0) + odds
+        return float(sum(map(eq, labels, self.predictions[-len(labels) :]))) / len(labels)
 
     @cached_property
     def confidences(self) -> list[tuple[float, bool]]:
         """How sure each prediction was, and whether it was right."""
-        return list(zip(map(max, self.posteriors), map(str.__eq__, self.truths, self.predictions)))
+        return list(zip(map(max, self.posteriors), map(eq, self.truths, self.predictions)))
 
     @cached_property
     def figures(self) -> dict[str, Any]:
-        truths, predictions, classes = self.truths, self.predictions, self.classes
-        tested = Counter(truths)
-        shares = {label: max(self.sizes[label] / len(self.labels), math.ulp(1)) for label in tested}
-        seen = sorted({*truths, *predictions})
-        scores = {
-            name: dict(zip(seen, f(truths, predictions, average=None))) for name, f in _MEASURES.items()
-        }
-        has_two_classes = len(tested) == len(classes) == 2
-        sure = {least: [right for chance, right in self.confidences if chance >= least] for least in SURE}
+        """All that `--json` prints."""
+        reading, truths, classes, tested = self.reading, self.truths, self.classes, Counter(self.truths)
+        confusion = confusion_matrix(truths, self.predictions, labels=classes)
+        costs = {label: -math.log(self.sizes[label] / len(self.labels) or math.ulp(1)) for label in tested}
+        rarer = min(classes, key=tested.__getitem__) if len(tested) == len(classes) == 2 else None
         return {
-            "accuracy": metrics.accuracy_score(truths, predictions),
-            "fold_accuracies": None if self.test else self.fold_accuracies,
-            "baseline": tested[self._commonest()] / len(truths),
-            "log_loss": metrics.log_loss(truths, self.posteriors, labels=classes),
-            "baseline_log_loss": -fmean(math.log(shares[label]) for label in truths),
-            "roc_auc": metrics.roc_auc_score(truths, self.posteriors) if has_two_classes else None,
-            "confidence": [
-                {
-                    "at_least": least,
-                    "share": len(right) / len(truths),
-                    "accuracy": _mean(right),
-                }
-                for least, right in sure.items()
-            ],
+            "rows": len(self.rows),
+            "unlabelled_rows": reading.n_rows - len(self.rows),
+            "header": reading.table.has_header,
+            "layout": reading.table.layout(),
+            "target": reading.target.name,
+            "kinds": {c.name: c.kind for c in reading.schema.columns if c.kind != "empty"},
+            "merged": reading.merges(),
+            "model": self.model_name,
+            "tested_rows": len(truths),
+            **self.method,
+            "accuracy": sum(map(eq, truths, self.predictions)) / len(truths),
+            "baseline": tested[max(classes, key=self.sizes.__getitem__)] / len(truths),
+            "log_loss": log_loss(truths, self.posteriors, labels=classes),
+            "baseline_log_loss": sum(n * costs[label] for label, n in tested.items()) / len(truths),
+            "roc_auc": rarer and roc_auc_score(truths, self.posteriors),
+            "confidence": list(map(self._when_sure, SURE)),
+            "rarer_class": rarer,
+            "thresholds": rarer and [self._when_likely(rarer, least) for least in THRESHOLDS],
+            "importance": dict(sorted(self._importance(), key=lambda entry: -entry[1])),
             "classes": classes,
-            "by_class": {
-                label: {name: scores[name].get(label, 0.0) for name in scores} | {"rows": tested[label]}
-                for label in classes
-            },
-            "confusion_matrix": metrics.confusion_matrix(truths, predictions, labels=classes),
+            "by_class": {label: _scores(confusion, k) for k, label in enumerate(classes)},
+            "confusion_matrix": confusion,
         }
 
-    def summary(self) -> Iterator[tuple[str, str]]:
-        yield from self.reading.summary()
-        model = " ".join([self.model_name, *map("=".join, self.args.set.items())])
-        if self.test:
-            rows = plural(len(self.truths), "row")
-            yield "model", f"{model}, tested on {rows} of {self.test.table.source.name}"
-            yield from (("test", fact) for name, fact in self.test.summary() if name in ("layout", "caution"))
-            return
-        yield "model", f"{model}, tested on {self.args.folds} stratified folds (seed {self.args.seed})"
-        if rare := [label for label in self.classes if self.sizes[label] < self.args.folds]:
-            yield "caution", f"fewer rows than folds, so the figures are rough for: {some_of(rare)}"
+    def _importance(self) -> Iterator[tuple[str, float]]:
+        """By how much each column moves the log odds of the answer against its runner-up, on average."""
+        for j, column in enumerate(self.reading.features):
+            yield column.name, fmean(min(CERTAIN, abs(row.get(j, 0))) for row in self.effects)
 
-    def headline(self) -> Iterator[tuple[str, str, str]]:
-        """The main figures, each with its name and meaning."""
-        figures, low, high = self.figures, min(self.fold_accuracies), max(self.fold_accuracies)
-        by_fold = "" if self.test else f"; by fold, {low:.1%} to {high:.1%}"
-        yield "accuracy", f"{figures['accuracy']:.1%}", f"on unseen rows{by_fold}"
-        yield "baseline", f"{figures['baseline']:.1%}", f"from always answering {shorten(self._commonest())}"
-        loss, baseline_loss = figures["log_loss"], figures["baseline_log_loss"]
-        yield "log loss", f"{loss:.3f}", f"0 is perfect; the baseline is {baseline_loss:.3f}"
-        if figures["roc_auc"] is not None:
-            yield "ROC area", f"{figures['roc_auc']:.3f}", "1 ranks the rows perfectly; 0.5 is chance"
+    def _when_sure(self, least: float) -> dict[str, Any]:
+        rights = [right for chance, right in self.confidences if chance >= least]
+        return {"at_least": least, "accuracy": _share(rights), "share": len(rights) / len(self.truths)}
 
-    def trust_table(self) -> list[list[str]]:
-        return [["when at least", "it is right", "share of rows"]] + [
-            [f"{least:.0%} sure", "-" if accuracy is None else f"{accuracy:.1%}", f"{share:.1%}"]
-            for least, share, accuracy in map(dict.values, self.figures["confidence"])
-        ]
+    def _when_likely(self, label: str, least: float) -> dict[str, Any]:
+        k, size = self.classes.index(label), self.truths.count(label)
+        hits = [truth == label for truth, each in zip(self.truths, self.posteriors) if each[k] >= least]
+        return {"at_least": least, "precision": _share(hits), "recall": sum(hits) / size, "rows": len(hits)}
 
-    def class_table(self, labels: Sequence[str]) -> list[list[str]]:
-        table = [["class", "precision", "recall", "F1", "rows"]]
-        for label in labels:
-            *scores, rows = self.figures["by_class"][label].values()
-            table.append([shorten(label), *(f"{score:.3f}" for score in scores), f"{rows:,}"])
-        return table
 
-    def weights(self) -> dict[str, float]:
-        """How much each column counts, where the model weighs them."""
-        weights = getattr(self.model, "weights_", {})
-        return {self.reading.features[position].name: weight for position, weight in weights.items()}
+def _scores(confusion: list[list[int]], k: int) -> dict[str, float]:
+    right, answered, size = confusion[k][k], sum(row[k] for row in confusion), sum(confusion[k])
+    wholes = {"precision": answered, "recall": size, "f1": (answered + size) / 2}
+    return {name: right / (whole or 1) for name, whole in wholes.items()} | {"rows": size}
 
-    def _commonest(self) -> str:
-        return max(self.classes, key=self.sizes.__getitem__)
+
+def _share(hits: list[bool]) -> float | None:
+    return sum(hits) / len(hits) if hits else None

@@ -12,7 +12,7 @@ from ..export.plan import Plan
 from ..store import load
 from .output import writing
 from .table.columns import Categories, Numbers
-from .table.record import Record
+from .table.schema import schema_of
 
 LANGUAGES = {".py": "python", ".h": "c", ".js": "javascript", ".mjs": "javascript", ".sql": "sql"}
 
@@ -48,11 +48,11 @@ def plan_of(model: Classifier) -> Plan:
     plan = Plan(model._tables())
     if "table" not in model.metadata_ or plan.counts:
         return plan
-    columns = Record(model, Namespace(missing=[])).features
+    columns = schema_of(model).features.values()
     lookups = {part.column: part.logs for part in plan.categories}
     for index, column in enumerate(columns):
         if isinstance(column, Numbers):
-            plan.gaps = sorted(column._gaps)
+            plan.gaps = sorted(column.gaps)
             plan.units[index] = column.unit or ""
         elif isinstance(column, Categories) and index in lookups:
             logs = lookups[index]

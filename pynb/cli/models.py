@@ -2,135 +2,105 @@
 
 from __future__ import annotations
 
-from argparse import Action, ArgumentParser, Namespace
-from collections.abc import Hashable, Sequence
+from ast import literal_eval
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
 from ..classifier import Classifier
 from ..errors import PynbError, shown
+from ..store import load
 from .output import some_of
 from .table.columns import Categories, Column, Numbers, Text
 from .table.reading import Reading
+from .table.schema import schema_of
 
-# Each model's class, and the columns that it takes. The first is the default.
-MODELS: dict[str, tuple[str, type[Column]]] = {
-    "calibrated": ("CalibratedNB", Column),
-    "mixed": ("MixedNB", Column),
-    "gaussian": ("GaussianNB", Numbers),
-    "categorical": ("CategoricalNB", Categories),
-    "multinomial": ("MultinomialNB", Numbers),
-    "bernoulli": ("BernoulliNB", Numbers),
-    "complement": ("ComplementNB", Numbers),
-    "text": ("TextNB", Text),
+# Each model, and the columns that it takes. The first is the default.
+MODELS: dict[str, type[Column]] = {
+    "calibrated": Column,
+    "mixed": Column,
+    "gaussian": Numbers,
+    "categorical": Categories,
+    "multinomial": Numbers,
+    "bernoulli": Numbers,
+    "complement": Numbers,
+    "text": Text,
 }
 DEFAULT = next(iter(MODELS))
-TEXT_KINDS = ("multinomial", "bernoulli", "complement")
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None, "null": None}
 
 
-def add_model_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--model", metavar="NAME", choices=MODELS, help=f"{', '.join(MODELS)} (default: {DEFAULT})")
-    add("--set", metavar="NAME=VALUE", action=_Set, default={}, help="a model's setting, such as alpha=0.1")
+def new_model(name: str, settings: dict[str, str], reading: Reading) -> Classifier:
+    """An unfitted model of the table's features."""
+    model = blank(name, reading.schema.features)
+    return model.set_params(**_values(model, settings, reading.schema.features))
 
 
-class _Set(Action):
-    """Gathers the settings by name. `kinds` says how the table is read, so it joins `--kind`."""
-
-    def __call__(
-        self, parser: ArgumentParser, args: Namespace, setting: Any, option: str | None = None
-    ) -> None:
-        name, equals, text = map(str.strip, str(setting).partition("="))
-        if not equals:
-            raise PynbError(f"--set takes NAME=VALUE, such as alpha=0.1, not {shown(setting)}")
-        if name != "kinds":
-            args.set = args.set | {name.replace("-", "_"): text}
-        elif isinstance(kinds := _value(text), dict) and all(isinstance(key, str) for key in kinds):
-            args.kind = [*args.kind, *(f"{column}={kind}" for column, kind in kinds.items())]
-        else:
-            raise PynbError("--set kinds: give each column's kind with --kind COLUMN=KIND")
-
-
-def new_model(reading: Reading, keys: Sequence[Hashable], args: Namespace) -> Classifier:
-    """An unfitted model that knows the features by these keys."""
-    model: Classifier = _blank(args.model or DEFAULT, reading.features, keys)
-    reading.suit(model, as_messages=name_of(model) == "text")
-    settings = _settings(model, reading.features, args)
-    if isinstance(least := settings.get("min_categories"), dict):
-        key_at = {column.position: key for column, key in zip(reading.features, keys)}
-        found = {reading.table.find(name, "--set min_categories"): count for name, count in least.items()}
-        settings["min_categories"] = {key_at[j]: count for j, count in found.items() if j in key_at}
-    return model.set_params(**settings)
-
-
-def load_model(path: str, args: Namespace) -> Classifier:
-    from ..store import load
-
+def load_model(path: str, name: str | None, settings: dict[str, str]) -> Classifier:
     model: Classifier = load(path)
-    if args.model not in (None, name_of(model), model.get_params().get("kind")):
-        raise PynbError(f"--model {args.model}: {path} holds a {type(model).__name__}")
-    return model.with_params(**_settings(model, None, args)) if args.set else model
+    if name not in (None, name_of(model), model.get_params().get("kind")):
+        raise PynbError(f"--model {name}: {path} holds a {type(model).__name__}")
+    return model.with_params(**_values(model, settings, schema_of(model).features)) if settings else model
 
 
 def name_of(model: Classifier) -> str:
     return type(model).__name__.removesuffix("NB").lower()
 
 
-def _model_class(name: str) -> Any:
-    return getattr(import_module("...", __name__), MODELS[name][0])  # Only the model in use is imported.
-
-
-def _blank(name: str, features: Sequence[Column], keys: Sequence[Hashable]) -> Any:
-    is_text = list(map(type, features)) == [Text]
-    if is_text and name in TEXT_KINDS:
-        return _model_class("text")(kind=name)
+def blank(name: str, features: dict[Any, Column]) -> Classifier:
+    params: Any = {"kinds": {key: c.kind for key, c in features.items()}} if MODELS[name] is Column else {}
+    is_text = list(map(type, features.values())) == [Text]
+    if is_text and name in ("multinomial", "bernoulli", "complement"):
+        name, params = "text", {"kind": name}
     if name == "text" and not is_text:
         raise PynbError("--model text takes one column of text; mark it, and ignore the rest, with --kind")
-    for column in features:
-        if not isinstance(column, MODELS[name][1]):
-            raise PynbError(
-                f"--model {name} cannot take the {column.kind} column {shown(column.name)}; "
-                f"use --model mixed, or {column.option('ignore')}"
-            )
-    kinds = {key: column.kind for key, column in zip(keys, features)}
-    return _model_class(name)(kinds=kinds) if MODELS[name][1] is Column else _model_class(name)()
+    for column in features.values():
+        if not isinstance(column, MODELS[name]):
+            trouble = f"--model {name} cannot take the {column.kind} column {shown(column.name)}"
+            raise PynbError(f"{trouble}; use --model mixed, or {column.option('ignore')}")
+    model: Classifier = getattr(import_module("...", __name__), f"{name.title()}NB")(**params)
+    return model
 
 
-def _settings(model: Classifier, features: Sequence[Column] | None, args: Namespace) -> dict[str, Any]:
-    settings = {}
-    for name, text in args.set.items():
+def _values(model: Classifier, settings: dict[str, str], features: dict[Any, Column]) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for name, text in settings.items():
         if name not in model.get_params():
-            raise PynbError(f"--set {name}: the {name_of(model)} model {_advice(name, model, features)}")
-        settings[name] = text if name == "token_pattern" else _value(text)
-        if isinstance(settings[name], dict):  # A table's labels and names are text, even 0 and 1.
-            known = () if features else model._kinds() if name == "min_categories" else model.classes_
-            keys = {str(key): key for key in known}
-            settings[name] = {keys.get(str(key), str(key)): value for key, value in settings[name].items()}
-    return settings
+            advice = _advice(name, model, features)
+            raise PynbError(f"--set {name}: the {name_of(model)} model has no such setting; {advice}")
+        values[name] = value = text if name == "token_pattern" else setting_value(text)
+        if isinstance(value, dict):  # A table's labels and names are text, even 0 and 1.
+            keys = {str(label): label for label in getattr(model, "classes_", ())}
+            keys = {c.name: key for key, c in features.items()} if name == "min_categories" else keys
+            values[name] = {keys.get(str(key), str(key)): each for key, each in value.items()}
+    return values
 
 
-def _advice(setting: str, model: Classifier, features: Sequence[Column] | None) -> str:
+def _advice(setting: str, model: Classifier, features: dict[Any, Column]) -> str:
     """Name a model that has the setting, and takes these columns."""
     for name in MODELS:
-        try:
-            other = _blank(name, features, range(len(features))) if features else _model_class(name)()
-        except PynbError:
-            continue
-        if setting in other.get_params():
-            return f"has no such setting; {'use' if features else 'train a new one with'} --model {name}"
-    own = [name for name in model.get_params() if name != "kinds"]
-    return f"has no such setting; it has {some_of(own) or 'none'}"
+        with suppress(PynbError):
+            if setting in blank(name, features).get_params():
+                return f"{'train a new one with' if hasattr(model, 'classes_') else 'use'} --model {name}"
+    return f"it has {some_of([name for name in model.get_params() if name != 'kinds']) or 'none'}"
 
 
-def _value(text: str) -> Any:
+def setting_value(text: str) -> Any:
     """
-    >>> _value("0.1"), _value("1,2"), _value("false"), _value("char"), _value('{"a": 0.3}')
-    (0.1, (1, 2), False, 'char', {'a': 0.3})
+    >>> [setting_value(text) for text in ("0.1", "1,2", "false", "char", '{"a": 0.3}')]
+    [0.1, (1, 2), False, 'char', {'a': 0.3}]
     """
-    from ast import literal_eval
-
     try:
         return _WORDS[text.lower()] if text.lower() in _WORDS else literal_eval(text)
     except (ValueError, SyntaxError, TypeError, RecursionError):
         return text
+
+
+def log_odds(model: Classifier, row: Any) -> tuple[Any, float, dict[Any, float]]:
+    """A row's runner-up, and the log odds against it from the prior, and from each feature by strength."""
+    why = model.explain(row)
+    terms = [why.log_prior, *why.terms.values()]
+    totals = dict(zip(why.log_prior, map(sum, zip(*map(dict.values, terms)))))
+    rival = max(totals, key=lambda label: (label != why.label, totals[label]))
+    prior, *odds = (logs[why.label] - logs[rival] for logs in terms)
+    return rival, prior, dict(zip(why.terms, odds))

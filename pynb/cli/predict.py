@@ -7,21 +7,23 @@ import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from ..classifier import Classifier
 from ..classifier.explanation import printable
 from ..errors import PynbError, shown
-from .models import add_model_arguments, load_model
+from .arguments import add_shared_arguments, options_and_settings
+from .models import load_model, log_odds
 from .output import facts, plural, shorten, writing
-from .table import add_table_arguments
 from .table.cells import is_number
 from .table.columns import Column
+from .table.match import match
 from .table.reading import Reading
-from .table.recipe import follow
 from .table.source import open_source
 
+Outcomes = Counter[tuple[Hashable, Hashable]]  # By label and prediction.
 REASONS_SHOWN = 3
 # Spreadsheets in many countries start a new cell at a semicolon.
 _FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[-+=@].)""")
@@ -34,38 +36,32 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--explain", action="store_true", help="add the strongest evidence for each prediction")
     add("--min-confidence", metavar="P", type=float, help="leave a prediction empty below this probability")
     add("-o", "--output", metavar="FILE", default="-", help="the CSV to write (default: standard output)")
-    add_table_arguments(parser)
-    add_model_arguments(parser)
+    add_shared_arguments(parser)
 
 
 def run(args: Namespace) -> int:
-    if not 0 <= (args.min_confidence or 0) <= 1:
-        raise PynbError(
-            f"--min-confidence is a probability from 0 to 1, such as 0.9, not {args.min_confidence:g}"
-        )
-    model = load_model(args.model_file, args)
-    outcomes: Counter[tuple[Hashable, Hashable]] = Counter()  # By label and prediction.
-    with (
-        writing(args.output, args.data, args.model_file) as file,
-        open_source(args.data, args.encoding) as source,
-    ):
-        reading = follow(model, source, args)
-        writer = csv.writer(file, lineterminator="\n")
+    if not 0 <= ((least := args.min_confidence) or 0) <= 1:
+        raise PynbError(f"--min-confidence is a probability from 0 to 1, such as 0.9, not {least:g}")
+    options, settings = options_and_settings(args)
+    model, outcomes = load_model(args.model_file, args.model, settings), Outcomes()
+    inputs = args.data, args.model_file
+    with writing(args.output, *inputs) as file, open_source(args.data, args.encoding) as source:
+        reading, writer = match(model, source, options), csv.writer(file, lineterminator="\n")
         for lines in _lines(model, reading, args, outcomes):
             writer.writerows(lines)
-    print(facts([*reading.summary(), *_score(outcomes, reading, args.min_confidence)]), file=sys.stderr)
+    print(facts([*reading.summary(), *_score(outcomes, reading, least)]), file=sys.stderr)
     return 0
 
 
-def _lines(
-    model: Classifier, reading: Reading, args: Namespace, outcomes: Counter[tuple[Hashable, Hashable]]
-) -> Iterator[Iterable[Iterable[Any]]]:
-    classes, by_key = model.classes_, dict(zip(model._kinds(), reading.features))
+def _lines(model: Classifier, reading: Reading, args: Namespace, outcomes: Outcomes) -> Iterator[Any]:
+    """A line that holds no data is mirrored, so that the answers stay beside their rows."""
+    classes = model.classes_
     spelled = {label: inert(label) for label in classes} | {None: ""}
-    copied = [c for c in reading.columns if type(c) is Column and c.position is not None]
+    copied = [c for c in reading.schema.columns if type(c) is Column and c.position is not None]
     header = ["prediction", *(f"P({label})" for label in classes if args.proba), *["reasons"] * args.explain]
-    yield [map(inert, header + [column.name for column in copied])]
-    for block, rows, labels in reading.blocks():
+    header += [column.name for column in copied]
+    yield [map(inert, header)]
+    for block, rows, labels in reading.blocks(model):
         try:
             posteriors = model.predict_proba(rows) if args.proba else []
             if posteriors and args.min_confidence is None:
@@ -77,47 +73,36 @@ def _lines(
         outcomes.update(zip([label if label in spelled else object for label in labels], predicted))
         columns: list[Iterable[Any]] = [map(spelled.__getitem__, predicted), *zip(*posteriors)]
         if args.explain:
-            columns.append([inert(reasons(model, by_key, row)) for row in rows])
-        yield zip(*columns, *(map(inert, column.cells(block)) for column in copied))
+            columns.append([inert(reasons(model, reading.schema.features, row)) for row in rows])
+        lines = zip(*columns, *(map(inert, column.cells(block)) for column in copied))
+        for above, row in zip([0, *block.gaps], block.gaps):
+            yield islice(lines, row - above)
+            yield ([""] * len(header) * has_cells for has_cells in block.gaps[row])
+        yield lines
 
 
-def _score(
-    outcomes: Counter[tuple[Hashable, Hashable]], reading: Reading, least: float | None
-) -> Iterator[tuple[str, str]]:
-    if (line := reading.table.source.skipped_line) > reading.table.first_line:
-        yield (
-            "skipped",
-            f"rows with no value, such as line {line}; put ? in one of their cells to get an answer",
-        )
+def _score(outcomes: Outcomes, reading: Reading, least: float | None) -> Iterator[tuple[str, str]]:
     if least is not None:
         unsure = sum(n for (_, predicted), n in outcomes.items() if predicted is None)
         yield "unsure", f"{plural(unsure, 'row')} left empty, for a confidence below {least:g} or no evidence"
-    tested = {pair: n for pair, n in outcomes.items() if None not in pair}
-    if tested and reading.target:
+    if tested := {pair: n for pair, n in outcomes.items() if None not in pair}:
         right = sum(n for (label, predicted), n in tested.items() if label == predicted)
-        total, name = sum(tested.values()), reading.target.name
+        total, name = sum(tested.values()), reading.table.names[reading.target.position or 0]
         yield "accuracy", f"{right / total:.1%}: {right:,} of {plural(total, 'prediction')} match {name}"
 
 
-def reasons(model: Classifier, by_key: dict[Hashable, Column], row: Sequence[Any]) -> str:
+def reasons(model: Classifier, features: dict[Hashable, Column], row: Any) -> str:
     """The strongest evidence between the predicted class and the runner-up, as log odds."""
-    why = model.explain(row)
-    terms = [why.log_prior, *why.terms.values()]
-    rivals = [label for label in why.log_prior if label != why.label] or [why.label]
-    rival = max(rivals, key=lambda label: sum(term[label] for term in terms))
-    values = row if isinstance(row, dict) else dict(zip(by_key, row))
+    rival, prior, odds = log_odds(model, row)
+    values = row if isinstance(row, dict) else dict(zip(features, row))
 
     def name(feature: Any) -> str:
         if feature in values:
-            return f"{by_key[feature].name}={shorten(str(values[feature]).removesuffix('.0'))}"
+            return f"{features[feature].name}={shorten(str(values[feature]).removesuffix('.0'))}"
         return shown(feature[1] if isinstance(feature, tuple) else feature)  # A word.
 
-    strongest = [(name(feature), logs) for feature, logs in list(why.terms.items())[:REASONS_SHOWN]]
-    odds = [
-        f"{text} ({logs[why.label] - logs[rival]:+.1f})"
-        for text, logs in strongest or [("only the prior", terms[0])]
-    ]
-    return f"over {rival}: {', '.join(odds)}"
+    strongest = [f"{name(feature)} ({odds[feature]:+.1f})" for feature in islice(odds, REASONS_SHOWN)]
+    return f"over {rival}: {', '.join(strongest) or f'only the prior ({prior:+.1f})'}"
 
 
 def inert(value: object) -> str:

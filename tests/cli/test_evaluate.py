@@ -1,4 +1,6 @@
 import math
+import random
+import re
 
 import pytest
 
@@ -40,29 +42,71 @@ def test_real_files(shell, name, options, rows, least_accuracy):
 def test_no_row_is_seen_before_it_is_tested(shell):
     """Each value gives its label away, but only to a model that has seen its row. Others get the prior."""
     content = "x,y\n" + "".join(f"v{i},{'aab'[i % 3]}\n" for i in range(30))
-    lines = shell.run(
-        "evaluate", shell.file(content), "--kind", "x=category", "--model", "mixed"
-    ).splitlines()
-    loss = -(2 * math.log(2 / 3) + math.log(1 / 3)) / 3
-    assert lines[6:] == [
-        "accuracy  66.7%   on unseen rows; by fold, 66.7% to 66.7%",
-        "baseline  66.7%   from always answering a",
-        f"log loss  {loss:.3f}   0 is perfect; the baseline is {loss:.3f}",
-        "ROC area  0.500   1 ranks the rows perfectly; 0.5 is chance",
-        "",
-        "when at least  it is right  share of rows",
-        "70% sure                 -           0.0%",
-        "90% sure                 -           0.0%",
-        "99% sure                 -           0.0%",
-        "",
-        "class  precision  recall     F1  rows",
-        "a          0.667   1.000  0.800    20",
-        "b          0.000   0.000  0.000    10",
-        "",
-        "true \\ predicted   a  b",
-        "a                 20  0",
-        "b                 10  0",
+    options = shell.file(content), "--kind", "x=category", "--model", "mixed"
+    figures, loss = shell.evaluate(*options), -(2 * math.log(2 / 3) + math.log(1 / 3)) / 3
+    assert [figures["accuracy"], figures["baseline"], *figures["fold_accuracies"]] == [2 / 3] * 7
+    assert [figures["log_loss"], figures["baseline_log_loss"]] == pytest.approx([loss, loss])
+    assert (figures["roc_auc"], figures["confusion_matrix"]) == (0.5, [[20, 0], [10, 0]])
+    lines = [line.split() for line in shell.run("evaluate", *options).splitlines()]
+    assert ["a", "66.7%", "100.0%", "80.0%", "20"] in lines and ["b", "10", "0"] in lines
+    assert ["accuracy", "66.7%"] in [words[:2] for words in lines]
+
+
+def tickets(rng, count):
+    """Their words say nothing of their labels."""
+    words = ["".join(rng.choices("abcdefgh", k=4)) for _ in range(400)]
+    return [(" ".join(rng.sample(words, 8)), rng.choice("ab")) for _ in range(count)]
+
+
+@pytest.mark.parametrize("row", ["{text},{label}", "{text} ref{i},{label}", "{i},{text},{label}"])
+def test_copies_stay_in_one_fold(shell, row):
+    rows = tickets(random.Random(0), 120) * 3
+    content = "\n".join(row.format(i=i, text=text, label=label) for i, (text, label) in enumerate(rows))
+    figures = shell.evaluate(shell.file(content), "--model", "mixed", "--no-header")
+    assert (figures["copies"], figures["tested_rows"]) == (240, 360)
+    assert figures["accuracy"] < 0.65
+    assert re.search(
+        "(?m)^copies +240 ", shell.run("evaluate", "table.csv", "--model", "mixed", "--no-header")
+    )
+
+
+def test_rows_that_repeat_by_nature_are_split(shell):
+    rows = [f"{a},{b},{c},{a}{b}{c}\n" for a in "pq" for b in "rs" for c in "tu"] * 20
+    figures = shell.evaluate(shell.file("a,b,c,y\n" + "".join(rows)), "--model", "mixed")
+    assert (figures["copies"], figures["accuracy"]) == (0, 1)
+
+
+def test_importance_by_hand(shell):
+    """Red gives odds of 9, and each of two words odds of 9. A gap, and a column that is alike, give none."""
+    training = "same,colour,note,y\n" + "p,red,see you,a\np,blue,win cash,b\n" * 8
+    test = shell.file("same,colour,note,y\np,red,see you,a\np,,win cash,b\n", "test.csv")
+    options = shell.file(training), "--test", test, "--model", "mixed", "--kind", "note=text"
+    expected = {"note": 2 * math.log(9), "colour": math.log(9) / 2, "same": 0}
+    importance = shell.evaluate(*options)["importance"]
+    assert (importance, list(importance)) == (pytest.approx(expected), list(expected))
+    assert "note (4.39), colour (1.10)" in shell.run("evaluate", *options)
+
+
+def test_a_column_that_leaks_a_rare_label_comes_first(shell):
+    rng = random.Random(0)
+    labels = [i % 25 == 0 for i in range(500)]
+    rows = [f"{rng.gauss(y, 1):.2f},{rng.choice('pq')},{'refund' if y else 'none'},{y}\n" for y in labels]
+    assert list(shell.evaluate(shell.file("x,c,leak,y\n" + "".join(rows)))["importance"]) == [
+        "leak",
+        "x",
+        "c",
     ]
+
+
+def test_the_rarer_class_at_several_thresholds(shell):
+    """Fraud has a chance of 1/50 by day and 1/5 by night, so the model never answers it."""
+    content = "when,y\n" + "day,ok\n" * 49 + "day,fraud\n" + "night,ok\n" * 8 + "night,fraud\n" * 2
+    options = shell.file(content), "--test", shell.file(content, "test.csv"), "--model=mixed", "--set=alpha=0"
+    figures = shell.evaluate(*options)
+    found = {row["at_least"]: (row["precision"], row["recall"], row["rows"]) for row in figures["thresholds"]}
+    assert figures["rarer_class"] == "fraud"
+    assert [found[0.01], found[0.1], found[0.5]] == [(3 / 60, 1, 60), (2 / 10, 2 / 3, 10), (None, 0, 0)]
+    assert re.search(r"10% or more +20.0% +66.7% +10\n", shell.run("evaluate", *options))
 
 
 def test_a_class_of_one_row_is_a_miss_and_a_caution(shell):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import pynb
-from pynb.cli.table.recipe import rows_for
+from pynb.cli.table.match import rows_for
 from tests.support import ROOT
 
 # Class a has mean 1 and class b mean 5, each with variance 1. Red is 3 times likelier in a.
@@ -81,7 +81,7 @@ def test_a_header_is_not_predicted_by_a_model_without_names(shell):
             "bab",
         ),
         ("a,n,n,y\nb,y,y,n\n", "n,n,y\ny,y,n\ny,y,n\n", "abb"),
-        ("a,n,n,y\nb,y,y,n\n", "y,,\n\nn,n,y\nn,n,y\n", "baa"),
+        ("a,n,n,y\nb,y,y,n\n", "y,,\nn,n,y\nn,n,y\n", "baa"),
         ("a;1,5\na;2,5\nb;8000,5\nb;9000,5\n", "9.000\n1,5\n", "ba"),
         ('a,"1,5"\na,"2,5"\nb,"8,5"\nb,"9,5"\n', 'b,"9,1"\na,"1,2"\n', "ba"),
         ("a,1 kg\na,2 kg\nb,8 kg\nb,9 kg\n", "9 kg\n1 kg\n", "ba"),
@@ -131,11 +131,9 @@ def test_other_rows_do_not_overrule_the_models_decimal_mark(shell, small, conten
     assert shell.predict(content, "--decimal", ".")[0] == ["a"]
 
 
-def test_a_row_of_dashes_below_the_header_gets_no_prediction(shell):
+def test_dashes_may_be_gaps_or_values(shell):
     shell.learned(TRAINING)
-    content = "size,colour\n-,-\n6,blue\n"
-    assert "gives units" in shell.refusal("predict", "model.json", shell.file(content))
-    assert shell.predict(content, "--missing=-") == [["a"], ["b"]]
+    assert shell.predict("size,colour\n-,-\n6,blue\n", "--missing=-") == [["a"], ["b"]]
     shell.learned("x,sign,y\n1,+,a\n2,+,a\n1,-,b\n2,-,b\n")
     assert shell.predict("x,sign\n-,-\n1,+\n") == [["b"], ["a"]]
 
@@ -289,9 +287,37 @@ def test_rows_for_other_commands(shell):
     assert rows_for(model, shell.file("Colour;Size\nRED;3,5\nblue;-\n")) == [(3.5, "red"), (None, "blue")]
 
 
-def test_a_row_with_no_value_is_named_as_it_shifts_the_answers(shell):
+@pytest.mark.parametrize("block_rows", [1, 2, 3, 1000])
+def test_answers_stay_beside_their_rows(shell, monkeypatch, block_rows):
     shell.learned(TRAINING)
-    assert len(shell.predict("size,colour\n1,red\n,\n5,blue\n")) == 2
-    assert "rows with no value, such as line 3" in shell.err
-    assert len(shell.predict("size,colour\n1,red\n?,\n5,blue\n,\n")) == 3
-    assert "no value" not in shell.err
+    monkeypatch.setattr("pynb.cli.table.BLOCK_ROWS", block_rows)
+    content = "\nid,size,colour\n,,\n7,1,red\n\n \n,,\n8,5,blue\nid,size,colour\n9,1,red\n,,\n\n"
+    assert shell.predict(content) == [
+        ["", ""],
+        ["a", "7"],
+        [],
+        [],
+        ["", ""],
+        ["b", "8"],
+        ["", ""],
+        ["a", "9"],
+    ]
+
+
+def test_so_do_bare_messages(shell):
+    shell.learned("text,y\n" + "see you at noon then,a\nwin a free prize now or never,b\n" * 2)
+    assert shell.predict("text\nwin\n\n\nsee you\n") == [["b"], [], [], ["a"]]
+
+
+def test_a_model_that_took_single_quotes_for_letters_still_knows_its_columns(shell):
+    """Release 0.2 kept them in names, categories and labels."""
+    rows = [{"'the sky'": sky} for sky in ["'full sun'", "'light rain'"]]
+    pynb.save(pynb.CategoricalNB().fit(rows, ["'go out'", "'stay in'"]), "model.json")
+    assert shell.predict("'the sky'\n'light rain'\n'full sun'\n") == [["'stay in'"], ["'go out'"]]
+
+
+def test_a_late_change_of_decimal_mark_is_refused(shell):
+    shell.learned("x,z,y\n1.5,1,a\n2.5,2,a\n8000,1,b\n9000,2,b\n")
+    content = "x\tz\n" + "1.250\t1\n" * 300 + "2,5\t1\n"
+    assert "line 302" in shell.refusal("predict", "model.json", shell.file(content))
+    assert shell.predict(content, "--decimal", ",")[-1] == ["a"]

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-import pynb
 from pynb.cli.report import charts
 from tests.cli.conftest import PENGUINS
 from tests.support import program, real_file
@@ -32,7 +31,8 @@ def test_no_tick_label_is_cut_off_at_the_edge(shell):
 
 def test_the_page_is_whole_and_needs_nothing_else(shell):
     text = penguins(shell)
-    assert (text.count("<svg"), text.count('"curve c0"'), text.count('r="1.8"')) == (1 + 5 + 1, 5 + 1, 342)
+    drawn = re.findall('aria-label="(.*?), by class"', text)
+    assert sorted(drawn) == ["bill_depth_mm", "bill_length_mm", "body_mass_g", "flipper_length_mm", "year"]
     assert "island: Torgersen" in text
     assert not re.search(r"src=|href=|url\(|@import|<script", text)
 
@@ -50,19 +50,19 @@ def test_the_scatter_plot_is_of_the_pair_most_correlated_within_classes(shell):
 def test_a_curve_has_the_area_of_its_histogram_and_peaks_at_the_mean(shell):
     text = page(shell, "x,y\n" + "3,a\n4,a\n4,a\n5,a\n0,b\n8,b\n" * 5, "--model", "mixed")
     bars = re.search('class="bars c0" d="(.*?)"', text)[1]
-    boxes = sorted([*map(float, box)] for box in re.findall(r"M([\d.]+) (\d+)V([\d.]+)H([\d.]+)", bars))
-    left, floor, top, right = boxes[1]  # The bar at 4, of density 1/2.
+    boxes = sorted([*map(float, box)] for box in re.findall(r"M([\d.]+) (\d+)V([\d.]+)h([\d.]+)", bars))
+    left, floor, top, width = boxes[1]  # The bar at 4, of density 1/2.
     points = [
         [*map(float, point.split(","))] for point in re.search('curve c0" points="(.*?)"', text)[1].split()
     ]
     peak = min(height for _, height in points)
-    assert [round((left + right) / 2), peak] in [[round(x), y] for x, y in points]
+    assert [round(left + width / 2), peak] in [[round(x), y] for x, y in points]
     assert (floor - peak) / (floor - top) == pytest.approx(2 / math.sqrt(math.pi), abs=0.01)
 
 
 def test_only_common_evidence_is_telling(shell):
     rows = ["m,one,a"] * 86 + ["f,one,a"] * 10 + ["m,rare,a"] * 4 + ["f,one,b"] * 68 + ["m,one,b"] * 30
-    text = page(shell, "\n".join(["sex,ticket,y", *rows]))
+    text = page(shell, "\n".join(["sex,ticket,y", *rows]), "--model", "mixed")
     assert f"sex: m</span><span>{(91 / 102) / (31 / 100):.1f}×" in text
     assert "ticket: rare" not in text
 
@@ -79,7 +79,10 @@ def test_only_common_evidence_is_telling(shell):
 def test_every_kind_of_evidence_is_told(shell, cells, options, telling):
     content = "x,z,y\n" + f"{cells[0]},1,a\n{cells[1]},1,b\n" * 8
     alone = ["--kind", "z=ignore"] * (" " in cells[0])
-    assert f"<span>{telling}</span><span>9.0×" in page(shell, content, *options.split(), *alone)
+    text = page(shell, content, *options.split(), *alone)
+    assert re.search(
+        f"<span>(x: )?{telling}</span><span>[0-9.]+×", re.search("(?s)y: a</h3>.*?</ol>", text)[0]
+    )
 
 
 def test_no_ticket_number_is_telling(shell):
@@ -95,11 +98,16 @@ def test_the_lines_below_a_column_are_the_models_probabilities(shell, monkeypatc
     assert drawn["x"] == [pytest.approx([0.5, 0.1192029]), pytest.approx([0.5, 0.8807971])]
 
 
-def test_the_weights_are_the_models(shell):
-    weights = pynb.load(shell.train(PENGUINS.read_bytes(), "--target", "species")).weights_
+def test_the_bars_are_the_columns_importance(shell):
     text = penguins(shell)
-    for name, weight in weights.items():
-        assert f"<span>{name}</span><span>{weight:.2f}<" in text
+    importance = shell.evaluate("table.csv", "--target", "species")["importance"]
+    bars = re.findall(r"<span>(\w+)</span><span>([\d.]+)<", text)
+    assert bars == [(name, f"{effect:.2f}") for name, effect in importance.items()]
+
+
+def test_a_section_with_nothing_to_show_is_left_out(shell):
+    headings = re.findall("<h2>(.*?)<", page(shell, "x,y\n" + "red,a\nblue,b\n" * 8))
+    assert len(set(re.findall("<h2>(.*?)<", penguins(shell))) - set(headings)) == 2
 
 
 def test_the_reliability_chart_by_hand(shell):

@@ -138,3 +138,27 @@ def test_a_spelling_of_missing_given_with_an_update_stays_with_the_model(shell):
     shell.train("x,y\n-999,b\n9,b\n", "--update", "model.json", "--missing=-999")
     [[_, chance, _]] = shell.predict("x\n-999\n", "--proba")
     assert float(chance) == pytest.approx(2 / 6)
+
+
+@pytest.mark.parametrize("model", ["calibrated"])
+@pytest.mark.parametrize(
+    ("low", "high", "options", "kind"),
+    [
+        ("1,5 kg", "8,5 kg", [], "gaussian"),
+        ("red", "blue", [], "categorical"),
+        ("1", "2", ["--kind", "late=category"], "categorical"),
+        ("see you at lunch on Monday", "win a big cash prize right now", [], "text"),
+    ],
+)
+def test_an_update_learns_a_column_that_began_empty(shell, model, low, high, options, kind):
+    shell.train("x;late;y\n" + "1;;a\n2;;a\n1;;b\n2;;b\n" * 3, "--model", model)
+    later = "x;Late;y\n" + f"1;{low};a\n2;{low};a\n1;{high};b\n2;{high};b\n" * 9
+    assert pynb.load(shell.train(later, "--update", "model.json", *options)).kinds_["late"] == kind
+    assert shell.predict(f"x;late\n1;{high}\n1;{low}\n") == [["b"], ["a"]]
+    assert pynb.load(shell.train(later, "--update", "model.json", "--forget")).class_count_ == [6, 6]
+    assert len(shell.predict(f"x;late\n1;{high}\n")) == 1
+
+
+def test_an_update_does_not_change_how_the_model_reads(shell):
+    before = shell.learned(FIRST).metadata_
+    assert pynb.load(shell.train("colour,kg,y\nred,1.5,a\n", "--update", "model.json")).metadata_ == before

@@ -13,6 +13,8 @@ from ..output import shorten
 from .findings import Bell
 
 WIDTH, BINS, CURVE_STEPS = 340, 30, 100
+Table = Sequence[Sequence[float]]  # By class.
+Chances = Callable[[Sequence[float]], Table]
 
 
 class Axis(NamedTuple):
@@ -35,24 +37,16 @@ class Axis(NamedTuple):
         unit = 10.0 ** math.floor(math.log10(rough))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
         values = [i * step for i in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
-        digits = next(
-            (n for n in range(6, 17) if len({f"{value:.{n}g}" for value in values}) == len(values)), 17
-        )
+        digits = next(n for n in range(6, 18) if len({f"{x:.{n}g}" for x in values}) == len(set(values)))
         return [(self.pixel(value), f"{value:.{digits}g}") for value in values]
 
 
-def text(value: object) -> str:
+def text(value: object, length: int = 400) -> str:
     """A user's text, as text."""
-    return escape(printable(shorten(str(value), 400)))
+    return escape(printable(shorten(str(value), length)))
 
 
-def column(
-    name: str,
-    values: Sequence[Sequence[float]],
-    bells: Sequence[Bell],
-    edges: Sequence[float],
-    chances: Callable[[Sequence[float]], Sequence[Sequence[float]]],
-) -> str:
+def column(name: str, values: Table, bells: Sequence[Bell], edges: Sequence[float], chances: Chances) -> str:
     """Each class's bell over the histogram of its values, and below them its chances, which jump at edges."""
     every = [value for each in values for value in each]
     low, span = min(every), max(every) - min(every)
@@ -61,33 +55,24 @@ def column(
     width = math.ceil((span + 1) / BINS) if whole else span / (BINS - 1)
     left = low - (0.5 if whole else width / 2)
     x = _padded(left, left + ((max(every) - left) // width + 1) * width, 40, WIDTH - 4)
-    histograms = [
-        {
-            place: n / len(each) / width
-            for place, n in Counter((value - left) // width for value in each).items()
-        }
-        for each in values
-    ]
+    bins = [Counter((value - left) // width for value in each) for each in values]
+    histograms = [{i: n / len(each) / width for i, n in own.items()} for own, each in zip(bins, values)]
     tallest = max(height for histogram in histograms for height in histogram.values())
     peak = max((bell.log_density(bell.mean) for bell in bells), default=-math.inf)
     y, strip = Axis(0, max(tallest, math.exp(min(peak, math.log(3 * tallest)))), 120, 6), Axis(0, 1, 182, 130)
     steps = [x.low + (x.high - x.low) * i / CURVE_STEPS for i in range(CURVE_STEPS + 1)]
     shapes = []
     for colour, histogram in enumerate(histograms):
-        path = "".join(
-            f"M{x.pixel(left + place * width)} {y.start}V{y.pixel(height)}"
-            f"H{x.pixel(left + (place + 1) * width)}V{y.start}"
-            for place, height in histogram.items()
-        )
+        boxes = [(x.pixel(left + i * width), y.pixel(height)) for i, height in histogram.items()]
+        path = "".join(f"M{start} {y.start}V{top}h{x.length(width)}V{y.start}" for start, top in boxes)
         shapes.append(f'<path class="bars c{colour}" d="{path}"/>')
     for colour, bell in enumerate(bells):
         at = sorted([bell.mean, *steps])
         heights = [math.exp(min(bell.log_density(step), math.log(2 * y.high))) for step in at]
         shapes.append(_line(f"curve c{colour}", map(x.pixel, at), map(y.pixel, heights)))
     at = sorted([*steps, *edges, *(math.nextafter(edge, math.inf) for edge in edges)])
-    shapes.append(
-        f'<path class="grid" d="M{x.start} {strip.end}H{x.end}M{x.start} {strip.pixel(0.5)}H{x.end}"/>'
-    )
+    grid = "".join(f"M{x.start} {strip.pixel(share)}H{x.end}" for share in (0.5, 1))
+    shapes.append(f'<path class="grid" d="{grid}"/>')
     for colour, shares in enumerate(chances(at)):
         shapes.append(_line(f"chance c{colour}", map(x.pixel, at), map(strip.pixel, shares)))
     shapes += [_left_label(x, strip.pixel(share), f"{share:.0%}") for share in (0, 0.5, 1)]
@@ -99,40 +84,30 @@ def reliability(groups: Sequence[tuple[float, float, int]]) -> str:
     x, y = Axis(-0.03, 1.06, 56, WIDTH - 8), Axis(-0.03, 1.04, 200, 2)
     largest = max(size for _, _, size in groups)
     shares = [(share / 4, f"{share / 4:.0%}") for share in range(5)]
-    shapes = [
-        f'<path class="grid" d="M{x.pixel(0)} {y.pixel(0)}L{x.pixel(1)} {y.pixel(1)}"/>',
-        *(
-            f'<circle class="c0" cx="{x.pixel(a)}" cy="{y.pixel(b)}" '
-            f'r="{2 + 7 * math.sqrt(n / largest):.1f}">'
-            f"<title>{a:.1%} sure, {b:.1%} right, in {n:,} rows</title></circle>"
-            for a, b, n in groups
-        ),
-    ]
+    shapes = [f'<path class="grid" d="M{x.pixel(0)} {y.pixel(0)}L{x.pixel(1)} {y.pixel(1)}"/>']
+    for a, b, n in groups:
+        dot = f'class="c0" cx="{x.pixel(a)}" cy="{y.pixel(b)}" r="{2 + 7 * math.sqrt(n / largest):.1f}"'
+        shapes.append(f"<circle {dot}><title>{a:.1%} sure, {b:.1%} right, in {n:,} rows</title></circle>")
     ticks = [[(axis.pixel(share), label) for share, label in shares] for axis in (x, y)]
     return _svg("Accuracy against confidence", 240, [*shapes, *_frame(x, y, ticks, ["sure", "right"])])
 
 
-def scatter(
-    names: Sequence[str], points: Sequence[tuple[int, float, float]], bells: Sequence[Sequence[Bell]]
-) -> str:
+def scatter(names: list[str], points: list[tuple[int, float, float]], bells: list[list[Bell]]) -> str:
     """Points as (class, x, y), under the upright ellipse that the model draws round each class."""
     _, xs, ys = zip(*points)
     x, y = _padded(min(xs), max(xs), 56, WIDTH - 8), _padded(min(ys), max(ys), 224, 6)
-    dots = [
-        f'<circle class="c{colour}" cx="{x.pixel(a)}" cy="{y.pixel(b)}" r="1.8"/>' for colour, a, b in points
-    ]
-    ellipses = [
-        f'<ellipse class="curve c{colour}" cx="{x.pixel(across.mean)}" cy="{y.pixel(up.mean)}" '
-        f'rx="{x.length(2 * across.deviation)}" ry="{y.length(2 * up.deviation)}"/>'
-        for colour, (across, up) in enumerate(zip(*bells))
-    ]
+    shapes = [f'<circle class="c{k}" cx="{x.pixel(a)}" cy="{y.pixel(b)}" r="1.8"/>' for k, a, b in points]
+    for k, (across, up) in enumerate(zip(*bells)):
+        centre = f'cx="{x.pixel(across.mean)}" cy="{y.pixel(up.mean)}"'
+        radii = f'rx="{x.length(2 * across.deviation)}" ry="{y.length(2 * up.deviation)}"'
+        shapes.append(f'<ellipse class="curve c{k}" {centre} {radii}/>')
     margin = f'<path class="margin" d="M0 0H{x.start}V{y.start}H{WIDTH}V264H0z"/>'  # Trims the ellipses.
     frame = _frame(x, y, [x.ticks(), y.ticks()], names)
-    return _svg(f"{names[1]} against {names[0]}", 264, [*dots, *ellipses, margin, *frame])
+    return _svg(f"{names[1]} against {names[0]}", 264, [*shapes, margin, *frame])
 
 
 def _frame(x: Axis, y: Axis, ticks: Sequence[list[tuple[float, str]]], names: Sequence[str]) -> list[str]:
-    across, up = (text(shorten(name, 36)) for name in names)
+    across, up = (text(name, 36) for name in names)
     return [
         _bottom_axis(x, y.start, ticks[0]),
         f'<path class="axis" d="M{x.start} {y.start}V{y.end}"/>',

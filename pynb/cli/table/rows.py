@@ -5,13 +5,13 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, repeat, tee
+from itertools import chain, islice, repeat, tee
 
 from ...errors import PynbError, shown
-from .cells import any_quantity, shape
-from .source import MAX_ROW_CHARACTERS, TOO_LONG, Source
+from .cells import is_number, shape
+from .source import MAX_ROW_CHARACTERS, TOO_LONG
 
 Row = tuple[int, list[str]]  # The number of its first line, and its cells.
 Lines = Iterator[tuple[int, str]]  # With their numbers.
@@ -19,71 +19,86 @@ Lines = Iterator[tuple[int, str]]  # With their numbers.
 # In order of preference: a comma may be a decimal mark.
 DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "bar", " ": "space", ",": "comma"}
 UNDIVIDED = "\x1f"  # The delimiter of a lone column, whose commas belong to its text.
-_QUOTED = re.compile(r'"(?:\\"|[^"])*"|(?<=[,;|\t\n])"[^"]*$')  # The head may end inside a quoted cell.
+BATCH_LINES = 200
+_SINGLE_QUOTED = r"'((?:\\.|''|[^'\\\n])*)'"
+# The head may end inside a quoted cell.
+_QUOTED = re.compile(rf'"(?:\\"|[^"])*"|(?<=[,;|\t\n])"[^"]*$|(?<!\w){_SINGLE_QUOTED}(?![^,;|\s])')
 
 
 def find_delimiter(head: list[str], expected: str = "") -> str:
-    """The delimiter that most lines hold equally often."""
+    """The delimiter that most lines hold equally often.
+
+    A few odd lines do not count against a preferred one that is in the first line and gives as many cells.
+    """
     lines = [line for line in _QUOTED.sub("x", "\n".join(head)).split("\n") if line.strip()]
-    agreement = {}
-    for delimiter in dict.fromkeys(chain(expected, DELIMITERS)):
-        counts = [_count_gaps(line) if delimiter == " " else line.count(delimiter) for line in lines]
-        for usual, n_lines in Counter(filter(None, counts)).most_common(1):
-            n_lines += 0 < counts[0] == usual - 1  # R's header is one cell short.
+    agreement, usual = {}, {}
+    for each in dict.fromkeys(chain(expected, DELIMITERS)):
+        counts = [_count_gaps(line) if each == " " else line.count(each) for line in lines]
+        for usual[each], n_lines in Counter(filter(None, counts)).most_common(1):
+            n_lines += 0 < counts[0] == usual[each] - 1  # R's header is one cell short.
             # Any text has spaces, so nearly all lines must agree on them.
-            if n_lines >= len(lines) * (0.8 if delimiter == " " != expected else 1 / 3):
-                agreement[delimiter] = n_lines
+            if n_lines >= len(lines) * (0.8 if each == " " != expected else 1 / 3):
+                agreement[each] = n_lines
     best = max(agreement, key=agreement.__getitem__, default=UNDIVIDED)
     if best == " " != expected and agreement[" "] == agreement.get(",") and _count_gaps(lines[0]) == 1:
-        raise PynbError(
-            f"{shown(lines[0])} may be split at its space or comma; pass --delimiter space or --delimiter ,"
-        )
-    return best
+        raise PynbError(f"{shown(lines[0])} may be split at its space or comma; pass --delimiter space or ,")
+    close = (each for each in agreement if agreement[each] >= 0.9 * agreement[best] - 1)
+    return next((d for d in close if d == best or (d in lines[0] and usual[d] >= usual[best])), best)
 
 
 def _count_gaps(line: str) -> int:
     """Spaces divide no line that has another delimiter, other than a decimal comma."""
     words = line.split()
     marked = [word for word in words if re.search("[;|,]", word)]
-    return len(words) - 1 if all(re.search(r"\d,\d", word) and any_quantity(word) for word in marked) else 0
+    return len(words) - 1 if all(re.search(r"\d,\d", word) and is_number(word) for word in marked) else 0
 
 
-def split_rows(source: Source, delimiter: str) -> Iterator[Row]:
-    """The rows that are not empty, without the spaces round their cells."""
-    csv.field_size_limit(MAX_ROW_CHARACTERS)
-    separator = None if delimiter == " " else delimiter
-    quotes = _Quotes(source.head, delimiter)
-    (lines,) = tee(enumerate(source.lines(), 1), 1)
-    skipped = 0
-    for number, line in lines:
-        try:
-            cells = list(map(str.strip, quotes.split(line, lines) if '"' in line else line.split(separator)))
-        except csv.Error:
-            raise PynbError(f"line {number}: a quote is not closed properly, or {TOO_LONG}") from None
-        if any(cells) or line == '""':  # That is how a lone column spells a missing value.
-            source.skipped_line = skipped
-            yield number, cells
-        elif len(cells) > 1:
-            skipped = number
+class Splitter:
+    """Cuts lines into cells, without the spaces round them. An empty line has no cell.
 
-
-class _Quotes:
-    """Splits a line that has quotes. While one is open, the row takes further lines from `below`."""
+    Double quotes are CSV's, and may hold line ends. Single quotes count only round a whole cell of one line.
+    """
 
     def __init__(self, head: list[str], delimiter: str) -> None:
+        csv.field_size_limit(MAX_ROW_CHARACTERS)
         self.delimiter, self.plain_lines = delimiter, [line for line in head if '"' not in line]
         self.reader = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
-        self.waiting: list[str] = []
-        self.whole_lines = self.reader(map(list.pop, repeat(self.waiting)))
+        inside = f"[^{re.escape(delimiter)}]"
+        self.quoted = re.compile(rf'(?<!{inside}) ?(?:(?:"[^"]*"?)+|{_SINGLE_QUOTED} ?(?!{inside}))')
 
-    def split(self, line: str, below: Lines) -> list[str]:
-        line = line.strip().replace('\\"', '""') if self.delimiter == " " else line  # R's escape.
-        self.waiting.append(line)
+    def rows(self, lines: Lines) -> Iterator[Row]:
+        """Most lines are split many at once, which takes a quarter of the time."""
+        lines, ahead = tee(lines)
+        while batch := list(islice(ahead, BATCH_LINES)):
+            numbers, texts = zip(*batch)
+            rows = self._plain_rows(texts)
+            one_by_one = ((n, self._cells(n, line, lines)) for n, line in islice(lines, BATCH_LINES))  # noqa: B023
+            yield from zip(numbers, rows) if rows else one_by_one
+            lines, ahead = tee(ahead if rows else lines)
+
+    def _plain_rows(self, lines: Sequence[str]) -> list[list[str]] | None:
+        """One row for each line, or None if some line needs a closer look."""
+        delimiter, lines = self.delimiter, [*lines, ""]  # An open quote shows by taking the line below.
+        text = delimiter + delimiter.join(lines)
+        if delimiter == " " or f"{delimiter}'" in text or " '" in text or len(text) > MAX_ROW_CHARACTERS:
+            return None
+        rows = list(self.reader(lines) if '"' in text else map(str.split, lines, repeat(delimiter)))
+        if len(text.replace(delimiter, "x").split(maxsplit=1)) > 1:  # It has spaces.
+            rows = [list(map(str.strip, cells)) for cells in rows]
+        return rows if len(rows) == len(lines) and [""] not in rows[:-1] else None
+
+    def _cells(self, number: int, line: str, below: Lines) -> list[str]:
+        if self.delimiter == " ":
+            line = line.replace('\\"', '""').replace("\t", " ").strip()  # That is R's escape.
+        line = self.quoted.sub(_double_quoted, line) if "'" in line else line
         try:
-            return next(self.whole_lines)
-        except IndexError:  # The reader asked for a second line.
-            is_character = self.delimiter in ("\t", UNDIVIDED) and self._is_character(line, tee(below)[1])
-            return line.split(self.delimiter) if is_character else self._long_row(line, below)
+            cells, *is_closed = self.reader([line, ""])
+            if not is_closed:
+                is_character = self.delimiter in ("\t", UNDIVIDED) and self._is_character(line, tee(below)[1])
+                cells = line.split(self.delimiter) if is_character else self._long_row(line, below)
+        except csv.Error:
+            raise PynbError(f"line {number}: a quote is not closed properly, or {TOO_LONG}") from None
+        return list(map(str.strip, cells)) if len(cells) > 1 or line.strip() else []
 
     def _long_row(self, line: str, below: Lines) -> list[str]:
         def feed() -> Iterator[str]:
@@ -107,3 +122,9 @@ class _Quotes:
         familiar = set(shape("\t".join(self.plain_lines + cells).replace("\n", " ")).split("\t"))
         inner = [piece for cell in cells for piece in re.split("[\t\n]", shape(cell))[1:-1]]
         return not familiar.isdisjoint(inner)
+
+
+def _double_quoted(cell: re.Match[str]) -> str:
+    """Weka escapes with a backslash, and SQL by doubling."""
+    text = re.sub(r"""\\(['"\\%])|'(')""", r"\1\2", cell[1] or "").replace('"', '""')
+    return cell[0] if cell[1] is None else f'"{text}"'

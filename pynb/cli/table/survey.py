@@ -5,134 +5,120 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property
 from itertools import filterfalse, islice
 from zlib import crc32
 
-from .cells import (
-    MISSING,
-    NO_NUMBER,
-    PLAIN_NUMBER,
-    USUAL_GAPS,
-    any_quantity,
-    codes_like_missing,
-    fold,
-    is_number,
-    quantity,
-    shape,
-)
+from .cells import NO_NUMBER, PLAIN_NUMBER, USUAL_GAPS, is_number, marks_in, present, quantity, sans_currency
+from .columns import Categories, Column, Numbers
 
-MOST_VALUES, HASHES = 3_000, 2**32
-FEW_VALUES = 20
+MOST_VALUES, HASHES, FEW_VALUES = 3_000, 2**32, 20
 # These match a name's words, in lower case and with spaces between them.
 _ID_NAME = re.compile(
     r"\b(id|uuid|guid|identifier)\b|^(index|idx|row ?names|level 0|unnamed 0( \d)*)$"
     r"|^(user|customer|client|patient|subject|student|employee|passenger|order|product|item|sample|row)id$"
 )
-_SERIAL_NAME = re.compile(r"\b(no|nr|num|number)$|^row$")
-_TIME_NAME = re.compile(r"\b(age|year)s?\b")
+_SERIAL_NAME, _TIME_NAME = re.compile(r"\b(no|nr|num|number)$|^row$"), re.compile(r"\b(age|year)s?\b")
 # Some scripts put no spaces between words.
 _WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]|(?<!\S)\W?[^\W\d_]{2}")
 
 
 class Survey:
-    """Counts a column's values. Of too many, it keeps those with the lowest hashes: a fair sample."""
+    """Counts a column's values. Of too many, it keeps those with the lowest hashes: a fair sample.
+
+    Thousands of different plain decimals settle that a column is measured, and the rest is not looked at.
+    """
 
     def __init__(self, cells: Sequence[str] = ()) -> None:
         self.counts: Counter[str] = Counter()
-        self.n_cells, self.ceiling = 0, HASHES
-        self.clues: set[str] = set()  # From every cell, as one may be all that tells.
+        self.n_cells, self.ceiling, self.is_measured = 0, HASHES, False
+        self.marks: set[str] = set()  # From every cell, as one may be all that tells.
         self.add(cells)
 
     def add(self, cells: Sequence[str]) -> None:
         self.n_cells += len(cells)
-        if self.ceiling == HASHES:
-            known = len(self.counts)
-            self.counts.update(cells)
-            fresh: Iterable[str] = islice(self.counts, known, None)
-        else:
-            self.counts.update(self._kept(cells))
-            fresh = cells
-        shapes = shape("\0".join(["", *fresh]).replace("\0-", "\0").replace("\x000", "\0\1"))
-        self.clues.update(map(_clue, {each for each in set(shapes.split("\0")) if len(each) < 40}))
+        if self.is_measured:
+            return
+        known, is_whole = len(self.counts), self.ceiling == HASHES
+        self.counts.update(cells if is_whole else self._kept(cells))
+        self.marks |= marks_in(islice(self.counts, known, None) if is_whole else cells)
         while len(self.counts) > MOST_VALUES:
+            n_decimals = len(re.findall(r"(?m)^-?\d+[.,]\d+$", "\n".join(self.counts)))
+            self.is_measured = n_decimals > MOST_VALUES * 0.75 and bool(self.marks - {"doubtful"})
             self.ceiling = self.ceiling * 3 // 4
             self.counts = Counter({cell: self.counts[cell] for cell in self._kept(self.counts)})
 
-    def add_copies(self, cell: str, count: int) -> None:
-        self.add([cell])
-        self.n_cells += count - 1
-        self.counts.update(dict.fromkeys(self._kept([cell]), count - 1))
-
     def _kept(self, cells: Iterable[str]) -> list[str]:
-        ceiling = self.ceiling
-        return [cell for cell in cells if crc32(cell.encode()) < ceiling or cell in USUAL_GAPS]
-
-
-@lru_cache(maxsize=1_000)
-def _clue(cell: str) -> str:
-    """The decimal mark that a number shows, or what else is odd about it. Code 1 is a leading zero."""
-    cell = cell.replace("\1", "0")
-    if cell.isdecimal():
-        return "leading zero" if cell[0] == "0" and cell != "0" else ""
-    marks = [mark for mark in ".," if quantity(cell, mark)]
-    return marks[0] if len(marks) == 1 else "doubtful comma" if marks and "," in cell else ""
+        return [cell for cell in cells if crc32(cell.encode()) < self.ceiling or cell in USUAL_GAPS]
 
 
 class Profile:
     """A survey's findings. `counts` has the values that are not missing, and `size` is their total."""
 
     def __init__(self, survey: Survey, missing: frozenset[str]) -> None:
-        self.clues, self.n_cells, self.missing = survey.clues, survey.n_cells, missing
-        self.is_whole = survey.ceiling == HASHES
-        self.counts = self.present(survey.counts)
-        self.size = survey.n_cells - sum(survey.counts.values()) + sum(self.counts.values())
-        self.n_values = min(len(self.counts) * HASHES // survey.ceiling, self.size)
-
+        self.survey, self.missing, self.is_whole = survey, missing, survey.ceiling == HASHES
+        self.counts = counts = present(survey.counts, missing)
+        self.size = survey.n_cells - sum(survey.counts.values()) + sum(counts.values())
+        self.n_values = min(len(counts) * HASHES // survey.ceiling, self.size)
+        self.seldom_repeats = self.n_values > 0.9 * self.size
         # A word has no unit, and a bare number has "".
-        unusual = filterfalse(PLAIN_NUMBER.fullmatch, self.counts)
-        units = {cell: (any_quantity(cell) or (0, None))[1] for cell in unusual}
-        uses = Counter(units.get(cell, "") for cell in self.counts if cell != "0")
-        self.unit = max(sorted(unit for unit in uses if unit is not None), key=uses.__getitem__, default="")
-        words = {cell for cell, unit in units.items() if unit is None or not is_number(cell, self.unit)}
-        strays = [self.counts[cell] for cell in words if cell.lower() not in NO_NUMBER]
+        self.units = {c: (quantity(c) or (0, None))[1] for c in filterfalse(PLAIN_NUMBER.fullmatch, counts)}
+        uses = Counter(self.units.get(cell, "") for cell in counts if cell != "0")
+        # A currency need not be on every number, so the bare ones count for it.
+        votes = {u: n + uses[""] * (u != sans_currency(u) == "") for u, n in uses.items() if u is not None}
+        self.unit = max(sorted(votes), key=votes.__getitem__, default="")
+        self.is_numeric = self._is_numeric()
+        self.marks = survey.marks - {"doubtful"} if self.is_numeric else set()
+
+    def _is_numeric(self) -> bool:
+        """A few stray words leave a column numeric, and so do amounts with units that differ.
+
+        The reader then reports them, where another kind would lose the numbers in silence.
+        """
+        marked = [cell for cell, unit in self.units.items() if unit]
+        words = {cell for cell in self.units if not is_number(cell, self.unit)}
+        strays = [cell for cell in words if cell.lower() not in NO_NUMBER]
         numbers = [count for cell, count in self.counts.items() if cell not in words]
-        # A few stray words leave a column numeric, so that they are reported instead of changing its kind.
-        are_rare = sum(strays) <= sum(numbers) / 9 and not self.unit[:1].isalpha()
-        are_few = len(strays) <= 10 and len(numbers) > 3 * len(strays)
-        marks = self.clues & {".", ","}  # Codes such as 12A have none.
-        mixes_units = (len(uses) == 2 or bool(marks)) and None not in uses and self.n_values > FEW_VALUES
-        self.is_numeric = bool(numbers) and (are_rare or are_few or mixes_units)
-        self.marks = marks if self.is_numeric else set()
+        are_rare = sum(self.counts[cell] for cell in strays) <= sum(numbers) / 9 and not self.unit.isalpha()
+        if numbers and (are_rare or len(strays) < min(11, len(numbers) / 3)):
+            n_prefixed = sum(cell[0].isalpha() or cell[0] == "#" for cell in marked)
+            return n_prefixed <= len(numbers) / 2 or self._are_amounts(marked)
+        n_words = sum(not 0 < len(self.units[cell] or "") <= 6 for cell in strays)
+        is_varied = self.n_values > min(FEW_VALUES, self.size / 2) and n_words <= len(self.counts) / 10
+        return bool(marked) and is_varied and self._are_amounts(marked)
 
-    def present(self, counts: Counter[str]) -> Counter[str]:
-        cells = counts if self.missing else filterfalse(PLAIN_NUMBER.fullmatch, counts)
-        codes = codes_like_missing(counts) if "NA" in counts or "Na" in counts else set()
-        present = counts.copy()
-        for cell in cells:
-            if (key := fold(cell)) in self.missing or (key in MISSING and cell not in codes):
-                del present[cell]
-        return present
+    def _are_amounts(self, cells: list[str]) -> bool:
+        """Whether cells that have a number beside something else are like USD 12, and not S12 or 18C."""
 
-    def fits(self, cell: str) -> bool | None:
-        """Whether a cell is like the column's others, where the column can tell."""
-        if fold(cell) in MISSING | NO_NUMBER | self.missing:
-            return None
-        seen_once = list(self.counts.values()).count(1)
+        def most(pattern: str) -> bool:
+            return sum(bool(re.search(pattern, cell)) for cell in cells) > 0.9 * len(cells)
+
+        units = {self.units[cell] or "" for cell in cells}
+        is_few, is_run = len(units) <= 3, max(self.numbers) - min(self.numbers) < 3 * self.n_values
+        has_decimals = sum(bool(re.search(r"\d[.,]\d", cell)) for cell in cells) > len(cells) / 4
+        return (
+            any(sans_currency(unit) != unit for unit in units)
+            or (has_decimals and (is_few or not most(r"^\w\d")))  # but not E11.9
+            or (is_few and (most(r"^\D{1,3}\.? \W?\d|\d \D{1,3}$") or (most(" ") and not is_run)))
+            or (self.seldom_repeats and not is_run and len(set(map(len, cells))) > 1)  # or they are lost
+        )
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        mark = ",." if "," in self.survey.marks else ".,"
+        return [found[0] for cell in self.counts if (found := quantity(cell, mark))]
+
+    def witness(self, position: int, least: int = 1) -> Column:
+        """A column that tells whether a cell is like these. A category must have come `least` times."""
         if self.is_numeric:
-            return is_number(cell, self.unit)
-        if self.n_values < self.size and seen_once <= max(1, self.size / 20) and self.is_whole:
-            return fold(cell) in map(fold, self.counts)
-        return len(cell.split()) >= 8 or None  # A sentence, above other free text.
-
-    def whole_numbers(self) -> list[int] | None:
-        """The column's numbers, unless one has a fraction."""
-        numbers = []
-        for found in filter(None, (quantity(cell, max(self.marks, default=".")) for cell in self.counts)):
-            if not found[0].is_integer():
-                return None
-            numbers.append(int(found[0]))
-        return numbers
+            return Numbers("", position, self.missing, unit=self.unit)
+        seen_once = list(self.counts.values()).count(1)
+        if self.n_values == self.size or seen_once > max(least, self.size / 20) or not self.is_whole:
+            return Column("", position, self.missing)
+        categories = Categories("", position, self.missing)
+        categories.has_codes = False
+        categories.know(cell for cell, count in self.counts.items() if count >= least)
+        return categories
 
     def kind(self, name: str) -> str:
         """
@@ -141,38 +127,29 @@ class Profile:
         """
         if not self.size:
             return "empty"
-        variety = self.n_values / self.size
         name = " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
         if _ID_NAME.search(name):
             return "categorical" if self.n_values <= min(FEW_VALUES, self.size / 2) else "ignore"
         if self.is_numeric and not self._has_padded_codes():
-            return "ignore" if variety > 0.9 and self._counts_rows(name) else "gaussian"
+            return "ignore" if self._counts_rows(name) and not _TIME_NAME.search(name) else "gaussian"
         some = sorted(self.counts)[:: 1 + len(self.counts) // 200]
         words = sum(len(_WORD.findall(cell[:200])) for cell in some) / len(some)
-        if words >= 5 or (words > 1.5 and variety > 0.5):
+        if words >= 5 or (words > 1.5 and self.n_values > self.size / 2):
             return "text"
-        return "ignore" if variety > 0.9 and self.size >= FEW_VALUES else "categorical"
+        return "ignore" if self.seldom_repeats and self.size >= FEW_VALUES else "categorical"
 
     def _has_padded_codes(self) -> bool:
         """Leading zeros are no slip of the hand where they are common, or give all numbers one width."""
-        if "leading zero" not in self.clues or not self.whole_numbers():
-            return False
         codes = list(filter(str.isdecimal, self.counts))
-        padded = [code for code in codes if code[0] == "0" != code]
-        return len(set(map(len, codes))) == 1 or len(padded) > len(codes) / 10
+        slips = 0 if len(set(map(len, codes))) == 1 else len(codes) / 10
+        return sum(c[0] == "0" != c for c in codes) > slips and all(map(float.is_integer, self.numbers))
 
     def _counts_rows(self, name: str) -> bool:
-        """Whole numbers from 0 or 1, each once. In a long table some rows may have been dropped since."""
-        numbers = not self.unit and not _TIME_NAME.search(name) and self.whole_numbers()
-        if not numbers or len(numbers) < len(self.counts):
+        """Whole numbers, each once, that run from 0 or 1, or lie close together under a serial's name."""
+        if not all(cell.isdecimal() and count == 1 for cell, count in self.counts.items()):
             return False
-        low, span = min(numbers), self.size * (2 if self.size >= 30 else 1)
-        first = 1 if self.is_whole else self.size / 50  # A sample may lack the first few.
-        counts = 0 <= low <= first and max(numbers) - low < span and max(self.counts.values()) == 1
-        # Any two signs will do, as a handful of measurements may well run from 1 to 5.
-        return counts + bool(_SERIAL_NAME.search(name)) + (self.size > 10) >= 2
-
-
-def fitting(cells: Iterable[str], profiles: Iterable[Profile]) -> list[bool]:
-    """Whether each cell is like its column's others, in the columns that can tell."""
-    return [verdict for verdict in map(Profile.fits, profiles, cells) if verdict is not None]
+        low, span = min(self.numbers), max(self.numbers) - min(self.numbers)
+        most = self.size * (2 if self.size >= 30 else 1)  # In a long table, some rows may have been dropped.
+        from_one = low <= (1 if self.is_whole else self.size / 50) and span < most  # A sample lacks some.
+        # A handful of measurements may well run from 1 to 5, so there it takes both signs.
+        return from_one + bool(_SERIAL_NAME.search(name) and span < most + low / 2) + (self.size > 10) >= 2

@@ -24,6 +24,12 @@ KINDS = {
     "an index by another name": ("level_0", [i * i for i in range(40)], "ignore"),
     "ages in one word": ("AgeYears", range(40), "gaussian"),
     "serial numbers": ("Customer No.", range(1001, 1041), "ignore"),
+    "a measured number": ("Reynolds number", range(500, 6000, 137), "gaussian"),
+    "invoices with gaps": ("Invoice number", range(100_000, 140_000, 977), "ignore"),
+    "seats": ("x", [f"{i % 30 + 1}{'ACA'[i % 3]}" for i in range(90)], "categorical"),
+    "months": ("x", [f"{1940 + i % 30} {['May', 'October'][i % 2]}" for i in range(90)], "categorical"),
+    "diagnoses": ("x", [f"{'EIJKM'[i % 5]}{i % 30 + 10}.9" for i in range(90)], "categorical"),
+    "references": ("x", [f"INV-{i * 977 + 10_000}" for i in range(40)], "ignore"),
     "years": ("built", range(1980, 2020), "gaussian"),
     "ages from birth": ("Age (years)", range(40), "gaussian"),
     "a number that repeats": ("atomic number", [i % 9 for i in range(40)], "gaussian"),
@@ -88,6 +94,55 @@ def test_row_numbers_are_no_evidence_even_as_the_only_column(shell):
 @pytest.mark.parametrize("unit", [" kg/m2", " m/s^2", " L/100km", " sq ft", " years old", '"', "k"])
 def test_units_of_any_form(shell, unit):
     assert shell.learned(table([f"{x}{unit}" for x in (1.5, 7, 2.5, 9)])).theta_ == [[2], [8]]
+
+
+@pytest.mark.parametrize("decimals", ["", ".25"])
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "#~",
+        "~#",
+        "~R$ #",
+        "R$ ~#",
+        "USD ~#",
+        "~# zł",
+        "kr~#",
+        "~Rs. #",
+        "₿~#",
+        "~# per day",
+        "Rupees ~#",
+        "# CHF~",
+    ],
+)
+def test_amounts_keep_their_size_and_sign(shell, spelling, decimals):
+    """In a spelling, # is the size and ~ is where a debt has its minus."""
+    sizes = [f"{i * i * 7 + 3}{decimals}" for i in range(30)]
+    cells = [
+        spelling.replace("#", size).replace("~", ["", "-", "", "–"][i % 4]) for i, size in enumerate(sizes)
+    ]
+    means = [sum(map(float, sizes[0::2])) / 15, -sum(map(float, sizes[1::2])) / 15]
+    assert shell.learned(table(cells)).theta_ == [[pytest.approx(mean)] for mean in means]
+    assert shell.predict(f"x\n{cells[20]}\n{cells[21]}\n") == [["a"], ["b"]]
+
+
+@pytest.mark.parametrize("decimals", ["", ".00"])
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["# DR", "#"],
+        ["# DR"] * 19 + ["#"],
+        ["# CR"] + ["#"] * 19,
+        ["#Dr", "#Cr"],
+        ["D #", "C #"],
+        ["# debit", "# credit"],
+    ]
+    + [["USD #", "EUR #", "GBP #", "CHF #", "SEK #"], ["$#", "€#", "#"]],
+    ids=lambda spellings: f"{spellings[0]},{spellings[-1]}",
+)
+def test_amounts_whose_marks_differ_get_a_message(shell, spellings, decimals):
+    cells = [spellings[i % len(spellings)].replace("#", f"{i * i * 7 + 3}{decimals}") for i in range(60)]
+    content = table([f"{i % 7},{cell}" for i, cell in enumerate(cells)], "other,amount")
+    assert "column 'amount'" in shell.refusal("evaluate", shell.file(content))
 
 
 @pytest.mark.parametrize(

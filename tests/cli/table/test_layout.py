@@ -54,7 +54,8 @@ SAME_AS_CLEAN = {
     "Mac line ends": CLEAN.replace("\n", "\r"),
     "title": "Penguins, 2007 to 2009\n\n" + CLEAN,
     "padded title": "Penguins,,,,,,,\nExported,today,,,,,,\n,,,,,,,\n" + CLEAN,
-    "title as wide as the table": "Penguins, by island, sex, year, bill, flipper, mass, species\n\n" + CLEAN,
+    "title with many commas": "Penguins, by island, sex, year, bill, flipper, mass\n\n" + CLEAN,
+    "single quotes": re.sub("([A-Za-z_]{3,})", r"'\1'", CLEAN),
     "comments": "# bills, flippers, mass, sex, year, island\n# by K. Gorman\n" + CLEAN,
     "empty row below the header": f"{HEADER}\n\n{BODY}",
     "short file joined on": CLEAN.replace("\nAdelie,Biscoe", f"\n\n{HEADER}\nAdelie,Biscoe", 1),
@@ -73,7 +74,7 @@ SAME_AS_CLEAN = {
     "R": from_r(" "),
     "R, tabs": from_r("\t"),
     "R, decimal commas": from_r(" ").replace(".", ","),
-    "units": re.sub(r"(\d\.\d),", r"\1 mm,", CLEAN),
+    "units": re.sub(r"(?m)^(\w+,\w+,[\d.]+),", r"\1 mm,", CLEAN),
     **{f"missing as {gap!r}": CLEAN.replace("NA", gap) for gap in ["", "?", "N/A", "nan", "NULL"]},
     **{f"no number as {gap!r}": re.sub("NA(?!,200)", gap, CLEAN) for gap in ["None", "-"]},
 }
@@ -95,8 +96,10 @@ def test_the_same_model_as_from_a_clean_file(shell, variant):
         (CLEAN.encode("utf-16"), ["--encoding", "utf-16"]),
         (CLEAN.replace(",", ":"), ["--delimiter", ":"]),
         (CLEAN.replace("NA", "-999.0"), ["--missing=-999"]),
+        ("Penguins, by island, sex, year, bill, flipper, mass, species\n\n" + CLEAN, ["--skip", 2]),
+        ('An "open; quote\n' * 3 + BODY, ["--skip", 3]),
     ],
-    ids=["no header", "title and no header", "spaces and decimal commas", "encoding", "delimiter", "missing"],
+    ids=lambda value: str(value)[:20],
 )
 def test_no_header_and_layout_options(shell, content, options):
     assert learned(shell, content, "--target", 1, *options) == learned(shell, CLEAN, "--target", 1)
@@ -191,7 +194,11 @@ def test_lone_quotes_after_the_sample_lose_no_row(shell):
         *[(cell, ".", -1234.5) for cell in ["$-1,234.50", "(1,234.50)", "($1,234.50)", "$ (1,234.50)"]],
         ("12,34,567.5", ".", 1234567.5),
         ("－１２．５", ".", -12.5),
-        ("(12", ".", None),
+        *[
+            (cell, ".", -5)
+            for cell in ["5-", "5.00 -", "–5", "- £5", "R$ -5", "-R$ 5", "5- €", "5 kr-", "(5) €"]
+        ],
+        *[(cell, ".", 5) for cell in ["+ £5", "Rs.5", "Fr. 5.-", "5,–", "5 (kg)", "5-year", "5.00 US$"]],
         ("−.5e1", ".", -5),
         ("12.5 %", ".", 0.125),
         *[(cell, ".", None) for cell in ["1,23", "0,123", "1_000", "inf", "1e999", ".", "-", "2024-01-31"]],
@@ -222,10 +229,10 @@ REFUSED = {
     "line 1 is a header": "0,1,2,3\n" + "5,6,7,0\n6,7,8,1\n" * 3,
     "whether line 1 is a header": "1.5,pink,c\n" + "1.2,red,a\n5.5,blue,b\n" * 9,
     "cannot tell whether": "0,1,2\n" + "1.2,3.5,0\n5.5,0.5,1\n" * 9,
-    "has no numbers": "x  c    y\n-- ---- -\n" + "1  red  a\n5  blue b\n" * 3,
+    "line 2 gives units": "x  c    y\n-- ---- -\n" + "1  red  a\n5  blue b\n" * 3,
     "line 6 is a row of totals": "y,x\na,1\na,1\nb,2\nb,2\nTotal,6\n",
     "line 7 is a row of totals": "y,x\na,1\na,1\nb,2\nb,2\nb,2\nSum:,8\nAverage,2\n",
-    "line 2 is a row of totals": "x,z,y\n10,26,0\n1,5,0\n2,6,0\n3,7,1\n4,8,1\n",
+    "line 2 is a row of totals": "x,z,y\n10,26,2\n1,5,0\n2,6,0\n3,7,1\n4,8,1\n",
     "line 6 is a row of totals,": "x,y\n1.5,a\n2.5,a\n3,b\n4,b\n11,Gesamt\n",
     "line 2 has 3 cells": "x,y\n1,5,a\n2,5,a\n3,25,b\n4,1,b\n",
     "line 2 has 3 cells where": "x\tz\n1.5\t4\ta\n2.5\t5\ta\n3\t8\tb\n4.1\t9\tb\n",
@@ -233,6 +240,9 @@ REFUSED = {
     "'1 lb' is not a number in kg": "x,y\n"
     + "".join(f"{i} {['kg', 'lb'][i % 2]},{i % 2}\n" for i in range(41)),
     "gives units": "x,z,y\n-,-,-\n1,5,0\n2,6,0\n3,7,1\n4,8,1\n",
+    "pass --skip 2": "Sales,2024\n\nx,y\n" + ROWS * 2,
+    "may be a title or data": "pink,,,\n" + "red,1,2,a\nblue,3,4,b\n" * 4,
+    "limit of 1,100,000 empty lines": gzip.compress(f"x,y\n{ROWS}".encode() + b"\n" * 1_200_000),
     "damaged or incomplete gzip": gzip.compress(CLEAN.encode())[:-20],
     "'30' must be written with %": "x,y\n10%,a\n0,a\n20%,a\n30,b\n40%,b\n50%,b\n",
     "line 2: the row is longer than the limit": "x,y\n" + "a" * 2_000_001,
@@ -244,6 +254,76 @@ REFUSED = {
 @pytest.mark.parametrize("cause", REFUSED)
 def test_refusals_name_the_cause(shell, cause):
     assert cause in shell.refusal("train", shell.file(REFUSED[cause]), "-o", "model.json")
+
+
+ANSWERS = [(["Town", "Farm"][i % 2], 20 + i * 7 % 40, "Yes" if i % 3 else "No") for i in range(40)]
+SURVEYS = {
+    "two rows of questions": ("Q1,Q2,Q3\nYour home?,How old are you?,Buy again?", "{},{},{}"),
+    "three rows": ('Q1,Q2,Q3\nHome?,Age?,Again?\n"{""ImportId"":""1""}",{2},{3}', "{},{},{}"),
+    "sorts of answer": (
+        "Respondent ID,Home,Age,Again\n,Response,Open-Ended Response,Response",
+        "1{1},{0},{1},{2}",
+    ),
+    "boxes to tick": ("Respondent ID,Pets,,Again\n,Cat,Dog,Response", "1{1},Cat,Dog,{2}"),
+    "words only": ("Home,Again\nResponse,Response", "{0},{2}"),
+    "free text": ("Why,Again\nOpen-Ended Response,Response", "it is {1} miles to the {0},{2}"),
+}
+
+
+@pytest.mark.parametrize("survey", SURVEYS)
+def test_a_surveys_second_header_is_named(shell, survey):
+    header, row = SURVEYS[survey]
+    rows = [row.format(*answer) for answer in ANSWERS]
+    assert "line 2" in shell.refusal("evaluate", shell.file("\n".join([header, *rows])))
+    shell.learned("\n".join([header.splitlines()[0], *rows]))
+    assert "line 2" in shell.refusal("train", "table.csv", "--update", "model.json", "-o", "model.json")
+
+
+def test_only_a_lone_label_makes_a_row_no_example(shell):
+    rows = "x,z,y\n-,-,a\n1,5,a\n2,6,a\n3,7,b\n4,8,b\n10,26,{}\n"
+    assert shell.learned(rows.format("b")).class_count_ == [3, 3]
+    assert len(shell.predict(rows.format("Total"))) == 6
+    for command in (
+        "train table.csv --update model.json -o model.json",
+        "evaluate training.csv --test table.csv",
+    ):
+        shell.file(rows.format("Total"))
+        assert "line 7 is a row of totals" in shell.refusal(
+            *command.split(), *["--folds=2"] * ("--test" in command)
+        )
+    assert shell.learned("x,y\n7,c\n" + ROWS + "9,d\n").class_count_ == [2, 2, 1, 1]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t ")
+def test_single_quotes_hold_a_whole_cell(shell, delimiter):
+    cells = {
+        f"'a{delimiter}b'": f"a{delimiter}b",
+        "'it\\'s'": "it's",
+        "'\"x\"'": '"x"',
+        "'tis": "'tis",
+        "\"'q'\"": "'q'",
+    }
+    rows = [delimiter.join([cell, label]) for cell in cells for label in ("'p'", "q")]
+    model = shell.learned("\n".join([f"'the x'{delimiter}y", *rows]))
+    assert (model.feature_names_in_, model.categories_, model.classes_) == (
+        ["the x"],
+        [sorted(cells.values())],
+        ["p", "q"],
+    )
+
+
+@pytest.mark.parametrize("odd", ["carried forward, see over;;", "carried forward, see over", "a,b;c;d;e;f"])
+@pytest.mark.parametrize("line", [2, 30, 81])
+def test_one_odd_line_is_the_one_named(shell, odd, line):
+    lines = [f"{i % 28 + 1}.10.2026;card;-{i + 3},{i % 90 + 10};{'ab'[i % 2]}" for i in range(80)]
+    lines.insert(line - 1, odd)
+    assert f"line {line} has" in shell.refusal("evaluate", shell.file("\n".join(lines)))
+
+
+def test_a_bar_in_every_row_is_no_delimiter(shell):
+    for header in "x,tags,y\n", "":
+        content = header + "1,p|q,a\n2,p|r,b\n" * 20 + "3,p,a\n"
+        assert shell.learned(content).categories_[1] == ["p", "p|q", "p|r"]
 
 
 def packed(archive, name):
