@@ -13,11 +13,9 @@ if TYPE_CHECKING:
     from .models.bernoulli import BernoulliNB
     from .models.calibrated import CalibratedNB
     from .models.categorical import CategoricalNB
-    from .models.complement import ComplementNB
+    from .models.counts import ComplementNB, MultinomialNB
     from .models.gaussian import GaussianNB
-    from .models.kinds import register_kind
-    from .models.mixed import MixedNB
-    from .models.multinomial import MultinomialNB
+    from .models.mixed import MixedNB, register_kind
     from .models.text import TextNB
     from .store import dumps, load, loads, save
 else:
@@ -25,12 +23,12 @@ else:
         "BernoulliNB": "models.bernoulli",
         "CalibratedNB": "models.calibrated",
         "CategoricalNB": "models.categorical",
-        "ComplementNB": "models.complement",
+        "ComplementNB": "models.counts",
         "GaussianNB": "models.gaussian",
         "MixedNB": "models.mixed",
-        "MultinomialNB": "models.multinomial",
+        "MultinomialNB": "models.counts",
         "TextNB": "models.text",
-        "register_kind": "models.kinds",
+        "register_kind": "models.mixed",
     }
 
     def __getattr__(name: str) -> object:

@@ -1,119 +1,121 @@
-"""From evidence to scores that can be trusted: quickly for most rows, with care for the rest."""
+"""The one scorer. It sums the tables plainly, and again with care where rounding could show."""
 
 from __future__ import annotations
 
-from math import fsum, inf, isfinite, isnan
+from math import exp, fsum, inf, isfinite, isnan
 
-from .errors import PynbError, in_row, shown
-from .probability import argmax
-from .rows.lists import LONG, flattened
+from .errors import PynbError, in_row
+from .tables import CLOSE, FAR, TIE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Callable, Iterable, Key, Logs, Row, Sequence, Term
-    from .tables import Part
+    from .hints import Any, Callable, Iterable, Key, Logs, Sequence, Term
+    from .rows import Block
+    from .tables import Table
 
-    Answers = tuple[Any, Any, list[int]]  # a block's rows, their scores, and the position of each one's best
+    Placed = list[tuple[int, Table]]  # each table, after the position of its cell in a row
 
 JOINT, ODDS, WINNERS = "joint", "odds", "winners"
-WIDE = 1000  # Over more terms than this, rounding piles up in a plain sum.
-FAR = 1e5  # Past this size, a score's rounding error would show in the posterior.
-CLOSE = 1e-8  # Within this gap, rounding error could pick the label.
-TIE = 1e-12  # Within this gap, even careful scores differ by rounding alone.
+LONG = 24  # From this many rows on, it pays to set up loops in C.
+WIDE = 500  # Over more tables than this, rounding piles up in one running sum.
 
 
 class Scorer:
-    """A fitted likelihood with its priors. `terms` defines the model; `quick` is its sum, tuned."""
+    """`estimate(key)` gives a column's tables, and is asked only once a query has that column."""
 
-    log_priors: Logs
+    def __init__(self, start: Logs, estimate: Callable[[Key], list[Table]]) -> None:
+        self.start, self.estimate = start, estimate
+        self.tables: dict[Key, list[Table]] = {}
+        self.last: tuple[Any, Placed] = None, []
 
-    def terms(self, row: Row, reference: int | None = None) -> list[Term]:
-        """Each feature's log likelihood by class; given a reference class, less any constant."""
-        raise NotImplementedError
+    def placed(self, keys: Sequence[Key]) -> Placed:
+        last_keys, placed = self.last
+        if keys is not last_keys:
+            placed, made = [], self.tables
+            for position, key in enumerate(keys):
+                tables = made[key] if key in made else self.estimate(key)
+                for table in tables:
+                    made[key] = tables
+                    placed.append((position, table))
+            self.last = keys, placed
+        return placed
 
-    def quick(self, rows: list[Row]) -> list[Logs]:
-        """Each row's joint logs. On anything unusual it may raise, or give NaN or nothing."""
-        return []
+    def scores(self, block: Block, need: str) -> tuple[Any, list[int]]:
+        """Each row's scores, and the position of its best.
 
-    def quick_odds(self, rows: list[Row]) -> Iterable[Logs]:
-        """The same for a long batch, where each row may have a constant taken off."""
-        return self.quick(rows)
-
-    def quick_winners(self, rows: list[Row]) -> list[int]:
-        return clear_winners(self.quick_odds(rows), len(self.log_priors))
-
-    def strengths(self, index: int) -> list[tuple[Key, float]]:
-        """Each discrete feature's log ratio of its probability in one class to that in the rest."""
-        return []
-
-    def parts(self) -> list[Part]:
-        """The same terms as plain numbers, for code that knows no model."""
-        raise PynbError(f"a {type(self).__name__} cannot be reduced to tables")
-
-    def hides(self, feature: Key) -> bool:
-        """Whether a setting leaves out a feature that the summaries hold."""
-        return False
-
-    def blank_scores(self) -> Logs:
-        """The scores of a row that gives no evidence."""
-        return self.log_priors
-
-    def has_evidence(self, row: Row) -> bool:
-        return any([logs for _, logs in self.terms(row)])
-
-    def scores(self, rows: list[Row], start: int, need: str, usual: bool = True) -> Answers:
-        """`need` is JOINT logs, or ODDS, which may lack a constant, or only the WINNERS."""
-        table: list[Logs] | None = None
+        `need` is JOINT logs, or ODDS, which may lack a constant, or only the WINNERS.
+        """
+        placed, size = self.placed(block.keys), len(block.rows)
+        table: Any = None
+        winners: list[int] = []
         try:
-            if not usual:
-                winners = []
-            elif need is WINNERS and len(rows) >= LONG:
-                winners = self.quick_winners(rows)
-            else:
-                table = self.quick(rows) if len(rows) < LONG or need is JOINT else list(self.quick_odds(rows))
-                winners = clear_winners(table, len(self.log_priors))
-        except (TypeError, ValueError, ArithmeticError):
-            winners = []
-        if not winners or -1 in winners:
-            table, winners = table or [self.log_priors] * len(rows), winners or [-1] * len(rows)
-            self.settle(rows, table, winners, start, need)
-        return rows, table, winners
+            if size >= LONG or type(block.rows) is not list:
+                from .quick import quick_scores
 
-    def settle(self, rows: Any, table: Any, winners: list[int], start: int, need: str) -> None:
-        """Score again, with care, each row that has no clear winner."""
-        for index, winner in enumerate(winners):
-            if winner < 0:
-                try:
-                    scores = self.joint_logs(rows[index]) if need is JOINT else self.log_odds(rows[index])
-                except PynbError as error:
-                    raise in_row(start + index, error) from None
-                table[index], winners[index] = scores, argmax(scores)
+                table, winners = quick_scores(self.start, placed, block, need is WINNERS)
+            if table is None:
+                table = []
+                for index in range(size):
+                    table.append(plain_sum_of(self.start, placed, block.row(index)))
+            winners = winners or clear_winners(table, len(self.start))
+        except (TypeError, ValueError, ArithmeticError):  # The careful way will name the row and the cause.
+            table, winners = [self.start] * size, [-1] * size
+        for index in [i for i, winner in enumerate(winners) if winner < 0] if -1 in winners else ():
+            try:
+                careful = self.joint_logs if need is JOINT else self.log_odds
+                table[index] = scores = careful(placed, block.row(index))
+            except PynbError as error:
+                raise in_row(block.numbers[index], error) from None
+            winners[index] = scores.index(max(scores))
+        return table, winners
 
-    def joint_logs(self, row: Row) -> list[float]:
-        evidence = [logs for _, logs in self.terms(row) if logs]
-        scores = [exact_sum(logs) for logs in zip(self.log_priors, *evidence)]
+    def has_evidence(self, block: Block, index: int) -> bool:
+        row = block.row(index)
+        return any(table.is_evidence(row[position]) for position, table in self.placed(block.keys))
+
+    def joint_logs(self, placed: Placed, row: Sequence[Any]) -> list[float]:
+        evidence = [logs for _, logs in terms_of(placed, row) if logs]
+        scores = [exact_sum(logs) for logs in zip(self.start, *evidence)]
         if max(scores) == -inf or scores.count(inf) > 1 or any(map(isnan, scores)):
             raise PynbError(
                 "has no defined answer: it is too far from every class, or alpha=0 rules them all out"
             )
         return scores
 
-    def log_odds(self, row: Row) -> list[float]:
+    def log_odds(self, placed: Placed, row: Sequence[Any]) -> list[float]:
         """Each class's score less the best one's, subtracted term by term.
 
         A huge term that classes share then cancels, instead of swallowing the terms that decide.
         """
-        odds = self.joint_logs(row)
+        odds = self.joint_logs(placed, row)
         if inf in odds:
             return [0.0 if score == inf else -inf for score in odds]
-        for _ in self.log_priors:  # Each pass ends the search, or finds a better class.
-            leader = argmax(odds)
-            evidence = [self.log_priors] + [logs for _, logs in self.terms(row, leader) if logs]
+        for _ in self.start:  # Each pass ends the search, or finds a better class.
+            leader = odds.index(max(odds))
+            evidence = [self.start] + [logs for _, logs in terms_of(placed, row, leader) if logs]
             odds = [exact_sum([logs[k] - logs[leader] for logs in evidence]) for k in range(len(odds))]
-            best = odds[argmax(odds)]
+            if any(map(isnan, odds)):
+                raise PynbError("has no defined answer: it is too far from every class")
+            best = max(odds)
             if best <= TIE:
                 break
         return [0.0 if best - score <= TIE else score - best for score in odds]
+
+
+def plain_sum_of(start: Logs, placed: Placed, row: Sequence[Any]) -> list[float]:
+    """score(class) = start + Σ what each table adds."""
+    if len(placed) > WIDE:
+        half, nothing = len(placed) // 2, [0.0] * len(start)
+        halves = plain_sum_of(start, placed[:half], row), plain_sum_of(nothing, placed[half:], row)
+        return list(map(sum, zip(*halves)))
+    scores = list(start)
+    for position, table in placed:
+        table.add(scores, row[position])
+    return scores
+
+
+def terms_of(placed: Placed, row: Sequence[Any], reference: int | None = None) -> list[Term]:
+    return [term for position, table in placed for term in table.terms(row[position], reference)]
 
 
 def clear_winners(table: Iterable[Logs], classes: int, close: float = CLOSE, far: float = FAR) -> list[int]:
@@ -128,39 +130,27 @@ def clear_winners(table: Iterable[Logs], classes: int, close: float = CLOSE, far
     for scores in table:
         ranked = sorted(scores)
         best = ranked[-1]
-        winners.append(
-            scores.index(best) if low < best < far and (classes == 1 or best - ranked[-2] > close) else -1
-        )
+        is_clear = low < best < far and (classes == 1 or best - ranked[-2] > close)
+        winners.append(scores.index(best) if is_clear else -1)
     return winners
 
 
-class TableScorer(Scorer):
-    """Asks each column's estimate, made on first use, for its `terms`, and any `strengths` and `parts`."""
+def posteriors(table: Any, winners: list[int]) -> list[list[float]]:
+    """P(class | row) = exp(score) / Σ exp(score), from each row's scores and the position of its best."""
+    if type(table) is not list:
+        from .arrays import array_posteriors
 
-    def __init__(self, keys: Sequence[Key], estimate: Callable[[Key], Any], log_priors: Logs) -> None:
-        self.keys, self.estimate, self.log_priors = keys, estimate, log_priors
-        self.made: dict[Key, Any] = {}
-
-    def column(self, key: Key) -> Any:
-        if key not in self.made:
-            self.made[key] = self.estimate(key)
-        return self.made[key]
-
-    def columns(self) -> list[Any]:
-        return list(map(self.column, self.keys))
-
-    def terms(self, row: Row, reference: int | None = None) -> list[Term]:
-        cells = row.items() if type(row) is dict else zip(self.keys, row)
-        return [term for key, value in cells for term in self.column(key).terms(value, reference)]
-
-    def strengths(self, index: int) -> list[tuple[Key, float]]:
-        return flattened(column.strengths(index) for column in self.columns() if hasattr(column, "strengths"))
-
-    def parts(self) -> list[Part]:
-        for key, column in zip(self.keys, self.columns()):
-            if not hasattr(column, "parts"):
-                raise PynbError(f"column {shown(key)}: a {type(column).__name__} cannot be reduced to tables")
-        return flattened(column.parts() for column in self.columns())
+        return array_posteriors(table)
+    found = []
+    for scores, winner in zip(table, winners):  # For few classes, loops are quicker than comprehensions.
+        best, odds, shares = scores[winner], [], []
+        for score in scores:
+            odds.append(exp(score - best))  # The best has odds 1, so not all are 0.
+        evidence = sum(odds)
+        for share in odds:
+            shares.append(share / evidence)
+        found.append(shares)
+    return found
 
 
 def exact_sum(values: Sequence[float]) -> float:

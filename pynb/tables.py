@@ -1,91 +1,236 @@
-"""A fitted model as plain numbers, for code that scores rows and knows no model.
+"""A fitted model as tables, which know no model:
 
-    score(class) = start[class] + Σ what each part adds
+    score(class) = start[class] + Σ what each table adds for its column's cell
 
-A `Logs` has one number for each class, and −∞ rules a class out. A missing cell adds nothing.
+`Logs` have one number for each class, and −∞ rules a class out. A missing cell adds nothing.
 """
 
 from __future__ import annotations
 
-from math import inf
+from math import fsum, inf, log, pi, sqrt
+
+from .cells import as_number, tally
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Key, Label, Logs, Sequence
+    from .hints import Any, Callable, Collection, Counts, Key, Label, Logs, Sequence, Term
+
+FAR = 1e5  # Past this size, a score's rounding error would show in the posterior.
+CLOSE = 1e-8  # Within this gap, rounding error could pick the label.
+TIE = 1e-12  # Within this gap, even careful scores differ by rounding alone.
+ROOT_HALF, LOG_ROOT_PI = sqrt(0.5), log(pi) / 2
 
 
-class Part:
-    """One source of evidence."""
+class Table:
+    """What the cells of one column add. This one adds nothing. A subclass gives `logs`, or else `add`."""
+
+    def __init__(self, column: Key) -> None:
+        self.column = column
+
+    def logs(self, cell: Any) -> Logs | None:
+        """What the cell adds to each class, or None if it is left out. A bad cell is refused."""
+        return None
+
+    def add(self, scores: list[float], cell: Any) -> None:
+        for k, term in enumerate(self.logs(cell) or ()):
+            scores[k] += term
+
+    def terms(self, cell: Any, reference: int | None = None) -> list[Term]:
+        """The logs feature by feature. Given a reference class, they may lack a constant."""
+        return [(self.column, self.logs(cell))]
+
+    def is_evidence(self, cell: Any) -> bool:
+        return bool(self.logs(cell))
 
 
-class Curves(Part):
-    """A number x adds weight · log N(x; mean, deviation²).
+class Formula(Table):
+    """Any function of a cell. It cannot be exported."""
 
-    With a finite `clip`, each log first has the best class's taken off, and is raised to −clip.
-    """
+    def __init__(self, column: Key, function: Callable[[Any], Logs | None]) -> None:
+        self.column, self.function = column, function
 
-    def __init__(
-        self, column: Key, means: Logs, deviations: Logs, weight: float = 1.0, clip: float = inf
-    ) -> None:
+    def logs(self, cell: Any) -> Logs | None:
+        return self.function(cell)
+
+
+class Curves(Table):
+    """A number x adds log N(x; mean, deviation²), which is peak − ((x − mean) · scale)²."""
+
+    weight, clip = 1.0, inf
+
+    def __init__(self, column: Key, means: Logs, deviations: Logs) -> None:
         self.column, self.means, self.deviations = column, means, deviations
+        self.shapes: list[tuple[int, float, float, float]] = []
+        for k, deviation in enumerate(deviations):
+            scale = ROOT_HALF / deviation
+            self.shapes.append((k, means[k], scale, log(scale) - LOG_ROOT_PI))
+
+    def add(self, scores: list[float], cell: Any) -> None:
+        x = cell if type(cell) is float and cell - cell == 0 else as_number(self.column, cell)
+        if x is not None:
+            for k, mean, scale, peak in self.shapes:
+                z = (x - mean) * scale
+                scores[k] += peak - z * z
+
+    def logs(self, cell: Any) -> Logs | None:
+        logs = [0.0] * len(self.shapes)
+        self.add(logs, cell)
+        return None if as_number(self.column, cell) is None else logs
+
+    def terms(self, cell: Any, reference: int | None = None) -> list[Term]:
+        x = as_number(self.column, cell)
+        if reference is None or x is None or self.clip < inf:
+            return [(self.column, self.logs(cell))]
+        curves = list(zip(self.means, self.deviations))
+        return [(self.column, [log_density_ratio(x, curve, curves[reference]) for curve in curves])]
+
+
+class ClippedCurves(Curves):
+    """Each log has the best class's taken off, is raised to −clip, and is multiplied by the weight."""
+
+    def __init__(self, column: Key, means: Logs, deviations: Logs, weight: float, clip: float) -> None:
+        super().__init__(column, means, deviations)
         self.weight, self.clip = weight, clip
+        reach = 1e12 * max(deviations)  # Further out, nothing changes but that squares overflow.
+        self.lowest, self.highest = min(means) - reach, max(means) + reach
+
+    def add(self, scores: list[float], cell: Any) -> None:
+        x = cell if type(cell) is float and cell - cell == 0 else as_number(self.column, cell)
+        if x is not None:
+            x = min(max(x, self.lowest), self.highest)
+            heights = [peak - (x - mean) * scale * (x - mean) * scale for _, mean, scale, peak in self.shapes]
+            top = max(heights)
+            for k, height in enumerate(heights):
+                scores[k] += self.weight * max(height - top, -self.clip)
 
 
-class Bins(Part):
-    """A number adds logs[i], where it is above i of the rising `edges`."""
+def log_density_ratio(x: float, first: tuple[float, float], second: tuple[float, float]) -> float:
+    """log(first density / second density) at x, without subtracting one huge z² from another.
 
-    def __init__(self, column: Key, edges: list[float], logs: list[Logs]) -> None:
-        self.column, self.edges, self.logs = column, edges, logs
+    z² − z₂² is (z − z₂)(z + z₂), and z − z₂ is exact for equal curves however far out x is.
+    """
+    (mean, deviation), (narrow_mean, narrow_deviation) = first, second
+    if deviation < narrow_deviation:
+        return -log_density_ratio(x, second, first)
+    # Far out, even the last digit of a parameter would decide. So what only rounding parts is equal.
+    if deviation - narrow_deviation <= TIE * deviation:
+        deviation = narrow_deviation
+        mean = narrow_mean if abs(mean - narrow_mean) <= TIE * deviation else mean
+    narrow_z = (x - narrow_mean) / narrow_deviation
+    gap = narrow_z * ((narrow_deviation - deviation) / deviation) + (narrow_mean - mean) / deviation
+    return log(narrow_deviation) - log(deviation) - gap * ((x - mean) / deviation + narrow_z) / 2
 
 
-class Lookup(Part):
-    """A category adds its logs. An unknown one adds `unseen`, or nothing if that is None."""
+class Bins(Table):
+    """A number adds by_bin[i], where it is above i of the rising `edges`. With no bins, it is only checked."""
 
-    def __init__(self, column: Key, logs: dict[Key, Logs], unseen: Logs | None = None) -> None:
-        self.column, self.logs, self.unseen = column, logs, unseen
+    def __init__(self, column: Key, edges: Sequence[float] = (), by_bin: Sequence[Logs] = ()) -> None:
+        self.column, self.edges, self.by_bin = column, edges, by_bin
+
+    def logs(self, cell: Any) -> Logs | None:
+        x, above = as_number(self.column, cell), 0
+        if x is None or not self.by_bin:
+            return None
+        for edge in self.edges:
+            above += edge < x
+        return self.by_bin[above]
 
 
-class Weights(Part):
-    """A whole row of counts: each feature in `logs` adds count · logs.
+class Counted(Table):
+    """A known feature's logs are weigh(its count in each class).
 
-    With `absent`, a feature adds its logs once if it is above `threshold`, and otherwise its entry
-    in `absent`. A threshold of None then allows only 0 and 1.
+    They are worked out on first use, so that learning one more row never visits the whole vocabulary.
     """
 
+    separable = True  # whether a class's log depends on that class's count alone
+
     def __init__(
-        self, logs: dict[Key, Logs], absent: dict[Key, Logs] | None = None, threshold: float | None = None
+        self, column: Key, known: Collection[Key], counts: list[Counts], weigh: Callable[[Logs], Logs]
     ) -> None:
-        self.logs, self.absent, self.threshold = logs, absent, threshold
+        self.column, self.known, self.counts, self.weigh = column, known, counts, weigh
+        self.cache: dict[Key, Logs] = {}
+        self.packs: dict[int, Any] = {}  # the same, as long batches want it
+
+    def counts_of(self, feature: Key) -> Logs:
+        return [counts.get(feature, 0) for counts in self.counts]
+
+    def look_up(self, feature: Key) -> Logs | None:
+        if feature not in self.known:
+            return None
+        logs = self.cache[feature] = self.weigh(self.counts_of(feature))
+        return logs
 
 
-class Words(Part):
-    """Each known token of a message adds its logs: every time, or only `once`.
+class Lookup(Counted):
+    """A category adds its logs. An unknown one adds `unseen`, if `check` takes it for a category at all."""
 
-    `column` is None where the row is the message. Each token in `absent` that the message lacks adds
-    that entry. If `damped`, the sum is divided by the square root of the number of tokens that added.
+    check: Callable[[Any], bool]
+    unseen: Logs | None = None
+
+    def logs(self, cell: Any) -> Logs | None:
+        try:
+            logs = self.cache.get(cell) or self.look_up(cell)
+        except TypeError:  # It cannot be hashed.
+            logs = None
+        return logs or (self.unseen if cell is not None and self.check(cell) else None)
+
+
+class Features(Counted):
+    """Each known feature of a message, or of a row of counts, adds its logs as often as it occurs.
+
+    `source.read(cell)` gives the features, and their counts, or None if each counts once.
     """
 
-    def __init__(
-        self,
-        column: Key,
-        tokenizer: Any,
-        logs: dict[str, Logs],
-        absent: dict[str, Logs] | None = None,
-        once: bool = False,
-        damped: bool = False,
-    ) -> None:
-        self.column, self.tokenizer, self.logs = column, tokenizer, logs
-        self.absent, self.once, self.damped = absent, once, damped
+    source: Any
+    damped = False  # whether the sum is divided by the square root of the number of features that added
+    blank: Logs = ()  # what a cell with no feature adds
+    irregular: Collection[Key] = ()  # features that are not `separable`, even if the rest are
+
+    def add(self, scores: list[float], cell: Any) -> None:
+        features, counts = self.source.read(cell)
+        cached, vectors = self.cache.get, []
+        for feature in features:
+            vectors.append(cached(feature) or self.look_up(feature))
+        if counts:
+            vectors = [
+                logs if n == 1 or not logs else [n * x for x in logs] for logs, n in zip(vectors, counts)
+            ]
+        known: list[Logs] = list(filter(None, vectors))
+        total = sum if len(known) < 200 else fsum  # Rounding would pile up in a long plain sum.
+        divisor = sqrt(len(known)) if self.damped else 1
+        for k, logs in enumerate(zip(*known)):
+            scores[k] += total(logs) / divisor
+
+    def terms(self, cell: Any, reference: int | None = None) -> list[Term]:
+        counts = tally(*self.source.read(cell))
+        divisor = sqrt(sum([feature in self.known for feature in counts])) if self.damped else 1
+        terms: list[Term] = [
+            (self.name(feature), [count * x / divisor for x in self.own_logs(feature) or ()] or None)
+            for feature, count in counts.items()
+        ]
+        return terms if terms or self.column is None else [(self.column, None)]
+
+    def own_logs(self, feature: Key) -> Logs | None:
+        """log P(feature | class)."""
+        return self.cache.get(feature) or self.look_up(feature)
+
+    def name(self, feature: Key) -> Key:
+        return feature if self.column is None else (self.column, feature)
+
+    def is_evidence(self, cell: Any) -> bool:
+        return any([feature in self.known for feature in self.source.read(cell)[0]])
 
 
 class Tables:
-    """`kinds` has every column, in the order of a row's cells, even one that no part reads.
+    """A whole model, for code that writes it out.
 
-    A kind is one of `MixedNB`'s, or "count". A model of messages has no columns.
+    `kinds` has every column, in the order of a row's cells, even one that no table reads. A kind is one
+    of `MixedNB`'s, or "count". A model of messages has no columns.
     """
 
-    def __init__(
-        self, classes: list[Label], start: Logs, parts: Sequence[Part], kinds: dict[Key, str], named: bool
-    ) -> None:
-        self.classes, self.start, self.parts = classes, start, parts
-        self.kinds, self.named = kinds, named
+    classes: list[Label]
+    start: Logs
+    parts: list[Table]
+    kinds: dict[Key, str]
+    named: bool
+    token_lists: bool

@@ -13,8 +13,8 @@ from contextlib import suppress
 from typing import NoReturn
 
 from .. import __version__
-from ..classifier.explanation import printable
 from ..errors import PynbError
+from ..explanation import printable
 
 COMMANDS = {
     "evaluate": "measure how well a table's columns predict its target, by cross-validation",

@@ -8,8 +8,8 @@ import sys
 from contextlib import ExitStack
 from threading import current_thread, main_thread
 
-from ..classifier.explanation import printable
 from ..errors import PynbError
+from ..explanation import printable
 from ..oracle.cases import SUITES, TOLERANCES, cases, suites_in
 from ..oracle.cases.case import Case
 from ..oracle.cases.saved import saved_cases

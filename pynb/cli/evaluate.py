@@ -6,8 +6,8 @@ import json
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 
-from ..classifier.explanation import aligned, printable
 from ..errors import PynbError
+from ..explanation import aligned, printable
 from .arguments import add_shared_arguments, options_and_settings
 from .evaluation import Evaluation
 from .models import DEFAULT

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import IO
 
-from ..classifier.explanation import printable
 from ..errors import PynbError
+from ..explanation import printable
 
 SECONDS_BEFORE_PROGRESS = 1.0
 

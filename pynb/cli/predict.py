@@ -12,8 +12,8 @@ from itertools import islice
 from typing import Any
 
 from ..classifier import Classifier
-from ..classifier.explanation import printable
 from ..errors import PynbError, shown
+from ..explanation import printable
 from .arguments import add_shared_arguments, options_and_settings
 from .models import load_model, log_odds
 from .output import facts, plural, shorten, writing

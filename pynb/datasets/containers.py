@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from ..cells import as_list
-from ..classifier.batch import as_label, sorted_labels
 from ..errors import PynbError
-from ..rows.columns import Columns
-from ..rows.containers import container
-from ..rows.records import as_row
+from ..header import Header
+from ..records import as_row
+from ..rows import Reader
+from ..training import as_label, sorted_labels
 
 
 def listed(values: Any) -> list[Any]:
@@ -51,13 +51,14 @@ def classes_of(labels: Iterable[Any]) -> list[Any]:
 
 def copied_rows(X: Any) -> list[Any]:
     """A copy of each row, read as the models read it: a dict if its cells have names, and else a list."""
-    source = container(X, Columns())
+    header = Header()
+    blocks = list(Reader(header, is_query=False, takes_arrays=False).pieces(X))
     try:
-        rows = [as_row(row, by_position=False) for block in source.blocks() for row in block]
+        rows = [as_row(row, header, is_query=False) for block in blocks for row in block.rows]
     except PynbError:
         raise PynbError("expected rows, each a list or a dict; for one row, pass [row]") from None
-    if source.names and not source.is_sparse:
-        return [dict(zip(source.names, row)) for row in rows]
+    if type(blocks[0].names) is tuple and blocks[0].names:
+        return [dict(zip(blocks[0].names, row)) for row in rows]
     if len({len(row) for row in rows if not isinstance(row, dict)}) > 1:
         raise PynbError("the rows differ in length")
     return [dict(row) if isinstance(row, dict) else list(row) for row in rows]

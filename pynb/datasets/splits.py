@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Hashable, Iterable
-from itertools import count
 from numbers import Integral, Real
 from typing import Any
 
 from ..cells import whole_number
-from ..classifier.batch import by_class
 from ..errors import PynbError, shown
 from ..hints import Rows
+from ..rows import by_class
 from .containers import classes_of, indexable, listed, shared_length, take
 from .numpy_random import NumpyRandom
 
@@ -75,7 +74,7 @@ def stratified_folds(
 
 def _members(y: Iterable[Any]) -> dict[Any, list[int]]:
     """The row numbers of each class, in order of first appearance."""
-    return by_class(y, count())
+    return by_class(y, list(range(len(y))))
 
 
 def _split_sizes(n_rows: int, train_size: Any, test_size: Any) -> tuple[int, int]:

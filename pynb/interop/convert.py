@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..classifier import Classifier
-from ..classifier.copying import FORMAT_VERSION
+from ..copying import FORMAT_VERSION
 from ..errors import shown
 from ..store.document import encode, encode_key, from_document
 from .readers import READERS, Parts, normalized, read_counts, read_text, refusal

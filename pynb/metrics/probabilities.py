@@ -14,10 +14,10 @@ from itertools import chain, permutations
 from typing import Any, Literal
 
 from ..cells import one_of, plain_sum, to_float
-from ..classifier.batch import by_class
 from ..datasets.containers import classes_of, copied_rows, listed, shared_length
 from ..errors import PynbError, shown
 from ..hints import Rows
+from ..rows import by_class
 
 
 def log_loss(y_true: Iterable[Hashable], y_proba: Rows, *, labels: Iterable[Hashable] | None = None) -> float:

@@ -1,195 +1,197 @@
 """Bernoulli Naive Bayes: each feature is present or absent, and absence is evidence too.
 
-A class's summary is {"total": its weight, "counts": {feature: weight of rows that have it},
-"absent": {feature: weight of rows that lack it}, "bound": a count that no other feature passes}.
-"absent" lists only features that most rows have, as total − count would lose digits there.
+A bag's "total" is the class's weight, and its "counts" are the weight of the rows that have each feature.
+For a feature that most rows have, total − count would lose digits, so "absent" has the weight of those that
+lack it. No other feature's count passes "bound". Words also have "occurrences", for `min_count`.
 """
 
 from __future__ import annotations
 
-from itertools import compress, repeat
 from math import fsum, inf, isfinite
-from operator import gt
 
-from ..cells import LARGEST_VALUE, amount, less, plain_sum
-from ..errors import bad_cell
-from ..probability import log_ratio
-from ..rows.lists import LONG, columns_of, flattened, in_rows, tally, tally_lists
+from ..cells import LARGEST_VALUE, amount, flattened, less, plain_sum, tally
+from ..errors import bad_cell, never_learned
 from ..saved import LEEWAY, fields, read_counts, read_number, require
-from .frequencies import Frequencies
-from .multinomial import Multinomial, WithFrequencies, as_count, cells_of
-from .tallies import adding_bag, subtracting_counts, within
+from ..tables import Features
+from .counts import Amounts, CountTraining, Multinomial, WithCounts, as_count
+from .tallies import EMPTY_BAG, add_counts, in_order, subtract_counts, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
-
-    from ..hints import Any, Counts, Edits, GivenPriors, Key, Logs, Row, Settings, Summary, Term, Weights
-    from ..likelihood import Likelihood
+    from ..header import Header
+    from ..hints import Any, Bag, Collection, GivenPriors, Key, Label, Logs, Sequence, Settings, Term, Weights
+    from ..journal import Journal
+    from ..tables import Table
+    from ..training import Training
 
 ABSENT = "(absent features)"
 
 
-def absences(summary: Summary, feature: Key) -> float:
-    implied: float = max(summary["total"] - summary["counts"].get(feature, 0), 0)
-    return summary["absent"].get(feature, implied)  # type: ignore[no-any-return]
+class Presence(Amounts):
+    """The source for a row whose values count once if they are above a threshold."""
+
+    once = True
+
+    def __init__(self, header: Header, binarize: Any) -> None:
+        super().__init__(header)
+        self.threshold = None if binarize is None else amount("binarize", binarize)
+
+    def amounts(self, features: Any, values: Any) -> list[bool]:
+        if not isfinite(plain_sum(values)):
+            values = [as_count(feature, value, -LARGEST_VALUE) for feature, value in zip(features, values)]
+        for feature, value in zip(features, values) if self.threshold is None else ():
+            if value not in (0, 1):
+                raise bad_cell(feature, value, "is not 0 or 1; set binarize to a threshold")
+        threshold = self.threshold or 0
+        return [value > threshold for value in values]
+
+    def array_amounts(self, array: Any) -> Any:
+        return array > self.threshold if self.threshold is not None and isfinite(array.min()) else None
 
 
-def presences(counts: Counts, total: float) -> Summary:
-    absent = {feature: total - count for feature, count in counts.items() if count > total / 2}
-    return {"total": total, "counts": counts, "absent": absent, "bound": total / 2}
-
-
-def presence_summary(rows: Sequence[Collection[Key]], weights: Weights) -> Summary:
-    """Summarize rows that each list their distinct features."""
-    summary = presences(tally_lists(rows, weights), fsum(weights) if weights else len(rows))
-    if weights:
-        sets = list(map(set, rows))
-        for key in list(summary["absent"]):
-            summary["absent"][key] = fsum([weight for row, weight in zip(sets, weights) if key not in row])
-    return summary
+def absences(bag: Bag, feature: Key) -> float:
+    implied: float = max(bag["total"] - bag["counts"].get(feature, 0), 0)
+    return bag["absent"].get(feature, implied)  # type: ignore[no-any-return]
 
 
 class Bernoulli(Multinomial):
     """P(row | class) = Π p for the features present · Π (1 − p) for the rest."""
 
-    def __init__(self, alpha: Any, binarize: Any = 0.0) -> None:
-        super().__init__(alpha)
-        self.binarize = None if binarize is None else amount("binarize", binarize)
+    def __init__(self, key: Key, settings: Settings, header: Header, source: Any = None) -> None:
+        super().__init__(key, settings, header, source or Presence(header, settings["binarize"]))
 
-    def read(self, row: Row, keys: Sequence[Key] | None = None) -> tuple[list[Key], None]:
-        features, values = cells_of(row, keys)
-        return list(compress(features, self.flags(features, values))), None
+    def summary(self, cells: Sequence[Any], weights: Weights) -> Bag:
+        counts, total = self.source.count(cells, weights), fsum(weights) if weights else len(cells)
+        absent = {feature: total - count for feature, count in counts.items() if count > total / 2}
+        if weights and absent:
+            rows = [(set(self.source.read(cell)[0]), weight) for cell, weight in zip(cells, weights)]
+            absent = {key: fsum([weight for row, weight in rows if key not in row]) for key in absent}
+        bag = {"counts": counts, "total": total, "absent": absent, "bound": total / 2}
+        return (
+            dict(bag, occurrences=self.source.occurrences(cells, weights)) if self.source.tokenizer else bag
+        )
 
-    def flags(self, features: Any, values: Any) -> list[bool]:
-        if not isfinite(plain_sum(values)):
-            values = [as_count(feature, value, -LARGEST_VALUE) for feature, value in zip(features, values)]
-        for feature, value in zip(features, values) if self.binarize is None else ():
-            if value not in (0, 1):
-                raise bad_cell(feature, value, "is not 0 or 1; set binarize to a threshold")
-        return list(map(gt, values, repeat(self.binarize or 0)))
+    def restricted(self, bag: Bag, kept: Collection[Key]) -> Bag:
+        return {name: within(part, kept) if type(part) is dict else part for name, part in bag.items()}
 
-    def as_counts(self, rows: list[Any]) -> list[Any]:
-        if len(set(map(len, rows))) > 1 or not rows[0]:
-            return [self.flags(repeat(None), row) for row in rows]
-        return list(in_rows(bytes(self.flags(repeat(None), flattened(rows))), len(rows[0])))
+    def add_to(self, bag: Bag, part: Bag, journal: Journal) -> None:
+        half, common = (bag["total"] + part["total"]) / 2, list(bag["absent"]) + list(part["absent"])
+        absent = {feature: absences(bag, feature) + absences(part, feature) for feature in common}
+        journal.put(bag, "absent", {feature: count for feature, count in absent.items() if count < half})
+        journal.put(bag, "bound", max(bag["bound"] + part["bound"], half))
+        add_counts(bag.get("occurrences", {}), part.get("occurrences", {}), journal)
+        super().add_to(bag, part, journal)
 
-    def summarize(self, rows: list[Row], weights: Weights, keys: Sequence[Key]) -> Summary:
-        if type(rows[0]) is dict or weights or len(rows) < LONG:
-            return presence_summary([self.read(row, keys)[0] for row in rows], weights)
-        counts = [self.flags(repeat(key), values).count(True) for key, values in zip(keys, columns_of(rows))]
-        return presences({key: count for key, count in zip(keys, counts) if count}, len(rows))
-
-    def summarize_array(self, block: Any, keys: Sequence[Key]) -> Summary | None:
-        if self.binarize is None:
-            return None
-        counts = (block > self.binarize).sum(0).tolist()
-        return presences({key: count for key, count in zip(keys, counts) if count}, len(block))
-
-    def add(self, total: Summary, part: Summary) -> Edits:
-        half, common = (total["total"] + part["total"]) / 2, list(total["absent"]) + list(part["absent"])
-        absent = {feature: absences(total, feature) + absences(part, feature) for feature in common}
-        absent = {feature: count for feature, count in absent.items() if count < half}
-        bound = max(total["bound"] + part["bound"], half)
-        return adding_bag(total, part) + [(total.update, {"absent": absent, "bound": bound})]
-
-    def subtract(self, total: Summary, part: Summary, weight_left: float) -> Edits:
-        edits = subtracting_counts(total["counts"], part["counts"], "feature", not weight_left)
-        common, bound, half = list(total["absent"]), total["bound"], weight_left / 2
+    def subtract_from(self, bag: Bag, part: Bag, what: str, left: float, journal: Journal) -> None:
+        common, bound, half = list(bag["absent"]), bag["bound"], left / 2
         if bound > 1.5 * half:  # Seldom, as a third of the class must first have gone.
-            common, bound = common + [key for key, count in total["counts"].items() if count > half], half
-        absent = {key: less(absences(total, key), absences(part, key), "feature", key) for key in common}
-        absent = {feature: count for feature, count in absent.items() if count < half}
-        return edits + [(total.update, {"total": weight_left, "absent": absent, "bound": max(bound, half)})]
+            common, bound = common + [key for key, count in bag["counts"].items() if count > half], half
+        before = {key: absences(bag, key) for key in common}
+        subtract_counts(bag["counts"], part["counts"], what, journal)
+        absent = {key: less(count, absences(part, key), what, key) for key, count in before.items()}
+        journal.put(bag, "absent", {feature: count for feature, count in absent.items() if count < half})
+        journal.update(bag, {"total": left, "bound": max(bound, half)})
+        subtract_counts(bag.get("occurrences", {}), part.get("occurrences", {}), what, journal)
+        for word in part.get("occurrences", ()):  # A word's last message takes all its repeats.
+            has, repeats = bag["counts"].get(word, 0), bag["occurrences"].get(word, 0)
+            if repeats * LEEWAY < has or (repeats and not has):
+                raise never_learned(what, word)
 
-    def to_saved(self, summary: Summary) -> Any:
-        return {name: part for name, part in summary.items() if name != "bound"}
+    def outcomes(self, known: Collection[Key]) -> int:
+        return 2
 
-    def from_saved(self, data: Any, weight: float) -> Summary:
-        total, counts, absent = fields(data, "total", "counts", "absent")
+    def tables(self, classes: list[Label]) -> list[Table]:
+        known, by_label = self.in_use()
+        bags = [by_label.get(label) or dict(EMPTY_BAG, absent={}) for label in classes]
+        return [Presences(self, known, bags)]
+
+    def save(self, statistics: Bag) -> Bag:
+        return {
+            name: in_order(part) if type(part) is dict else part
+            for name, part in statistics.items()
+            if name != "bound"
+        }
+
+    def load(self, data: Any, weight: float) -> Bag:
+        words = ["occurrences"] if self.source.tokenizer else []
+        counts, total, absent = fields(data, "counts", "total", "absent", *words)[:3]
         total = read_number(total, weight / LEEWAY, weight * LEEWAY)
         counts, absent = read_counts(counts, weight * LEEWAY), read_counts(absent)
         for feature, count in absent.items():
             require(feature in counts, "only a counted feature may be listed as absent", feature)
             read_number(count + counts[feature], weight / LEEWAY, weight * LEEWAY)
         bound = max([total / 2] + [count for feature, count in counts.items() if feature not in absent])
-        return {"total": total, "counts": counts, "absent": absent, "bound": bound}
-
-    def keeping(self, summary: Summary, kept: Any) -> Summary:
-        features = kept.get(None, ())
-        return {
-            name: within(part, features) if type(part) is dict else part for name, part in summary.items()
-        }
-
-    def frequencies(self, summaries: list[Summary], known: Collection[Key]) -> Frequencies:
-        return Presences(summaries, known, self.alpha)
+        bag = {"counts": counts, "total": total, "absent": absent, "bound": bound}
+        for name in words:
+            bag[name] = read_counts(data[name])
+            require(set(bag[name]) == set(counts), "other words occur", bag[name])
+        return bag
 
 
-class Presences(Frequencies):
+class Presences(Features):
     """A row starts from the score of having nothing, and each feature swaps its 1 − p for p."""
 
-    def __init__(self, summaries: list[Summary], known: Collection[Key], alpha: float) -> None:
-        super().__init__(summaries, known, alpha, 2)
-        self.all_absent, self.required = [], []
-        for summary in summaries:
+    def __init__(self, column: Bernoulli, known: Collection[Key], bags: list[Bag]) -> None:
+        super().__init__(column.key, known, [bag["counts"] for bag in bags], self.swap)
+        self.source, self.bags, self.totals = column.source, bags, [bag["total"] for bag in bags]
+        self.smoothed = column.smoothing(self.totals, 2)
+        self.irregular = set(flattened(bag["absent"] for bag in bags))
+        self.blank, self.required = [], []
+        for bag in bags:
             # Features that are absent equally often share a log, and there are few such groups.
-            total, rare = summary["total"], dict(summary["counts"])
-            groups: list[tuple[float, float]] = [(count, 1) for count in summary["absent"].values()]
+            total, rare = bag["total"], dict(bag["counts"])
+            groups: list[tuple[float, float]] = [(count, 1) for count in bag["absent"].values()]
             groups.append((total, len(known) - len(rare)))
-            for feature in summary["absent"]:
+            for feature in bag["absent"]:
                 del rare[feature]
             groups += [(max(total - count, 0), size) for count, size in tally(list(rare.values())).items()]
-            logs = [(log_ratio(count + alpha, total + 2 * alpha), size) for count, size in groups]
+            logs = column.smoothing([total] * len(groups), 2)([count for count, _ in groups])
             # With alpha=0, a feature that a class always had is required of it: 1 − p is 0.
-            self.required.append(sum([size for log, size in logs if log == -inf]))
-            self.all_absent.append(fsum([size * log for log, size in logs if log > -inf]))
+            self.required.append(sum([size for x, (_, size) in zip(logs, groups) if x == -inf]))
+            self.blank.append(fsum([size * x for x, (_, size) in zip(logs, groups) if x > -inf]))
 
-    def absent_logs(self, key: Key) -> Logs:
-        return self.smoothed([absences(summary, key) for summary in self.bags], self.totals())
+    def swap(self, counts: Logs, absent: Logs = ()) -> Logs:
+        absent = absent or [max(total - count, 0) for total, count in zip(self.totals, counts)]
+        return [has - lacks for has, lacks in zip(self.smoothed(counts), self.smoothed(absent))]
 
-    def look_up(self, key: Key) -> Logs:
-        if key not in self.known:
-            return self.nothing
-        logs = self.cache[key] = [has - lacks for has, lacks in zip(self.logs(key), self.absent_logs(key))]
+    def look_up(self, feature: Key) -> Logs | None:
+        if feature not in self.known:
+            return None
+        logs = self.cache[feature] = self.swap(
+            self.counts_of(feature), [absences(bag, feature) for bag in self.bags]
+        )
         return logs
 
-    def absent_except(self, present: list[Key]) -> Logs:
-        vectors, logs = list(map(self.absent_logs, present)), []
-        for k, (all_absent, required) in enumerate(zip(self.all_absent, self.required)):
-            finite = [vector[k] for vector in vectors if vector[k] > -inf]
-            logs.append(all_absent - fsum(finite) if len(vectors) - len(finite) == required else -inf)
-        return logs
+    def own_logs(self, feature: Key) -> Logs | None:
+        return self.smoothed(self.counts_of(feature)) if feature in self.known else None
 
-    def terms_of(self, counts: Counts) -> list[Term]:
-        terms, name = super().terms_of(counts), ABSENT
+    def absent_logs(self, feature: Key) -> Logs:
+        return self.smoothed([absences(bag, feature) for bag in self.bags])
+
+    def add(self, scores: list[float], cell: Any) -> None:
+        if any(self.required):
+            raise ArithmeticError("only the terms can say which classes are ruled out")
+        super().add(scores, cell)
+        for k, blank in enumerate(self.blank):
+            scores[k] += blank
+
+    def terms(self, cell: Any, reference: int | None = None) -> list[Term]:
+        terms, name, rest = super().terms(cell), ABSENT, []
         present = [feature for feature, logs in terms if logs]
+        vectors = list(map(self.absent_logs, present))
+        for k, (blank, required) in enumerate(zip(self.blank, self.required)):
+            finite = [vector[k] for vector in vectors if vector[k] > -inf]
+            rest.append(blank - fsum(finite) if len(vectors) - len(finite) == required else -inf)
         while name in present:
             name += "*"
-        return terms + [(name, self.absent_except(present))]
+        return terms + [(name, rest)]
 
-    def start(self, log_priors: Logs) -> Logs:
-        return [] if any(self.required) else self.blank_scores(log_priors)
-
-    def blank_scores(self, log_priors: Logs) -> Logs:
-        return [prior + absent for prior, absent in zip(log_priors, self.absent_except([]))]
-
-    def is_evidence(self, features: list[Key]) -> bool:
-        """Having nothing is evidence, but having only what is unknown is not."""
-        return not features or super().is_evidence(features)
-
-    def absent_by_key(self) -> dict[Key, Logs] | None:
-        return {key: self.absent_logs(key) for key in self.known}
-
-    def adds(self, count: float, k: int) -> float:
-        total = self.bags[k]["total"]
-        has, lacks = self.smoothed((count, max(total - count, 0)), (total, total))
-        return has - lacks
-
-    def irregular(self) -> Collection[Key]:
-        return set(flattened(summary["absent"] for summary in self.bags))
+    def is_evidence(self, cell: Any) -> bool:
+        """A row that has nothing is evidence, but an empty message is not, nor is having only what is unknown."""
+        return super().is_evidence(cell) or not (self.source.tokenizer or self.source.read(cell)[0])
 
 
-class BernoulliNB(WithFrequencies):
+class BernoulliNB(WithCounts):
     """Naive Bayes for yes-or-no features.
 
     alpha: added to the counts of rows with and without each feature.
@@ -217,5 +219,5 @@ class BernoulliNB(WithFrequencies):
     ) -> None:
         self._configure(alpha=alpha, binarize=binarize, fit_prior=fit_prior, class_prior=class_prior)
 
-    def _likelihood(self, settings: Settings) -> Likelihood:
-        return Bernoulli(settings["alpha"], settings["binarize"])
+    def _new_training(self, settings: Settings) -> Training:
+        return CountTraining(settings, Bernoulli)

@@ -1,28 +1,20 @@
-"""Categorical Naive Bayes: each cell names one of its column's categories.
-
-A class's summary is {column: {"counts": {category: weight}, "total": their sum}}.
-"""
+"""Categorical Naive Bayes: each cell names one of its column's categories."""
 
 from __future__ import annotations
 
-from ..cells import is_missing, ordered, plain, whole_number
+from ..cells import as_numbers, is_missing, ordered, plain, tally, whole_number, without_gaps
 from ..classifier import Classifier
 from ..errors import PynbError, bad_cell, shown
-from ..rows.lists import tally
-from ..scorer import WIDE
-from ..tables import Lookup, Part
-from .categorical_loops import CategoryScorer, LookupScorer, counting_row, scores_from_counts
-from .frequencies import Frequencies
-from .packed import Lanes
-from .tallies import Tallied, bag_of, bags_of
+from ..saved import LEEWAY, read_number, require
+from ..tables import Bins, Lookup
+from ..training import Training
+from .tallies import Tally, bag_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
-
-    from ..hints import Any, Edits, GivenPriors, Indexed, Key, Logs, Row, Settings, Summary, Term, Weights
-    from ..rows.columns import Columns
-    from ..rows.examples import TrainingBlock
+    from ..hints import Any, Bag, Collection, GivenPriors, Indexed, Key, Label, Sequence, Settings, Weights
+    from ..journal import Journal
+    from ..tables import Table
 
 
 def sort_of(category: Any) -> str | None:
@@ -32,153 +24,124 @@ def sort_of(category: Any) -> str | None:
     return "numbers" if isinstance(plain(category), (bool, int, float)) else None
 
 
-def misfit(column: Key, value: Any, sort: str) -> PynbError:
-    return bad_cell(
-        column, value, f"does not fit, as the categories are {sort}; convert it, or use str() on all"
-    )
+class Categories(Tally):
+    kind, feature = "categorical", "category"
+    least = 0  # from `min_categories`
 
-
-def hashable(column: Key, value: Any) -> Any:
-    """The value, or None if it is missing."""
-    try:
-        hash(value)
-    except TypeError:
+    def category(self, value: Any) -> Any:
+        """The value, or None if it is missing."""
         if is_missing(value):
             return None
-        raise bad_cell(column, value, "cannot be a category, as it is not hashable") from None
-    return None if is_missing(value) else value
-
-
-class CategoricalColumn(Frequencies):
-    def __init__(
-        self, key: Key, bags: list[Summary], known: Collection[Key], alpha: float, least: int = 0
-    ) -> None:
-        super().__init__(bags, known, alpha, max(len(known), least))
-        self.key, self.has_spare = key, least > len(known)
-        self.cache[None] = self.nothing
-
-    def evidence(self, value: Any) -> Logs:
-        value = hashable(self.key, value)
-        if value is None:
-            return self.nothing
-        if value in self.known:
-            return self.look_up(value)
-        sort = sort_of(value)
-        if sort and self.known:
-            opposite = "text" if sort == "numbers" else "numbers"
-            if all(sort_of(category) == opposite for category in self.known):
-                raise misfit(self.key, value, opposite)
-        return self.logs(value) if self.has_spare else self.nothing
-
-    def pack(self, value: Any, lanes: Lanes) -> int:
-        logs = self.nothing if value is None else self.evidence(value)
-        return 0 if logs is self.nothing else lanes.packed(logs)
-
-    def terms(self, value: Any, reference: int | None) -> list[Term]:
-        logs = self.evidence(value)
-        return [(self.key, None if logs is self.nothing else logs)]
-
-    def strengths(self, index: int) -> list[tuple[Key, float]]:
-        return [((self.key, value), strength) for value, strength in self.ratios(index)]
-
-    def parts(self) -> list[Part]:
-        return [Lookup(self.key, self.by_key(), self.logs(object()) if self.has_spare else None)]
-
-
-class Categorical(Tallied):
-    name = "categorical"
-
-    def __init__(self, alpha: Any, min_categories: Any = None) -> None:
-        super().__init__(alpha)
-        self.least = min_categories
-        self.sorts: dict[Key, str] = {}
-        if min_categories is not None:
-            given = list(self.least.values()) if isinstance(self.least, dict) else self.least
-            for least in given if isinstance(given, list) else [given]:
-                whole_number("min_categories", least)
-
-    def adapted(self, block: TrainingBlock | None) -> Categorical:
-        twin = Categorical(self.alpha)
-        twin.least, twin.sorts = self.least, dict(self.sorts)
-        return twin
-
-    def merged(self, other: Categorical, vocabularies: Iterable[Collection[Key]]) -> Categorical:
-        twin = self.adapted(None)
-        for column, sort in other.sorts.items():
-            if twin.sorts.setdefault(column, sort) != sort:
-                raise PynbError(f"column {shown(column)}: its categories are both numbers and text")
-        return twin
-
-    def without(self, emptied: Collection[Key]) -> Categorical:
-        twin = self.adapted(None)
-        for column in emptied:
-            twin.sorts.pop(column, None)
-        return twin
-
-    def note_sort(self, column: Key, categories: Iterable[Any]) -> None:
-        for category in categories:
-            sort = sort_of(category)
-            if sort and self.sorts.setdefault(column, sort) != sort:
-                raise misfit(column, category, self.sorts[column])
-
-    def summarize_column(self, column: Key, values: Sequence[Any], weights: Weights) -> Summary | None:
         try:
-            counts = tally(values, weights)
+            hash(value)
         except TypeError:
-            counts = tally([hashable(column, value) for value in values], weights)
-        if self.sorts.get(column) != "text" or set(map(type, counts)) != {str}:
-            counts = {plain(value): count for value, count in counts.items() if not is_missing(value)}
-            self.note_sort(column, counts)
-        return bag_of(counts) if counts else None
+            raise bad_cell(self.key, value, "cannot be a category, as it is not hashable") from None
+        return plain(value)
 
-    def load_column(self, column: Key, data: Any, weight: float) -> Summary:
-        bag = super().load_column(column, data, weight)
-        self.note_sort(column, bag["counts"])
+    def check_sort(self, value: Any) -> bool:
+        """Refuse a value that could never be one of the categories. Say whether it is a value at all."""
+        sort = sort_of(self.category(value))
+        for known in filter(None, map(sort_of, self.known)) if sort else ():
+            if known != sort:
+                problem = f"does not fit, as the categories are {known}; convert it, or use str() on all"
+                raise bad_cell(self.key, value, problem)
+            break
+        return not is_missing(value)
+
+    def summary(self, cells: Sequence[Any], weights: Weights) -> Bag | None:
+        try:
+            counts = tally(cells, weights)
+        except TypeError:
+            counts = tally(list(map(self.category, cells)), weights)
+        if set(map(type, counts)) != {str}:
+            counts = {plain(value): count for value, count in counts.items() if not is_missing(value)}
+        return bag_of(counts)
+
+    def meet(self, features: list[Key], journal: Journal) -> None:
+        for value in {type(value): value for value in features[::-1]}.values():
+            self.check_sort(value)
+            journal.put(self.known, value, True)
+        super().meet(features, journal)
+
+    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> bool:
+        bag = self.statistics.get(label)
+        if not (bag and type(cell) is str and cell in self.known):
+            return False
+        journal.put(bag["counts"], cell, bag["counts"].get(cell, 0) + 1)
+        journal.put(bag, "total", bag["total"] + 1)
+        return True
+
+    def weight_of(self, statistics: Bag) -> float:
+        return statistics["total"]  # type: ignore[no-any-return]
+
+    def outcomes(self, known: Collection[Key]) -> int:
+        return max(len(known), self.least)
+
+    def tables(self, classes: list[Label]) -> list[Table]:
+        table = Lookup(self.key, *self.estimated(classes))
+        table.check = self.check_sort
+        if self.least > len(self.known):
+            table.unseen = table.weigh([0] * len(classes))
+        return [table]
+
+    def load(self, data: Any, weight: float) -> Bag:
+        bag = super().load(data, weight)
+        read_number(bag["total"], 0, weight * LEEWAY)
         return bag
 
-    def add_row(self, total: Summary, columns: Columns, cells: Sequence[Any]) -> Edits | None:
-        return counting_row(total, columns, cells)
 
-    def least_by_column(self, keys: Any) -> dict[Key, int]:
-        least = self.least
-        if isinstance(least, dict) and all(key in keys for key in least):
-            return least
-        if isinstance(least, dict) or (isinstance(least, list) and len(least) != len(keys)):
+class Flags(Categories):
+    """Two categories, whether or not both were seen: above 0, and not."""
+
+    kind, least = "bernoulli", 2
+
+    def summary(self, cells: Sequence[Any], weights: Weights) -> Bag | None:
+        numbers, weights = without_gaps(as_numbers(self.key, cells), weights)
+        return bag_of(tally([number > 0 for number in numbers], weights))
+
+    def in_use(self) -> tuple[Collection[Key], dict[Label, Bag]]:
+        return [True] if self.known else [], self.statistics
+
+    def tables(self, classes: list[Label]) -> list[Table]:
+        known, by_class, smoothed = self.estimated(classes)
+        flags = (False, True) if known else ()
+        return [
+            Bins(self.key, [0.0], [smoothed([counts.get(flag, 0) for counts in by_class]) for flag in flags])
+        ]
+
+    def load(self, data: Any, weight: float) -> Bag:
+        bag = super().load(data, weight)
+        require(set(map(type, bag["counts"])) <= {bool}, "not counts of true and false", data)
+        return bag
+
+
+class CategoricalTraining(Training):
+    def check(self) -> None:
+        least = self.settings["min_categories"]
+        if least is None:
+            return
+        keys = self.header.in_order()
+        if isinstance(least, list) and len(least) == len(keys):
+            least = dict(zip(self.header.for_width(len(least)), least))
+        if isinstance(least, list) or (isinstance(least, dict) and not all(key in keys for key in least)):
             raise PynbError(f"min_categories {shown(least)} do not match the columns, {shown(list(keys))}")
-        return dict(zip(keys, least if isinstance(least, list) else [least] * len(keys))) if least else {}
-
-    def check_columns(self, columns: Columns) -> None:
-        self.least_by_column(columns.in_order())
-        if isinstance(self.least, list):
-            columns.for_width(len(self.least))
-
-    def estimate(self, summaries: list[Summary], columns: Columns, log_priors: Logs) -> LookupScorer:
-        keys, categories, alpha = columns.in_order(), columns.categories, self.alpha
-        if self.least:
-            self.check_columns(columns)
-        least = self.least_by_column(keys)
-
-        def column(key: Key) -> CategoricalColumn:
-            return CategoricalColumn(
-                key, bags_of(key, summaries), categories.get(key, ()), alpha, least.get(key, 0)
-            )
-
-        def first_row(row: Row) -> Logs:
-            return scores_from_counts(self, summaries, columns, log_priors, row)
-
-        is_ordinary = alpha > 1e-100 and not least and len(keys) < WIDE
-        return CategoryScorer(keys, column, log_priors, first_row if is_ordinary else None)
+        for key in keys:
+            self.columns[key] = self.column(key)
+            self.columns[key].least = least.get(key, 0) if isinstance(least, dict) else least
 
 
 class WithCategories(Classifier):
     @property
     def categories_(self) -> list[Any]:
         """Each column's categories, sorted; None for a column of another kind."""
-        categories = self._fitted().columns.categories
-        return [
-            ordered(categories.get(key, ())) if kind == Categorical.name else None
-            for key, kind in self._kinds().items()
-        ]
+        columns = self._columns() if self._kinds() else []
+        return [ordered(column.known) if column.kind == Categories.kind else None for column in columns]
+
+    @property
+    def category_count_(self) -> list[Any]:
+        """By column, then by class, then in the order of `categories_`; None for a column of another kind."""
+        columns, classes = zip(self._columns(), self.categories_), self.classes_
+        return [None if each is None else column.counts_by_class(classes, each) for column, each in columns]
 
 
 class CategoricalNB(WithCategories):
@@ -212,10 +175,19 @@ class CategoricalNB(WithCategories):
             alpha=alpha, min_categories=min_categories, fit_prior=fit_prior, class_prior=class_prior
         )
 
-    def _likelihood(self, settings: Settings) -> Categorical:
-        return Categorical(settings["alpha"], settings["min_categories"])
+    def _new_training(self, settings: Settings) -> Training:
+        given = settings["min_categories"]
+        for least in (
+            given.values() if isinstance(given, dict) else given if isinstance(given, list) else [given]
+        ):
+            if given is not None:
+                whole_number("min_categories", least)
+        return CategoricalTraining(settings, Categories)
 
     @property
     def feature_log_prob_(self) -> list[list[list[float]]]:
         """By column, then by class, then in the order of `categories_`."""
-        return [column.table(ordered(column.known)) for column in self._estimates().columns()]
+        classes = self.classes_
+        tables = [column.tables(classes)[0] for column in self._columns()]
+        by_category = [list(map(table.look_up, ordered(table.known))) for table in tables]
+        return [[[logs[k] for logs in each] for k in range(len(classes))] for each in by_category]

@@ -4,20 +4,24 @@ Subtraction can leave only rounding: the squares of [1, 2, 3, 1e9] hold no trace
 values' spread. So from then on the moments carry their *slack*, and a result that it could spoil is
 refused. The slack is a bound on the error of their sum, and a bound on the error of their squares
 that holds while the mean is at an anchor. Wherever the mean moves, an error e in the sum adds 2·e·distance.
+
+Nor can rounded squares tell a spread too small to see from none at all. The *fingerprint* can: it holds
+exact sums n, Σb and Σb² of the values' bits, and n·Σb² = (Σb)² only if all the values are equal.
 """
 
 from __future__ import annotations
 
 from math import sqrt
+from struct import unpack
 
 from ..cells import less
-from ..errors import PynbError, never_learned, shown
+from ..errors import PynbError, never_learned, only_rounding, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Key, Moments, Slack
+    from ..hints import Fingerprint, Key, Moments, Slack
 
-EPSILON = 1.2e-16 if 1 + 1.2e-16 > 1 else 6e-8  # one rounding; some boards have 32-bit floats
+EPSILON = 1.2e-16  # one rounding
 TOLERANCE = 1e-6
 
 
@@ -46,19 +50,26 @@ def first_slack(weight: float, mean: float, squares: float) -> Slack:
 
 
 def are_same(total: Moments, part: Moments, slack: Slack) -> bool:
-    weight, mean, squares, _ = total
+    weight, mean, squares, _, _ = total
     mean_slack = 100 * slack[0] / weight
     squares_slack = 4 * slack[1] + (2 * abs(mean - slack[2]) + mean_slack) * mean_slack * weight
     return abs(part[1] - mean) <= mean_slack and abs(part[2] - squares) <= TOLERANCE * squares + squares_slack
 
 
-def separated(column: Key, total: Moments, part: Moments, unweighted: bool) -> Moments | None:
-    """The inverse of `combined`.
+def separated(
+    column: Key, total: Moments, part: Moments, unweighted: bool, others: list[Moments]
+) -> Moments | None:
+    """The inverse of `combined`. `others` are the moments of the other classes.
 
-    >>> separated("x", (3.0, 3.0, 14.0, None), (1.0, 6.0, 0.0, None), True)[:3]
+    >>> separated("x", (3.0, 3.0, 14.0, None, None), (1.0, 6.0, 0.0, None, None), True, [])[:3]
     (2.0, 1.5, 0.5)
     """
-    (weight, mean, squares, old_slack), (part_weight, part_mean, part_squares, _) = total, part
+    if 1 + EPSILON == 1:
+        raise PynbError(
+            f"column {shown(column)}: numbers cannot be forgotten with 32-bit floats; fit the model again"
+        )
+    (weight, mean, squares, old_slack, whole), (part_weight, part_mean, part_squares, _, gone) = total, part
+    fingerprint = whole and gone and (whole[0] - gone[0], whole[1] - gone[1], whole[2] - gone[2])
     slack = old_slack or first_slack(weight, mean, squares)
     left, gap = less(weight, part_weight, "column", column), part_mean - mean
     if not left:
@@ -82,22 +93,21 @@ def separated(column: Key, total: Moments, part: Moments, unweighted: bool) -> M
     if left_squares < -4 * squares_slack or (one_row and left_squares > 4 * squares_slack):
         raise never_learned("column", column)
     if left_squares * TOLERANCE >= squares_slack > 0:
-        return left, left_mean, left_squares, slack
-    value = one_value(left_mean, mean_slack, 0.0 if left == 1 else squares_slack / left)
-    if value is None or not (one_row or left_squares <= squares_slack):
-        raise PynbError(f"column {shown(column)}: forgetting would leave only rounding; fit the model again")
-    return left, value, 0.0, (slack[0] + abs(value - left_mean) * left, 0.0, value)
+        return left, left_mean, left_squares, slack, fingerprint
+    value = only_value(fingerprint)
+    if value is not None and left_squares <= 4 * squares_slack and abs(value - left_mean) <= 4 * mean_slack:
+        return left, value, 0.0, None, fingerprint
+    deviations = [sqrt(each[2] / each[0]) for each in others if each[2]]
+    if one_row and mean_slack <= (TOLERANCE * min(deviations) if deviations else 1e-10 * abs(left_mean)):
+        guesses = [each[1] for each in others if not each[2]] + [0.0, float(f"{left_mean:.9g}"), left_mean]
+        value = next(guess for guess in guesses if abs(guess - left_mean) <= mean_slack)
+        return left, value, 0.0, (slack[0] + abs(value - left_mean), 0.0, value), None
+    raise only_rounding("column", column)
 
 
-def one_value(mean: float, mean_slack: float, hidden_variance: float) -> float | None:
-    """The value of a column whose spread has gone, or None if rounding may hide one that matters.
-
-    A round mean is itself a sign that there is none.
-    """
-    rounded = 0.0 if abs(mean) <= mean_slack else float(f"{mean:.4g}")
-    is_round = abs(rounded - mean) <= mean_slack
-    value = rounded if is_round else mean
-    negligible = abs(value) * (3e-5 if is_round else 3e-6) if value else sqrt(TOLERANCE)
-    return (
-        value if sqrt(hidden_variance) <= negligible and mean_slack <= TOLERANCE * (abs(value) or 1) else None
-    )
+def only_value(fingerprint: Fingerprint | None) -> float | None:
+    """The value that all rows have, if the fingerprint proves that there is one."""
+    count, total, squares = fingerprint or (0, 0, 0)
+    if count > 0 and count * squares == total * total and 0 <= total // count < 2**64:
+        return unpack("<d", (total // count).to_bytes(8, "little"))[0]  # type: ignore[no-any-return]
+    return None

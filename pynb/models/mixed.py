@@ -1,227 +1,174 @@
-"""Naive Bayes for a table of unlike columns: each goes to the likelihood of its kind.
-
-A class's summary is {column: the statistics of its kind}.
-"""
+"""Naive Bayes for a table of unlike columns. `kinds` names a column's kind, or else its first value decides."""
 
 from __future__ import annotations
 
-from ..cells import one_of
-from ..errors import PynbError, shown
-from ..likelihood import TableLikelihood, transposed
+from math import isfinite
+
+from ..cells import is_missing, is_numpy_time, one_of, plain, to_float
+from ..column import Column
+from ..errors import PynbError, bad_cell, shown
 from ..saved import require
-from .categorical import WithCategories
-from .gaussian import WithCurves
-from .groups import Group, MixedScorer
-from .guessing import check_fit, deciding_value, kind_of
-from .kinds import KINDS, Ignored
+from ..tables import Table
+from ..training import Training, both_kinds
+from .categorical import Categories, Flags, WithCategories
+from .gaussian import Gaussian, WithCurves
+from .text import text_column
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Mapping, Sequence
+    from ..hints import Any, Callable, GivenPriors, Iterable, Key, Label, Mapping, Sequence, Settings, Weights
+    from ..journal import Journal
+    from ..rows import Block
 
-    from ..hints import Any, Edits, GivenPriors, Key, Logs, Settings, Summary, Weights
-    from ..rows.columns import Columns
-    from ..rows.examples import TrainingBlock
+# What files have in place of a value. It is a category, but says nothing of the cells after it.
+PLACEHOLDERS = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "missing", "unknown", "\\n")
 
 
-class Mixed(TableLikelihood):
-    """Asks each kind about its own columns. `firsts` has the value from which each guessed kind came."""
+class Ignored(Column):
+    """A column that is passed over, or whose kind no value has decided yet."""
+
+    kind = "ignore"
+
+    def summary(self, cells: Sequence[Any], weights: Weights) -> None:
+        return None
+
+    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> bool:
+        return self.key in (self.settings["kinds"] or ())
+
+    def tables(self, classes: list[Label]) -> list[Table]:
+        return [Table(self.key)]
+
+    def load(self, data: Any, weight: float) -> None:
+        require(False, "an ignored column has no statistics", self.key)
+
+
+KINDS: dict[str, Callable[..., Column]] = {
+    "gaussian": Gaussian,
+    "categorical": Categories,
+    "bernoulli": Flags,
+    "text": text_column,
+    "ignore": Ignored,
+}
+OWN_KINDS = tuple(KINDS)
+
+
+def register_kind(name: str, kind: type[Column]) -> None:
+    """Let `MixedNB` have columns of your own kind. Do so before you load a model that has one, too."""
+    if not (isinstance(name, str) and isinstance(kind, type) and issubclass(kind, Column)):
+        raise PynbError(f"register_kind takes a name and a subclass of Column, not {shown((name, kind))}")
+    if name in OWN_KINDS:
+        raise PynbError(f"the kind {shown(name)} is pynb's own; choose another name")
+    KINDS[name] = kind
+
+
+def kind_of(value: Any) -> str:
+    is_number = type(value) is float or not (type(plain(value)) is bool or is_missing(to_float(value)))
+    return "gaussian" if is_number else "categorical"
+
+
+def spells_number(value: str) -> bool:
+    try:
+        return isfinite(float(value))
+    except ValueError:
+        return False
+
+
+def measures_time(value: Any) -> bool:
+    """A duration, or a moment within a day. As a category it would hardly ever come again. A date may."""
+    if is_numpy_time(value):
+        return bool(value.dtype.kind == "m" or value != value.astype("M8[D]"))
+    return hasattr(value, "total_seconds") or any(
+        [getattr(value, unit, 0) for unit in ("hour", "minute", "second")]
+    )
+
+
+def deciding_value(values: Iterable[Any]) -> tuple[Any, bool]:
+    """The first real value, or else a placeholder, or else None; and whether it is real."""
+    placeholder = None
+    for value in values:
+        if isinstance(value, str) and value.lower().strip(" \t\r\n-–—?.*_") in PLACEHOLDERS:
+            placeholder = value
+        elif not is_missing(value):
+            return value, True
+    return placeholder, False
+
+
+class MixedTraining(Training):
+    kinds = KINDS
 
     def __init__(self, settings: Settings) -> None:
         given = settings["kinds"]
         if given is not None and not isinstance(given, dict):
             raise PynbError(f"kinds must be a dict of column: kind, not {shown(given)}")
-        self.settings, self.given = settings, given or {}
-        for column, kind in self.given.items():
-            one_of(f"the kind of column {shown(column)}", kind, sorted(KINDS))
-        self.kinds: dict[Key, str] = dict(self.given)
-        self.firsts: dict[Key, Any] = {}
-        names = {"gaussian", "categorical", Ignored.name} | set(self.given.values())
-        self.parts = {name: KINDS[name].within(settings) for name in sorted(names)}
-        self.grouping: tuple[Any, Any, list[Group]] = None, None, []
+        self.given: dict[Key, str] = given or {}
+        for key, kind in self.given.items():
+            one_of(f"the kind of column {shown(key)}", kind, sorted(self.kinds))
+        super().__init__(settings, self.kinds["categorical"])
+        self.kind(None, settings, self.header)
 
-    def twin(self, parts: dict[str, Any]) -> Mixed:
-        twin = type(self)(dict(self.settings, kinds=None))
-        twin.given, twin.kinds, twin.firsts, twin.parts = (
-            self.given,
-            dict(self.kinds),
-            dict(self.firsts),
-            parts,
-        )
-        return twin
+    def new_column(self, key: Key, guess: str = "ignore") -> Any:
+        kind = self.given.get(key, guess)
+        column = self.kinds[kind](key, self.settings, self.header)
+        column.kind = kind
+        return column
 
-    def kind(self, column: Key) -> str:
-        return self.kinds.get(column, Ignored.name)
+    def column_of_kind(self, key: Key, kind: Any) -> Any:
+        choices = [self.given[key]] if key in self.given else ["categorical", "gaussian"]
+        return self.new_column(key, one_of(f"the kind of column {shown(key)}", kind, choices))
 
-    def by_kind(self, summary: Summary) -> dict[str, Summary]:
-        shares: dict[str, Summary] = {name: {} for name in self.parts}
-        for column, statistics in summary.items():
-            shares[self.kinds[column]][column] = statistics
-        return shares
-
-    def groups(self, columns: Columns) -> list[Group]:
-        order, categories, groups = self.grouping
-        if order is not columns.in_order() or categories is not columns.categories:
-            positions: dict[str, list[int]] = {}
-            for position, column in enumerate(columns.in_order()):
-                positions.setdefault(self.kind(column), []).append(position)
-            names = sorted(positions, key=lambda name: (name == Ignored.name, name))
-            groups = [Group(self.parts[name], columns, positions[name]) for name in names]
-            self.grouping = columns.in_order(), columns.categories, groups
-        return groups
-
-    # Which column is of which kind
-
-    def adapted(self, block: TrainingBlock) -> Mixed:
-        twin = self.twin({name: part.adapted(block) for name, part in self.parts.items()})
+    def columns_for(self, block: Block, journal: Journal) -> list[Any]:
         if type(block.keys) is range:
-            self.check_given(block.keys)
-        for column in block.declared:
-            if column in self.kinds and column not in self.given:
-                twin.note_kind(column, "categorical")
-        if not all(key in self.firsts or key in self.given for key in block.keys):
-            for column, values, _ in transposed(block.rows, None, block.keys):
-                if column not in self.firsts and column not in self.given:
-                    twin.guess(column, values, column in block.declared)
-        return twin
+            self.check()
+        for key, column, cells in zip(block.keys, super().columns_for(block, journal), block.columns()):
+            if key not in self.given:
+                self.guess(column, cells, key in block.declared, journal)
+        return [self.columns[key] for key in block.keys]
 
-    def guess(self, column: Key, values: Sequence[Any], declared: bool) -> None:
-        first, is_placeholder = deciding_value(column, values, declared)
-        if first is not None:
-            self.kinds.setdefault(column, "categorical" if declared else kind_of(first))
-            if not is_placeholder:
-                self.firsts[column] = first
-
-    def note_kind(self, column: Key, kind: str) -> None:
-        if self.kinds.setdefault(column, kind) != kind:
-            raise PynbError(
-                f"column {shown(column)}: it is both {self.kinds[column]} and {kind}; name it in kinds"
-            )
-
-    def merged(self, other: Mixed, vocabularies: Iterable[Collection[Key]]) -> Mixed:
-        twin = self.twin(
-            {name: part.merged(other.parts[name], vocabularies) for name, part in self.parts.items()}
+    def guess(self, column: Any, cells: Sequence[Any], declared: bool, journal: Journal) -> None:
+        """Give the column the kind of its first value, if it has none yet. The rest must be like that value."""
+        key = column.key
+        first, is_real = (
+            (0.0, True) if column.kind == "gaussian" else deciding_value(getattr(column, "known", ()))
         )
-        for column, kind in other.kinds.items():
-            twin.note_kind(column, kind)
-        twin.firsts.update(other.firsts)
-        return twin
+        if not is_real:
+            first, is_real = deciding_value(cells)
+            if isinstance(first, str) and not declared and spells_number(first):
+                raise bad_cell(
+                    key, first, "is a number left as text; convert it, or name the column in kinds"
+                )
+        if first is not None and column.kind == "ignore":
+            column = self.new_column(key, "categorical" if declared else kind_of(first))
+            journal.put(self.columns, key, column)
+        if declared and column.kind == "gaussian":
+            raise both_kinds(key, "gaussian", "categorical")
+        like = kind_of(first)
+        usual = {int, float, type(None)} if like == "gaussian" else {str, bool, type(None)}
+        for value in cells if is_real and not set(map(type, cells)) <= usual else ():
+            if is_missing(value):
+                continue
+            if kind_of(value) != like:
+                raise bad_cell(
+                    key, value, f"does not fit, as the column began as {column.kind}; set it in kinds"
+                )
+            if measures_time(value) and not declared:
+                raise bad_cell(key, value, "is a time; convert it to a number, or name the column in kinds")
 
-    def without(self, emptied: Collection[Key]) -> Mixed:
-        if not emptied:
-            return self
-        twin = self.twin({name: part.without(emptied) for name, part in self.parts.items()})
-        for column in emptied:
-            twin.firsts.pop(column, None)
-            if column not in self.given:
-                twin.kinds.pop(column, None)
-        return twin
-
-    def check_columns(self, columns: Columns) -> None:
-        self.check_given(columns.known)
-
-    def check_given(self, names: Any) -> None:
-        lacking = [column for column in self.given if column not in names]
+    def check(self) -> None:
+        names = self.header.known
+        lacking = [key for key in self.given if key not in names]
         if lacking and (type(names) is range or any(name not in self.given for name in names)):
             raise PynbError(
                 f"column {shown(lacking[0])}: kinds names it, but the columns are {shown(list(names))}; "
                 "correct the name, or train on a row that has it, if only as None"
             )
 
-    # The rest is each kind's own work.
-
-    def summarize_column(self, column: Key, values: Sequence[Any], weights: Weights) -> Any:
-        if column in self.firsts:
-            check_fit(column, values, self.firsts[column], self.kinds[column])
-        return self.parts[self.kind(column)].summarize_column(column, values, weights)
-
-    def add(self, total: Summary, part: Summary) -> Edits:
-        return [
-            edit for name, share in self.by_kind(part).items() for edit in self.parts[name].add(total, share)
-        ]
-
-    def add_row(self, total: Summary, columns: Columns, cells: Sequence[Any]) -> Edits | None:
-        edits: Edits = []
-        for group in self.groups(columns) if len(self.kinds) >= len(cells) else ():
-            more = group.kind.add_row(total, group, group.cells(cells))  # type: ignore[arg-type]
-            if more is None:
-                return None
-            edits += more
-        return edits
-
-    def subtract(self, total: Summary, part: Summary, weight_left: float) -> Edits:
-        totals, edits = self.by_kind(total), []
-        for name, share in self.by_kind(part).items():
-            edits += self.parts[name].subtract(totals[name], share, weight_left)
-        # Those edits change copies of `total`, so the columns that they touch are carried back.
-        return edits + [
-            (lambda column: carry(column, totals[self.kinds[column]], total), column) for column in part
-        ]
-
-    def categories_in(self, summary: Summary) -> dict[Key, Collection[Key]]:
-        return joined_dicts(
-            self.parts[name].categories_in(share) for name, share in self.by_kind(summary).items()
-        )
-
-    def bags_in(self, summary: Summary) -> dict[Key, Summary]:
-        return joined_dicts(self.parts[name].bags_in(share) for name, share in self.by_kind(summary).items())
-
-    def keeping(self, summary: Summary, kept: Any) -> Summary:
-        return joined_dicts(
-            self.parts[name].keeping(share, kept) for name, share in self.by_kind(summary).items()
-        )
-
-    def state(self) -> dict[str, Any]:
-        return {name: part.state() for name, part in self.parts.items() if part.state()}
-
-    def restore(self, state: Any) -> None:
-        require(type(state) is dict and set(state) <= set(self.parts), "unknown state", state)
-        for name, part in self.parts.items():
-            part.restore(state.get(name, {}))
-
-    def to_saved(self, summary: Summary) -> Any:
-        return {
-            column: [self.kinds[column], self.parts[self.kinds[column]].save_column(statistics)]
-            for column, statistics in summary.items()
-        }
-
-    def load_column(self, column: Key, data: Any, weight: float) -> Any:
-        require(type(data) is list and len(data) == 2, "expected a kind and its statistics", data)
-        name = one_of(
-            "a column's kind",
-            data[0],
-            [self.given[column]] if column in self.given else ["categorical", "gaussian"],
-        )
-        self.note_kind(column, name)
-        statistics = self.parts[name].load_column(column, data[1], weight)
-        if column not in self.given and column not in self.firsts:
-            self.guess(
-                column, list(self.parts[name].categories_in({column: statistics}).get(column, [0.0])), True
-            )
-        return statistics
-
-    def estimate(self, summaries: list[Summary], columns: Columns, log_priors: Logs) -> MixedScorer:
-        self.check_columns(columns)
-        return MixedScorer(columns.in_order(), self.groups(columns), summaries, log_priors)
-
-
-def carry(column: Key, source: Summary, target: Summary) -> None:
-    if column in source:
-        target[column] = source[column]
-    else:
-        target.pop(column, None)
-
-
-def joined_dicts(dicts: Iterable[dict[Key, Any]]) -> dict[Key, Any]:
-    return {key: value for each in dicts for key, value in each.items()}
-
 
 class WithKinds(WithCurves, WithCategories):
     @property
     def kinds_(self) -> dict[Key, str]:
         """The kind of each column that has one."""
-        kinds = self._fitted().likelihood.kinds  # type: ignore[attr-defined]
-        return {key: kinds[key] for key in self._kinds() if key in kinds}
+        given = self._fitted().settings["kinds"] or ()
+        return {key: kind for key, kind in self._kinds().items() if kind != "ignore" or key in given}
 
 
 class MixedNB(WithKinds):
@@ -255,5 +202,5 @@ class MixedNB(WithKinds):
     ) -> None:
         self._configure(kinds=kinds, alpha=alpha, fit_prior=fit_prior, class_prior=class_prior)
 
-    def _likelihood(self, settings: Settings) -> Mixed:
-        return Mixed(settings)
+    def _new_training(self, settings: Settings) -> Training:
+        return MixedTraining(settings)

@@ -1,103 +1,183 @@
-"""Counting. A *bag* is {"counts": {feature: count}, "total": what they are shares of}."""
+"""What every column that counts has in common: categories, flags, rows of counts and words.
+
+    P(feature | class) = (count + alpha) / (total + alpha · outcomes)
+
+A class's statistics are a *bag*: {"counts": {feature: count}, "total": what they are shares of}.
+"""
 
 from __future__ import annotations
 
 from math import fsum
 
-from ..cells import amount, less
+from ..cells import amount, less, one_of, ordered
+from ..column import Column
 from ..errors import never_learned, shown
-from ..likelihood import TableLikelihood, replacing_entries
-from ..saved import LEEWAY, fields, read_counts, read_number
+from ..probability import log_ratio
+from ..saved import LEEWAY, fields, read_counts, read_key, read_list, read_number
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Collection, Counts, Edits, Key, Settings, Summary
+    from ..header import Header
+    from ..hints import Any, Bag, Callable, Collection, Counts, Key, Label, Logs, Sequence, Settings, Weights
+    from ..journal import Journal
 
-EMPTY_BAG = {"counts": {}, "total": 0}
-
-
-def adding_counts(total: Counts, part: Counts) -> Edits:
-    return [(total.update, {key: total.get(key, 0) + count for key, count in part.items()})]
+EMPTY_BAG: Bag = {"counts": {}, "total": 0}
 
 
-def subtracting_counts(total: Counts, part: Counts, what: str, emptied: bool) -> Edits:
-    """If the class is `emptied`, no count may be left."""
-    left = {key: less(total.get(key, 0), count, what, key) for key, count in part.items() if count}
-    for key in total if emptied else ():
-        if left.get(key, total[key]):
-            raise never_learned(what, key)
-    return replacing_entries(total, left)
-
-
-def bag_of(counts: Counts) -> Summary:
-    return {"counts": counts, "total": sum(counts.values())}
-
-
-def adding_bag(total: Summary, part: Summary) -> Edits:
-    edits = adding_counts(total["counts"], part["counts"])
-    return edits + [(total.update, {"total": total["total"] + part["total"]})]
-
-
-def subtracting_bag(total: Summary, part: Summary, what: str, emptied: bool) -> Edits:
-    edits = subtracting_counts(total["counts"], part["counts"], what, emptied)
-    return edits + [
-        (total.update, {"total": less(total["total"], part["total"], "the total of every", what)})
-    ]
+def bag_of(counts: Counts) -> Bag | None:
+    return {"counts": counts, "total": sum(counts.values())} if counts else None
 
 
 def within(counts: Counts, kept: Collection[Key]) -> Counts:
     return {key: count for key, count in counts.items() if key in kept}
 
 
-def read_bag(data: Any, most: float = 1e300) -> Summary:
-    counts, total = fields(data, "counts", "total")
-    counts = read_counts(counts)
-    expected = fsum(counts.values())
-    return {"counts": counts, "total": read_number(total, expected / LEEWAY, min(expected, most) * LEEWAY)}
+def in_order(counts: Counts) -> Counts:
+    """For a file, where the order in which features came would spell out the rows."""
+    return {key: counts[key] for key in ordered(counts)}
 
 
-class Tallied(TableLikelihood):
-    """A kind of column whose statistics are a bag of counts."""
+def add_counts(total: Counts, part: Counts, journal: Journal) -> None:
+    journal.update(total, {key: total.get(key, 0) + count for key, count in part.items()})
 
-    feature = "category"
 
-    def __init__(self, alpha: Any) -> None:
-        self.alpha = amount("alpha", alpha)
+def subtract_counts(total: Counts, part: Counts, what: str, journal: Journal) -> None:
+    for key, count in part.items():
+        journal.put(total, key, less(total.get(key, 0), count, what, key) or None)
 
-    @classmethod
-    def within(cls, settings: Settings) -> TableLikelihood:
-        return cls(settings["alpha"])
 
-    def add(self, total: Summary, part: Summary) -> Edits:
-        edits: Edits = [(total.update, {column: bag for column, bag in part.items() if column not in total})]
-        for column, bag in part.items():
-            if column in total:
-                edits += adding_bag(total[column], bag)
-        return edits
+class Tally(Column):
+    feature = "feature"  # what a message calls one
+    fixed = False  # whether pruning has closed its vocabulary
 
-    def subtract(self, total: Summary, part: Summary, weight_left: float) -> Edits:
-        self.check_room(total, part, weight_left)
-        edits: Edits = []
-        for column, bag in part.items():
-            edits += subtracting_bag(
-                total[column], bag, f"column {shown(column)}, {self.feature}", not weight_left
+    def __init__(self, key: Key, settings: Settings, header: Header) -> None:
+        super().__init__(key, settings, header)
+        self.alpha = amount("alpha", settings.get("alpha", 1))
+        self.known: dict[Key, Any] = {}  # the vocabulary
+        self.offered = self.passed_over = 0.0  # counts, since the vocabulary was fixed or loaded
+
+    def is_empty(self) -> bool:
+        return not (self.statistics or self.known or self.fixed)
+
+    def restricted(self, bag: Bag, kept: Collection[Key]) -> Bag | None:
+        return bag_of(within(bag["counts"], kept))
+
+    def add(self, label: Label, part: Bag, journal: Journal) -> None:
+        new = [feature for feature in part["counts"] if feature not in self.known]
+        if self.fixed:
+            journal.assign(self, "offered", self.offered + sum(part["counts"].values()))
+            journal.assign(
+                self, "passed_over", self.passed_over + sum([part["counts"][each] for each in new])
             )
-            if not less(total[column]["total"], bag["total"], "column", column):
-                edits += replacing_entries(total, {column: None})
-        for column in total if not weight_left else ():
-            if column not in part:
-                raise never_learned("column", column)
-        return edits
+            part = self.restricted(part, self.known) or EMPTY_BAG
+        elif new:
+            self.meet(new, journal)
+        if label in self.statistics:
+            self.add_to(self.statistics[label], part, journal)
+        elif part["total"]:
+            journal.put(self.statistics, label, part)
 
-    def weight_of(self, statistics: Any) -> float:
-        return statistics["total"]  # type: ignore[no-any-return]
+    def meet(self, features: list[Key], journal: Journal) -> None:
+        journal.update(self.known, dict.fromkeys(features, True))
 
-    def load_column(self, column: Key, data: Any, weight: float) -> Summary:
-        return read_bag(data, weight)
+    def add_to(self, bag: Bag, part: Bag, journal: Journal) -> None:
+        add_counts(bag["counts"], part["counts"], journal)
+        journal.put(bag, "total", bag["total"] + part["total"])
 
-    def categories_in(self, summary: Summary) -> dict[Key, Collection[Key]]:
-        return {column: bag["counts"] for column, bag in summary.items()}
+    def forget(
+        self, label: Label, cells: Sequence[Any], weights: Weights, left: float, journal: Journal
+    ) -> None:
+        part = self.summary(cells, weights)
+        part = self.restricted(part, self.known) if part and self.fixed else part
+        if not part:
+            return
+        bag, what = (
+            self.learned(label),
+            self.feature if self.key is None else f"column {shown(self.key)}, {self.feature}",
+        )
+        self.subtract_from(bag, part, what, left, journal)
+        for feature, count in bag["counts"].items() if not (left and bag["total"]) else ():
+            if count:
+                raise never_learned(what, feature)
+        if not bag["total"]:
+            journal.put(self.statistics, label, None)
+        for feature in part["counts"] if not self.fixed else ():
+            if not any(feature in each["counts"] for each in self.statistics.values()):
+                journal.put(self.known, feature, None)
 
+    def subtract_from(self, bag: Bag, part: Bag, what: str, left: float, journal: Journal) -> None:
+        subtract_counts(bag["counts"], part["counts"], what, journal)
+        journal.put(bag, "total", less(bag["total"], part["total"], "the total of every", what))
 
-def bags_of(key: Key, summaries: list[Summary]) -> list[Summary]:
-    return [summary.get(key, EMPTY_BAG) for summary in summaries]
+    def fix(self, kept: Collection[Key]) -> None:
+        """Keep only these features, from now on. It is for a copy, and so needs no journal."""
+        bags = {label: self.restricted(bag, kept) for label, bag in self.statistics.items()}
+        self.statistics = {label: bag for label, bag in bags.items() if bag}
+        self.known, self.fixed = dict.fromkeys(kept, True), True
+
+    def merge(self, other: Tally, journal: Journal) -> None:
+        if other.fixed:  # Counts from one model alone would pass for strong evidence.
+            self.fix(within(other.known, self.known) if self.fixed else other.known)
+        elif not self.fixed:
+            self.meet(list(other.known), journal)
+        super().merge(other, journal)
+
+    # Estimating
+
+    def in_use(self) -> tuple[Collection[Key], dict[Label, Bag]]:
+        """The features and the bags that estimating reads."""
+        return self.known, self.statistics
+
+    def outcomes(self, known: Collection[Key]) -> int:
+        return len(known)
+
+    def smoothing(self, totals: Sequence[float], outcomes: int) -> Callable[[Logs], Logs]:
+        """The function from a feature's count in each class to its log probability in each."""
+        alpha, wholes = self.alpha, [total + self.alpha * outcomes for total in totals]
+        return lambda counts: [log_ratio(count + alpha, whole) for count, whole in zip(counts, wholes)]
+
+    def estimated(self, classes: list[Label]) -> tuple[Collection[Key], list[Counts], Callable[[Logs], Logs]]:
+        """The features, each class's counts, and their `smoothing`."""
+        known, by_label = self.in_use()
+        bags = [by_label.get(label, EMPTY_BAG) for label in classes]
+        smoothing = self.smoothing([bag["total"] for bag in bags], self.outcomes(known))
+        return known, [bag["counts"] for bag in bags], smoothing
+
+    def counts_by_class(self, classes: list[Label], features: Sequence[Key]) -> list[list[float]]:
+        return [[float(counts.get(each, 0)) for each in features] for counts in self.estimated(classes)[1]]
+
+    def strengths(self, label: Label) -> list[tuple[Key, float]]:
+        known, bags = self.in_use()
+        own, others = bags.get(label, EMPTY_BAG), [bags[other] for other in sorted(bags) if other != label]
+        rest: Counts = {}
+        for bag in others:
+            for feature, count in bag["counts"].items():
+                rest[feature] = rest.get(feature, 0) + count
+        totals, found = (own["total"], fsum([bag["total"] for bag in others])), []
+        smoothed = self.smoothing(totals, self.outcomes(known))
+        for feature in ordered(known) if self.alpha or all(totals) else ():
+            counts = own["counts"].get(feature, 0), rest.get(feature, 0)
+            if self.alpha or any(counts):
+                inside, outside = smoothed(counts)
+                found.append((feature if self.key is None else (self.key, feature), inside - outside))
+        return found
+
+    # The saved form
+
+    def save(self, statistics: Bag) -> Bag:
+        return {"counts": in_order(statistics["counts"]), "total": statistics["total"]}
+
+    def load(self, data: Any, weight: float) -> Bag:
+        counts, total = fields(data, "counts", "total")
+        counts = read_counts(counts)
+        expected = fsum(counts.values())
+        return {"counts": counts, "total": read_number(total, expected / LEEWAY, expected * LEEWAY)}
+
+    def state(self) -> dict[str, Any]:
+        uncounted = set(self.known).difference(*[bag["counts"] for bag in self.statistics.values()])
+        state: dict[str, Any] = {"uncounted": ordered(uncounted)} if uncounted else {}
+        return dict(state, fixed=True) if self.fixed else state
+
+    def restore(self, state: dict[str, Any]) -> None:
+        self.known.update(dict.fromkeys(read_list(state.pop("uncounted", []), read_key), True))
+        self.fixed = bool(one_of("fixed", state.pop("fixed", False), (False, True)))

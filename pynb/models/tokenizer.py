@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from ..cells import as_list, one_of, whole_number
+from ..cells import as_list, one_of, tally_lists, whole_number
 from ..errors import PynbError, shown
-from ..rows.lists import tally_lists
 from .words import EMOJI, ZERO_WIDTH_JOINER, folded, role_of, words_of
 
 TYPE_CHECKING = False

@@ -5,19 +5,25 @@ from __future__ import annotations
 from math import isfinite
 
 from ..cells import one_of, plain
-from ..classifier.copying import FORMAT_VERSION, TRAINING_FIELDS, restored, training_data
+from ..copying import (
+    FORMAT_VERSION,
+    TRAINING_FIELDS,
+    model_with,
+    restore,
+    training_data,
+    unknown_version,
+    upgraded,
+)
 from ..errors import PynbError, shown
 from ..models.bernoulli import BernoulliNB
 from ..models.calibrated import CalibratedNB
 from ..models.categorical import CategoricalNB
-from ..models.complement import ComplementNB
+from ..models.counts import ComplementNB, MultinomialNB
 from ..models.gaussian import GaussianNB
 from ..models.mixed import MixedNB
-from ..models.multinomial import MultinomialNB
 from ..models.text import TextNB
 from ..saved import DEEPEST, fields, read_key, read_mapping, require
 from .json_text import from_json, to_json
-from .upgrade import FIRST_PARAMETERS, from_version_1
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,6 +40,7 @@ MODELS: dict[str, type[Classifier]] = {
     "MixedNB": MixedNB,
     "CalibratedNB": CalibratedNB,
 }
+LATER_PARAMETERS = {"TextNB": ["analyzer"], "CalibratedNB": ["analyzer", "ngram_range"]}
 
 
 def to_document(model: Classifier) -> dict[str, Any]:
@@ -97,22 +104,19 @@ def read_setting(data: Any) -> Any:
 def from_document(document: Any) -> Classifier:
     """The model that parsed JSON describes."""
     require(type(document) is dict and document.get("format") == "pynb", 'no "format": "pynb"', document)
-    version = document.get("version")
-    if type(version) is not int or not 1 <= version <= FORMAT_VERSION:
-        raise PynbError(
-            f"format version {shown(version)} is unknown: this pynb reads 1 to {FORMAT_VERSION}; upgrade it"
-        )
-    if version == 1:
-        document = from_version_1(document)
-    name, given = fields(document, "format", "version", "model", "params", *TRAINING_FIELDS)[2:4]
-    model_type = MODELS[one_of("the model", name, sorted(MODELS))]
+    if document.get("version") not in (1, 2, FORMAT_VERSION):
+        raise unknown_version(document.get("version"))
+    name, given = one_of("the model", document.get("model"), sorted(MODELS)), document.get("params")
     require(type(given) is dict, "expected an object of parameters", given)
     # A parameter that is newer than the file takes its default, which must be how pynb behaved before.
-    params = {
-        name: value for name, value in model_type().get_params().items() if name not in FIRST_PARAMETERS
-    }
-    params.update({name: read_setting(value) for name, value in given.items()})
-    fields(params, *sorted(model_type().get_params()))
-    model = model_type._with(params)
-    model._training = restored(model._blank(), document)
+    defaults = MODELS[name]().get_params()
+    params = {later: defaults[later] for later in LATER_PARAMETERS.get(name, ()) if later in defaults}
+    params.update({key: read_setting(value) for key, value in given.items()})
+    fields(params, *sorted(defaults))
+    model: Classifier = model_with(MODELS[name], params)
+    training = model._blank()
+    data = upgraded(
+        {key: value for key, value in document.items() if key not in ("format", "model", "params")}, training
+    )
+    model._training = restore(training, data)
     return model

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pynb import CategoricalNB, GaussianNB, TextNB
-from pynb.classifier.explanation import Explanation, aligned
+from pynb.explanation import Explanation, aligned
 
 
 def cells(line):

@@ -179,7 +179,7 @@ def sql_value(cell):
 def sql_table(model, rows):
     """The statements that make the table `model`, with an `id` first."""
     keys = list(model._kinds())
-    names = [f"x{key}" if model._fitted().columns.positional else str(key) for key in keys]
+    names = [f"x{key}" if model._fitted().header.width else str(key) for key in keys]
     rows = [in_order(model, row) for row in rows]
     columns = ["row_id INTEGER"]
     for name, cells in zip(names, zip(*rows)):

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pynb import BernoulliNB, ComplementNB, MultinomialNB, TextNB
-from pynb.models.frequencies import Frequencies
 from tests.support import close_to
 
 

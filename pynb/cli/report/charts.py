@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from ...classifier.explanation import printable
+from ...explanation import printable
 from ..output import shorten
 from .findings import Bell
 

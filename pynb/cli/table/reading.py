@@ -87,7 +87,7 @@ def _form_of_rows(model: Classifier, keys: list[Any]) -> type:
     """Tuples are quicker than dicts. But they give no names, and training may have left no one order."""
     if not hasattr(model, "classes_"):
         return str if type(model).__name__ == "TextNB" else tuple if keys[0] == 0 else dict
-    return str if not model._kinds() else tuple if model._fitted().columns.list_width == len(keys) else dict
+    return str if not model._kinds() else tuple if model._fitted().header.list_width == len(keys) else dict
 
 
 def bad_target(target: Categories, trouble: str, other_fix: str = "") -> PynbError:

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+from .scorer import ODDS, terms_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Key, Label, Logs, Term
+    from .hints import Key, Label, Logs, Term
+    from .rows import Block
+    from .scorer import Scorer
+    from .training import Training
 
 # Control codes, line breaks, overrides of the writing direction, and halves of characters.
 CONTROLS = ((0, 0x1F), (0x7F, 0x9F), (0x2028, 0x202E), (0x2066, 0x2069), (0xD800, 0xDFFF))
@@ -68,6 +73,20 @@ class Explanation:
 
     def _name(self, k: int) -> str:
         return shortened(printable(self._classes[k]), LABEL_WIDTH)
+
+
+def explained(training: Training, scorer: Scorer, block: Block) -> Explanation:
+    """The explanation of a block of one row. A column may have several tables, whose terms add up."""
+    [scores], _ = scorer.scores(block, ODDS)
+    places: dict[Key, int] = {}
+    terms: list[Term] = []
+    for feature, logs in terms_of(scorer.placed(block.keys), block.row(0)):
+        place = places.setdefault(feature, len(terms))
+        if place == len(terms):
+            terms.append((feature, logs))
+        elif logs:
+            terms[place] = feature, [sum(each) for each in zip(logs, terms[place][1] or [0.0] * len(logs))]
+    return Explanation(training.classes, scores, scorer.start, terms)
 
 
 def summed(rows: list[tuple[Key, Logs]]) -> Logs:

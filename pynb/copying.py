@@ -1,0 +1,155 @@
+"""A training as plain data, and back. Files, pickles, copies and merges all go this way."""
+
+from __future__ import annotations
+
+from .cells import copied, one_of
+from .errors import PynbError, shown
+from .header import CONTRADICTED
+from .journal import Journal
+from .saved import fields, read_key, read_list, read_number, require, unique
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .header import Header
+    from .hints import Any, Settings
+    from .training import Training
+
+FORMAT_VERSION = 3
+TRAINING_FIELDS = ("header", "classes", "columns", "state", "metadata")
+
+
+def training_data(training: Training) -> dict[str, Any]:
+    classes = [{"label": label, "weight": training.weights[label]} for label in training.classes]
+    columns = []
+    for column in map(training.columns.get, training.keys()):
+        if column and not column.is_empty():
+            by_class = map(column.statistics.get, training.classes)
+            saved = [None if each is None else column.save(each) for each in by_class]
+            columns.append(
+                dict({"name": column.key, "kind": column.kind, "by_class": saved}, **column.state())
+            )
+    state = dict({} if training.lightest == 1 else {"lightest": training.lightest}, **training.state())
+    return dict(
+        zip(TRAINING_FIELDS, (header_data(training.header), classes, columns, state, training.metadata))
+    )
+
+
+def header_data(header: Header) -> dict[str, Any]:
+    data: dict[str, Any] = {name: True for name in ("fixed", "token_lists") if getattr(header, name)}
+    if header.width:
+        return dict(data, width=header.width)
+    names = sorted(header.ranks, key=header.ranks.__getitem__)
+    settled = min(sum([rank < header.settled for rank in header.ranks.values()]), header.settled)
+    mentions = [header.mentions.get(name, 0) for name in names]
+    return dict(data, names=names, mentions=mentions, settled=settled) if names else data
+
+
+def read_header(header: Header, data: Any, widest: int) -> None:
+    require(type(data) is dict, "expected an object for the header", data)
+    data = dict(data)
+    for name in "fixed", "token_lists":
+        setattr(header, name, bool(one_of(name, data.pop(name, False), (False, True))))
+    if "width" in data:
+        require(type(fields(data, "width")[0]) is int, "expected a number of columns", data)
+        header.width = read_number(data["width"], 1, widest)
+    elif data:
+        names, mentions, settled = fields(data, "names", "mentions", "settled")
+        names, mentions = read_list(names, read_key), read_list(mentions, read_number)
+        require(len(names) == len(mentions), "expected a mention for each name", mentions)
+        header.ranks = unique([(name, rank) for rank, name in enumerate(names)])
+        header.mentions, header.next_rank = dict(zip(names, mentions)), len(names)
+        header.settled = int(read_number(settled, CONTRADICTED, len(names)))
+
+
+def restore(training: Training, data: dict[str, Any]) -> Training:
+    """Fill a blank training from data, which is checked throughout, and of which nothing is shared."""
+    header, journal = training.header, Journal(needed=False)
+    for field in "state", "metadata":
+        require(type(data[field]) is dict, f"the {field} must be an object", data[field])
+    training.metadata, state = copied(data["metadata"]), dict(data["state"])
+    training.lightest = read_number(state.pop("lightest", 1), 1e-61, 1e75)
+    training.restore(state)
+    require(not state, "unknown state", state)
+    read_header(header, data["header"], 2**32 if training.reader.sparse else 10**6)
+    require(training.reader.has_header or not header.known, "messages have no columns", data["header"])
+    entries = read_list(data["classes"], lambda entry: fields(entry, "label", "weight"))
+    weights = [(read_key(label), read_number(weight, 1e-61, 1e75)) for label, weight in entries]
+    require(unique(weights), "expected a list of classes", entries)
+    for label, weight in weights:
+        training.add_class(label, weight, journal)
+    for saved in read_list(data["columns"], lambda each: each):
+        require(
+            type(saved) is dict and set(saved) >= {"name", "kind", "by_class"}, "expected a column", saved
+        )
+        saved = dict(saved)
+        name, kind, by_class = (
+            saved.pop("name"),
+            saved.pop("kind"),
+            read_list(saved.pop("by_class"), lambda each: each),
+        )
+        key = None if name is None else read_key(name)
+        is_known = (
+            key is None
+            if training.reader.is_whole
+            else (type(key) is int or not header.width) and key in header.known
+        )
+        require(
+            is_known and key not in training.columns, "a column that the model lacks, or a repeated one", key
+        )
+        require(len(by_class) == len(weights), "expected statistics for each class", by_class)
+        column = training.columns[key] = training.column_of_kind(key, kind)
+        for (label, weight), each in zip(weights, by_class):
+            if each is not None:
+                column.add(label, column.load(each, weight), journal)
+        column.restore(saved)
+        require(not saved, "unknown entries in a column", saved)
+    return training
+
+
+def model_with(model_type: Any, settings: Settings) -> Any:
+    """An unfitted model, whose parameters are tuples where their defaults are."""
+    defaults, params = model_type().get_params(), copied(settings)
+    for name, value in params.items():
+        if type(value) is list and type(defaults.get(name)) is tuple:
+            params[name] = tuple(value)
+    return model_type(**params)
+
+
+def upgraded(data: dict[str, Any], training: Training) -> dict[str, Any]:
+    """A file's or a pickle's data in today's format. `training` is the blank one that it is for."""
+    version = data.get("version")
+    if type(version) is not int or not 1 <= version <= FORMAT_VERSION:
+        raise unknown_version(version)
+    if version < FORMAT_VERSION:
+        from .upgrade import from_older
+
+        return from_older(data, training)
+    require(
+        set(TRAINING_FIELDS) <= set(data), f"expected the fields {', '.join(TRAINING_FIELDS)}", list(data)
+    )
+    return data
+
+
+def unknown_version(version: object) -> PynbError:
+    return PynbError(
+        f"format version {shown(version)} is unknown: this pynb reads 1 to {FORMAT_VERSION}; upgrade it"
+    )
+
+
+def pickled(model: Any) -> dict[str, Any]:
+    attributes = {
+        name: value for name, value in model.__dict__.items() if name not in ("_training", "_names")
+    }
+    state = {"version": FORMAT_VERSION, "attributes": attributes, "parameters": model._names}
+    if model._training and model._training.classes:
+        state.update(training_data(model._training), params=model._training.settings)
+    return state
+
+
+def unpickle(model: Any, state: dict[str, Any]) -> None:
+    defaults = model.get_params() if hasattr(model, "_names") else {}
+    model._configure(**dict(dict.fromkeys(state["parameters"]), **defaults))
+    model.__dict__.update(state["attributes"])
+    if "params" in state:
+        training = model._blank(dict(defaults, **state["params"]))
+        model._training = restore(training, upgraded(state, training))

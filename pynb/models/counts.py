@@ -1,0 +1,257 @@
+"""Multinomial and complement Naive Bayes: a cell is a bag of features, such as a row of counts or a message.
+
+The column says how features are weighed. Its *source* says how they are found in a cell.
+"""
+
+from __future__ import annotations
+
+from itertools import compress
+from math import fsum, inf
+
+from ..cells import LARGEST_VALUE, one_of, plain_sum, to_float
+from ..classifier import Classifier
+from ..errors import PynbError, bad_cell
+from ..rows import CountReader, columns_of
+from ..saved import require
+from ..tables import Features
+from ..training import Training
+from .tallies import Tally, bag_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..header import Header
+    from ..hints import (
+        Any,
+        Bag,
+        Callable,
+        Collection,
+        Counts,
+        GivenPriors,
+        Key,
+        Label,
+        Logs,
+        Row,
+        Sequence,
+        Settings,
+        Weights,
+    )
+    from ..journal import Journal
+    from ..tables import Table
+
+
+def as_count(feature: Key, value: Any, least: float = 0) -> float:
+    count = to_float(value)
+    if count < 0 and least == 0:
+        raise bad_cell(feature, value, "is negative, but must be a count; GaussianNB takes measurements")
+    if not least <= count <= LARGEST_VALUE:
+        raise bad_cell(feature, value, f"is not a number up to {LARGEST_VALUE}; what is absent counts 0")
+    return count
+
+
+class Amounts:
+    """The source for a row of counts: a dict, or a list in the order of the header."""
+
+    kind, feature = "count", "feature"
+    tokenizer = None
+    once = False  # whether a feature counts once, however often it occurs
+
+    def __init__(self, header: Header) -> None:
+        self.header = header
+
+    def amounts(self, features: Any, values: Any) -> Any:
+        """How often each of the values counts. A bad one is refused."""
+        if plain_sum(values) <= LARGEST_VALUE and min(values, default=0) >= 0:
+            return values
+        return list(map(as_count, features, values))
+
+    def array_amounts(self, array: Any) -> Any:
+        """The same for a NumPy array, or None if some value may be bad."""
+        return array if array.min() >= 0 else None
+
+    def read(self, row: Row) -> tuple[list[Key], list[float] | None]:
+        """The features of a row that are not 0, and their counts, or None if each counts once."""
+        features, values = (row, row.values()) if type(row) is dict else (self.header.in_order(), row)
+        values = self.amounts(features, values)
+        return list(compress(features, values)), None if self.once else list(filter(None, values))
+
+    def count(self, rows: Any, weights: Weights) -> Counts:
+        """The weighted count of each feature in all the rows."""
+        amounts = None if type(rows) is list else self.array_amounts(rows)
+        if amounts is not None:
+            sums = amounts.sum(0, dtype="f8").tolist()
+        elif type(rows) is list and type(rows[0]) is not dict and len(rows) > 9 and not weights:
+            columns = zip(self.header.in_order(), columns_of(self.header.in_order(), rows))
+            sums = [sum(self.amounts([key] * len(rows), cells), 0.0) for key, cells in columns]
+        else:
+            totals: Counts = {}
+            for row, weight in zip(rows if type(rows) is list else rows.tolist(), weights or [1] * len(rows)):
+                features, counts = self.read(row)
+                for feature, count in zip(features, counts or [1] * len(features)):
+                    totals[feature] = totals.get(feature, 0.0) + count * weight
+            return totals
+        return {key: total for key, total in zip(self.header.in_order(), sums) if total}
+
+    def vocabulary(self, column: Tally) -> Collection[Key]:
+        """A feature that has only been 0 takes its share of the smoothing too."""
+        return column.known if column.fixed else self.header.known
+
+    def check(self, features: Collection[Key]) -> None:
+        header, known = self.header, self.header.known
+        for key in features:
+            require(
+                (type(key) is int or not header.width) and key in known, "a column that the model lacks", key
+            )
+
+    def state(self) -> dict[str, Any]:
+        return {}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        pass
+
+    def merge(self, other: Any, vocabularies: list[Collection[Key]]) -> None:
+        pass
+
+
+class Multinomial(Tally):
+    """P(row | class) ∝ Π P(feature | class) ^ count."""
+
+    def __init__(self, key: Key, settings: Settings, header: Header, source: Any = None) -> None:
+        super().__init__(key, settings, header)
+        self.source = source or Amounts(header)
+        self.kind, self.feature = self.source.kind, self.source.feature
+
+    def summary(self, cells: Sequence[Any], weights: Weights) -> Bag | None:
+        return bag_of(self.source.count(cells, weights))
+
+    def in_use(self) -> tuple[Collection[Key], dict[Label, Bag]]:
+        known, bags = self.source.vocabulary(self), self.statistics
+        enough = self.settings.get("min_count", 1) * (
+            1 - 1e-9
+        )  # Twenty weights of 0.1 make 2, however they round.
+        if enough > 1:  # The bags keep every word, so that a rare one can reach `min_count` later.
+            occurrences = [bag.get("occurrences", bag["counts"]) for bag in bags.values()]
+            known = {word for word in known if sum([each.get(word, 0) for each in occurrences]) >= enough}
+            left = {label: self.restricted(bag, known) for label, bag in bags.items()}
+            bags = {label: bag for label, bag in left.items() if bag}
+        return known, bags
+
+    def tables(self, classes: list[Label]) -> list[Table]:
+        table = Features(self.key, *self.estimated(classes))
+        table.source = self.source
+        return [table]
+
+    def merge(self, other: Any, journal: Journal) -> None:
+        self.source.merge(other.source, [self.known, other.known])
+        super().merge(other, journal)
+
+    def state(self) -> dict[str, Any]:
+        return dict(super().state(), **self.source.state())
+
+    def restore(self, state: dict[str, Any]) -> None:
+        super().restore(state)
+        self.source.restore(state)
+        self.source.check(self.known)
+
+
+def others(values: Sequence[float]) -> list[float]:
+    """For each value, the sum of the rest. Subtracting one that dwarfs them would leave nothing."""
+    total, values = fsum(values), list(values)
+    return [total - x if x <= total / 2 else fsum(values[:k] + values[k + 1 :]) for k, x in enumerate(values)]
+
+
+class Complement(Multinomial):
+    """A class scores well where all the *other* classes fit badly. It uses no prior."""
+
+    def tables(self, classes: list[Label]) -> list[Table]:
+        table: Any = super().tables(classes)[0]
+        outside = self.outside(classes)
+        norms = [1.0] * len(classes)
+        if self.settings.get("norm") and table.known:  # Each class's weights are scaled to a sum of 1.
+            counted = [feature for feature in self.known if feature in table.known]
+            vectors = [outside(table.counts_of(feature)) for feature in counted]
+            if len(table.known) > len(counted):
+                vectors.append([(len(table.known) - len(counted)) * x for x in outside([0] * len(classes))])
+            norms = [-fsum(logs) for logs in zip(*vectors)]
+            if not all(0 < norm < inf for norm in norms):
+                raise PynbError(
+                    "norm=True is undefined here: it needs two features or more, and alpha above 0"
+                )
+        table.weigh = lambda counts: [-x / norm for x, norm in zip(outside(counts), norms)]
+        table.separable = False
+        return [table]
+
+    def outside(self, classes: list[Label]) -> Callable[[Logs], Logs]:
+        """The function from a feature's counts to its log probability in all classes but each."""
+        known, bags = self.in_use()
+        totals = [bags[label]["total"] if label in bags else 0 for label in classes]
+        smoothed = self.smoothing(others(totals), len(known))
+        return lambda counts: smoothed(others(counts))
+
+
+class CountTraining(Training):
+    takes_arrays = True
+
+    def __init__(self, settings: Settings, kind: type[Multinomial]) -> None:
+        super().__init__(settings, kind, CountReader)
+        self.uses_prior = kind is not Complement
+
+
+class WithCounts(Classifier):
+    @property
+    def feature_count_(self) -> list[list[float]]:
+        """By class and then by feature: how often it came, or for Bernoulli, in how many rows."""
+        return self._columns()[0].counts_by_class(self.classes_, self._features())  # type: ignore[no-any-return]
+
+    @property
+    def feature_log_prob_(self) -> list[list[float]]:
+        """By class and then by feature. The complement model gives its weights."""
+        classes = self.classes_
+        [table] = self._columns()[0].tables(classes)
+        by_feature = list(map(table.own_logs, self._features()))
+        return [[logs[k] if logs else 0.0 for logs in by_feature] for k in range(len(classes))]
+
+
+class MultinomialNB(WithCounts):
+    """Naive Bayes for counts. A dict is a sparse row: what it lacks is 0.
+
+    alpha: added to every count, so that nothing unseen is impossible.
+    fit_prior: whether to learn how common each class is; otherwise all are equal.
+    class_prior: your own priors instead, as a list in `classes_` order or a dict by label.
+
+    >>> model = MultinomialNB().fit([{"goal": 3}, {"vote": 2, "goal": 1}], ["sport", "news"])
+    >>> model.predict([{"vote": 1}])
+    ['news']
+    """
+
+    alpha: float
+    fit_prior: bool
+    class_prior: GivenPriors
+
+    def __init__(
+        self, *, alpha: float = 1.0, fit_prior: bool = True, class_prior: GivenPriors = None
+    ) -> None:
+        self._configure(alpha=alpha, fit_prior=fit_prior, class_prior=class_prior)
+
+    def _new_training(self, settings: Settings) -> Training:
+        return CountTraining(settings, Multinomial)
+
+
+class ComplementNB(WithCounts):
+    """Naive Bayes for counts where classes are of very unequal size.
+
+    alpha: added to every count, so that nothing unseen is impossible.
+    norm: whether to scale each class's weights to a sum of 1.
+
+    >>> ComplementNB().fit([[3, 0], [4, 1], [0, 2]], ["common", "common", "rare"]).predict([[0, 1]])
+    ['rare']
+    """
+
+    alpha: float
+    norm: bool
+
+    def __init__(self, *, alpha: float = 1.0, norm: bool = False) -> None:
+        self._configure(alpha=alpha, norm=norm)
+
+    def _new_training(self, settings: Settings) -> Training:
+        one_of("norm", settings["norm"], (True, False))
+        return CountTraining(settings, Complement)

@@ -1,0 +1,63 @@
+"""Keeping only the words or count features that say most about the class."""
+
+from __future__ import annotations
+
+from math import log
+
+from .errors import PynbError
+from .journal import Journal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .hints import Bag, Counts, Key
+    from .training import Training
+
+
+def log_likelihood(count: float, total: float) -> float:
+    """Of a feature that came `count` times out of `total`, at just that rate."""
+    rest = total - count
+    return count * (log(count) - log(total)) + rest * log(rest / total) if count > 0 and rest > 0 else 0.0
+
+
+def information_gains(bags: list[Bag]) -> Counts:
+    """For each feature, how much better a rate for each class fits it than one for all."""
+    apart: Counts = {}
+    pooled: Counts = {}
+    for bag in bags:
+        for feature, count in bag["counts"].items():
+            apart[feature] = apart.get(feature, 0) + log_likelihood(count, bag["total"])
+            pooled[feature] = pooled.get(feature, 0) + count
+    total = sum([bag["total"] for bag in bags])
+    return {feature: fit - log_likelihood(pooled[feature], total) for feature, fit in apart.items()}
+
+
+def prune(training: Training, n: int) -> None:
+    """Fix the vocabularies of a copy, at n features in all."""
+    columns = [column for column in map(training.column, training.keys()) if hasattr(column, "source")]
+    if all(column.is_empty() for column in columns):
+        raise PynbError("pruning keeps some words or count features, and this model has none")
+    if n >= sum([len(column.source.vocabulary(column)) for column in columns]):
+        return
+    ranks: dict[tuple[Key, Key], tuple[bool, float, str]] = {}
+    for column in columns:
+        in_use, _ = column.in_use()
+        for feature, gain in information_gains(list(column.statistics.values())).items():
+            # Rounded, and then by spelling, so that the order of the rows does not break ties.
+            ranks[column.key, feature] = (
+                feature not in in_use,
+                -float(f"{gain:.9g}"),
+                repr((column.key, feature)),
+            )
+    best = sorted(ranks, key=ranks.__getitem__)[:n]
+    for column in columns:
+        column.fix({feature for key, feature in best if key == column.key})
+        training.columns[column.key] = column
+        try:  # What is left must still define a model.
+            for table in column.tables(training.classes):
+                table.weigh([0] * len(training.classes)) if table.known else None
+        except PynbError as error:
+            raise PynbError(f"cannot prune to {n}: {error}") from None
+    if training.reader.sparse:
+        header, kept = training.header, columns[0].known
+        header.drop([name for name in header.ranks if name not in kept], Journal(needed=False))
+        header.fixed = True

@@ -1,0 +1,283 @@
+"""The scorer's sums for many rows, with C doing the looping. It knows tables, and no model.
+
+Without this file only speed is lost. What is unusual here raises an error, and is then scored plainly.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from itertools import repeat
+from math import dist, fsum, inf, isfinite
+from operator import add, mul
+from struct import unpack
+
+from .cells import flattened, plain_sum, sliced
+from .tables import Bins, Curves, Features, Lookup, Table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .hints import Any, Callable, Collection, Iterable, Key, Logs, Sequence
+    from .rows import Block
+
+    ByClass = Sequence[Iterable[float]]  # scores by class and then by row
+    Cells = Sequence[Any]
+
+FINE, COARSE = 64, 32  # bits in a lane: for probabilities, and for labels
+MOST_TERMS, LARGEST_TERM, LARGEST_START = 4000, 30, 1e4  # Within these, no lane overflows.
+
+
+def quick_scores(
+    start: Logs, placed: list[tuple[int, Table]], block: Block, labels_only: bool
+) -> tuple[Any, list[int]]:
+    """Each row's scores, and the position of its best if that was found on the way."""
+    if type(block.rows) is not list:
+        from .arrays import array_scores
+
+        found = array_scores(start, placed, block)
+        if found:
+            return found
+        block.rows = block.rows.tolist()
+    columns, size = list(block.columns()), len(block.rows)
+    sums: list[ByClass] = []
+    bells, packable, others = [], [], []
+    for position, table in placed:
+        cells = columns[position]
+        if isinstance(table, Curves) and is_centred(table) and isfinite(plain_sum(cells)):
+            if table.clip < inf:
+                sums.append(clipped_heights(table, cells))
+            else:
+                bells.append((table, cells))
+        elif isinstance(table, Features) and not table.source.tokenizer and dict not in map(type, cells):
+            products = dot_products(table, cells)
+            sums.append(products) if products else others.append((table, cells))
+        elif isinstance(table, (Bins, Lookup, Features)):
+            packable.append((table, cells))
+        elif type(table) is not Table:
+            others.append((table, cells))
+
+    bits = COARSE if labels_only and not (sums or bells or others) else FINE
+    try:
+        totals, terms = packed_rows(packable, bits)
+        if totals and bits == COARSE:
+            return [start] * size, coarse_winners(totals, start, terms)
+        if totals and not bells:  # The start goes along.
+            sums.append(unpacked(totals, start))
+        else:
+            sums += [unpacked(totals, [0.0] * len(start))] if totals else []
+            sums.append(
+                [bell_scores(first, k, bells) if bells else [first] * size for k, first in enumerate(start)]
+            )
+    except OverflowError:
+        others += packable
+        sums.append(
+            [bell_scores(first, k, bells) if bells else [first] * size for k, first in enumerate(start)]
+        )
+
+    by_class = (
+        sums[0]
+        if len(sums) == 1
+        else [map(add, *each) if len(each) == 2 else map(sum, zip(*each)) for each in zip(*sums)]
+    )
+    rows: list[Any] = list(map(list, zip(*by_class)) if others else zip(*by_class))
+    for table, cells in others:
+        for scores, cell in zip(rows, cells):
+            table.add(scores, cell)
+    return rows, []
+
+
+# Distances, which C can measure
+
+
+def is_centred(table: Curves) -> bool:
+    """Scaling x before subtracting the mean is precise only where the mean is near 0."""
+    return all([abs(mean * scale) < 1e4 for _, mean, scale, _ in table.shapes])
+
+
+def bell_scores(first: float, k: int, bells: list[tuple[Curves, Cells]]) -> list[float]:
+    """Σ z² is the squared distance from the scaled row to class k's scaled means."""
+    _, means, scales, peaks = zip(*[table.shapes[k] for table, _ in bells])
+    top, centre = first + fsum(peaks), tuple(map(mul, means, scales))
+    scaled = zip(*[map(mul, cells, repeat(scale)) for (_, cells), scale in zip(bells, scales)])
+    return [top - gap * gap for gap in map(dist, scaled, repeat(centre))]
+
+
+def clipped_heights(table: Curves, cells: Cells) -> ByClass:
+    heights = [[peak - (z := (x - mean) * scale) * z for x in cells] for _, mean, scale, peak in table.shapes]
+    tops, weight, floor = list(map(max, heights[0], *heights)), table.weight, -table.clip
+    if min(tops) < -1e20:
+        raise OverflowError("too far out")
+    return [
+        [weight * (d if (d := h - top) > floor else floor) for h, top in zip(each, tops)] for each in heights
+    ]
+
+
+def dot_products(table: Features, rows: Cells) -> ByClass | None:
+    """x · w = (|x|² + |w|² − |x − w|²) / 2, for rows of counts. None if they are too long to be precise."""
+    order, nothing = table.source.header.in_order(), [0.0] * len(table.counts)
+    weights = list(zip(*[table.cache.get(key) or table.look_up(key) or nothing for key in order]))
+    rows = list(zip(*[iter(table.source.amounts(repeat(None), flattened(rows)))] * len(order)))
+    origin = (0.0,) * len(order)
+    squares = [length * length for length in map(dist, rows, repeat(origin))]
+    sizes = [dist(vector, origin) ** 2 for vector in weights]
+    if not max(squares) + sum(sizes) / len(sizes) < 2e5:
+        return None
+    return [
+        [
+            first + (square + size - gap * gap) / 2
+            for square, gap in zip(squares, map(dist, rows, repeat(vector)))
+        ]
+        for first, size, vector in zip(table.blank or nothing, sizes, weights)
+    ]
+
+
+# All classes in one addition. A feature's logs lie side by side in one long integer, each in a lane of its
+# own, as a whole number of small units. Python adds such integers exactly, so one `sum` scores every class.
+
+
+def packed(logs: Logs | None, bits: int, largest: float = LARGEST_TERM) -> int:
+    """The logs in lanes of so many bits.
+
+    >>> [list(each) for each in unpacked([packed([-1.5, 2.0], FINE) + packed([-1.0, -4.0], FINE)], [0.5, 0.0])]
+    [[-2.0], [-2.0]]
+    """
+    return sum(in_lanes(logs or (), bits, largest))
+
+
+def in_lanes(logs: Logs, bits: int, largest: float = LARGEST_TERM) -> list[int]:
+    if not all([-largest <= x <= largest for x in logs]):
+        raise OverflowError("too large to pack")
+    units = 2.0 ** (bits - 19)
+    return [round(x * units) << bits * lane for lane, x in enumerate(logs)]
+
+
+def ones(lanes: int, bits: int) -> int:
+    return int.from_bytes((1).to_bytes(bits // 8, "little") * lanes, "little")
+
+
+def unpacked(totals: Iterable[int], start: Logs) -> ByClass:
+    signs, size = ones(len(start), FINE) << 63, 8 * len(start)
+    first = packed(start, FINE, LARGEST_START) + signs  # With every lane above 0, none borrows.
+    data = b"".join([((first + total) ^ signs).to_bytes(size, "little") for total in totals])
+    lanes = unpack(f"<{len(data) // 8}q", data)
+    return [map(mul, lanes[k :: len(start)], repeat(2.0 ** (19 - FINE))) for k in range(len(start))]
+
+
+def coarse_winners(totals: list[int], start: Logs, terms: int) -> list[int]:
+    """Each total's best lane, or −1 where the rounding of so many terms could have picked it.
+
+    The lanes are regrouped, one integer for each class, so that one subtraction compares all rows.
+
+    >>> coarse_winners([packed([-3, -1, -2], COARSE), packed([-1, -2, -1], COARSE)], [0, 0, 0], terms=1)
+    [1, -1]
+    """
+    classes, each_row = len(start), ones(len(totals), COARSE)
+    if classes > 10_000:
+        raise OverflowError("too many votes for a lane")
+    first, tops = packed(start, COARSE, LARGEST_START) + (ones(classes, COARSE) << 30), each_row << 31
+    table = memoryview(b"".join([(first + total).to_bytes(4 * classes, "little") for total in totals])).cast(
+        "I"
+    )
+    by_class = [int.from_bytes(table[k::classes].tobytes(), "little") | tops for k in range(classes)]
+    best = 0
+    for scores in by_class:
+        ahead = (scores - best) & tops  # A lane's top bit is borrowed unless its score is at least the best.
+        best ^= (best ^ scores) & (ahead - (ahead >> 31))
+    # Each class within reach of the best adds its position and a step. Two steps are a tie.
+    reach = best - (terms + 2) * each_row
+    votes = sum([(((scores - reach) & tops) >> 31) * (classes + k) for k, scores in enumerate(by_class)])
+    counted = unpack(f"<{len(totals)}I", votes.to_bytes(4 * len(totals), "little"))
+    return [vote - classes if vote < 2 * classes else -1 for vote in counted]
+
+
+class Packs(dict):  # type: ignore[type-arg]
+    """What each feature adds, packed on first use. Only known features are kept."""
+
+    is_full = False
+
+    def __init__(self, known: Collection[Key], logs: Callable[[Key], Logs | None], bits: int) -> None:
+        self.known, self.logs, self.bits = known, logs, bits
+
+    def __missing__(self, feature: Key) -> int:
+        logs = self.logs(feature)
+        pack = packed(logs, self.bits) if logs else 0
+        if feature is None or feature in self.known:
+            self[feature] = pack
+        return pack
+
+
+def packs_of(table: Lookup | Features, bits: int, lookups: int) -> Packs:
+    packs = table.packs.get(bits)
+    if packs is None:
+        packs = table.packs[bits] = Packs(
+            table.known, table.logs if isinstance(table, Lookup) else table.look_up, bits
+        )
+    if table.separable and not packs.is_full and 100 < len(table.known) < 3 * lookups:
+        packs.update(all_packs(table, bits))
+        packs.is_full = True
+    return packs  # type: ignore[no-any-return]
+
+
+def all_packs(table: Lookup | Features, bits: int) -> dict[Key, int]:
+    """Most features have a count of 0 in most classes, so each starts from the pack of one that has none."""
+    classes, steps = len(table.counts), {}
+    zeros = in_lanes(table.weigh([0] * classes), bits)
+    for count in set(flattened(set(counts.values()) for counts in table.counts)):
+        steps[count] = [
+            lane - zero for lane, zero in zip(in_lanes(table.weigh([count] * classes), bits), zeros)
+        ]
+    packs = dict.fromkeys(table.known, sum(zeros))
+    for k, counts in enumerate(table.counts):
+        for feature, count in counts.items():
+            packs[feature] += steps[count][k]
+    for feature in getattr(table, "irregular", ()):
+        packs[feature] = packed(table.look_up(feature), bits)
+    return packs
+
+
+def packed_rows(tables: list[tuple[Any, Cells]], bits: int) -> tuple[list[int], int]:
+    """Each row's packed sum over the tables, and the most terms in one."""
+    by_table: list[Iterable[int]] = []
+    terms = 0
+    for table, cells in tables:
+        most = 1
+        if isinstance(table, Features):
+            sums, most = packed_features(table, cells, bits)
+            by_table.append(sums)
+        elif isinstance(table, Lookup):
+            by_table.append(map(packs_of(table, bits, len(cells)).__getitem__, cells))
+        elif table.by_bin and isfinite(plain_sum(cells)):
+            packs = [packed(logs, bits) for logs in table.by_bin]
+            by_table.append(map(packs.__getitem__, map(bisect_left, repeat(table.edges), cells)))
+        else:
+            known = {cell: packed(table.logs(cell), bits) for cell in set(cells)}
+            by_table.append(map(known.__getitem__, cells))
+        terms += most
+    if terms > MOST_TERMS:
+        raise OverflowError("too many terms to pack")
+    return list(by_table[0] if len(by_table) == 1 else map(sum, zip(*by_table))), terms
+
+
+def packed_features(table: Features, cells: Cells, bits: int) -> tuple[list[int], int]:
+    source, blank = table.source, packed(table.blank, bits, LARGEST_START)
+    if table.damped:
+        raise OverflowError("a damped sum is no sum")
+    if not source.tokenizer:
+        rows: Any = cells
+        amounts = [row.values() for row in rows]
+        values = flattened(amounts)
+        if source.once:
+            amounts = list(map(source.amounts, rows, amounts))
+        elif set(map(type, values)) != {int} or min(values) < 0:
+            raise OverflowError("only whole counts can be packed")
+        get = packs_of(table, bits, len(values)).__getitem__
+        return [sum(map(mul, map(get, row), each), blank) for row, each in zip(rows, amounts)], 1 + max(
+            map(sum, amounts)
+        )
+    totals: list[int] = []
+    most = 0
+    for some in sliced(cells, 100):  # So few messages' words stay in the processor's cache.
+        messages = [source.read(cell)[0] for cell in some]
+        get = packs_of(table, bits, sum(map(len, messages)) * len(cells) // len(some)).__getitem__
+        totals += [sum(map(get, words), blank) for words in messages]
+        most = max(most, *map(len, messages))
+    return totals, 1 + most

@@ -1,1 +1,0 @@
-"""From every form of X to blocks of plain rows."""

@@ -1,0 +1,273 @@
+"""All that a model has learned: each class's weight, and one `Column` for each key."""
+
+from __future__ import annotations
+
+from math import inf, log
+
+from .cells import amount, as_list, is_missing, less, one_of, plain
+from .errors import PynbError, in_row, never_learned, only_rounding, shown
+from .header import Header
+from .journal import Journal
+from .rows import WHOLE, MessageReader, TableReader, by_class, columns_of, has_token_lists
+from .scorer import Scorer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .column import Column
+    from .hints import Any, Callable, Collection, Iterable, Key, Label, Row, Sequence, Settings, Weights
+    from .rows import Block, Reader
+
+
+class Training:
+    """`kind(key, settings, header)` makes a column, and `reader` says what a row is."""
+
+    takes_arrays = False  # whether its columns let a NumPy array do its own arithmetic
+    uses_prior = True
+
+    def __init__(
+        self, settings: Settings, kind: Callable[..., Column], reader: type[Reader] = TableReader
+    ) -> None:
+        self.settings, self.kind, self.reader = settings, kind, reader
+        self.given_priors = given_priors(settings)
+        self.header = Header()
+        self.classes: list[Label] = []
+        self.weights: dict[Label, float] = {}
+        self.lightest = inf  # of all rows' weights
+        self.columns: dict[Key, Any] = {}
+        self.metadata: dict[str, Any] = {}
+        self.scorer: Scorer | None = None
+        self.new_column(None)  # A column checks its settings.
+
+    def new_column(self, key: Key) -> Any:
+        return self.kind(key, self.settings, self.header)
+
+    def column(self, key: Key) -> Any:
+        return self.columns.get(key) or self.new_column(key)
+
+    def keys(self) -> Sequence[Key]:
+        """Those of the columns, in the order of a row's cells."""
+        return WHOLE if self.reader.is_whole else self.header.in_order()
+
+    # Learning
+
+    def learn(self, X: Any, y: Any, sample_weight: Any) -> None:
+        """Learn all the rows, or none."""
+        with Journal(needed=bool(self.classes)) as journal:
+            self.learn_blocks(self.examples(X, y, sample_weight, self.takes_arrays), journal)
+
+    def examples(self, X: Any, y: Any, sample_weight: Any, arrays: bool) -> Iterable[Block]:
+        return self.reader(self.header, False, arrays and sample_weight is None).examples(X, y, sample_weight)
+
+    def learn_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
+        header, was_settled = self.header, self.header.is_settled()
+        for block in blocks:
+            if block.dicts or (block.names and not header.width):
+                mentions = {} if type(block.names) is range and not header.ranks else block.mentions()
+                names = list(mentions) if block.dicts else block.names
+                header.meet(names, mentions, sum(self.weights.values()), journal)
+                header.note_order(block.layouts(), was_settled, journal)
+            if self.reader is MessageReader and has_token_lists(block.rows):
+                journal.assign(header, "token_lists", True)
+            journal.assign(self, "lightest", min(self.lightest, min(block.weights or [1])))
+            self.take(block, self.learn_class, journal)
+
+    def take(self, block: Block, step: Callable[..., None], journal: Journal) -> None:
+        """Pass each class's rows to `step`. If that is refused, learn them one by one to name a bad row."""
+        try:
+            self.take_block(block, step, journal)
+        except (TypeError, ValueError):
+            block.rows, block.labels = as_list(block.rows), as_list(block.labels)
+            for index, number in enumerate(block.numbers):
+                try:
+                    as_label(block.labels[index], self.weights)
+                    self.take_block(block.only([index]), self.learn_class, journal)
+                except PynbError as error:
+                    raise in_row(number, error) from None
+            raise
+        journal.shorten()
+
+    def take_block(self, block: Block, step: Callable[..., None], journal: Journal) -> None:
+        journal.assign(self, "scorer", None)
+        columns = self.columns_for(block, journal)
+        weights = by_class(block.labels, block.weights) if block.weights else {}
+        for label, rows in by_class(block.labels, block.rows).items():
+            own = weights.get(label)
+            cells = zip(columns, columns_of(block.keys, rows))
+            step(as_label(label, self.weights), sum(own) if own else len(rows), cells, own, journal)
+
+    def columns_for(self, block: Block, journal: Journal) -> list[Any]:
+        """The column of each of the block's keys, which is made if it is new."""
+        for key in block.keys:
+            if key not in self.columns:
+                journal.put(self.columns, plain(key), self.new_column(plain(key)))
+        return [self.columns[key] for key in block.keys]
+
+    def learn_class(
+        self, label: Label, weight: float, cells: Any, weights: Weights, journal: Journal
+    ) -> None:
+        self.add_class(label, weight, journal)
+        for column, own in cells:
+            column.learn(label, own, weights, journal)
+
+    def add_class(self, label: Label, weight: float, journal: Journal) -> None:
+        if label not in self.weights:
+            journal.assign(self, "classes", sorted_labels(self.classes + [label]))
+        journal.put(self.weights, label, self.weights.get(label, 0) + weight)
+
+    def learn_row(self, row: Row, label: Label) -> bool:
+        """Learn one row of a table quickly if it holds nothing new, and say whether it did."""
+        header, columns = self.header, self.columns
+        is_usual = self.reader is TableReader and type(label) in (str, int, bool) and label in self.weights
+        block = is_usual and self.lightest <= 1 and TableReader.lone(row, header)
+        if not block:
+            return False
+        with Journal() as journal:
+            journal.assign(self, "scorer", None)
+            for key, cell in zip(block.keys, block.rows[0]):
+                if cell is not None and not (
+                    key in columns and columns[key].learn_cell(label, cell, journal)
+                ):
+                    journal.undo()
+                    return False
+            journal.put(self.weights, label, self.weights[label] + 1)
+            if header.mentions:
+                journal.assign(header, "mentions", {name: n + 1 for name, n in header.mentions.items()})
+        return True
+
+    # Forgetting
+
+    def forget(self, X: Any, y: Any, sample_weight: Any) -> None:
+        """Forget all the rows, or none."""
+        with Journal() as journal:
+            self.forget_blocks(self.examples(X, y, sample_weight, False), journal)
+
+    def forget_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
+        header, touched, before = self.header, set(), dict(self.weights)
+        for block in blocks:
+            mentions = {} if header.width else block.mentions()
+            header.release(mentions, journal)
+            self.take(block, self.forget_class, journal)
+            touched.update(block.keys, mentions)
+        for label, total in before.items():
+            if self.weights.get(label) != total:
+                self.check_room(label, self.weights.get(label, 0), total)
+        for key in touched:  # A column with no value left may take another kind.
+            if key in self.columns and self.columns[key].is_empty():
+                journal.put(self.columns, key, None)
+        unmentioned = [name for name in touched if name in header.ranks and not header.mentions.get(name)]
+        held = self.column(None).known if self.reader.sparse else self.columns
+        header.drop([name for name in unmentioned if name not in held], journal)
+
+    def forget_class(
+        self, label: Label, weight: float, cells: Any, weights: Weights, journal: Journal
+    ) -> None:
+        total = self.weights.get(label, 0)
+        if self.lightest < 1e-9 * total and (
+            self.lightest % 1 or total >= 2**53
+        ):  # A row may hide in the rounding.
+            raise only_rounding("class", label)
+        left = less(total, weight, "class", label)
+        for column, own in cells:
+            column.forget(label, own, weights, left, journal)
+        journal.put(self.weights, label, left or None)
+        if not left:
+            journal.assign(self, "classes", [other for other in self.classes if other != label])
+
+    def check_room(self, label: Label, left: float, total: float) -> None:
+        """Refuse to forget a gap where the class had none."""
+        for key, column in self.columns.items():
+            kept = column.statistics.get(label)
+            if kept is not None and (not left or column.weight_of(kept) > left + 1e-9 * total):
+                raise never_learned("column", key)
+
+    # Estimating
+
+    def check(self) -> None:
+        """Refuse settings that do not suit the columns, and work out what those share."""
+
+    def priors(self) -> list[float]:
+        """P(class): given, equal, or the share of the rows."""
+        given, classes = self.given_priors, self.classes
+        if given is None:
+            learned = self.settings.get("fit_prior", True)
+            shares = [self.weights[label] if learned else 1 for label in classes]
+            total = sum(shares)
+            return [share / total for share in shares]
+        if len(given) != len(classes) or (isinstance(given, dict) and set(given) != set(classes)):
+            raise PynbError(f"the priors {shown(given)} do not match the classes, {shown(classes)}")
+        return [float(given[key]) for key in (classes if isinstance(given, dict) else range(len(given)))]
+
+    def estimate(self) -> Scorer:
+        self.check()
+        columns, classes = self.columns, self.classes
+        start = [(log(prior) if prior else -inf) if self.uses_prior else 0.0 for prior in self.priors()]
+        return Scorer(start, lambda key: columns[key].tables(classes) if key in columns else [])
+
+    # What a subclass keeps besides
+
+    def state(self) -> dict[str, Any]:
+        return {}
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """Take the entries that `state` gives out of a file's, before the columns are loaded."""
+
+    def column_of_kind(self, key: Key, kind: Any) -> Any:
+        """An empty column, for a file or a merged model that says it has this kind."""
+        column = self.new_column(key)
+        one_of(f"the kind of column {shown(key)}", kind, [column.kind])
+        return column
+
+    def merge(self, other: Any) -> None:
+        """Add a copy of another training to this copy."""
+        journal = Journal(needed=False)
+        self.header.merge(other.header, sum(self.weights.values()), sum(other.weights.values()), journal)
+        for label in other.classes:
+            self.add_class(label, other.weights[label], journal)
+        for key, theirs in other.columns.items():
+            if not theirs.is_empty():
+                ours = self.columns.get(key)
+                if not ours or ours.is_empty():
+                    ours = self.columns[key] = self.column_of_kind(key, theirs.kind)
+                if ours.kind != theirs.kind:
+                    raise both_kinds(key, ours.kind, theirs.kind)
+                ours.merge(theirs, journal)
+        self.lightest = min(self.lightest, other.lightest)
+        self.metadata = dict(other.metadata, **self.metadata)
+
+
+def both_kinds(key: Key, first: str, second: str) -> PynbError:
+    return PynbError(f"column {shown(key)}: it is both {first} and {second}; name it in kinds")
+
+
+def given_priors(settings: Settings) -> Any:
+    one_of("fit_prior", settings.get("fit_prior", True), (True, False))
+    name = "priors" if "priors" in settings else "class_prior"
+    given = settings.get(name)
+    if given is None:
+        return None
+    if not isinstance(given, (list, dict)):
+        raise PynbError(f"{name} must be a list or a dict of probabilities, not {shown(given)}")
+    shares = given.values() if isinstance(given, dict) else given
+    total = sum([amount(f"each of {name}", share) for share in shares])
+    if abs(total - 1) > 1e-5:
+        raise PynbError(f"{name} must sum to 1, but {shown(given)} sums to {total}")
+    return given
+
+
+def as_label(label: Label, known: Collection[Label]) -> Label:
+    label = label if type(label) is str or type(label) is int else plain(label)
+    try:
+        if label in known:
+            return label
+    except TypeError:
+        raise PynbError(f"label {shown(label)}: it is not hashable; y must be a flat list") from None
+    if is_missing(label):
+        raise PynbError(f"label {shown(label)}: it is missing; leave out rows that have no label")
+    return label
+
+
+def sorted_labels(labels: list[Label]) -> list[Label]:
+    try:
+        return sorted(labels)
+    except TypeError:
+        raise PynbError(f"labels {shown(labels[-2:])}: they cannot be sorted; give them one type") from None

@@ -1,0 +1,121 @@
+"""Files and pickles of older formats, rewritten in today's. They are checked afterwards, like any other."""
+
+from __future__ import annotations
+
+from math import fsum
+
+from .saved import fields, read_counts, read_key, read_list, read_mapping, read_number, require
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .hints import Any, Counts, Key
+    from .training import Training
+
+
+def from_older(data: dict[str, Any], training: Training) -> dict[str, Any]:
+    """Up to version 2, each class held a summary of all its columns."""
+    is_first, is_mixed = data["version"] == 1, "kinds" in training.settings
+    require(
+        {"columns", "classes"} <= set(data) and is_first != ("state" in data),
+        "a field is lacking",
+        list(data),
+    )
+    classes = read_list(data["classes"], lambda entry: fields(entry, "label", "weight", "summary"))
+    weights, summaries = (
+        [read_number(weight) for _, weight, _ in classes],
+        [summary for _, _, summary in classes],
+    )
+    header = first_header(data["columns"], summaries, sum(weights)) if is_first else data["columns"]
+    state = {} if is_first else data["state"]
+    require(type(header) is type(state) is dict, "expected objects for the columns and the state", header)
+    header, words = dict(header), state.get("text", state)
+
+    columns: dict[Key, Any] = {}
+    for k, summary in enumerate(summaries):
+        for key, saved in (
+            {None: summary} if training.reader.is_whole else read_mapping(summary, lambda each: each)
+        ).items():
+            require(
+                not is_mixed or (type(saved) is list and len(saved) == 2),
+                "expected a kind and statistics",
+                saved,
+            )
+            kind, saved = saved if is_mixed else (training.column(key).kind, saved)
+            if is_first and kind != "gaussian" and key is not None:  # It had only the counts.
+                saved = {"counts": saved, "total": fsum(read_counts(saved).values())}
+            column = columns.setdefault(key, {"name": key, "kind": kind, "by_class": [None] * len(classes)})
+            require(column["kind"] == kind, "a column has two kinds", key)
+            column["by_class"][k] = saved
+
+    is_pruned, kept = header.pop("dropped", None), header.pop("kept", header.get("names", []))
+    if is_pruned and training.reader.sparse and None in columns:
+        header["fixed"] = True
+        columns[None].update(fixed=True, uncounted=kept)
+    for key, kind in (training.settings.get("kinds") or {}).items():  # Pruning may have left it no word.
+        if is_pruned and kind == "text" and (header.get("width") or key in read_list(kept, read_key)):
+            columns.setdefault(key, {"name": key, "kind": kind, "by_class": [None] * len(classes)})
+    for key, column in columns.items():
+        if column["kind"] == "text":
+            column.update(word_rules=1 if is_first else fields(words, "word_rules")[0], fixed=bool(is_pruned))
+            tokenizer = training.column_of_kind(key, "text").source.tokenizer
+            if is_first and key is None and has_given_tokens(column["by_class"], tokenizer):
+                header["token_lists"] = True
+            if not header.get("token_lists"):
+                column["by_class"] = [bag and refolded(bag, tokenizer) for bag in column["by_class"]]
+    return {
+        "header": header,
+        "classes": [{"label": label, "weight": weight} for label, weight, _ in classes],
+        "columns": list(columns.values()),
+        "state": {"lightest": min(weights or [1]) if sum(weights) >= 2**53 else 1},
+        "metadata": data.get("metadata"),
+    }
+
+
+def first_header(data: Any, summaries: list[Any], weight: float) -> dict[str, Any]:
+    """Version 1 had a width, or names in a settled order. Which rows had a name is unknown, so a column of a
+    table stays for good, and a counted feature for as long as it has a count."""
+    if type(data) is int:
+        return {"width": data}
+    names = read_list(data, read_key)
+    counted: set[Any] = set()
+    for summary in summaries:
+        if type(summary) is dict and type(summary.get("total")) in (int, float):
+            counted.update(read_mapping(summary.get("counts"), lambda _: None))
+    mentions = [0 if name in counted else weight for name in names]
+    return {"names": data, "mentions": mentions, "settled": len(names)} if names else {}
+
+
+def words_in(bag: Any, name: str = "counts") -> Counts:
+    require(type(bag) is dict and type(bag.get(name)) is dict, "words must be text", bag)
+    return read_counts(bag[name])
+
+
+def has_given_tokens(bags: list[Any], tokenizer: Any) -> bool:
+    """Version 1 did not note that it had learned lists of tokens. It shows in one that no text gives."""
+    if tokenizer.findall:
+        return False
+    tokens = [
+        token
+        for bag in bags
+        for token in words_in(bag)
+        if len(token.encode("utf-8", "replace")) == len(token)
+    ]
+    return any(token not in tokenizer.tokens(token) for token in tokens)
+
+
+def refolded(bag: Any, tokenizer: Any) -> Any:
+    """The bag with each word in today's spelling. Several may become one."""
+    spelling = {word: tokenizer.refolded(word) for word in words_in(bag)}
+    changed = {new for old, new in spelling.items() if new != old}
+    folded = dict(bag)
+    for name in [name for name in ("counts", "occurrences") if name in bag and changed]:
+        counts = folded[name] = {}
+        for word, count in words_in(bag, name).items():
+            new = spelling.get(word, word)
+            counts[new] = counts.get(new, 0) + count
+    if "absent" in bag and changed:  # No more than all of a class's messages can have a word.
+        total = read_number(bag.get("total"))
+        folded["counts"] = {word: min(count, total) for word, count in folded["counts"].items()}
+        absent = words_in(bag, "absent").items()
+        folded["absent"] = {word: count for word, count in absent if spelling.get(word) not in changed}
+    return folded
