@@ -72,7 +72,7 @@ def stratified_folds(
     return [sorted(fold) for fold in folds]
 
 
-def _members(y: Iterable[Any]) -> dict[Any, list[int]]:
+def _members(y: list[Any]) -> dict[Any, list[int]]:
     """The row numbers of each class, in order of first appearance."""
     return by_class(y, list(range(len(y))))
 

@@ -10,13 +10,13 @@ from typing import Any
 from .. import __version__
 from ..classifier import Classifier
 from ..errors import PynbError, shown
-from ..models.kinds import KINDS, OWN_KINDS
+from ..models.mixed import KINDS, OWN_KINDS
 from ..store.document import MODELS, to_document
 from ..store.json_text import laid_out, to_text
 
 PACKAGE = __name__.rsplit(".", 2)[0]
 LEFT_OUT = ["store/files"]  # An exported model touches no file.
-SHORTCUTS = "arrays"  # A block that imports this file only makes NumPy quicker, so it is dropped.
+SHORTCUTS = {"arrays", "quick"}  # A block that imports one of these files only buys speed, so it is dropped.
 Parts = list[tuple[str, ast.stmt]]  # top-level statements, each with the file that it came from
 
 
@@ -114,7 +114,7 @@ class WithoutNotes(ast.NodeTransformer):
 
 def is_shortcut(block: ast.If | ast.FunctionDef) -> bool:
     modules = [node.module or "" for node in block.body if isinstance(node, ast.ImportFrom)]
-    return SHORTCUTS in [module.rpartition(".")[2] for module in modules]
+    return any(module.rpartition(".")[2] in SHORTCUTS for module in modules)
 
 
 def format_template(node: ast.AST, arguments: list[ast.expr]) -> str:

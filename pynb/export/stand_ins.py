@@ -40,10 +40,6 @@ def sub(a: Any, b: Any) -> Any:
     return a - b
 
 
-def xor(a: int, b: int) -> int:
-    return a ^ b
-
-
 def bisect_left(edges: Iterable[float], x: float) -> int:
     return sum([edge < x for edge in edges])
 
@@ -51,11 +47,6 @@ def bisect_left(edges: Iterable[float], x: float) -> int:
 def repeat(value: Any) -> Iterator[Any]:
     while True:
         yield value
-
-
-def cycle(items: Iterable[Any]) -> Iterator[Any]:
-    while items:
-        yield from items
 
 
 def islice(items: Iterator[Any], count: int) -> Iterator[Any]:
@@ -132,28 +123,3 @@ def from_json(text: str) -> Any:
     if "\\ud" in text.replace("\\\\", "").lower():
         raise ValueError("MicroPython garbles \\ud escapes; write the characters themselves")
     return json.loads(text)
-
-
-def hypot(*sides: float) -> float:
-    longest = max(map(abs, sides))
-    return longest and longest * sqrt(sum([(side / longest) ** 2 for side in sides]))
-
-
-def gt(a: Any, b: Any) -> Any:
-    return a > b
-
-
-def pack_all(frequencies: Any, lanes: Any) -> dict[Any, int]:
-    return {}
-
-
-def itemgetter(*positions: int) -> Any:
-    return lambda row: [row[position] for position in positions]
-
-
-def getitem(mapping: Any, key: Any) -> Any:
-    return mapping[key]
-
-
-def picked(items: list[Any], positions: list[int]) -> list[Any]:
-    return [items[position] for position in positions]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..cells import plain
 from ..classifier import Classifier
-from ..copying import FORMAT_VERSION
+from ..copying import model_with, restore
 from ..errors import shown
-from ..store.document import encode, encode_key, from_document
+from ..store.document import MODELS
 from .readers import READERS, Parts, normalized, read_counts, read_text, refusal
 
 
@@ -47,19 +48,23 @@ def steps_of(fitted: Any) -> tuple[Any, Any]:
     return earlier[0] if earlier else None, last
 
 
-def build(name: str, parts: Parts, columns: int | list[str], fitted: Any) -> Classifier:
-    params, summaries = parts
-    classes = [
-        {"label": encode_key(label), "weight": weight, "summary": encode(summary)}
-        for label, weight, summary in zip(fitted.classes_, fitted.class_count_.tolist(), summaries)
-    ]
-    header = {"format": "pynb", "version": FORMAT_VERSION, "model": name, "metadata": {}}
-    state = {"word_rules": 2} if name == "TextNB" else {}
-    known: dict[str, Any] = {"width": columns}
-    if isinstance(columns, list):
-        mentions = [float(fitted.class_count_.sum())] * len(columns)
-        known = {"names": encode(columns), "mentions": mentions, "settled": len(columns)}
-    return from_document(dict(header, params=encode(params), columns=known, classes=classes, state=state))
+def build(name: str, parts: Parts, names: int | list[str], fitted: Any) -> Classifier:
+    params, columns = parts
+    model: Classifier = model_with(MODELS[name], params)
+    training, weights = model._blank(), fitted.class_count_.tolist()
+    header: dict[str, Any] = {"width": names}
+    if isinstance(names, list):
+        header = {"names": names, "mentions": [sum(weights)] * len(names), "settled": len(names)}
+    data = {
+        "header": header,
+        "classes": [{"label": plain(label), "weight": n} for label, n in zip(fitted.classes_, weights)],
+        "columns": [
+            {"name": key, "kind": training.column(key).kind, "by_class": each, **training.column(key).state()}
+            for key, each in columns.items()
+        ],
+    }
+    model._training = restore(training, dict(data, state={}, metadata={}))
+    return model
 
 
 def check_estimates(model: Any, fitted: Any) -> None:

@@ -1,4 +1,4 @@
-"""Each scikit-learn model's attributes, read as pynb's parameters and one summary for each class."""
+"""Each scikit-learn model's attributes, read as pynb's parameters and each column's statistics by class."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from math import fsum, isclose
 from typing import Any
 
 from ..errors import PynbError, shown
-from ..models.gaussian import Gaussian, overall
+from ..models.gaussian import overall
 from ..models.tallies import bag_of
 
-Parts = tuple[dict[str, Any], list[Any]]
+Parts = tuple[dict[str, Any], dict[Any, list[Any]]]
 
 LEAST_ALPHA = 1e-10  # what force_alpha=False raises a smaller alpha to
 # The options of CountVectorizer for which TextNB has only one behaviour.
@@ -39,25 +39,24 @@ def nonzero(keys: Sequence[Any], counts: Any) -> dict[Any, float]:
 
 def read_gaussian(fitted: Any, keys: Sequence[Any]) -> Parts:
     epsilon = float(fitted.var_.dtype.type(fitted.epsilon_))  # rounded as when it was added
-    summaries = []
-    for weight, means, variances in zip(fitted.class_count_.tolist(), fitted.theta_, fitted.var_.tolist()):
-        summary = {}
-        for key, mean, variance in zip(keys, means.tolist(), variances):
-            if variance < epsilon:
-                raise refusal(f"column {shown(key)}", "partial_fit left it a negative variance; use fit")
-            if not variance:
-                raise refusal(f"column {shown(key)}", "its variance is 0, so every posterior is NaN")
-            summary[key] = weight, mean, (variance - epsilon) * weight, None
-        summaries.append(summary)
+    weights, columns, largest = fitted.class_count_.tolist(), {}, 0.0
+    for key, means, variances in zip(keys, fitted.theta_.T.tolist(), fitted.var_.T.tolist()):
+        if min(variances) < epsilon:
+            raise refusal(f"column {shown(key)}", "partial_fit left it a negative variance; use fit")
+        if not all(variances):
+            raise refusal(f"column {shown(key)}", "its variance is 0, so every posterior is NaN")
+        moments = [
+            (n, mean, (var - epsilon) * n, None, None) for n, mean, var in zip(weights, means, variances)
+        ]
+        columns[key] = [dict(zip(("weight", "mean", "squares"), each)) for each in moments]
+        largest = max(largest, overall(moments)[2] / sum(weights))
     # epsilon_ ignores weights and all batches but the last, so find the share that gives it here.
-    columns = [overall([summary[key] for summary in summaries]) for key in keys]
-    largest = max(squares / weight for weight, _, squares, _ in columns)
     if not largest:
         raise refusal("epsilon_", "no column varies, so no var_smoothing gives it")
     share = epsilon / largest
     smoothing = fitted.var_smoothing if isclose(share, fitted.var_smoothing, rel_tol=1e-13) else share
     params = {"priors": normalized(fitted.priors), "var_smoothing": smoothing}
-    return params, list(map(Gaussian().to_saved, summaries))
+    return params, columns
 
 
 def discrete_params(fitted: Any) -> dict[str, Any]:
@@ -75,24 +74,23 @@ def discrete_params(fitted: Any) -> dict[str, Any]:
 def read_counts(fitted: Any, keys: Sequence[Any]) -> Parts:
     params, classes = discrete_params(fitted), [nonzero(keys, row) for row in fitted.feature_count_]
     if not hasattr(fitted, "binarize"):
-        return params, list(map(bag_of, classes))
+        return params, {None: list(map(bag_of, classes))}
     if fitted.feature_log_prob_.max() > 1e-9:
         raise refusal("binarize=None", "it was fitted on values above 1, and has probabilities above 1")
     weights = fitted.class_count_.tolist()
     summaries = [
         {"total": weight, "counts": counts, "absent": {}} for weight, counts in zip(weights, classes)
     ]
-    return dict(params, binarize=fitted.binarize), summaries
+    return dict(params, binarize=fitted.binarize), {None: summaries}
 
 
 def read_categorical(fitted: Any, keys: Sequence[Any]) -> Parts:
     tables = fitted.category_count_
     sizes = [table.shape[1] for table in tables]  # n_categories_ describes only the last batch.
-    summaries = [
-        {key: bag_of(nonzero(range(size), table[index])) for key, size, table in zip(keys, sizes, tables)}
-        for index in range(len(fitted.classes_))
-    ]
-    return dict(discrete_params(fitted), min_categories=sizes), summaries
+    columns = {
+        key: [bag_of(nonzero(range(len(row)), row)) for row in table] for key, table in zip(keys, tables)
+    }
+    return dict(discrete_params(fitted), min_categories=sizes), columns
 
 
 def read_text(vectorizer: Any, fitted: Any) -> Parts:
@@ -100,7 +98,8 @@ def read_text(vectorizer: Any, fitted: Any) -> Parts:
         raise refusal("the vocabulary", "it is not the one that the classifier was fitted on")
     words = list(map(str, vectorizer.get_feature_names_out()))
     kind = type(fitted).__name__.removesuffix("NB").lower()
-    params, summaries = read_counts(fitted, words)
+    params, columns = read_counts(fitted, words)
+    summaries = [bag or {"counts": {}, "total": 0} for bag in columns[None]]
     check_tokens(vectorizer, words)
     if params.pop("norm", False):
         raise refusal("norm=True", "TextNB has no such option")
@@ -115,14 +114,7 @@ def read_text(vectorizer: Any, fitted: Any) -> Parts:
     if kind == "bernoulli":
         summaries = [dict(summary, occurrences=summary["counts"]) for summary in summaries]
     tokens = {"token_pattern": vectorizer.token_pattern, "ngram_range": list(vectorizer.ngram_range)}
-    return {
-        "kind": kind,
-        "min_count": 1,
-        "fit_prior": True,
-        "class_prior": None,
-        **tokens,
-        **params,
-    }, summaries
+    return dict(tokens, kind=kind, **params), {None: summaries}
 
 
 def check_tokens(vectorizer: Any, words: list[str]) -> None:
