@@ -123,7 +123,7 @@ def _apportion(sizes: list[int], seats: int, rng: NumpyRandom) -> list[int]:
     total = sum(sizes)
     quotas = [size / total * seats for size in sizes]
     shares = [math.floor(quota) for quota in quotas]
-    for _, tied in sorted(_members(quota % 1 for quota in quotas).items(), reverse=True):
+    for _, tied in sorted(_members([quota % 1 for quota in quotas]).items(), reverse=True):
         spare = seats - sum(shares)
         if not spare:
             break
