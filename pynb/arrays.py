@@ -7,16 +7,14 @@ from __future__ import annotations
 
 from math import e, inf, isfinite
 
-from .cells import BLOCK, as_list, sliced
-from .tables import CLOSE, FAR, Bins, Curves, Features
+from .cells import BLOCK, as_list, flattened, sliced
+from .tables import CLOSE, FAR, Curves, Features
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .hints import Any, Iterator, Label, Logs
-    from .tables import Table
 
 TAME = 1e50  # Up to this size, nothing here overflows.
-CELLS = 100_000  # in a block, which then stays in the processor's cache
 RARE = 16  # values that differ from the rest of their column, and so may all be forgotten
 
 
@@ -27,43 +25,28 @@ def like(array: Any, values: Any) -> Any:
     return made
 
 
-def is_tame(block: Any) -> bool:
-    low, high = block.min(), block.max()
-    return (
-        bool(low > -TAME and high < TAME) if low == low else not (abs(block) >= TAME).any()
-    )  # NaN is a gap.
-
-
-def tame_blocks(array: Any) -> Iterator[Any]:
-    for part in sliced(array, max(BLOCK, CELLS // array.shape[1])):
+def tame_blocks(array: Any, is_query: bool) -> Iterator[Any]:
+    """Blocks that stay in the processor's cache, in training once they are split by class."""
+    for part in sliced(array, max(BLOCK, (100_000 if is_query else 500_000) // array.shape[1])):
         block = part.astype("f8", copy=False)
-        if is_tame(block):
-            yield block
-        else:
-            yield from map(as_list, sliced(part, BLOCK))
+        largest = max(-block.min(), block.max())
+        is_tame = largest < TAME if largest == largest else not (abs(block) >= TAME).any()  # NaN is a gap.
+        yield from [block] if is_tame else map(as_list, sliced(part, BLOCK))
 
 
 # Training
 
 
 def array_by_class(labels: Any, rows: Any) -> dict[Label, Any]:
-    """The rows of each label. Small whole numbers are their own codes."""
-    classes: Any = range(256)
-    if type(labels) is type(rows) and labels.min() >= 0 and labels.max() < 256:
-        codes = labels.astype("u1")
-    else:
-        labels = as_list(labels)
-        classes = list(set(labels))
-        numbered = map({label: code for code, label in enumerate(classes)}.__getitem__, labels)
-        codes = (
-            type(rows)(len(labels), "u1", bytes(numbered))
-            if len(classes) <= 256
-            else like(rows, [list(numbered)])[0]
-        )
+    """The rows of each label."""
+    classes = list(set(labels))
+    numbered = map(dict(zip(classes, range(len(classes)))).__getitem__, labels)
+    is_few = len(classes) <= 256
+    codes = type(rows)(len(rows), "u1", bytes(numbered)) if is_few else like(rows, [list(numbered)])[0]
     order = codes.argsort(kind="stable")
     ends = [0] + codes[order].searchsorted(range(len(classes)), "right").tolist()
     rows = rows.take(order, 0) if rows.flags.c_contiguous else rows.T.take(order, 1).T
-    return {label: rows[start:end] for label, start, end in zip(classes, ends, ends[1:]) if start < end}
+    return {label: rows[start:end] for label, start, end in zip(classes, ends, ends[1:])}
 
 
 class Summed:
@@ -74,7 +57,7 @@ class Summed:
 
 
 def array_columns(rows: Any) -> list[Any]:
-    """Each column summed, or as a list if it has gaps, is nearly constant, or differs by too little to square."""
+    """Each column summed; or as a list if it has gaps, is nearly constant, or has too little to square."""
     size = len(rows)
     first, second, third = rows[0], rows[size // 2], rows[-1]
     common = first.copy()
@@ -97,39 +80,31 @@ def array_columns(rows: Any) -> list[Any]:
 # Prediction
 
 
-def array_scores(start: Logs, placed: list[tuple[int, Table]], block: Any) -> tuple[Any, list[int]] | None:
-    """Each row's scores, and the position of its best, or −1 where that is huge or nearly tied."""
-    rows, tables = block.rows, [table for _, table in placed]
-    by_class = None
-    if tables and -inf not in start:
-        if all(type(table) is Curves or (type(table) is Bins and not table.by_bin) for table in tables):
-            by_class = curve_scores(
-                rows, {j: table for j, table in placed if isinstance(table, Curves)}, len(start)
-            )
-        elif isinstance(tables[0], Features):
-            by_class = count_scores(rows, tables[0])
+def array_scores(start: Logs, placed: Any, rows: Any) -> tuple[Any, list[int]] | None:
+    """Each row's scores, and the position of its best, or −1 where that is huge or nearly tied.
+
+    The tables are one of counts, or else curves and columns that add nothing.
+    """
+    if not placed or -inf in start:
+        return None
+    curves = {j: table.shapes for j, table in placed if isinstance(table, Curves)}
+    is_counts = isinstance(placed[0][1], Features)
+    by_class = count_scores(rows, placed[0][1]) if is_counts else curve_scores(rows, curves, len(start))
     if by_class is None:
         return None
     by_class += like(rows, [start]).T
     best, classes = by_class.max(0), len(start)
     # Each class within reach of the best adds its position and a step. Two steps are a tie.
-    winners = (like(rows, [range(classes, 2 * classes)])[0] @ (by_class >= best - CLOSE)).astype(
-        "i8"
-    ) - classes
+    steps = like(rows, [range(classes, 2 * classes)])[0]
+    winners = (steps @ (by_class >= best - CLOSE)).astype("i8") - classes
     winners[(winners >= classes) | (abs(best) >= FAR)] = -1
     return by_class.T, winners.tolist()
 
 
-def curve_scores(rows: Any, tables: dict[int, Curves], classes: int) -> Any:
+def curve_scores(rows: Any, curves: dict[int, Any], classes: int) -> Any:
     """Each log density is peak − bend · (x − mean)². All three are by class and then by column."""
     flat = [(0, 0.0, 0.0, 0.0)] * classes
-    shapes = like(
-        rows,
-        [
-            [x for shape in (tables[j].shapes if j in tables else flat) for x in shape]
-            for j in range(rows.shape[1])
-        ],
-    )
+    shapes = like(rows, [flattened(curves.get(j, flat)) for j in range(rows.shape[1])])
     means, scales, peaks = [shapes[:, part::4].T for part in (1, 2, 3)]
     if max(scales.max(), abs(means).max()) > TAME:
         return None
@@ -148,9 +123,8 @@ def curve_scores(rows: Any, tables: dict[int, Curves], classes: int) -> Any:
     offsets = means - centre
     if (bends * offsets * offsets).sum(1).max() > 1e4:
         return summed(peaks) - like(rows, [away_from(mean) ** 2 @ bend for mean, bend in zip(means, bends)])
-    z = away_from(
-        centre
-    )  # Multiplying the square out serves all classes at once, if they lie close together.
+    # Multiplying the square out serves all classes at once, and is precise if they lie close together.
+    z = away_from(centre)
     scores = (2 * bends * offsets) @ z.T
     z *= z
     return scores - bends @ z.T + summed(peaks - bends * offsets * offsets)
@@ -158,10 +132,7 @@ def curve_scores(rows: Any, tables: dict[int, Curves], classes: int) -> Any:
 
 def count_scores(rows: Any, table: Features) -> Any:
     amounts, nothing = table.source.array_amounts(rows), [0.0] * len(table.counts)
-    weights = like(
-        rows,
-        [table.cache.get(key) or table.look_up(key) or nothing for key in table.source.header.in_order()],
-    )
+    weights = like(rows, table.dense())
     if amounts is None or not abs(weights).max() < TAME:
         return None
     return weights.T @ amounts.T + like(rows, [table.blank or nothing]).T

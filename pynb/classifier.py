@@ -10,10 +10,10 @@ from __future__ import annotations
 
 from math import exp, log
 
-from .cells import as_list, copied, one_of, to_float, whole_number
+from .cells import as_list, copied, each, one_of, to_float, whole_number
 from .errors import NotAvailable, PynbError, shown
-from .rows import WHOLE, Block, each
-from .scorer import JOINT, ODDS, WINNERS, posteriors
+from .rows import WHOLE, Block
+from .scorer import JOINT, ODDS, WINNERS, Scorer, posteriors
 from .tables import Tables
 from .training import Training, as_label
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from .column import Column
     from .explanation import Explanation
     from .hints import Any, Iterable, Key, Label, Labels, Model, Row, Rows, SampleWeights, Sequence, Settings
-    from .scorer import Scorer
 
 # The parameters that decide how rows are counted. Only estimating reads the others.
 COUNTING = ("analyzer", "binarize", "kind", "kinds", "ngram_range", "token_pattern")
@@ -47,9 +46,10 @@ class Classifier:
     # Settings, as scikit-learn's users expect them. They are checked when training starts.
 
     def _configure(self, **params: Any) -> None:
-        self._names = sorted(params)
+        """The parameters are these, and the attributes that the constructor has set."""
         for name, value in params.items():
             setattr(self, name, value)
+        self._names: list[str] = getattr(self, "_names", None) or sorted(self.__dict__)
         self._training: Training | None = None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -70,7 +70,7 @@ class Classifier:
         """
         for name in params:
             one_of(f"a parameter of {type(self).__name__}", name, self._names)
-        self._configure(**dict(self.get_params(), **params))
+        self._configure(**params)
         return self
 
     def __repr__(self) -> str:
@@ -83,11 +83,8 @@ class Classifier:
         raise RuntimeError("wrap a pynb model for scikit-learn: pynb.interop.as_sklearn(model)")
 
     def _blank(self, params: Settings | None = None) -> Training:
-        """The training of a model that has seen no rows. Its settings are copies, out of reach of a change."""
-        given = self.get_params() if params is None else params
-        return self._new_training(
-            {name: copied(list(x) if type(x) is tuple else x) for name, x in given.items()}
-        )
+        """The training of a model that has seen no rows."""
+        return self._new_training(as_settings(self.get_params() if params is None else params))
 
     def _fitted(self) -> Training:
         training = self._training
@@ -175,12 +172,8 @@ class Classifier:
         [[0.0, 1.0]]
         """
         trained = self._fitted().settings
-        for name, value in changes.items():
-            if (
-                name in COUNTING
-                and name in trained
-                and copied(list(value) if type(value) is tuple else value) != trained[name]
-            ):
+        for name, value in as_settings(changes).items():
+            if name in COUNTING and value != trained.get(name, value):
                 raise PynbError(f"{name} decides how rows are counted, so changing it needs a new fit")
         model = self._copy(changes)
         model._training.check()
@@ -276,7 +269,7 @@ class Classifier:
         return found
 
     def predict(self, X: Rows, min_confidence: float | None = None) -> list[Label]:
-        """The most probable class of each row; of equals, to within 1e-12 in log score, the first in `classes_`.
+        """The most probable class of each row. A tie, to within 1e-12 in log score, goes to the first.
 
         With `min_confidence`, None where that class is less probable, or no feature gave evidence.
 
@@ -323,10 +316,9 @@ class Classifier:
         """
         from .explanation import explained
 
-        scorer, training, shape = self._scorer(), self._fitted(), getattr(row, "shape", ())
-        if hasattr(row, "tocsr") and len(shape) == 1:
-            row, shape = row.reshape(1, -1), (1, 1)
-        [block] = self._blocks(row if len(shape) == 2 and shape[0] == 1 else [row])
+        scorer, training = self._scorer(), self._fitted()
+        row = row.reshape(1, -1) if hasattr(row, "tocsr") and len(row.shape) == 1 else row
+        [block] = self._blocks(row if tuple(getattr(row, "shape", ()))[:-1] == (1,) else [row])
         cells, keys = dict(zip(block.keys, block.row(0))), training.keys()
         whole = Block((0,), keys, [cells[None] if keys is WHOLE else list(map(cells.get, keys))])
         return explained(training, scorer, whole)
@@ -380,11 +372,9 @@ class Classifier:
     def _features(self) -> Sequence[Key]:
         """The columns of a table or of counts, or the words of messages."""
         training = self._fitted()
-        return (
-            training.header.in_order()
-            if training.reader.has_header
-            else sorted(self._columns()[0].in_use()[0])
-        )
+        if training.reader.has_header:
+            return training.header.in_order()
+        return sorted(self._columns()[0].in_use()[0])
 
     def _kinds(self) -> dict[Key, str]:
         """The kind of every cell of a row, in order. A message has no cells."""
@@ -398,3 +388,8 @@ class Classifier:
         whole.parts = [table for _, table in scorer.placed(training.keys())]
         whole.named, whole.token_lists = not training.header.width, training.header.token_lists
         return whole
+
+
+def as_settings(params: Settings) -> Settings:
+    """Parameters in plain data of their own, so that a later change cannot reach the training."""
+    return {name: copied(list(value) if type(value) is tuple else value) for name, value in params.items()}

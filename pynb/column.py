@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from .cells import copied, is_missing, plain, without_gaps
 from .errors import PynbError, bad_cell, never_learned, shown
-from .tables import Formula
+from .tables import Formula, Table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .header import Header
     from .hints import Any, Key, Label, Logs, Sequence, Settings, Weights
     from .journal import Journal
-    from .tables import Table
 
 
 class Column:
@@ -49,12 +48,14 @@ class Column:
         """The statistics of some of one class's cells, or None if all are missing."""
         cells = [None if is_missing(cell) else plain(cell) for cell in cells]
         values, weights = without_gaps(cells, weights or [1] * len(cells))
+        return self.trying(values[0], self.summarize, values, weights) if values else None
+
+    def trying(self, cell: Any, function: Any, *arguments: Any) -> Any:
+        """A kind of one's own need not check its cells: whatever it cannot work with is refused."""
         try:
-            return self.summarize(values, weights) if values else None
-        except (TypeError, ArithmeticError) as error:
-            raise bad_cell(
-                self.key, values[0], f"does not suit the kind {shown(self.kind)}: {error}"
-            ) from None
+            return function(*arguments)
+        except (TypeError, ValueError, ArithmeticError) as error:
+            raise bad_cell(self.key, cell, f"does not suit the kind {shown(self.kind)}: {error}") from None
 
     def learn(self, label: Label, cells: Sequence[Any], weights: Weights, journal: Journal) -> None:
         part = self.summary(cells, weights)
@@ -65,13 +66,15 @@ class Column:
         """Learn one cell quickly if it holds nothing new, and say whether it did."""
         return False
 
+    def renew(self, table: Any, k: int, label: Label) -> bool:
+        """Bring its table up to date after class k has learned a cell, if that is quick, and say so."""
+        return False
+
     def add(self, label: Label, part: Any, journal: Journal) -> None:
         total = self.statistics.get(label)
         journal.put(self.statistics, label, part if total is None else self.combine(total, part))
 
-    def forget(
-        self, label: Label, cells: Sequence[Any], weights: Weights, left: float, journal: Journal
-    ) -> None:
+    def forget(self, label: Label, cells: Any, weights: Weights, left: float, journal: Journal) -> None:
         """`left` is the weight that the class keeps. It is an int if no row had a weight."""
         part = self.summary(cells, weights)
         if part is not None:
@@ -101,14 +104,9 @@ class Column:
         def logs(cell: Any) -> Logs | None:
             if is_missing(cell) or not self.statistics:
                 return None
-            try:
-                found = [float(self.log_likelihood(plain(cell), each)) for each in by_class]
-                if any(map(is_missing, found)):
-                    raise ArithmeticError("its log likelihood is NaN")
-            except (TypeError, ValueError, ArithmeticError) as error:
-                raise bad_cell(
-                    self.key, cell, f"does not suit the kind {shown(self.kind)}: {error}"
-                ) from None
+            found = [float(self.trying(cell, self.log_likelihood, plain(cell), each)) for each in by_class]
+            if any(map(is_missing, found)):
+                raise bad_cell(self.key, cell, "has a log likelihood of NaN")
             return found
 
         return [Formula(self.key, logs)]
@@ -122,7 +120,7 @@ class Column:
         return copied(statistics)
 
     def load(self, data: Any, weight: float) -> Any:
-        """The inverse of `save`, for a class of this weight. The data may come from a file: check and copy it."""
+        """The inverse of `save`, for a class of this weight. The data may be a file's: check and copy it."""
         return copied(data)
 
     def state(self) -> dict[str, Any]:

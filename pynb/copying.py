@@ -6,7 +6,7 @@ from .cells import copied, one_of
 from .errors import PynbError, shown
 from .header import CONTRADICTED
 from .journal import Journal
-from .saved import fields, read_key, read_list, read_number, require, unique
+from .saved import fields, read_key, read_list, read_number, read_object, require, unique
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 3
 TRAINING_FIELDS = ("header", "classes", "columns", "state", "metadata")
+COLUMN_FIELDS = ("name", "kind", "by_class")
 
 
 def training_data(training: Training) -> dict[str, Any]:
@@ -25,13 +26,10 @@ def training_data(training: Training) -> dict[str, Any]:
         if column and not column.is_empty():
             by_class = map(column.statistics.get, training.classes)
             saved = [None if each is None else column.save(each) for each in by_class]
-            columns.append(
-                dict({"name": column.key, "kind": column.kind, "by_class": saved}, **column.state())
-            )
+            columns.append(dict(zip(COLUMN_FIELDS, (column.key, column.kind, saved)), **column.state()))
     state = dict({} if training.lightest == 1 else {"lightest": training.lightest}, **training.state())
-    return dict(
-        zip(TRAINING_FIELDS, (header_data(training.header), classes, columns, state, training.metadata))
-    )
+    parts = header_data(training.header), classes, columns, state, training.metadata
+    return dict(zip(TRAINING_FIELDS, parts))
 
 
 def header_data(header: Header) -> dict[str, Any]:
@@ -45,8 +43,7 @@ def header_data(header: Header) -> dict[str, Any]:
 
 
 def read_header(header: Header, data: Any, widest: int) -> None:
-    require(type(data) is dict, "expected an object for the header", data)
-    data = dict(data)
+    data = read_object(data)
     for name in "fixed", "token_lists":
         setattr(header, name, bool(one_of(name, data.pop(name, False), (False, True))))
     if "width" in data:
@@ -64,39 +61,23 @@ def read_header(header: Header, data: Any, widest: int) -> None:
 def restore(training: Training, data: dict[str, Any]) -> Training:
     """Fill a blank training from data, which is checked throughout, and of which nothing is shared."""
     header, journal = training.header, Journal(needed=False)
-    for field in "state", "metadata":
-        require(type(data[field]) is dict, f"the {field} must be an object", data[field])
-    training.metadata, state = copied(data["metadata"]), dict(data["state"])
+    training.metadata, state = copied(read_object(data.get("metadata"))), read_object(data.get("state"))
     training.lightest = read_number(state.pop("lightest", 1), 1e-61, 1e75)
     training.restore(state)
     require(not state, "unknown state", state)
-    read_header(header, data["header"], 2**32 if training.reader.sparse else 10**6)
-    require(training.reader.has_header or not header.known, "messages have no columns", data["header"])
-    entries = read_list(data["classes"], lambda entry: fields(entry, "label", "weight"))
+    read_header(header, data.get("header"), 2**32 if training.reader.sparse else 10**6)
+    require(training.reader.has_header or not header.known, "messages have no columns", data.get("header"))
+    entries = read_list(data.get("classes"), lambda entry: fields(entry, "label", "weight"))
     weights = [(read_key(label), read_number(weight, 1e-61, 1e75)) for label, weight in entries]
     require(unique(weights), "expected a list of classes", entries)
     for label, weight in weights:
         training.add_class(label, weight, journal)
-    for saved in read_list(data["columns"], lambda each: each):
-        require(
-            type(saved) is dict and set(saved) >= {"name", "kind", "by_class"}, "expected a column", saved
-        )
-        saved = dict(saved)
-        name, kind, by_class = (
-            saved.pop("name"),
-            saved.pop("kind"),
-            read_list(saved.pop("by_class"), lambda each: each),
-        )
+    for saved in read_list(data.get("columns"), read_object):
+        name, kind, by_class = [saved.pop(field, None) for field in COLUMN_FIELDS]
         key = None if name is None else read_key(name)
-        is_known = (
-            key is None
-            if training.reader.is_whole
-            else (type(key) is int or not header.width) and key in header.known
-        )
-        require(
-            is_known and key not in training.columns, "a column that the model lacks, or a repeated one", key
-        )
-        require(len(by_class) == len(weights), "expected statistics for each class", by_class)
+        is_known = key is None if training.reader.is_whole else header.has(key)
+        require(is_known and key not in training.columns, "a column that the model lacks, or repeats", key)
+        require(type(by_class) is list and len(by_class) == len(weights), "expected each class's", by_class)
         column = training.columns[key] = training.column_of_kind(key, kind)
         for (label, weight), each in zip(weights, by_class):
             if each is not None:
@@ -117,29 +98,23 @@ def model_with(model_type: Any, settings: Settings) -> Any:
 
 def upgraded(data: dict[str, Any], training: Training) -> dict[str, Any]:
     """A file's or a pickle's data in today's format. `training` is the blank one that it is for."""
-    version = data.get("version")
-    if type(version) is not int or not 1 <= version <= FORMAT_VERSION:
-        raise unknown_version(version)
-    if version < FORMAT_VERSION:
+    if format_version(data) < FORMAT_VERSION:
         from .upgrade import from_older
 
         return from_older(data, training)
-    require(
-        set(TRAINING_FIELDS) <= set(data), f"expected the fields {', '.join(TRAINING_FIELDS)}", list(data)
-    )
     return data
 
 
-def unknown_version(version: object) -> PynbError:
-    return PynbError(
-        f"format version {shown(version)} is unknown: this pynb reads 1 to {FORMAT_VERSION}; upgrade it"
-    )
+def format_version(data: dict[str, Any]) -> int:
+    version = data.get("version")
+    if type(version) is not int or not 1 <= version <= FORMAT_VERSION:
+        known = f"this pynb reads 1 to {FORMAT_VERSION}"
+        raise PynbError(f"format version {shown(version)} is unknown: {known}; upgrade it")
+    return version
 
 
 def pickled(model: Any) -> dict[str, Any]:
-    attributes = {
-        name: value for name, value in model.__dict__.items() if name not in ("_training", "_names")
-    }
+    attributes = {name: x for name, x in model.__dict__.items() if name not in ("_training", "_names")}
     state = {"version": FORMAT_VERSION, "attributes": attributes, "parameters": model._names}
     if model._training and model._training.classes:
         state.update(training_data(model._training), params=model._training.settings)

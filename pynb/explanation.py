@@ -1,15 +1,15 @@
-"""Why a row got its label, as data and as a table."""
+"""Why a row got its label: as data, as a table, and as a calculation by hand."""
 
 from __future__ import annotations
 
-from .scorer import ODDS, terms_of
+from math import exp, inf
+
+from .probability import log_sum_exp
+from .scorer import ODDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Key, Label, Logs, Term
-    from .rows import Block
-    from .scorer import Scorer
-    from .training import Training
+    from .hints import Any, Key, Label, Logs, Sequence, Term
 
 # Control codes, line breaks, overrides of the writing direction, and halves of characters.
 CONTROLS = ((0, 0x1F), (0x7F, 0x9F), (0x2028, 0x202E), (0x2066, 0x2069), (0xD800, 0xDFFF))
@@ -28,24 +28,30 @@ class Explanation:
     long names. The attributes hold everything.
     """
 
+    _cells: dict[Key, Any] = {}  # each term's value and its factor by hand, in the order of the row
+    _priors: Sequence[str] = ()  # by hand
+    _weights: dict[Key, float] | None = None  # of each term, in a model that weighs them
+
     def __init__(self, classes: list[Label], scores: Logs, log_priors: Logs, terms: list[Term]) -> None:
         ranking = sorted(range(len(classes)), key=lambda k: (-scores[k], k))
         best, rival = ranking[0], ranking[:2][-1]
         used = [(feature, logs) for feature, logs in terms if logs]
         margins = [0.0 if logs[best] == logs[rival] else logs[best] - logs[rival] for _, logs in used]
         used = [used[i] for i in sorted(range(len(used)), key=lambda i: (-abs(margins[i]), i))]
-        self._classes, self._ranking = list(classes), ranking
-        self._rows: list[tuple[Key, Logs]] = [("(prior)", log_priors)] + used
+        odds = [exp(score - scores[best]) if score < scores[best] else 1.0 for score in scores]
+        self._classes, self._ranking, self._shares = list(classes), ranking, [x / sum(odds) for x in odds]
+        self._start, self._used, self._terms = list(log_priors), used, terms
         self.label: Label = classes[best]
         self.log_prior: dict[Label, float] = dict(zip(classes, log_priors))
         self.terms: dict[Key, dict[Label, float]] = {name: dict(zip(classes, logs)) for name, logs in used}
         self.skipped: list[Key] = [feature for feature, logs in terms if not logs]
 
     def __repr__(self) -> str:
-        rows = self._rows[: 1 + TERMS_SHOWN]
-        if len(self._rows) > len(rows):
-            rows.append((f"({len(self._rows) - len(rows)} more)", summed(self._rows[len(rows) :])))
-        rows.append(("(total)", summed(self._rows)))
+        every = [("(prior)", self._start)] + [(self._named(name), logs) for name, logs in self._used]
+        rows = every[: 1 + TERMS_SHOWN]
+        if len(every) > len(rows):
+            rows.append((f"({len(every) - len(rows)} more)", summed(every[len(rows) :])))
+        rows.append(("(total)", summed(every)))
         count = min(len(self._classes), LINE_WIDTH // 8)  # A figure and its gap take about 8.
         while max(map(text_width, self._table(rows, count))) > LINE_WIDTH:
             count -= 1
@@ -55,8 +61,68 @@ class Explanation:
         if not self.terms:
             lines.append("No known feature gave evidence, so the prior decides.")
         if self.skipped:
-            lines.append(left_out(self.skipped))
+            lines.append(
+                one_line("Left out", [shortened(self._named(x), FEATURE_WIDTH) for x in self.skipped])
+            )
+        shares = [f"{self._name(k)} {self._shares[k]:.3f}" for k in self._ranking]
+        return "\n".join(lines + [one_line("Probabilities", shares)])
+
+    def working(self) -> str:
+        """The calculation by hand: each class's factors and their product, and then Bayes' rule.
+
+        Where a product would underflow, and for `CalibratedNB`, it is a sum of logs.
+
+        >>> from pynb import CategoricalNB
+        >>> model = CategoricalNB().fit([["sun"], ["sun"], ["rain"]], ["walk", "walk", "read"])
+        >>> print(model.explain(["sun"]).working())
+        read
+          prior                         1/3  = 0.333333
+          column 0 = sun  (0 + 1) / (1 + 2)  = 0.333333
+          product                            = 0.111111
+        walk
+          prior                         2/3  = 0.666667
+          column 0 = sun  (2 + 1) / (2 + 2)  = 0.75
+          product                            = 0.5
+        evidence = 0.111111 + 0.5 = 0.611111
+        P(read) = 0.111111 / 0.611111 = 0.181818
+        P(walk) = 0.5 / 0.611111 = 0.818182
+        """
+        rows: list[Any] = [("prior", self._start, self._priors, 0)]
+        for name, logs in self._terms:
+            by_hand, weight = self._cells.get(name, (None, ()))[1], (self._weights or {}).get(name, 0)
+            rows += [(self._named(name), logs, by_hand, weight)] if logs else []
+        totals = summed([row[:2] for row in rows])
+        sizes = [abs(x) for logs in [totals] + [row[1] for row in rows] for x in logs if x > -inf]
+        in_logs, lines = self._weights is not None or max(sizes) > 690, []
+
+        def figure(log: float) -> str:
+            return f"{log:.6f}" if in_logs else f"{exp(log):.6g}"
+
+        for k, label in enumerate(self._classes):
+            table = []
+            for name, logs, by_hand, weight in rows:
+                text = by_hand[k] if by_hand and self._weights is None else ""
+                text = (
+                    f"{weight:.6g} × {logs[k] / weight:.7g}"
+                    if weight
+                    else f"log({text})"
+                    if text and in_logs
+                    else text
+                )
+                table.append(["  " + name, text, "= " + figure(logs[k])])
+            table.append(["  sum" if in_logs else "  product", "", "= " + figure(totals[k])])
+            lines += [printable(label)] + aligned(table)
+        evidence, parts = figure(log_sum_exp(totals)), list(map(figure, totals))
+        whole = f"log(exp({') + exp('.join(parts)}))" if in_logs else " + ".join(parts)
+        lines.append(f"{'log ' * in_logs}evidence = {whole} = {evidence}")
+        for label, part, share in zip(self._classes, parts, self._shares):
+            quotient = f"exp({part} - ({evidence}))" if in_logs else f"{part} / {evidence}"
+            lines.append(f"P({printable(label)}) = {quotient} = {share:.6g}")
         return "\n".join(lines)
+
+    def _named(self, feature: Key) -> str:
+        value = self._cells.get(feature, (None,))[0]
+        return feature_name(feature) + ("" if value is None else f" = {printable(value)}")
 
     def _table(self, rows: list[tuple[Key, Logs]], count: int) -> list[str]:
         """The rows with figures for `count` classes: all in their order, or else the likeliest first."""
@@ -66,8 +132,9 @@ class Explanation:
             top = max(logs)
             leaders = [k for k, log in enumerate(logs) if log == top]
             favours = self._name(leaders[0]) if len(leaders) == 1 else ""
-            name = shortened(feature_name(feature), FEATURE_WIDTH)
-            table.append([name] + [format_log(logs[k]) for k in chosen] + [favours])
+            table.append(
+                [shortened(feature, FEATURE_WIDTH)] + [format_log(logs[k]) for k in chosen] + [favours]
+            )
         table[-1][-1] = self._name(self._ranking[0])
         return aligned(table)
 
@@ -75,33 +142,39 @@ class Explanation:
         return shortened(printable(self._classes[k]), LABEL_WIDTH)
 
 
-def explained(training: Training, scorer: Scorer, block: Block) -> Explanation:
+def explained(training: Any, scorer: Any, block: Any) -> Explanation:
     """The explanation of a block of one row. A column may have several tables, whose terms add up."""
     [scores], _ = scorer.scores(block, ODDS)
-    places: dict[Key, int] = {}
-    terms: list[Term] = []
-    for feature, logs in terms_of(scorer.placed(block.keys), block.row(0)):
-        place = places.setdefault(feature, len(terms))
-        if place == len(terms):
-            terms.append((feature, logs))
-        elif logs:
-            terms[place] = feature, [sum(each) for each in zip(logs, terms[place][1] or [0.0] * len(logs))]
-    return Explanation(training.classes, scores, scorer.start, terms)
+    names, logs_of, cells, columns = [], {}, {}, {}  # type: ignore[var-annotated]
+    for position, table in scorer.placed(block.keys):
+        cell = block.row(0)[position]
+        for (name, logs), working in zip(table.terms(cell), table.working(cell) + [(None, ())]):
+            names += [] if name in cells else [name]
+            both = [(name, each) for each in (logs, logs_of.get(name)) if each]
+            logs_of[name], cells[name], columns[name] = summed(both) or None, working, table.column
+    why = Explanation(training.classes, scores, scorer.start, [(name, logs_of[name]) for name in names])
+    weights, why._cells = [training.weights[label] for label in training.classes], cells
+    if training.uses_prior and training.given_priors is None:
+        weights = weights if training.settings.get("fit_prior", True) else [1] * len(weights)
+        why._priors = [f"{weight:.10g}/{sum(weights):.10g}" for weight in weights]
+    if hasattr(training, "weight_of_column"):
+        why._weights = {name: training.weight_of_column(key) for name, key in columns.items()}
+    return why
 
 
-def summed(rows: list[tuple[Key, Logs]]) -> Logs:
+def summed(rows: Sequence[tuple[Key, Logs]]) -> Logs:
     return [sum(column) for column in zip(*[logs for _, logs in rows])]
 
 
-def left_out(features: list[Key]) -> str:
+def one_line(title: str, items: list[str]) -> str:
     """As many of them as fit on one line."""
-    names = [shortened(feature_name(feature), FEATURE_WIDTH) for feature in features[:TERMS_SHOWN]]
+    shown = items[:TERMS_SHOWN]
     while True:
-        rest = len(features) - len(names)
-        line = "Left out: " + ", ".join(names) + (f" and {rest} more" if rest else "")
+        rest = len(items) - len(shown)
+        line = f"{title}: " + ", ".join(shown) + (f" and {rest} more" if rest else "")
         if text_width(line) <= LINE_WIDTH:
             return line
-        names.pop()
+        shown.pop()
 
 
 def printable(value: object) -> str:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .journal import Journal
 
 CONTRADICTED = -1
+DICTS_KEEP_ORDER = list({2: 0, 1: 0, 0: 0}) == [2, 1, 0]  # MicroPython's do not.
 
 
 class Header:
@@ -36,6 +37,10 @@ class Header:
     def known(self) -> Collection[Key]:
         return range(self.width) if self.width else self.ranks
 
+    def has(self, key: Key) -> bool:
+        """Whether a file's column is known. A `range` would search all of itself for what is no integer."""
+        return (type(key) is int or not self.width) and key in self.known
+
     def in_order(self) -> Sequence[Key]:
         """The column of each cell of a row. The names 0 to n − 1 are positions."""
         if self.order is None:
@@ -49,31 +54,28 @@ class Header:
 
     def for_width(self, width: int) -> Sequence[Key]:
         """The columns of rows that come without names."""
-        order = self.in_order()
-        if not width or (order and width != len(order)):
-            raise PynbError(f"of width {width}: expected {len(order) or '1 or more'} columns")
-        if order and not self.list_width:
-            raise PynbError(
-                f"without names: training left the order of the columns {shown(list(order))} in doubt; "
-                "pass a dict, such as dict(zip(names, row))"
-            )
-        return order or range(width)
+        order = self.in_order() or range(width)
+        check_width(width, order)
+        if self.known and not self.list_width:
+            doubt = f"training left the order of the columns {shown(list(order))} in doubt"
+            raise PynbError(f"without names: {doubt}; pass a dict, such as dict(zip(names, row))")
+        return order
 
     def check_names(self, names: Iterable[Key]) -> None:
         """Refuse names where the columns are positions: none would ever match."""
-        for name in names if self.width else ():
+        for name in names if self.width and type(names) is not range else ():
             if type(name) is not int and type(plain(name)) is not int:
                 raise PynbError(f"column {shown(name)}: the model's columns have no names; use lists")
 
     def check_spelling(self, names: Collection[Key]) -> None:
         """A query may have extra columns, or lack some. Both at once is probably a slip."""
         known = self.known
-        extra = [name for name in names if name not in known]
+        extra = [name for name in names if name not in known] if type(names) is not range else []
         if extra and len(names) - len(extra) < len(known):
             lacking = next(name for name in self.in_order() if name not in names)
+            problem = f"it is unknown, and {shown(lacking)} is absent"
             raise PynbError(
-                f"column {shown(extra[0])}: it is unknown, and {shown(lacking)} is absent; "
-                "correct the spelling, or drop the extra columns"
+                f"column {shown(extra[0])}: {problem}; correct the spelling, or drop the extra columns"
             )
 
     # Changes
@@ -84,9 +86,9 @@ class Header:
         journal.assign(self, "list_width", 0)
         journal.assign(self, name, value)
 
-    def meet(self, names: Sequence[Key], mentions: Counts, earlier: float, journal: Journal) -> None:
+    def meet(self, names: Collection[Key], mentions: Counts, earlier: float, journal: Journal) -> None:
         """Note rows that had these names. The rows before them had the weight `earlier`."""
-        if type(names) is range and not (self.width or self.ranks):
+        if type(names) is range and not self.known:
             self.change("width", len(names), journal)
         if self.width:
             if self.fixed or type(names) is range or all(0 <= name < self.width for name in names):
@@ -94,14 +96,12 @@ class Header:
             positions = list(range(self.width))  # A dict has a position past the last, so all become names.
             self.change("width", 0, journal)
             self.meet(positions, dict.fromkeys(positions, earlier), 0, journal)
-        ranks, before = self.ranks, self.mentions
+        ranks, so_far = self.ranks, self.mentions
         new = [name if type(name) is str else plain(name) for name in names if name not in ranks]
         if new and not self.fixed:
-            journal.update(ranks, {name: rank for rank, name in enumerate(new, self.next_rank)})
+            journal.update(ranks, dict(zip(new, range(self.next_rank, self.next_rank + len(new)))))
             self.change("next_rank", self.next_rank + len(new), journal)
-        journal.update(
-            before, {name: before.get(name, 0) + mentions[name] for name in names if name in ranks}
-        )
+        journal.update(so_far, {key: so_far.get(key, 0) + mentions[key] for key in names if key in ranks})
 
     def is_settled(self) -> bool:
         return 0 < self.next_rank <= self.settled
@@ -132,25 +132,22 @@ class Header:
             journal.put(self.mentions, name, None)
 
     def merge(self, other: Header, weight: float, other_weight: float, journal: Journal) -> None:
-        """Note the columns of another model. The weights are those of each model's rows."""
+        """Note the columns of a fresh copy of another model. The weights are those of each one's rows."""
         if self.width and other.width and self.width != other.width:
             raise PynbError(f"cannot merge a model of {self.width} columns with one of {other.width}")
         self.check_names(other.ranks)
         other.check_names(self.ranks)
         names = range(other.width) if other.width else sorted(other.ranks, key=other.ranks.__getitem__)
-        self.meet(
-            names,
-            dict.fromkeys(names, other_weight) if self.ranks and other.width else other.mentions,
-            weight,
-            journal,
-        )
-        self.note_order(
-            [[name for name, rank in zip(names, sorted(other.ranks.values())) if rank < other.settled]],
-            False,
-            journal,
-        )
+        is_named = other.width and self.ranks
+        self.meet(names, dict.fromkeys(names, other_weight) if is_named else other.mentions, weight, journal)
+        self.note_order([names[: other.settled]], False, journal)
         if other.settled == CONTRADICTED:
             self.change("settled", CONTRADICTED, journal)
         if other.fixed:
             self.drop([name for name in self.ranks if name not in other.known], journal)
         self.fixed, self.token_lists = self.fixed or other.fixed, self.token_lists or other.token_lists
+
+
+def check_width(width: int, names: Sequence[Key]) -> None:
+    if not 0 < width == len(names):
+        raise PynbError(f"of width {width}: expected {len(names) or '1 or more'} columns")

@@ -1,4 +1,4 @@
-"""Every change to a model is noted here first, so that a call that is refused or interrupted can be undone."""
+"""Every change to a model is noted here first, so that a refused or interrupted call can be undone."""
 
 from __future__ import annotations
 
@@ -20,11 +20,9 @@ class Journal:
 
     def __init__(self, needed: bool = True) -> None:
         """A journal is not `needed` for a new model, which is thrown away if the call fails."""
-        self.needed = needed
-        self.entries: list[
-            tuple[Any, Key, Any]
-        ] = []  # a dict or an object, a key or a name, and its old value
-        self.shortened_to = 0
+        self.needed, self.shortened_to = needed, 0
+        # Each is a dict and a key, or an object and a name, and then the old value.
+        self.entries: list[tuple[Any, Key, Any]] = []
 
     def put(self, mapping: dict[Key, Any], key: Key, value: Any) -> None:
         """Set an entry, or with None, remove it."""
@@ -44,7 +42,7 @@ class Journal:
         setattr(owner, name, value)
 
     def shorten(self) -> None:
-        """Keep only the oldest value of each place, so that a long stream needs no more memory than the model."""
+        """Keep only each place's oldest value, so that a long stream needs no more memory than the model."""
         if len(self.entries) > 2 * self.shortened_to + 100:
             oldest = {(id(entry[0]), entry[1]): entry for entry in reversed(self.entries) if self.needed}
             self.entries, self.shortened_to = list(oldest.values()), len(oldest)

@@ -36,27 +36,21 @@ def prune(training: Training, n: int) -> None:
     columns = [column for column in map(training.column, training.keys()) if hasattr(column, "source")]
     if all(column.is_empty() for column in columns):
         raise PynbError("pruning keeps some words or count features, and this model has none")
-    if n >= sum([len(column.source.vocabulary(column)) for column in columns]):
+    if n >= sum([len(column.vocabulary()) for column in columns]):
         return
     ranks: dict[tuple[Key, Key], tuple[bool, float, str]] = {}
     for column in columns:
         in_use, _ = column.in_use()
         for feature, gain in information_gains(list(column.statistics.values())).items():
             # Rounded, and then by spelling, so that the order of the rows does not break ties.
-            ranks[column.key, feature] = (
-                feature not in in_use,
-                -float(f"{gain:.9g}"),
-                repr((column.key, feature)),
-            )
+            rounded = float(f"{gain:.9g}")
+            ranks[column.key, feature] = feature not in in_use, -rounded, repr((column.key, feature))
     best = sorted(ranks, key=ranks.__getitem__)[:n]
     for column in columns:
         column.fix({feature for key, feature in best if key == column.key})
         training.columns[column.key] = column
-        try:  # What is left must still define a model.
-            for table in column.tables(training.classes):
-                table.weigh([0] * len(training.classes)) if table.known else None
-        except PynbError as error:
-            raise PynbError(f"cannot prune to {n}: {error}") from None
+        for table in column.tables(training.classes) if column.known else ():
+            table.weigh([0] * len(training.classes))  # What is left must still define a model.
     if training.reader.sparse:
         header, kept = training.header, columns[0].known
         header.drop([name for name in header.ranks if name not in kept], Journal(needed=False))

@@ -12,12 +12,12 @@ from operator import add, mul
 from struct import unpack
 
 from .cells import flattened, plain_sum, sliced
+from .rows import Block
 from .tables import Bins, Curves, Features, Lookup, Table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Callable, Collection, Iterable, Key, Logs, Sequence
-    from .rows import Block
+    from .hints import Any, Callable, Iterable, Key, Logs, Sequence
 
     ByClass = Sequence[Iterable[float]]  # scores by class and then by row
     Cells = Sequence[Any]
@@ -26,14 +26,12 @@ FINE, COARSE = 64, 32  # bits in a lane: for probabilities, and for labels
 MOST_TERMS, LARGEST_TERM, LARGEST_START = 4000, 30, 1e4  # Within these, no lane overflows.
 
 
-def quick_scores(
-    start: Logs, placed: list[tuple[int, Table]], block: Block, labels_only: bool
-) -> tuple[Any, list[int]]:
+def quick_scores(start: Logs, placed: Any, block: Block, labels_only: bool) -> tuple[Any, list[int]]:
     """Each row's scores, and the position of its best if that was found on the way."""
     if type(block.rows) is not list:
         from .arrays import array_scores
 
-        found = array_scores(start, placed, block)
+        found = array_scores(start, placed, block.rows)
         if found:
             return found
         block.rows = block.rows.tolist()
@@ -42,47 +40,38 @@ def quick_scores(
     bells, packable, others = [], [], []
     for position, table in placed:
         cells = columns[position]
+        is_dense = isinstance(table, Features) and not (table.source.tokenizer or dict in map(type, cells))
         if isinstance(table, Curves) and is_centred(table) and isfinite(plain_sum(cells)):
             if table.clip < inf:
                 sums.append(clipped_heights(table, cells))
             else:
                 bells.append((table, cells))
-        elif isinstance(table, Features) and not table.source.tokenizer and dict not in map(type, cells):
-            products = dot_products(table, cells)
-            sums.append(products) if products else others.append((table, cells))
-        elif isinstance(table, (Bins, Lookup, Features)):
+        elif is_dense and (products := dot_products(table, cells)):
+            sums.append(products)
+        elif isinstance(table, (Bins, Lookup, Features)) and not is_dense:
             packable.append((table, cells))
         elif type(table) is not Table:
             others.append((table, cells))
 
-    bits = COARSE if labels_only and not (sums or bells or others) else FINE
     try:
-        totals, terms = packed_rows(packable, bits)
-        if totals and bits == COARSE:
-            return [start] * size, coarse_winners(totals, start, terms)
-        if totals and not bells:  # The start goes along.
-            sums.append(unpacked(totals, start))
-        else:
-            sums += [unpacked(totals, [0.0] * len(start))] if totals else []
-            sums.append(
-                [bell_scores(first, k, bells) if bells else [first] * size for k, first in enumerate(start)]
-            )
+        if packable and labels_only and not (sums or bells or others):
+            return [start] * size, coarse_winners(*packed_rows(packable, COARSE), start)
+        if packable:
+            sums.append(unpacked(packed_rows(packable, FINE)[0], len(start)))
     except OverflowError:
         others += packable
-        sums.append(
-            [bell_scores(first, k, bells) if bells else [first] * size for k, first in enumerate(start)]
-        )
+    sums.append([bell_scores(first, k, bells) if bells else [first] * size for k, first in enumerate(start)])
 
-    by_class = (
-        sums[0]
-        if len(sums) == 1
-        else [map(add, *each) if len(each) == 2 else map(sum, zip(*each)) for each in zip(*sums)]
-    )
-    rows: list[Any] = list(map(list, zip(*by_class)) if others else zip(*by_class))
+    rows: list[Any] = list(zip(*map(added, *sums)))
+    rows = list(map(list, rows)) if others else rows
     for table, cells in others:
         for scores, cell in zip(rows, cells):
             table.add(scores, cell)
     return rows, []
+
+
+def added(*parts: Iterable[float]) -> Iterable[float]:
+    return parts[0] if len(parts) == 1 else map(add, *parts) if len(parts) == 2 else map(sum, zip(*parts))
 
 
 # Distances, which C can measure
@@ -113,21 +102,18 @@ def clipped_heights(table: Curves, cells: Cells) -> ByClass:
 
 def dot_products(table: Features, rows: Cells) -> ByClass | None:
     """x · w = (|x|² + |w|² − |x − w|²) / 2, for rows of counts. None if they are too long to be precise."""
-    order, nothing = table.source.header.in_order(), [0.0] * len(table.counts)
-    weights = list(zip(*[table.cache.get(key) or table.look_up(key) or nothing for key in order]))
-    rows = list(zip(*[iter(table.source.amounts(repeat(None), flattened(rows)))] * len(order)))
-    origin = (0.0,) * len(order)
+    weights, nothing = list(zip(*table.dense())), [0.0] * len(table.counts)
+    origin = (0.0,) * len(rows[0])
+    rows = list(zip(*[iter(table.source.amounts(repeat(None), flattened(rows)))] * len(origin)))
     squares = [length * length for length in map(dist, rows, repeat(origin))]
     sizes = [dist(vector, origin) ** 2 for vector in weights]
     if not max(squares) + sum(sizes) / len(sizes) < 2e5:
         return None
-    return [
-        [
-            first + (square + size - gap * gap) / 2
-            for square, gap in zip(squares, map(dist, rows, repeat(vector)))
-        ]
-        for first, size, vector in zip(table.blank or nothing, sizes, weights)
-    ]
+    by_class = []
+    for first, size, vector in zip(table.blank or nothing, sizes, weights):
+        gaps = map(dist, rows, repeat(vector))
+        by_class.append([first + (square + size - gap * gap) / 2 for square, gap in zip(squares, gaps)])
+    return by_class
 
 
 # All classes in one addition. A feature's logs lie side by side in one long integer, each in a lane of its
@@ -137,8 +123,8 @@ def dot_products(table: Features, rows: Cells) -> ByClass | None:
 def packed(logs: Logs | None, bits: int, largest: float = LARGEST_TERM) -> int:
     """The logs in lanes of so many bits.
 
-    >>> [list(each) for each in unpacked([packed([-1.5, 2.0], FINE) + packed([-1.0, -4.0], FINE)], [0.5, 0.0])]
-    [[-2.0], [-2.0]]
+    >>> [list(each) for each in unpacked([packed([-1.5, 2.0], FINE) + packed([-1.0, -4.0], FINE)], 2)]
+    [[-2.5], [-2.0]]
     """
     return sum(in_lanes(logs or (), bits, largest))
 
@@ -154,30 +140,28 @@ def ones(lanes: int, bits: int) -> int:
     return int.from_bytes((1).to_bytes(bits // 8, "little") * lanes, "little")
 
 
-def unpacked(totals: Iterable[int], start: Logs) -> ByClass:
-    signs, size = ones(len(start), FINE) << 63, 8 * len(start)
-    first = packed(start, FINE, LARGEST_START) + signs  # With every lane above 0, none borrows.
-    data = b"".join([((first + total) ^ signs).to_bytes(size, "little") for total in totals])
+def unpacked(totals: Iterable[int], classes: int) -> ByClass:
+    signs = ones(classes, FINE) << 63  # With every lane above 0, none borrows.
+    data = b"".join([((total + signs) ^ signs).to_bytes(8 * classes, "little") for total in totals])
     lanes = unpack(f"<{len(data) // 8}q", data)
-    return [map(mul, lanes[k :: len(start)], repeat(2.0 ** (19 - FINE))) for k in range(len(start))]
+    return [map(mul, lanes[k::classes], repeat(2.0 ** (19 - FINE))) for k in range(classes)]
 
 
-def coarse_winners(totals: list[int], start: Logs, terms: int) -> list[int]:
+def coarse_winners(totals: list[int], terms: int, start: Logs) -> list[int]:
     """Each total's best lane, or −1 where the rounding of so many terms could have picked it.
 
     The lanes are regrouped, one integer for each class, so that one subtraction compares all rows.
 
-    >>> coarse_winners([packed([-3, -1, -2], COARSE), packed([-1, -2, -1], COARSE)], [0, 0, 0], terms=1)
+    >>> coarse_winners([packed([-3, -1, -2], COARSE), packed([-1, -2, -1], COARSE)], 1, [0, 0, 0])
     [1, -1]
     """
     classes, each_row = len(start), ones(len(totals), COARSE)
     if classes > 10_000:
         raise OverflowError("too many votes for a lane")
     first, tops = packed(start, COARSE, LARGEST_START) + (ones(classes, COARSE) << 30), each_row << 31
-    table = memoryview(b"".join([(first + total).to_bytes(4 * classes, "little") for total in totals])).cast(
-        "I"
-    )
-    by_class = [int.from_bytes(table[k::classes].tobytes(), "little") | tops for k in range(classes)]
+    data = b"".join([(first + total).to_bytes(4 * classes, "little") for total in totals])
+    lanes = memoryview(data).cast("I")
+    by_class = [int.from_bytes(lanes[k::classes].tobytes(), "little") | tops for k in range(classes)]
     best = 0
     for scores in by_class:
         ahead = (scores - best) & tops  # A lane's top bit is borrowed unless its score is at least the best.
@@ -192,29 +176,23 @@ def coarse_winners(totals: list[int], start: Logs, terms: int) -> list[int]:
 class Packs(dict):  # type: ignore[type-arg]
     """What each feature adds, packed on first use. Only known features are kept."""
 
-    is_full = False
-
-    def __init__(self, known: Collection[Key], logs: Callable[[Key], Logs | None], bits: int) -> None:
-        self.known, self.logs, self.bits = known, logs, bits
+    def __init__(self, table: Lookup | Features, bits: int) -> None:
+        self.table, self.bits = table, bits
 
     def __missing__(self, feature: Key) -> int:
-        logs = self.logs(feature)
+        table = self.table
+        logs = table.logs(feature) if isinstance(table, Lookup) else table.look_up(feature)
         pack = packed(logs, self.bits) if logs else 0
-        if feature is None or feature in self.known:
+        if feature is None or feature in table.known:
             self[feature] = pack
         return pack
 
 
-def packs_of(table: Lookup | Features, bits: int, lookups: int) -> Packs:
-    packs = table.packs.get(bits)
-    if packs is None:
-        packs = table.packs[bits] = Packs(
-            table.known, table.logs if isinstance(table, Lookup) else table.look_up, bits
-        )
-    if table.separable and not packs.is_full and 100 < len(table.known) < 3 * lookups:
+def packer(table: Lookup | Features, bits: int, lookups: int) -> Callable[[Key], int]:
+    packs: Packs = table.packs.setdefault(bits, Packs(table, bits))
+    if table.separable and len(packs) + 100 < len(table.known) < 3 * lookups:
         packs.update(all_packs(table, bits))
-        packs.is_full = True
-    return packs  # type: ignore[no-any-return]
+    return packs.__getitem__
 
 
 def all_packs(table: Lookup | Features, bits: int) -> dict[Key, int]:
@@ -244,7 +222,7 @@ def packed_rows(tables: list[tuple[Any, Cells]], bits: int) -> tuple[list[int], 
             sums, most = packed_features(table, cells, bits)
             by_table.append(sums)
         elif isinstance(table, Lookup):
-            by_table.append(map(packs_of(table, bits, len(cells)).__getitem__, cells))
+            by_table.append(map(packer(table, bits, len(cells)), cells))
         elif table.by_bin and isfinite(plain_sum(cells)):
             packs = [packed(logs, bits) for logs in table.by_bin]
             by_table.append(map(packs.__getitem__, map(bisect_left, repeat(table.edges), cells)))
@@ -261,23 +239,16 @@ def packed_features(table: Features, cells: Cells, bits: int) -> tuple[list[int]
     source, blank = table.source, packed(table.blank, bits, LARGEST_START)
     if table.damped:
         raise OverflowError("a damped sum is no sum")
-    if not source.tokenizer:
-        rows: Any = cells
-        amounts = [row.values() for row in rows]
-        values = flattened(amounts)
-        if source.once:
-            amounts = list(map(source.amounts, rows, amounts))
-        elif set(map(type, values)) != {int} or min(values) < 0:
-            raise OverflowError("only whole counts can be packed")
-        get = packs_of(table, bits, len(values)).__getitem__
-        return [sum(map(mul, map(get, row), each), blank) for row, each in zip(rows, amounts)], 1 + max(
-            map(sum, amounts)
-        )
     totals: list[int] = []
     most = 0
-    for some in sliced(cells, 100):  # So few messages' words stay in the processor's cache.
-        messages = [source.read(cell)[0] for cell in some]
-        get = packs_of(table, bits, sum(map(len, messages)) * len(cells) // len(some)).__getitem__
-        totals += [sum(map(get, words), blank) for words in messages]
-        most = max(most, *map(len, messages))
+    for rows in sliced(cells, 100):  # So few rows stay in the processor's cache.
+        features, counts = zip(*map(source.read, rows))
+        get = packer(table, bits, sum(map(len, features)) * len(cells) // len(rows))
+        if counts[0] is None:
+            totals += [sum(map(get, each), blank) for each in features]
+        elif set(map(type, flattened(counts))) <= {int}:
+            totals += [sum(map(mul, map(get, each), n), blank) for each, n in zip(features, counts)]
+        else:
+            raise OverflowError("only whole counts can be packed")
+        most = max(most, *map(len, features) if counts[0] is None else map(sum, counts))
     return totals, 1 + most

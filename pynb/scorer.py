@@ -5,13 +5,12 @@ from __future__ import annotations
 from math import exp, fsum, inf, isfinite, isnan
 
 from .errors import PynbError, in_row
-from .tables import CLOSE, FAR, TIE
+from .rows import WHOLE, Block
+from .tables import CLOSE, FAR, TIE, Table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .hints import Any, Callable, Iterable, Key, Logs, Sequence, Term
-    from .rows import Block
-    from .tables import Table
 
     Placed = list[tuple[int, Table]]  # each table, after the position of its cell in a row
 
@@ -33,33 +32,40 @@ class Scorer:
         if keys is not last_keys:
             placed, made = [], self.tables
             for position, key in enumerate(keys):
-                tables = made[key] if key in made else self.estimate(key)
+                tables = made.get(key) or self.estimate(key)
                 for table in tables:
                     made[key] = tables
                     placed.append((position, table))
             self.last = keys, placed
         return placed
 
+    def without(self, stale: list[Key], start: Logs) -> Scorer:
+        """Itself with another start, and with these columns to be estimated again."""
+        self.start = start
+        for key in stale:
+            del self.tables[key]
+            self.last = None, []
+        return self
+
     def scores(self, block: Block, need: str) -> tuple[Any, list[int]]:
         """Each row's scores, and the position of its best.
 
         `need` is JOINT logs, or ODDS, which may lack a constant, or only the WINNERS.
         """
-        placed, size = self.placed(block.keys), len(block.rows)
-        table: Any = None
+        start, rows, (keys, placed) = self.start, block.rows, self.last
+        placed = placed if keys is block.keys else self.placed(block.keys)
+        table: Any = []
         winners: list[int] = []
         try:
-            if size >= LONG or type(block.rows) is not list:
+            if len(rows) >= LONG or type(rows) is not list:
                 from .quick import quick_scores
 
-                table, winners = quick_scores(self.start, placed, block, need is WINNERS)
-            if table is None:
-                table = []
-                for index in range(size):
-                    table.append(plain_sum_of(self.start, placed, block.row(index)))
-            winners = winners or clear_winners(table, len(self.start))
+                table, winners = quick_scores(start, placed, block, need is WINNERS)
+            for row in () if len(table) else rows:
+                table.append(plain_sum_of(start, placed, (row,) if block.keys is WHOLE else row))
+            winners = winners or clear_winners(table, len(start))
         except (TypeError, ValueError, ArithmeticError):  # The careful way will name the row and the cause.
-            table, winners = [self.start] * size, [-1] * size
+            table, winners = [start] * len(rows), [-1] * len(rows)
         for index in [i for i, winner in enumerate(winners) if winner < 0] if -1 in winners else ():
             try:
                 careful = self.joint_logs if need is JOINT else self.log_odds
@@ -75,12 +81,7 @@ class Scorer:
 
     def joint_logs(self, placed: Placed, row: Sequence[Any]) -> list[float]:
         evidence = [logs for _, logs in terms_of(placed, row) if logs]
-        scores = [exact_sum(logs) for logs in zip(self.start, *evidence)]
-        if max(scores) == -inf or scores.count(inf) > 1 or any(map(isnan, scores)):
-            raise PynbError(
-                "has no defined answer: it is too far from every class, or alpha=0 rules them all out"
-            )
-        return scores
+        return defined([exact_sum(logs) for logs in zip(self.start, *evidence)])
 
     def log_odds(self, placed: Placed, row: Sequence[Any]) -> list[float]:
         """Each class's score less the best one's, subtracted term by term.
@@ -94,12 +95,18 @@ class Scorer:
             leader = odds.index(max(odds))
             evidence = [self.start] + [logs for _, logs in terms_of(placed, row, leader) if logs]
             odds = [exact_sum([logs[k] - logs[leader] for logs in evidence]) for k in range(len(odds))]
-            if any(map(isnan, odds)):
-                raise PynbError("has no defined answer: it is too far from every class")
-            best = max(odds)
+            best = max(defined([min(x, 1e300) for x in odds]))
             if best <= TIE:
                 break
         return [0.0 if best - score <= TIE else score - best for score in odds]
+
+
+def defined(scores: list[float]) -> list[float]:
+    if max(scores) == -inf or scores.count(inf) > 1 or any(map(isnan, scores)):
+        raise PynbError(
+            "has no defined answer: it is too far from every class, or alpha=0 rules them all out"
+        )
+    return scores
 
 
 def plain_sum_of(start: Logs, placed: Placed, row: Sequence[Any]) -> list[float]:

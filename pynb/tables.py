@@ -15,6 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .hints import Any, Callable, Collection, Counts, Key, Label, Logs, Sequence, Term
 
+    Working = tuple[Any, Sequence[str]]
+
 FAR = 1e5  # Past this size, a score's rounding error would show in the posterior.
 CLOSE = 1e-8  # Within this gap, rounding error could pick the label.
 TIE = 1e-12  # Within this gap, even careful scores differ by rounding alone.
@@ -29,7 +31,6 @@ class Table:
 
     def logs(self, cell: Any) -> Logs | None:
         """What the cell adds to each class, or None if it is left out. A bad cell is refused."""
-        return None
 
     def add(self, scores: list[float], cell: Any) -> None:
         for k, term in enumerate(self.logs(cell) or ()):
@@ -41,6 +42,10 @@ class Table:
 
     def is_evidence(self, cell: Any) -> bool:
         return bool(self.logs(cell))
+
+    def working(self, cell: Any) -> list[Working]:
+        """For each term, the value that gave it, and how its factor is calculated by hand in each class."""
+        return [(cell, ())]
 
 
 class Formula(Table):
@@ -59,11 +64,14 @@ class Curves(Table):
     weight, clip = 1.0, inf
 
     def __init__(self, column: Key, means: Logs, deviations: Logs) -> None:
-        self.column, self.means, self.deviations = column, means, deviations
-        self.shapes: list[tuple[int, float, float, float]] = []
+        self.column, self.means, self.deviations = column, list(means), list(deviations)
+        self.shapes: list[Any] = list(means)
         for k, deviation in enumerate(deviations):
-            scale = ROOT_HALF / deviation
-            self.shapes.append((k, means[k], scale, log(scale) - LOG_ROOT_PI))
+            self.place(k, means[k], deviation)
+
+    def place(self, k: int, mean: float, deviation: float) -> None:
+        self.means[k], self.deviations[k], scale = mean, deviation, ROOT_HALF / deviation
+        self.shapes[k] = k, mean, scale, log(scale) - LOG_ROOT_PI
 
     def add(self, scores: list[float], cell: Any) -> None:
         x = cell if type(cell) is float and cell - cell == 0 else as_number(self.column, cell)
@@ -83,6 +91,10 @@ class Curves(Table):
             return [(self.column, self.logs(cell))]
         curves = list(zip(self.means, self.deviations))
         return [(self.column, [log_density_ratio(x, curve, curves[reference]) for curve in curves])]
+
+    def working(self, cell: Any) -> list[Working]:
+        curves = zip(self.means, self.deviations)
+        return [(cell, [f"N({cell}; mean {mean:.10g}, variance {sd * sd:.8g})" for mean, sd in curves])]
 
 
 class ClippedCurves(Curves):
@@ -122,18 +134,20 @@ def log_density_ratio(x: float, first: tuple[float, float], second: tuple[float,
 
 
 class Bins(Table):
-    """A number adds by_bin[i], where it is above i of the rising `edges`. With no bins, it is only checked."""
+    """A number adds by_bin[i], where it is above i of the rising `edges`. With no bins it is only checked."""
+
+    written: Sequence[Sequence[str]] = ()  # the same by hand
 
     def __init__(self, column: Key, edges: Sequence[float] = (), by_bin: Sequence[Logs] = ()) -> None:
         self.column, self.edges, self.by_bin = column, edges, by_bin
 
     def logs(self, cell: Any) -> Logs | None:
-        x, above = as_number(self.column, cell), 0
-        if x is None or not self.by_bin:
-            return None
-        for edge in self.edges:
-            above += edge < x
-        return self.by_bin[above]
+        x = as_number(self.column, cell)
+        return None if x is None or not self.by_bin else self.by_bin[sum([edge < x for edge in self.edges])]
+
+    def working(self, cell: Any) -> list[Working]:
+        logs = self.written and self.logs(cell)
+        return [(cell, self.written[self.by_bin.index(logs)] if logs else ())]
 
 
 class Counted(Table):
@@ -144,9 +158,7 @@ class Counted(Table):
 
     separable = True  # whether a class's log depends on that class's count alone
 
-    def __init__(
-        self, column: Key, known: Collection[Key], counts: list[Counts], weigh: Callable[[Logs], Logs]
-    ) -> None:
+    def __init__(self, column: Key, known: Collection[Key], counts: list[Counts], weigh: Any) -> None:
         self.column, self.known, self.counts, self.weigh = column, known, counts, weigh
         self.cache: dict[Key, Logs] = {}
         self.packs: dict[int, Any] = {}  # the same, as long batches want it
@@ -157,8 +169,11 @@ class Counted(Table):
     def look_up(self, feature: Key) -> Logs | None:
         if feature not in self.known:
             return None
-        logs = self.cache[feature] = self.weigh(self.counts_of(feature))
-        return logs
+        self.cache[feature] = self.weigh(self.counts_of(feature))
+        return self.cache[feature]
+
+    def by_hand(self, feature: Key, count: float = 1) -> Sequence[str]:
+        return self.weigh.written(self.counts_of(feature), count) if hasattr(self.weigh, "written") else ()
 
 
 class Lookup(Counted):
@@ -174,6 +189,9 @@ class Lookup(Counted):
             logs = None
         return logs or (self.unseen if cell is not None and self.check(cell) else None)
 
+    def working(self, cell: Any) -> list[Working]:
+        return [(cell, self.by_hand(cell) if self.logs(cell) else ())]
+
 
 class Features(Counted):
     """Each known feature of a message, or of a row of counts, adds its logs as often as it occurs.
@@ -188,34 +206,37 @@ class Features(Counted):
 
     def add(self, scores: list[float], cell: Any) -> None:
         features, counts = self.source.read(cell)
-        cached, vectors = self.cache.get, []
-        for feature in features:
-            vectors.append(cached(feature) or self.look_up(feature))
+        cached, look_up = self.cache.get, self.look_up
+        vectors: list[Any] = [cached(feature) or look_up(feature) for feature in features]
         if counts:
-            vectors = [
-                logs if n == 1 or not logs else [n * x for x in logs] for logs, n in zip(vectors, counts)
-            ]
-        known: list[Logs] = list(filter(None, vectors))
-        total = sum if len(known) < 200 else fsum  # Rounding would pile up in a long plain sum.
-        divisor = sqrt(len(known)) if self.damped else 1
-        for k, logs in enumerate(zip(*known)):
+            vectors = [[n * x for x in logs] if logs and n != 1 else logs for logs, n in zip(vectors, counts)]
+        vectors = list(filter(None, vectors))
+        total = sum if len(vectors) < 200 else fsum  # Rounding would pile up in a long plain sum.
+        divisor = sqrt(len(vectors)) if self.damped else 1
+        for k, logs in enumerate(zip(*vectors)):
             scores[k] += total(logs) / divisor
 
     def terms(self, cell: Any, reference: int | None = None) -> list[Term]:
-        counts = tally(*self.source.read(cell))
+        counts, column = tally(*self.source.read(cell)), self.column
         divisor = sqrt(sum([feature in self.known for feature in counts])) if self.damped else 1
-        terms: list[Term] = [
-            (self.name(feature), [count * x / divisor for x in self.own_logs(feature) or ()] or None)
-            for feature, count in counts.items()
-        ]
-        return terms if terms or self.column is None else [(self.column, None)]
+        terms: list[Term] = []
+        for feature, count in counts.items():
+            logs = [count * x / divisor for x in self.own_logs(feature) or ()]
+            terms.append((feature if column is None else (column, feature), logs or None))
+        return terms if terms or column is None else [(column, None)]
+
+    def working(self, cell: Any) -> list[Working]:
+        counts = tally(*self.source.read(cell)).items()
+        return [(None if n == 1 and self.source.tokenizer else n, self.by_hand(key, n)) for key, n in counts]
+
+    def dense(self) -> list[Logs]:
+        """What a count of 1 adds, at each position of a list."""
+        nothing = [0.0] * len(self.counts)
+        return [self.cache.get(key) or self.look_up(key) or nothing for key in self.source.header.in_order()]
 
     def own_logs(self, feature: Key) -> Logs | None:
         """log P(feature | class)."""
         return self.cache.get(feature) or self.look_up(feature)
-
-    def name(self, feature: Key) -> Key:
-        return feature if self.column is None else (self.column, feature)
 
     def is_evidence(self, cell: Any) -> bool:
         return any([feature in self.known for feature in self.source.read(cell)[0]])

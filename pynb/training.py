@@ -6,16 +6,17 @@ from math import inf, log
 
 from .cells import amount, as_list, is_missing, less, one_of, plain
 from .errors import PynbError, in_row, never_learned, only_rounding, shown
-from .header import Header
+from .header import DICTS_KEEP_ORDER, Header
 from .journal import Journal
-from .rows import WHOLE, MessageReader, TableReader, by_class, columns_of, has_token_lists
+from .rows import WHOLE, Block, Reader, TableReader, by_class, columns_of, has_token_lists
 from .scorer import Scorer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .column import Column
-    from .hints import Any, Callable, Collection, Iterable, Key, Label, Row, Sequence, Settings, Weights
-    from .rows import Block, Reader
+    from .hints import Any, Callable, Collection, Iterable, Key, Label, Row, Sequence, Settings
+
+    Kind = Callable[[Key, Settings, Header], Column]
 
 
 class Training:
@@ -24,9 +25,7 @@ class Training:
     takes_arrays = False  # whether its columns let a NumPy array do its own arithmetic
     uses_prior = True
 
-    def __init__(
-        self, settings: Settings, kind: Callable[..., Column], reader: type[Reader] = TableReader
-    ) -> None:
+    def __init__(self, settings: Settings, kind: Kind, reader: type[Reader] = TableReader) -> None:
         self.settings, self.kind, self.reader = settings, kind, reader
         self.given_priors = given_priors(settings)
         self.header = Header()
@@ -63,10 +62,10 @@ class Training:
         for block in blocks:
             if block.dicts or (block.names and not header.width):
                 mentions = {} if type(block.names) is range and not header.ranks else block.mentions()
-                names = list(mentions) if block.dicts else block.names
-                header.meet(names, mentions, sum(self.weights.values()), journal)
-                header.note_order(block.layouts(), was_settled, journal)
-            if self.reader is MessageReader and has_token_lists(block.rows):
+                header.meet(block.names or mentions, mentions, sum(self.weights.values()), journal)
+                layouts = map(tuple, block.dicts) if block.dicts and DICTS_KEEP_ORDER else [block.names]
+                header.note_order(layouts, was_settled, journal)
+            if not self.reader.has_header and has_token_lists(block.rows):
                 journal.assign(header, "token_lists", True)
             journal.assign(self, "lightest", min(self.lightest, min(block.weights or [1])))
             self.take(block, self.learn_class, journal)
@@ -76,7 +75,7 @@ class Training:
         try:
             self.take_block(block, step, journal)
         except (TypeError, ValueError):
-            block.rows, block.labels = as_list(block.rows), as_list(block.labels)
+            block.rows = as_list(block.rows)
             for index, number in enumerate(block.numbers):
                 try:
                     as_label(block.labels[index], self.weights)
@@ -102,9 +101,7 @@ class Training:
                 journal.put(self.columns, plain(key), self.new_column(plain(key)))
         return [self.columns[key] for key in block.keys]
 
-    def learn_class(
-        self, label: Label, weight: float, cells: Any, weights: Weights, journal: Journal
-    ) -> None:
+    def learn_class(self, label: Label, weight: float, cells: Any, weights: Any, journal: Journal) -> None:
         self.add_class(label, weight, journal)
         for column, own in cells:
             column.learn(label, own, weights, journal)
@@ -116,22 +113,32 @@ class Training:
 
     def learn_row(self, row: Row, label: Label) -> bool:
         """Learn one row of a table quickly if it holds nothing new, and say whether it did."""
-        header, columns = self.header, self.columns
+        header, columns, scorer = self.header, self.columns, self.scorer
         is_usual = self.reader is TableReader and type(label) in (str, int, bool) and label in self.weights
-        block = is_usual and self.lightest <= 1 and TableReader.lone(row, header)
+        block = (
+            is_usual
+            and self.lightest <= 1
+            and len(columns) == len(header.known)
+            and self.reader.lone(row, header)
+        )
         if not block:
             return False
+        self.scorer = None
         with Journal() as journal:
-            journal.assign(self, "scorer", None)
             for key, cell in zip(block.keys, block.rows[0]):
-                if cell is not None and not (
-                    key in columns and columns[key].learn_cell(label, cell, journal)
-                ):
+                if cell is not None and not columns[key].learn_cell(label, cell, journal):
                     journal.undo()
                     return False
             journal.put(self.weights, label, self.weights[label] + 1)
             if header.mentions:
                 journal.assign(header, "mentions", {name: n + 1 for name, n in header.mentions.items()})
+        if scorer:  # Only one class has changed, so most of each table still holds.
+            k = self.classes.index(label)
+            stale = [
+                key for key, (table,) in scorer.tables.items() if not columns[key].renew(table, k, label)
+            ]
+            if not (stale and self.settings.get("var_smoothing")):
+                self.scorer = scorer.without(stale, self.log_priors())
         return True
 
     # Forgetting
@@ -142,15 +149,18 @@ class Training:
             self.forget_blocks(self.examples(X, y, sample_weight, False), journal)
 
     def forget_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
-        header, touched, before = self.header, set(), dict(self.weights)
+        header, before, touched = self.header, dict(self.weights), set(WHOLE)
         for block in blocks:
             mentions = {} if header.width else block.mentions()
             header.release(mentions, journal)
             self.take(block, self.forget_class, journal)
             touched.update(block.keys, mentions)
         for label, total in before.items():
-            if self.weights.get(label) != total:
-                self.check_room(label, self.weights.get(label, 0), total)
+            left = self.weights.get(label, 0)
+            for key, column in self.columns.items() if left != total else ():
+                kept = column.statistics.get(label)
+                if kept is not None and (not left or column.weight_of(kept) > left + 1e-9 * total):
+                    raise never_learned("column", key)  # A gap was forgotten where the class had none.
         for key in touched:  # A column with no value left may take another kind.
             if key in self.columns and self.columns[key].is_empty():
                 journal.put(self.columns, key, None)
@@ -158,27 +168,16 @@ class Training:
         held = self.column(None).known if self.reader.sparse else self.columns
         header.drop([name for name in unmentioned if name not in held], journal)
 
-    def forget_class(
-        self, label: Label, weight: float, cells: Any, weights: Weights, journal: Journal
-    ) -> None:
+    def forget_class(self, label: Label, weight: float, cells: Any, weights: Any, journal: Journal) -> None:
         total = self.weights.get(label, 0)
-        if self.lightest < 1e-9 * total and (
-            self.lightest % 1 or total >= 2**53
-        ):  # A row may hide in the rounding.
-            raise only_rounding("class", label)
+        if self.lightest < 1e-9 * total and (self.lightest % 1 or total >= 2**53):
+            raise only_rounding("class", label)  # It may hide a light row.
         left = less(total, weight, "class", label)
         for column, own in cells:
             column.forget(label, own, weights, left, journal)
         journal.put(self.weights, label, left or None)
         if not left:
             journal.assign(self, "classes", [other for other in self.classes if other != label])
-
-    def check_room(self, label: Label, left: float, total: float) -> None:
-        """Refuse to forget a gap where the class had none."""
-        for key, column in self.columns.items():
-            kept = column.statistics.get(label)
-            if kept is not None and (not left or column.weight_of(kept) > left + 1e-9 * total):
-                raise never_learned("column", key)
 
     # Estimating
 
@@ -197,11 +196,13 @@ class Training:
             raise PynbError(f"the priors {shown(given)} do not match the classes, {shown(classes)}")
         return [float(given[key]) for key in (classes if isinstance(given, dict) else range(len(given)))]
 
+    def log_priors(self) -> list[float]:
+        return [(log(prior) if prior else -inf) if self.uses_prior else 0.0 for prior in self.priors()]
+
     def estimate(self) -> Scorer:
         self.check()
         columns, classes = self.columns, self.classes
-        start = [(log(prior) if prior else -inf) if self.uses_prior else 0.0 for prior in self.priors()]
-        return Scorer(start, lambda key: columns[key].tables(classes) if key in columns else [])
+        return Scorer(self.log_priors(), lambda key: columns[key].tables(classes) if key in columns else [])
 
     # What a subclass keeps besides
 
@@ -218,19 +219,16 @@ class Training:
         return column
 
     def merge(self, other: Any) -> None:
-        """Add a copy of another training to this copy."""
+        """Add a copy of another training to this copy. Copies have no empty columns."""
         journal = Journal(needed=False)
         self.header.merge(other.header, sum(self.weights.values()), sum(other.weights.values()), journal)
         for label in other.classes:
             self.add_class(label, other.weights[label], journal)
         for key, theirs in other.columns.items():
-            if not theirs.is_empty():
-                ours = self.columns.get(key)
-                if not ours or ours.is_empty():
-                    ours = self.columns[key] = self.column_of_kind(key, theirs.kind)
-                if ours.kind != theirs.kind:
-                    raise both_kinds(key, ours.kind, theirs.kind)
-                ours.merge(theirs, journal)
+            ours = self.columns[key] = self.columns.get(key) or self.column_of_kind(key, theirs.kind)
+            if ours.kind != theirs.kind:
+                raise both_kinds(key, ours.kind, theirs.kind)
+            ours.merge(theirs, journal)
         self.lightest = min(self.lightest, other.lightest)
         self.metadata = dict(other.metadata, **self.metadata)
 

@@ -1,19 +1,18 @@
 """The package's shape: what imports what, and that it works wherever it is put."""
 
 import ast
-import os
 import shutil
 import subprocess
 import sys
+from graphlib import TopologicalSorter
+from pathlib import Path
 
 import pytest
 
+import pynb
 from pynb.export.source import defined, joined
-from tests.support import ROOT
+from tests.support import ROOT, slow
 
-# A file or folder may import only those before it.
-LAYERS = """errors hints textbook probability cells copies saved tables rows scorer likelihood classifier
-models store __init__ datasets metrics interop export oracle cli __main__""".split()  # noqa: SIM905
 PACKAGE = ROOT / "pynb"
 JOB = "GaussianNB().fit([[0], [1]], ['a', 'b'])"
 
@@ -22,21 +21,46 @@ def python(code, *options, cwd=ROOT):
     return subprocess.check_output([sys.executable, *options, "-c", code], cwd=cwd, text=True).strip()
 
 
-@pytest.mark.parametrize(
-    "path", sorted(PACKAGE.rglob("*.py")), ids=lambda path: str(path.relative_to(PACKAGE))
-)
-def test_imports_point_one_way_and_stay_in_the_standard_library(path):
-    parts = path.relative_to(PACKAGE).with_suffix("").parts
-    outside = set()
+def imports(path):
+    """The package's files that a file imports, even late or only for annotations; and the outside modules."""
+    inside, outside = set(), set()
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import):
             outside |= {alias.name.split(".")[0] for alias in node.names}
         elif isinstance(node, ast.ImportFrom) and not node.level:
             outside.add(node.module.split(".")[0])
-        elif isinstance(node, ast.ImportFrom) and node.level == len(parts):
-            assert LAYERS.index((node.module or "__init__").split(".")[0]) < LAYERS.index(parts[0])
-    if sys.version_info >= (3, 10) and parts[0] != "interop":
-        assert outside <= sys.stdlib_module_names
+        elif isinstance(node, ast.ImportFrom):
+            source = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+            for name in node.names:
+                choices = (
+                    source / f"{name.name}.py",
+                    source / name.name / "__init__.py",
+                    source / "__init__.py",
+                )
+                inside.add(next(filter(Path.exists, choices), source.with_suffix(".py")))
+    return inside, outside
+
+
+def test_no_files_import_each_other_in_a_circle():
+    graph = {path: imports(path)[0] for path in PACKAGE.rglob("*.py")}
+    assert set(TopologicalSorter(graph).static_order()) == set(graph)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 10), reason="needs sys.stdlib_module_names")
+def test_only_interop_imports_from_outside_the_standard_library():
+    for path in set(PACKAGE.rglob("*.py")) - set(PACKAGE.glob("interop/*")):
+        assert imports(path)[1] <= sys.stdlib_module_names, path
+
+
+def test_a_small_fit_and_prediction_stay_within_a_few_files():
+    entered, X = set(), [[i % 5, i / 3] for i in range(15)]
+    model = pynb.GaussianNB()
+    sys.setprofile(lambda frame, event, _: event == "call" and entered.add(frame.f_code))
+    model.fit(X, list("abc") * 5).predict(X)
+    sys.setprofile(None)
+    ours = [code for code in entered if Path(code.co_filename).is_relative_to(PACKAGE)]
+    assert len([code for code in ours if not code.co_name.startswith("<")]) <= 65
+    assert len({code.co_filename for code in ours}) <= 11
 
 
 def test_top_level_names_are_unique_so_that_files_can_be_joined():
@@ -69,7 +93,7 @@ print(module["model"].predict([[1]]), len(datasets.load_iris()[0]))
     assert python(code, "-S", cwd=tmp_path) == "['b'] 150"
 
 
-@pytest.mark.skipif(not os.environ.get("PYNB_ALL_TESTS"), reason="downloads setuptools; .ci/run does it")
+@slow
 def test_a_wheel_built_from_a_git_url_installs_and_runs(tmp_path):
     def run(*command):
         return subprocess.check_output(command, cwd=tmp_path, text=True)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from ..cells import as_list
+from ..containers import as_row
 from ..errors import PynbError
 from ..header import Header
-from ..records import as_row
 from ..rows import Reader
 from ..training import as_label, sorted_labels
 

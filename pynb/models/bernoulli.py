@@ -12,16 +12,16 @@ from math import fsum, inf, isfinite
 from ..cells import LARGEST_VALUE, amount, flattened, less, plain_sum, tally
 from ..errors import bad_cell, never_learned
 from ..saved import LEEWAY, fields, read_counts, read_number, require
-from ..tables import Features
+from ..tables import Features, Table
 from .counts import Amounts, CountTraining, Multinomial, WithCounts, as_count
-from .tallies import EMPTY_BAG, add_counts, in_order, subtract_counts, within
+from .tallies import EMPTY_BAG, Smoothing, add_counts, in_order, subtract_counts, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..header import Header
     from ..hints import Any, Bag, Collection, GivenPriors, Key, Label, Logs, Sequence, Settings, Term, Weights
     from ..journal import Journal
-    from ..tables import Table
+    from ..tables import Working
     from ..training import Training
 
 ABSENT = "(absent features)"
@@ -67,9 +67,9 @@ class Bernoulli(Multinomial):
             rows = [(set(self.source.read(cell)[0]), weight) for cell, weight in zip(cells, weights)]
             absent = {key: fsum([weight for row, weight in rows if key not in row]) for key in absent}
         bag = {"counts": counts, "total": total, "absent": absent, "bound": total / 2}
-        return (
-            dict(bag, occurrences=self.source.occurrences(cells, weights)) if self.source.tokenizer else bag
-        )
+        if self.source.tokenizer:
+            bag["occurrences"] = self.source.occurrences(cells, weights)
+        return bag
 
     def restricted(self, bag: Bag, kept: Collection[Key]) -> Bag:
         return {name: within(part, kept) if type(part) is dict else part for name, part in bag.items()}
@@ -106,11 +106,8 @@ class Bernoulli(Multinomial):
         return [Presences(self, known, bags)]
 
     def save(self, statistics: Bag) -> Bag:
-        return {
-            name: in_order(part) if type(part) is dict else part
-            for name, part in statistics.items()
-            if name != "bound"
-        }
+        counts = {name: in_order(part) for name, part in statistics.items() if type(part) is dict}
+        return dict(counts, total=statistics["total"])
 
     def load(self, data: Any, weight: float) -> Bag:
         words = ["occurrences"] if self.source.tokenizer else []
@@ -134,7 +131,7 @@ class Presences(Features):
     def __init__(self, column: Bernoulli, known: Collection[Key], bags: list[Bag]) -> None:
         super().__init__(column.key, known, [bag["counts"] for bag in bags], self.swap)
         self.source, self.bags, self.totals = column.source, bags, [bag["total"] for bag in bags]
-        self.smoothed = column.smoothing(self.totals, 2)
+        self.smoothed = Smoothing(self.totals, column.alpha, 2)
         self.irregular = set(flattened(bag["absent"] for bag in bags))
         self.blank, self.required = [], []
         for bag in bags:
@@ -145,7 +142,7 @@ class Presences(Features):
             for feature in bag["absent"]:
                 del rare[feature]
             groups += [(max(total - count, 0), size) for count, size in tally(list(rare.values())).items()]
-            logs = column.smoothing([total] * len(groups), 2)([count for count, _ in groups])
+            logs = Smoothing([total] * len(groups), column.alpha, 2)([count for count, _ in groups])
             # With alpha=0, a feature that a class always had is required of it: 1 − p is 0.
             self.required.append(sum([size for x, (_, size) in zip(logs, groups) if x == -inf]))
             self.blank.append(fsum([size * x for x, (_, size) in zip(logs, groups) if x > -inf]))
@@ -157,9 +154,8 @@ class Presences(Features):
     def look_up(self, feature: Key) -> Logs | None:
         if feature not in self.known:
             return None
-        logs = self.cache[feature] = self.swap(
-            self.counts_of(feature), [absences(bag, feature) for bag in self.bags]
-        )
+        absent = [absences(bag, feature) for bag in self.bags]
+        logs = self.cache[feature] = self.swap(self.counts_of(feature), absent)
         return logs
 
     def own_logs(self, feature: Key) -> Logs | None:
@@ -186,8 +182,15 @@ class Presences(Features):
             name += "*"
         return terms + [(name, rest)]
 
+    def working(self, cell: Any) -> list[Working]:
+        present = tally(self.source.read(cell)[0])
+        lacking = [key for key in self.known if key not in present] if len(self.known) <= 20 else []
+        factors = [self.smoothed.written([absences(bag, key) for bag in self.bags]) for key in lacking]
+        lines: list[Working] = [(None, self.smoothed.written(self.counts_of(key))) for key in present]
+        return lines + [(None, list(map(" × ".join, zip(*factors))))]
+
     def is_evidence(self, cell: Any) -> bool:
-        """A row that has nothing is evidence, but an empty message is not, nor is having only what is unknown."""
+        """Having nothing is evidence, except in a message. Having only what is unknown is not."""
         return super().is_evidence(cell) or not (self.source.tokenizer or self.source.read(cell)[0])
 
 
@@ -204,11 +207,6 @@ class BernoulliNB(WithCounts):
     ['flu']
     """
 
-    alpha: float
-    binarize: float | None
-    fit_prior: bool
-    class_prior: GivenPriors
-
     def __init__(
         self,
         *,
@@ -217,7 +215,8 @@ class BernoulliNB(WithCounts):
         fit_prior: bool = True,
         class_prior: GivenPriors = None,
     ) -> None:
-        self._configure(alpha=alpha, binarize=binarize, fit_prior=fit_prior, class_prior=class_prior)
+        self.alpha, self.binarize, self.fit_prior, self.class_prior = alpha, binarize, fit_prior, class_prior
+        self._configure()
 
     def _new_training(self, settings: Settings) -> Training:
         return CountTraining(settings, Bernoulli)

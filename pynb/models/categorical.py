@@ -6,7 +6,7 @@ from ..cells import as_numbers, is_missing, ordered, plain, tally, whole_number,
 from ..classifier import Classifier
 from ..errors import PynbError, bad_cell, shown
 from ..saved import LEEWAY, read_number, require
-from ..tables import Bins, Lookup
+from ..tables import Bins, Lookup, Table
 from ..training import Training
 from .tallies import Tally, bag_of
 
@@ -14,7 +14,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..hints import Any, Bag, Collection, GivenPriors, Indexed, Key, Label, Sequence, Settings, Weights
     from ..journal import Journal
-    from ..tables import Table
 
 
 def sort_of(category: Any) -> str | None:
@@ -71,6 +70,12 @@ class Categories(Tally):
         journal.put(bag, "total", bag["total"] + 1)
         return True
 
+    def renew(self, table: Any, k: int, label: Label) -> bool:
+        if label in self.statistics and type(table) is Lookup and not table.unseen:
+            table.weigh.totals[k], table.cache, table.packs = self.statistics[label]["total"], {}, {}
+            return True
+        return False
+
     def weight_of(self, statistics: Bag) -> float:
         return statistics["total"]  # type: ignore[no-any-return]
 
@@ -103,11 +108,11 @@ class Flags(Categories):
         return [True] if self.known else [], self.statistics
 
     def tables(self, classes: list[Label]) -> list[Table]:
-        known, by_class, smoothed = self.estimated(classes)
-        flags = (False, True) if known else ()
-        return [
-            Bins(self.key, [0.0], [smoothed([counts.get(flag, 0) for counts in by_class]) for flag in flags])
-        ]
+        known, by_class, smoothing = self.estimated(classes)
+        counts = [[each.get(flag, 0) for each in by_class] for flag in (False, True) if known]
+        table = Bins(self.key, [0.0], list(map(smoothing, counts)))
+        table.written = list(map(smoothing.written, counts))
+        return [table]
 
     def load(self, data: Any, weight: float) -> Bag:
         bag = super().load(data, weight)
@@ -125,9 +130,8 @@ class CategoricalTraining(Training):
             least = dict(zip(self.header.for_width(len(least)), least))
         if isinstance(least, list) or (isinstance(least, dict) and not all(key in keys for key in least)):
             raise PynbError(f"min_categories {shown(least)} do not match the columns, {shown(list(keys))}")
-        for key in keys:
-            self.columns[key] = self.column(key)
-            self.columns[key].least = least.get(key, 0) if isinstance(least, dict) else least
+        for key, own in (least if isinstance(least, dict) else dict.fromkeys(keys, least)).items():
+            self.columns.setdefault(key, self.new_column(key)).least = whole_number("min_categories", own)
 
 
 class WithCategories(Classifier):
@@ -158,11 +162,6 @@ class CategoricalNB(WithCategories):
     ['walk']
     """
 
-    alpha: float
-    min_categories: int | Indexed | None
-    fit_prior: bool
-    class_prior: GivenPriors
-
     def __init__(
         self,
         *,
@@ -171,17 +170,11 @@ class CategoricalNB(WithCategories):
         fit_prior: bool = True,
         class_prior: GivenPriors = None,
     ) -> None:
-        self._configure(
-            alpha=alpha, min_categories=min_categories, fit_prior=fit_prior, class_prior=class_prior
-        )
+        self.alpha, self.min_categories = alpha, min_categories
+        self.fit_prior, self.class_prior = fit_prior, class_prior
+        self._configure()
 
     def _new_training(self, settings: Settings) -> Training:
-        given = settings["min_categories"]
-        for least in (
-            given.values() if isinstance(given, dict) else given if isinstance(given, list) else [given]
-        ):
-            if given is not None:
-                whole_number("min_categories", least)
         return CategoricalTraining(settings, Categories)
 
     @property

@@ -13,30 +13,15 @@ from ..classifier import Classifier
 from ..errors import PynbError, bad_cell
 from ..rows import CountReader, columns_of
 from ..saved import require
-from ..tables import Features
+from ..tables import Features, Table
 from ..training import Training
-from .tallies import Tally, bag_of
+from .tallies import Smoothing, Tally, bag_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..header import Header
-    from ..hints import (
-        Any,
-        Bag,
-        Callable,
-        Collection,
-        Counts,
-        GivenPriors,
-        Key,
-        Label,
-        Logs,
-        Row,
-        Sequence,
-        Settings,
-        Weights,
-    )
+    from ..hints import Any, Bag, Collection, Counts, GivenPriors, Key, Label, Logs, Row, Sequence, Settings
     from ..journal import Journal
-    from ..tables import Table
 
 
 def as_count(feature: Key, value: Any, least: float = 0) -> float:
@@ -74,7 +59,7 @@ class Amounts:
         values = self.amounts(features, values)
         return list(compress(features, values)), None if self.once else list(filter(None, values))
 
-    def count(self, rows: Any, weights: Weights) -> Counts:
+    def count(self, rows: Any, weights: Any) -> Counts:
         """The weighted count of each feature in all the rows."""
         amounts = None if type(rows) is list else self.array_amounts(rows)
         if amounts is not None:
@@ -91,43 +76,26 @@ class Amounts:
             return totals
         return {key: total for key, total in zip(self.header.in_order(), sums) if total}
 
-    def vocabulary(self, column: Tally) -> Collection[Key]:
-        """A feature that has only been 0 takes its share of the smoothing too."""
-        return column.known if column.fixed else self.header.known
-
-    def check(self, features: Collection[Key]) -> None:
-        header, known = self.header, self.header.known
-        for key in features:
-            require(
-                (type(key) is int or not header.width) and key in known, "a column that the model lacks", key
-            )
-
-    def state(self) -> dict[str, Any]:
-        return {}
-
-    def restore(self, state: dict[str, Any]) -> None:
-        pass
-
-    def merge(self, other: Any, vocabularies: list[Collection[Key]]) -> None:
-        pass
-
 
 class Multinomial(Tally):
     """P(row | class) ∝ Π P(feature | class) ^ count."""
 
     def __init__(self, key: Key, settings: Settings, header: Header, source: Any = None) -> None:
         super().__init__(key, settings, header)
-        self.source = source or Amounts(header)
+        self.source: Any = source or Amounts(header)
         self.kind, self.feature = self.source.kind, self.source.feature
 
-    def summary(self, cells: Sequence[Any], weights: Weights) -> Bag | None:
+    def summary(self, cells: Sequence[Any], weights: Any) -> Bag | None:
         return bag_of(self.source.count(cells, weights))
 
+    def vocabulary(self) -> Collection[Key]:
+        """A feature that has only been 0 takes its share of the smoothing too."""
+        return self.known if self.fixed or self.source.tokenizer else self.source.header.known
+
     def in_use(self) -> tuple[Collection[Key], dict[Label, Bag]]:
-        known, bags = self.source.vocabulary(self), self.statistics
-        enough = self.settings.get("min_count", 1) * (
-            1 - 1e-9
-        )  # Twenty weights of 0.1 make 2, however they round.
+        known, bags = self.vocabulary(), self.statistics
+        # Twenty weights of 0.1 make 2, however they round.
+        enough = self.settings.get("min_count", 1) * (1 - 1e-9)
         if enough > 1:  # The bags keep every word, so that a rare one can reach `min_count` later.
             occurrences = [bag.get("occurrences", bag["counts"]) for bag in bags.values()]
             known = {word for word in known if sum([each.get(word, 0) for each in occurrences]) >= enough}
@@ -141,16 +109,21 @@ class Multinomial(Tally):
         return [table]
 
     def merge(self, other: Any, journal: Journal) -> None:
-        self.source.merge(other.source, [self.known, other.known])
+        if self.source.tokenizer:
+            self.source.tokenizer.adopt(other.source.tokenizer, list(self.known) + list(other.known))
         super().merge(other, journal)
 
     def state(self) -> dict[str, Any]:
-        return dict(super().state(), **self.source.state())
+        tokenizer = self.source.tokenizer
+        return dict(super().state(), word_rules=tokenizer.rules) if tokenizer else super().state()
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
-        self.source.restore(state)
-        self.source.check(self.known)
+        if self.source.tokenizer:
+            self.source.tokenizer.rules = one_of("the rules for words", state.pop("word_rules", None), [1, 2])
+            require(set(map(type, self.known)) <= {str}, "words must be text", self.key)
+        for key in () if self.source.tokenizer else self.known:
+            require(self.source.header.has(key), "a column that the model lacks", key)
 
 
 def others(values: Sequence[float]) -> list[float]:
@@ -164,28 +137,32 @@ class Complement(Multinomial):
 
     def tables(self, classes: list[Label]) -> list[Table]:
         table: Any = super().tables(classes)[0]
-        outside = self.outside(classes)
-        norms = [1.0] * len(classes)
+        weigh = table.weigh = Outside(others(table.weigh.totals), self.alpha, len(table.known))
+        table.separable = False
         if self.settings.get("norm") and table.known:  # Each class's weights are scaled to a sum of 1.
-            counted = [feature for feature in self.known if feature in table.known]
-            vectors = [outside(table.counts_of(feature)) for feature in counted]
-            if len(table.known) > len(counted):
-                vectors.append([(len(table.known) - len(counted)) * x for x in outside([0] * len(classes))])
-            norms = [-fsum(logs) for logs in zip(*vectors)]
-            if not all(0 < norm < inf for norm in norms):
+            vectors = [weigh(table.counts_of(feature)) for feature in self.known]
+            if len(table.known) > len(self.known):
+                vectors.append([(len(table.known) - len(self.known)) * x for x in weigh([0] * len(classes))])
+            weigh.norms = list(map(fsum, zip(*vectors)))
+            if not all(0 < norm < inf for norm in weigh.norms):
                 raise PynbError(
                     "norm=True is undefined here: it needs two features or more, and alpha above 0"
                 )
-        table.weigh = lambda counts: [-x / norm for x, norm in zip(outside(counts), norms)]
-        table.separable = False
         return [table]
 
-    def outside(self, classes: list[Label]) -> Callable[[Logs], Logs]:
-        """The function from a feature's counts to its log probability in all classes but each."""
-        known, bags = self.in_use()
-        totals = [bags[label]["total"] if label in bags else 0 for label in classes]
-        smoothed = self.smoothing(others(totals), len(known))
-        return lambda counts: smoothed(others(counts))
+
+class Outside(Smoothing):
+    """−log P(feature | all other classes) / norm."""
+
+    norms: Logs = ()
+
+    def __call__(self, counts: Logs) -> Logs:
+        logs = super().__call__(others(counts))
+        return [-x / norm for x, norm in zip(logs, self.norms or [1] * len(logs))]
+
+    def written(self, counts: Logs, power: float = 1) -> list[str]:
+        fractions, norms = super().written(others(counts)), self.norms or [1] * len(counts)
+        return [f"({fraction})^{-power / norm:.10g}" for fraction, norm in zip(fractions, norms)]
 
 
 class CountTraining(Training):
@@ -223,14 +200,9 @@ class MultinomialNB(WithCounts):
     ['news']
     """
 
-    alpha: float
-    fit_prior: bool
-    class_prior: GivenPriors
-
-    def __init__(
-        self, *, alpha: float = 1.0, fit_prior: bool = True, class_prior: GivenPriors = None
-    ) -> None:
-        self._configure(alpha=alpha, fit_prior=fit_prior, class_prior=class_prior)
+    def __init__(self, *, alpha: float = 1.0, fit_prior: bool = True, class_prior: GivenPriors = None):
+        self.alpha, self.fit_prior, self.class_prior = alpha, fit_prior, class_prior
+        self._configure()
 
     def _new_training(self, settings: Settings) -> Training:
         return CountTraining(settings, Multinomial)
@@ -246,11 +218,9 @@ class ComplementNB(WithCounts):
     ['rare']
     """
 
-    alpha: float
-    norm: bool
-
     def __init__(self, *, alpha: float = 1.0, norm: bool = False) -> None:
-        self._configure(alpha=alpha, norm=norm)
+        self.alpha, self.norm = alpha, norm
+        self._configure()
 
     def _new_training(self, settings: Settings) -> Training:
         one_of("norm", settings["norm"], (True, False))

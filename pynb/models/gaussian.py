@@ -15,26 +15,13 @@ from ..classifier import Classifier
 from ..column import Column
 from ..errors import PynbError, bad_cell, shown
 from ..saved import LEEWAY, fields, read_list, read_number, require
-from ..tables import Bins, Curves
+from ..tables import Bins, Curves, Table
 from ..training import Training
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import (
-        Any,
-        Curve,
-        Fingerprint,
-        GivenPriors,
-        Iterable,
-        Label,
-        Moments,
-        Sequence,
-        Settings,
-        Slack,
-        Weights,
-    )
+    from ..hints import Any, Curve, Fingerprint, GivenPriors, Iterable, Label, Moments, Sequence, Settings
     from ..journal import Journal
-    from ..tables import Table
 
 TRACE = 5e-324  # The least float above 0. It marks values that differ by too little to square.
 PRECISE = 1e-300  # Below this, floats lose digits.
@@ -70,13 +57,7 @@ def long_moments(values: Sequence[Any]) -> Moments | None:
     offset = abs(mean) * sqrt(count)  # Against the distance, it magnifies the sum's rounding.
     if not 1e-140 + 1e-7 * offset < distance < LARGEST_VALUE - abs(mean):
         return None
-    return (
-        float(count),
-        fsum(values) / count if offset > 100 * distance else mean,
-        distance * distance,
-        None,
-        None,
-    )
+    return float(count), fsum(values) / count if offset > 100 * distance else mean, distance**2, None, None
 
 
 def combined(first: Moments, second: Moments) -> Moments:
@@ -87,29 +68,20 @@ def combined(first: Moments, second: Moments) -> Moments:
     """
     if first[0] < second[0]:  # Moving the heavier mean, by the smaller step, rounds least.
         first, second = second, first
-    (weight, mean, squares, slack, own), (other_weight, other_mean, other_squares, other_slack, other) = (
-        first,
-        second,
-    )
+    weight, mean, squares, slack, own = first
+    other_weight, other_mean, other_squares, other_slack, other = second
     total, gap = weight + other_weight, other_mean - mean
     if (slack or other_slack) and not squares + other_squares:
         blur = (slack[0] / weight if slack else 0) + (other_slack[0] / other_weight if other_slack else 0)
         gap = gap if abs(gap) > blur else 0.0  # It is one value, which forgetting has blurred.
-    between = weight / total * other_weight * gap * gap  # The gap between the means is spread too.
-    if gap and not between:
-        between = TRACE
+    between = weight / total * other_weight * gap * gap or (TRACE if gap else 0.0)  # The gap is spread too.
     mean, squares = mean + gap * (other_weight / total), squares + other_squares + between
     if slack or other_slack:
         from .gaussian_forgetting import combined_slack
 
         slack = combined_slack(slack, other_slack, total, mean, squares)
-    return (
-        total,
-        mean,
-        squares,
-        slack,
-        own and other and (own[0] + other[0], own[1] + other[1], own[2] + other[2]),
-    )
+    fingerprint = own and other and (own[0] + other[0], own[1] + other[1], own[2] + other[2])
+    return total, mean, squares, slack, fingerprint
 
 
 def overall(classes: Iterable[Moments]) -> Moments:
@@ -128,10 +100,11 @@ def fingerprint_of(weighted: Iterable[tuple[float, float]]) -> Fingerprint:
     return count, total, squares
 
 
-def curve(mean: float, squares: float, weight: float) -> Curve:
-    """Mean, variance and deviation. The deviation is right even where the variance underflows."""
-    variance = squares / weight
-    return mean, variance, sqrt(variance) if variance > PRECISE else sqrt(squares) / sqrt(weight)
+def repeats(cells: Sequence[Any]) -> bool:
+    try:
+        return len(set(cells[:10])) <= 3
+    except TypeError:  # Some cell is no number, and is refused later.
+        return False
 
 
 class Gaussian(Column):
@@ -139,157 +112,126 @@ class Gaussian(Column):
 
     kind = "gaussian"
     smoothing: float | None = None  # what `var_smoothing` adds to every variance
+    combine = staticmethod(combined)
 
-    def summary(self, cells: Any, weights: Weights, fingerprinted: bool = False) -> Moments | None:
+    def summary(self, cells: Any, weights: Any, fingerprinted: object = False) -> Moments | None:
         """A fingerprint takes time, so many values get one only if they repeat, or if it is asked for."""
         if hasattr(cells, "squares"):  # An array has done its own arithmetic.
-            weight, mean, squares = cells.weight, cells.mean, cells.squares
-            return weight, mean, squares, None, None if squares else fingerprint_of([(mean, weight)])
-        try:
-            fingerprinted = fingerprinted or len(cells) < FEW or len(set(cells[:FEW]) - {None}) <= 4
-        except TypeError:  # Some cell is no number.
-            fingerprinted = True
+            fingerprint = None if cells.squares else fingerprint_of([(cells.mean, cells.weight)])
+            return cells.weight, cells.mean, cells.squares, None, fingerprint
+        fingerprinted = fingerprinted or len(cells) < FEW or repeats(cells)
         quick = not (weights or fingerprinted) and long_moments(cells)
         if quick:
             return quick
-        if not (isfinite(plain_sum(cells)) and len(cells) > FEW):
+        if len(cells) < FEW or not isfinite(plain_sum(cells)):
             cells, weights = without_gaps(as_numbers(self.key, cells), weights)
         if not weights:
             counts = tally(cells)
-            cells, weights = list(counts), list(counts.values())
-        if not cells:
-            return None
-        cells = list(map(float, cells))
-        if max(map(abs, cells)) > LARGEST_VALUE:
-            raise bad_cell(
-                self.key, max(cells, key=abs), f"is larger than {LARGEST_VALUE}; scale the column down"
-            )
-        return moments(cells, weights) + (
-            None,
-            fingerprint_of(zip(cells, weights)) if fingerprinted else None,
-        )
+            cells, weights = list(map(float, counts)), list(counts.values())
+        largest = max(cells, key=abs, default=0)
+        if abs(largest) > LARGEST_VALUE:
+            raise bad_cell(self.key, largest, f"is larger than {LARGEST_VALUE}; scale the column down")
+        fingerprint = fingerprint_of(zip(cells, weights)) if fingerprinted else None
+        return moments(cells, weights) + (None, fingerprint) if cells else None
 
-    def learn(self, label: Label, cells: Sequence[Any], weights: Weights, journal: Journal) -> None:
+    def learn(self, label: Label, cells: Sequence[Any], weights: Any, journal: Journal) -> None:
         total = self.statistics.get(label)
-        part = self.summary(cells, weights, fingerprinted=bool(total and total[4] and not total[2]))
+        part = self.summary(cells, weights, fingerprinted=total and not total[2])
         if part:
             journal.put(self.statistics, label, combined(total, part) if total else part)
 
     def learn_cell(self, label: Label, cell: Any, journal: Journal) -> bool:
         total = self.statistics.get(label)
-        if not (
-            total and (type(cell) is float or type(cell) is int) and -LARGEST_VALUE <= cell <= LARGEST_VALUE
-        ):
+        if not (total and (type(cell) is float or type(cell) is int) and abs(cell) <= LARGEST_VALUE):
             return False
         weight, mean, squares, slack, fingerprint = total
         gap = cell - mean
         if squares and weight >= 1 and not (slack or fingerprint):  # `combined`, for a part of one row
             step = gap / (weight + 1)
             total = weight + 1, mean + step, squares + weight * gap * step, None, None
-        else:  # A fraction one deviation from the mean of many shows a column that will not be constant again.
-            is_varied = weight >= FEW and cell % 1 and 0.5 * squares < gap * gap * weight < 2 * squares
+        else:  # A fraction about a deviation from the mean of many shows that the column really varies.
+            varies = weight >= FEW and cell % 1 and squares / 4 < gap * gap * weight < squares
             total = combined(
-                total, (1.0, cell + 0.0, 0.0, None, None if is_varied else fingerprint_of([(cell, 1)]))
+                total, (1.0, cell + 0.0, 0.0, None, None if varies else fingerprint_of([(cell, 1)]))
             )
         journal.put(self.statistics, label, total)
         return True
 
-    def combine(self, first: Moments, second: Moments) -> Moments:
-        return combined(first, second)
-
-    def forget(
-        self, label: Label, cells: Sequence[Any], weights: Weights, left: float, journal: Journal
-    ) -> None:
+    def forget(self, label: Label, cells: Any, weights: Any, left: float, journal: Journal) -> None:
         from .gaussian_forgetting import separated
 
         total = self.statistics.get(label)
-        part = self.summary(cells, weights, fingerprinted=bool(total and total[4]))
+        part = self.summary(cells, weights, fingerprinted=total and total[4])
         if part:
             others = [each for other, each in self.statistics.items() if other != label]
-            journal.put(
-                self.statistics,
-                label,
-                separated(self.key, self.learned(label), part, type(left) is int, others),
-            )
+            remaining = separated(self.key, self.learned(label), part, type(left) is int, others)
+            journal.put(self.statistics, label, remaining)
 
     def weight_of(self, statistics: Moments) -> float:
         return statistics[0]
 
     def curves(self, classes: list[Label]) -> list[Curve]:
-        """The bell curve of each class. Its variance is squares / weight, where that is above 0."""
-        present = [self.statistics[label] for label in classes if label in self.statistics]
-        column = total_weight, _, total_squares, _, _ = overall([each[:3] + (None, None) for each in present])
-        spreads, curves = [each[2] for each in present if each[2]], []
+        """Each class's mean, variance and deviation. The variance is squares / weight, if that is above 0."""
+        by_class: list[Any] = list(map(self.statistics.get, classes))
+        spreads, curves = [each[2] for each in by_class if each and each[2]], []
+        if len(spreads) < len(classes):
+            column = total_weight, _, total_squares, _, _ = overall(filter(None, by_class))
+            by_class = [
+                each or column for each in by_class if total_weight
+            ]  # With no value, a class takes these.
+            within = fsum(spreads)
         if not self.smoothing and 0 < min(spreads or [total_squares]) < PRECISE:
             raise PynbError(
                 f"column {shown(self.key)}: its values differ by too little to square; scale it up"
             )
-        within = fsum(spreads)
-        for label in classes if present else ():
-            weight, mean, squares, _, _ = self.statistics.get(
-                label, column
-            )  # With no value, it takes the column's.
-            if self.smoothing is not None:
-                squares += self.smoothing * weight
-                if not squares:
-                    raise PynbError(f"column {shown(self.key)}: its variance stays 0; use var_smoothing=None")
-            if squares:
-                curves.append(curve(mean, squares, weight))
-            elif within:
+        for weight, mean, squares, _, _ in by_class:
+            squares += (self.smoothing or 0) * weight
+            if not squares and self.smoothing is not None:
+                raise PynbError(f"column {shown(self.key)}: its variance stays 0; use var_smoothing=None")
+            if not squares and within:
                 # No spread in this class: pretend it has one more row, of the typical variance P.
                 # That is P / (weight + 1) with P = within / total_weight, in one division.
-                curves.append(curve(mean, within, total_weight * (weight + 1)))
-            else:  # No spread in any class: the column tells them apart perfectly.
-                curves.append(curve(mean, 1e-9 * total_squares, total_weight))
+                squares, weight = within, total_weight * (weight + 1)
+            elif not squares:  # No spread in any class: the column tells them apart perfectly.
+                squares, weight = 1e-9 * total_squares, total_weight
+            curves.append(
+                (mean, squares / weight, sqrt(squares) / sqrt(weight))
+            )  # It may underflow; they do not.
         return curves
 
     def tables(self, classes: list[Label]) -> list[Table]:
-        means, deviations = [], []
-        for label in classes:
-            each = self.statistics.get(label)
-            if not (each and each[2] > 1e-200 and self.smoothing is None):
-                break
-            means.append(each[1])
-            deviations.append(sqrt(each[2] / each[0]))
-        else:  # Every class has its own spread, as is usual.
-            return [Curves(self.key, means, deviations)]
-        curves = self.curves(classes)
-        means, deviations = [mean for mean, _, _ in curves], [deviation for _, _, deviation in curves]
+        means, _, deviations = list(zip(*self.curves(classes))) or [(), (), ()]
+        # Whether each class's curve depends on its own moments alone.
+        spreads = [each for each in self.statistics.values() if each[2] > 1e-200]
+        self.is_plain = self.smoothing is None and len(spreads) == len(classes)
         return [Curves(self.key, means, deviations) if any(deviations) else Bins(self.key)]
 
+    def renew(self, table: Curves, k: int, label: Label) -> bool:
+        if self.is_plain:
+            weight, mean, squares, _, _ = self.statistics[label]
+            table.place(k, mean, sqrt(squares) / sqrt(weight))
+        return self.is_plain
+
     def save(self, statistics: Moments) -> dict[str, Any]:
-        weight, mean, squares, slack, fingerprint = statistics
-        saved: dict[str, Any] = {"weight": weight, "mean": mean, "squares": squares}
-        if slack:
-            saved["slack"] = list(slack)
-        if fingerprint:
-            saved["fingerprint"] = " ".join([f"{number:x}" for number in fingerprint])
-        return saved
+        entries = zip(("weight", "mean", "squares", "slack", "fingerprint"), statistics)
+        return {name: list(x) if type(x) is tuple else x for name, x in entries if x is not None}
 
     def load(self, data: Any, weight: float) -> Moments:
         optional = [name for name in ("slack", "fingerprint") if type(data) is dict and name in data]
-        own_weight, mean, squares = fields(data, "weight", "mean", "squares", *optional)[:3]
-        own_weight = float(read_number(own_weight, 1e-61, weight * LEEWAY))
+        own, mean, squares = fields(data, "weight", "mean", "squares", *optional)[:3]
+        own, squares = float(read_number(own, 1e-61, weight * LEEWAY)), float(read_number(squares))
         mean = float(read_number(mean, -LARGEST_VALUE * LEEWAY, LARGEST_VALUE * LEEWAY))
-        slack = read_slack(data["slack"]) if "slack" in data else None
-        fingerprint = None if squares or slack else fingerprint_of([(mean, own_weight)])
-        if "fingerprint" in data:
-            fingerprint = read_fingerprint(data["fingerprint"])
-        return own_weight, mean, float(read_number(squares)), slack, fingerprint
-
-
-def read_slack(data: Any) -> Slack:
-    slack = read_list(data, lambda number: read_number(number, -1e300))
-    require(len(slack) == 3 and min(slack[:2]) >= 0, "expected two bounds and an anchor", slack)
-    return slack[0], slack[1], slack[2]
-
-
-def read_fingerprint(text: Any) -> Fingerprint:
-    try:
-        count, total, squares = [int(number, 16) for number in text.split(" ")]
-    except (AttributeError, ValueError):
-        require(False, "expected three hexadecimal numbers", text)
-    return count, total, squares
+        slack: Any = tuple(read_list(data.get("slack", []), lambda x: read_number(x, -1e300)))
+        sums: Any = tuple(read_list(data.get("fingerprint", []), lambda x: read_number(x, -1e300)))
+        require(not slack or (len(slack) == 3 and min(slack[:2]) >= 0), "expected a slack", slack)
+        require(not sums or list(map(type, sums)) == [int] * 3, "expected a fingerprint", sums)
+        return (
+            own,
+            mean,
+            squares,
+            slack or None,
+            sums or (None if squares or slack else fingerprint_of([(mean, own)])),
+        )
 
 
 class GaussianTraining(Training):
@@ -298,13 +240,13 @@ class GaussianTraining(Training):
     def check(self) -> None:
         share = self.settings["var_smoothing"]
         if share is not None:  # scikit-learn's rule: a share of the largest variance of any column.
-            columns, largest = self.columns.values(), 0.0
+            columns = self.columns.values()
+            totals = [overall(filter(None, map(column.statistics.get, self.classes))) for column in columns]
+            smoothing = share * max(
+                [squares / weight for weight, _, squares, _, _ in totals if weight] or [0]
+            )
             for column in columns:
-                own = [column.statistics[label] for label in self.classes if label in column.statistics]
-                weight, _, squares, _, _ = overall(own)
-                largest = max(largest, squares / (weight or 1))
-            for column in columns:
-                column.smoothing = share * largest
+                column.smoothing = smoothing
 
 
 class WithCurves(Classifier):
@@ -338,11 +280,9 @@ class GaussianNB(WithCurves):
     ['short']
     """
 
-    priors: GivenPriors
-    var_smoothing: float | None
-
     def __init__(self, *, priors: GivenPriors = None, var_smoothing: float | None = None) -> None:
-        self._configure(priors=priors, var_smoothing=var_smoothing)
+        self.priors, self.var_smoothing = priors, var_smoothing
+        self._configure()
 
     def _new_training(self, settings: Settings) -> Training:
         if settings["var_smoothing"] is not None:

@@ -19,7 +19,7 @@ from ..errors import PynbError, never_learned, only_rounding, shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Fingerprint, Key, Moments, Slack
+    from ..hints import Any, Fingerprint, Key, Moments, Slack
 
 EPSILON = 1.2e-16  # one rounding
 TOLERANCE = 1e-6
@@ -38,9 +38,8 @@ def combined_slack(
     slack = first or second or (0.0, 0.0, mean)
     if first and second:
         slack = blurred(first, second[0], second[2], second[1])
-    return blurred(
-        slack, EPSILON * (abs(mean) * weight + 2 * sqrt(squares) * sqrt(weight)), mean, 3 * EPSILON * squares
-    )
+    error = EPSILON * (abs(mean) * weight + 2 * sqrt(squares) * sqrt(weight))
+    return blurred(slack, error, mean, 3 * EPSILON * squares)
 
 
 def first_slack(weight: float, mean: float, squares: float) -> Slack:
@@ -56,18 +55,14 @@ def are_same(total: Moments, part: Moments, slack: Slack) -> bool:
     return abs(part[1] - mean) <= mean_slack and abs(part[2] - squares) <= TOLERANCE * squares + squares_slack
 
 
-def separated(
-    column: Key, total: Moments, part: Moments, unweighted: bool, others: list[Moments]
-) -> Moments | None:
+def separated(column: Key, total: Moments, part: Moments, unweighted: bool, others: Any) -> Moments | None:
     """The inverse of `combined`. `others` are the moments of the other classes.
 
     >>> separated("x", (3.0, 3.0, 14.0, None, None), (1.0, 6.0, 0.0, None, None), True, [])[:3]
     (2.0, 1.5, 0.5)
     """
     if 1 + EPSILON == 1:
-        raise PynbError(
-            f"column {shown(column)}: numbers cannot be forgotten with 32-bit floats; fit the model again"
-        )
+        raise PynbError(f"column {shown(column)}: 32-bit floats cannot forget numbers; fit the model again")
     (weight, mean, squares, old_slack, whole), (part_weight, part_mean, part_squares, _, gone) = total, part
     fingerprint = whole and gone and (whole[0] - gone[0], whole[1] - gone[1], whole[2] - gone[2])
     slack = old_slack or first_slack(weight, mean, squares)

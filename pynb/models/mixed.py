@@ -1,4 +1,4 @@
-"""Naive Bayes for a table of unlike columns. `kinds` names a column's kind, or else its first value decides."""
+"""Naive Bayes for a table of unlike columns. `kinds` names a column's kind, or its first value decides."""
 
 from __future__ import annotations
 
@@ -37,6 +37,9 @@ class Ignored(Column):
 
     def tables(self, classes: list[Label]) -> list[Table]:
         return [Table(self.key)]
+
+    def renew(self, table: Any, k: int, label: Label) -> bool:
+        return True
 
     def load(self, data: Any, weight: float) -> None:
         require(False, "an ignored column has no statistics", self.key)
@@ -77,9 +80,8 @@ def measures_time(value: Any) -> bool:
     """A duration, or a moment within a day. As a category it would hardly ever come again. A date may."""
     if is_numpy_time(value):
         return bool(value.dtype.kind == "m" or value != value.astype("M8[D]"))
-    return hasattr(value, "total_seconds") or any(
-        [getattr(value, unit, 0) for unit in ("hour", "minute", "second")]
-    )
+    clock = [getattr(value, unit, 0) for unit in ("hour", "minute", "second")]
+    return hasattr(value, "total_seconds") or any(clock)
 
 
 def deciding_value(values: Iterable[Any]) -> tuple[Any, bool]:
@@ -125,11 +127,9 @@ class MixedTraining(Training):
         return [self.columns[key] for key in block.keys]
 
     def guess(self, column: Any, cells: Sequence[Any], declared: bool, journal: Journal) -> None:
-        """Give the column the kind of its first value, if it has none yet. The rest must be like that value."""
-        key = column.key
-        first, is_real = (
-            (0.0, True) if column.kind == "gaussian" else deciding_value(getattr(column, "known", ()))
-        )
+        """Give a column that has no kind yet that of its first value. The rest must be like that value."""
+        key, earlier = column.key, [0.0] if column.kind == "gaussian" else getattr(column, "known", ())
+        first, is_real = deciding_value(earlier)
         if not is_real:
             first, is_real = deciding_value(cells)
             if isinstance(first, str) and not declared and spells_number(first):
@@ -187,11 +187,6 @@ class MixedNB(WithKinds):
     ['dog']
     """
 
-    kinds: Mapping[Any, str] | None
-    alpha: float
-    fit_prior: bool
-    class_prior: GivenPriors
-
     def __init__(
         self,
         *,
@@ -200,7 +195,8 @@ class MixedNB(WithKinds):
         fit_prior: bool = True,
         class_prior: GivenPriors = None,
     ) -> None:
-        self._configure(kinds=kinds, alpha=alpha, fit_prior=fit_prior, class_prior=class_prior)
+        self.kinds, self.alpha, self.fit_prior, self.class_prior = kinds, alpha, fit_prior, class_prior
+        self._configure()
 
     def _new_training(self, settings: Settings) -> Training:
         return MixedTraining(settings)

@@ -18,7 +18,7 @@ from ..saved import LEEWAY, fields, read_counts, read_key, read_list, read_numbe
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..header import Header
-    from ..hints import Any, Bag, Callable, Collection, Counts, Key, Label, Logs, Sequence, Settings, Weights
+    from ..hints import Any, Bag, Collection, Counts, Iterable, Key, Label, Logs, Sequence, Settings
     from ..journal import Journal
 
 EMPTY_BAG: Bag = {"counts": {}, "total": 0}
@@ -44,6 +44,22 @@ def add_counts(total: Counts, part: Counts, journal: Journal) -> None:
 def subtract_counts(total: Counts, part: Counts, what: str, journal: Journal) -> None:
     for key, count in part.items():
         journal.put(total, key, less(total.get(key, 0), count, what, key) or None)
+
+
+class Smoothing:
+    """Called with a feature's count in each class, it gives the log probability in each."""
+
+    def __init__(self, totals: Iterable[float], alpha: float, outcomes: int) -> None:
+        self.totals, self.alpha, self.padding = list(totals), alpha, alpha * outcomes
+
+    def __call__(self, counts: Logs) -> Logs:
+        alpha, padding = self.alpha, self.padding
+        return [log_ratio(count + alpha, total + padding) for count, total in zip(counts, self.totals)]
+
+    def written(self, counts: Logs, power: float = 1) -> list[str]:
+        form = "({:.10g} + {:.10g}) / ({:.10g} + {:.10g})"
+        form = form if power == 1 else f"({form})^{power:.10g}"
+        return [form.format(n, self.alpha, total, self.padding) for n, total in zip(counts, self.totals)]
 
 
 class Tally(Column):
@@ -84,17 +100,13 @@ class Tally(Column):
         add_counts(bag["counts"], part["counts"], journal)
         journal.put(bag, "total", bag["total"] + part["total"])
 
-    def forget(
-        self, label: Label, cells: Sequence[Any], weights: Weights, left: float, journal: Journal
-    ) -> None:
+    def forget(self, label: Label, cells: Any, weights: Any, left: float, journal: Journal) -> None:
         part = self.summary(cells, weights)
         part = self.restricted(part, self.known) if part and self.fixed else part
         if not part:
             return
-        bag, what = (
-            self.learned(label),
-            self.feature if self.key is None else f"column {shown(self.key)}, {self.feature}",
-        )
+        bag = self.learned(label)
+        what = self.feature if self.key is None else f"column {shown(self.key)}, {self.feature}"
         self.subtract_from(bag, part, what, left, journal)
         for feature, count in bag["counts"].items() if not (left and bag["total"]) else ():
             if count:
@@ -131,16 +143,11 @@ class Tally(Column):
     def outcomes(self, known: Collection[Key]) -> int:
         return len(known)
 
-    def smoothing(self, totals: Sequence[float], outcomes: int) -> Callable[[Logs], Logs]:
-        """The function from a feature's count in each class to its log probability in each."""
-        alpha, wholes = self.alpha, [total + self.alpha * outcomes for total in totals]
-        return lambda counts: [log_ratio(count + alpha, whole) for count, whole in zip(counts, wholes)]
-
-    def estimated(self, classes: list[Label]) -> tuple[Collection[Key], list[Counts], Callable[[Logs], Logs]]:
-        """The features, each class's counts, and their `smoothing`."""
+    def estimated(self, classes: list[Label]) -> tuple[Collection[Key], list[Counts], Smoothing]:
+        """The features, each class's counts, and their smoothing."""
         known, by_label = self.in_use()
         bags = [by_label.get(label, EMPTY_BAG) for label in classes]
-        smoothing = self.smoothing([bag["total"] for bag in bags], self.outcomes(known))
+        smoothing = Smoothing([bag["total"] for bag in bags], self.alpha, self.outcomes(known))
         return known, [bag["counts"] for bag in bags], smoothing
 
     def counts_by_class(self, classes: list[Label], features: Sequence[Key]) -> list[list[float]]:
@@ -154,7 +161,7 @@ class Tally(Column):
             for feature, count in bag["counts"].items():
                 rest[feature] = rest.get(feature, 0) + count
         totals, found = (own["total"], fsum([bag["total"] for bag in others])), []
-        smoothed = self.smoothing(totals, self.outcomes(known))
+        smoothed = Smoothing(totals, self.alpha, self.outcomes(known))
         for feature in ordered(known) if self.alpha or all(totals) else ():
             counts = own["counts"].get(feature, 0), rest.get(feature, 0)
             if self.alpha or any(counts):

@@ -5,28 +5,15 @@ from __future__ import annotations
 from ..cells import is_missing, one_of, tally_lists, whole_number
 from ..errors import PynbError, bad_cell, shown
 from ..rows import MessageReader
-from ..saved import require
 from ..training import Training
 from .bernoulli import Bernoulli
 from .counts import Complement, Multinomial, WithCounts
-from .tokenizer import Tokenizer, common_rules
+from .tokenizer import Tokenizer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..header import Header
-    from ..hints import (
-        Analyzer,
-        Any,
-        Collection,
-        Counts,
-        GivenPriors,
-        Key,
-        Sequence,
-        Settings,
-        TextKind,
-        Weights,
-    )
-    from .tallies import Tally
+    from ..hints import Analyzer, Any, Counts, GivenPriors, Key, Sequence, Settings, TextKind, Weights
 
 TEXT_KINDS = {"multinomial": Multinomial, "bernoulli": Bernoulli, "complement": Complement}
 
@@ -37,12 +24,10 @@ class Words:
     kind, feature = "text", "word"
 
     def __init__(self, key: Key, settings: Settings, once: bool) -> None:
-        options = (
-            settings.get("token_pattern"),
-            settings.get("ngram_range", (1, 1)),
-            settings.get("analyzer", "word"),
-        )
-        self.key, self.tokenizer, self.once = key, Tokenizer(*options), once
+        options = {
+            name: settings[name] for name in ("token_pattern", "ngram_range", "analyzer") if name in settings
+        }
+        self.key, self.tokenizer, self.once = key, Tokenizer(**options), once
 
     def message(self, cell: Any) -> Any:
         """The text or the tokens of a table's cell, which may be missing."""
@@ -62,24 +47,8 @@ class Words:
         return self.occurrences(cells, weights)
 
     def occurrences(self, cells: Sequence[Any], weights: Weights) -> Counts:
-        return self.tokenizer.count(
-            [cell if type(cell) is str else self.message(cell) for cell in cells], weights
-        )
-
-    def vocabulary(self, column: Tally) -> Collection[Key]:
-        return column.known
-
-    def check(self, features: Collection[Key]) -> None:
-        require(set(map(type, features)) <= {str}, "words must be text", self.key)
-
-    def state(self) -> dict[str, Any]:
-        return {"word_rules": self.tokenizer.rules}
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self.tokenizer.rules = one_of("the rules for words", state.pop("word_rules", None), [1, 2])
-
-    def merge(self, other: Words, vocabularies: list[Collection[Key]]) -> None:
-        self.tokenizer.rules = common_rules(self.tokenizer, other.tokenizer, vocabularies)
+        messages = cells if set(map(type, cells)) == {str} else list(map(self.message, cells))
+        return self.tokenizer.count(messages, weights)
 
 
 def text_column(key: Key, settings: Settings, header: Header) -> Multinomial:
@@ -121,15 +90,6 @@ class TextNB(WithCounts):
     ['spam']
     """
 
-    kind: TextKind
-    alpha: float
-    analyzer: Analyzer
-    token_pattern: str | None
-    ngram_range: Sequence[int]
-    min_count: int
-    fit_prior: bool
-    class_prior: GivenPriors
-
     def __init__(
         self,
         *,
@@ -142,16 +102,10 @@ class TextNB(WithCounts):
         fit_prior: bool = True,
         class_prior: GivenPriors = None,
     ) -> None:
-        self._configure(
-            kind=kind,
-            alpha=alpha,
-            analyzer=analyzer,
-            token_pattern=token_pattern,
-            ngram_range=ngram_range,
-            min_count=min_count,
-            fit_prior=fit_prior,
-            class_prior=class_prior,
-        )
+        self.kind, self.alpha, self.analyzer = kind, alpha, analyzer
+        self.token_pattern, self.ngram_range, self.min_count = token_pattern, ngram_range, min_count
+        self.fit_prior, self.class_prior = fit_prior, class_prior
+        self._configure()
 
     def _new_training(self, settings: Settings) -> Training:
         return TextTraining(settings)

@@ -8,7 +8,7 @@ from .words import EMOJI, ZERO_WIDTH_JOINER, folded, role_of, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Callable, Collection, Counts, Iterable, Key, Sequence, Weights
+    from ..hints import Callable, Counts, Sequence, Weights
 
 
 def pattern_words(token_pattern: object) -> Callable[[str], list[str]]:
@@ -108,14 +108,12 @@ class Tokenizer:
                 words[index] = word.replace(ZERO_WIDTH_JOINER, "")
         return folded(" ".join(words)) or token
 
-
-def common_rules(first: Tokenizer, second: Tokenizer, vocabularies: Iterable[Collection[Key]]) -> int:
-    """The rules for words of two merged models. They may differ only where that changes no word."""
-    if first.rules != second.rules:
-        text = " ".join([word * 4 for words in vocabularies for word in words if isinstance(word, str)])
-        if first.tokens(text) != second.tokens(text):
+    def adopt(self, other: Tokenizer, words: list[str]) -> None:
+        """Take the rules for two merged models. They may differ only where that changes none of the words."""
+        text = " ".join([word * 4 for word in words]) if self.rules != other.rules else ""
+        if text and self.tokens(text) != other.tokens(text):
             raise PynbError(
                 "cannot merge: one model is from format 1, which splits emoji and Thai otherwise; "
                 "give it the other's rows with partial_fit, or fit it again"
             )
-    return min(first.rules, second.rules)
+        self.rules = min(self.rules, other.rules)

@@ -5,15 +5,7 @@ from __future__ import annotations
 from math import isfinite
 
 from ..cells import one_of, plain
-from ..copying import (
-    FORMAT_VERSION,
-    TRAINING_FIELDS,
-    model_with,
-    restore,
-    training_data,
-    unknown_version,
-    upgraded,
-)
+from ..copying import FORMAT_VERSION, format_version, model_with, restore, training_data, upgraded
 from ..errors import PynbError, shown
 from ..models.bernoulli import BernoulliNB
 from ..models.calibrated import CalibratedNB
@@ -48,15 +40,11 @@ def to_document(model: Classifier) -> dict[str, Any]:
     if type(model) is not MODELS.get(name):
         raise PynbError(f"cannot save a {name}: it is not one of {', '.join(sorted(MODELS))}")
     training = model._fitted()
-    document = {
-        "format": "pynb",
-        "version": FORMAT_VERSION,
-        "model": name,
-        "params": encode(training.settings),
-    }
-    data = training_data(training)
-    for field in TRAINING_FIELDS:
-        document[field] = as_json(data[field]) if field == "metadata" else encode(data[field])
+    data = dict(training_data(training), params=training.settings)
+    document = {"format": "pynb", "version": FORMAT_VERSION, "model": name}
+    for field in "params", "header", "classes", "columns", "state":
+        document[field] = encode(data[field])
+    document["metadata"] = as_json(training.metadata)
     from_document(document)  # What could not be loaded is never saved.
     return document
 
@@ -74,10 +62,8 @@ def encode_key(key: Any, depth: int = 0) -> Any:
     if type(key) is tuple and depth < DEEPEST:
         return [encode_key(item, depth + 1) for item in key]
     if type(key) not in (str, int, float, bool) or (type(key) is float and not isfinite(key)):
-        kind = type(key).__name__
-        raise PynbError(
-            f"cannot save {shown(key)}, of type {kind}: use str, int, finite float, bool or tuple"
-        )
+        advice = "use str, int, finite float, bool or tuple"
+        raise PynbError(f"cannot save {shown(key)}, of type {type(key).__name__}: {advice}")
     return key
 
 
@@ -104,8 +90,7 @@ def read_setting(data: Any) -> Any:
 def from_document(document: Any) -> Classifier:
     """The model that parsed JSON describes."""
     require(type(document) is dict and document.get("format") == "pynb", 'no "format": "pynb"', document)
-    if document.get("version") not in (1, 2, FORMAT_VERSION):
-        raise unknown_version(document.get("version"))
+    format_version(document)
     name, given = one_of("the model", document.get("model"), sorted(MODELS)), document.get("params")
     require(type(given) is dict, "expected an object of parameters", given)
     # A parameter that is newer than the file takes its default, which must be how pynb behaved before.
@@ -115,8 +100,5 @@ def from_document(document: Any) -> Classifier:
     fields(params, *sorted(defaults))
     model: Classifier = model_with(MODELS[name], params)
     training = model._blank()
-    data = upgraded(
-        {key: value for key, value in document.items() if key not in ("format", "model", "params")}, training
-    )
-    model._training = restore(training, data)
+    model._training = restore(training, upgraded(document, training))
     return model

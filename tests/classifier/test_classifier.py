@@ -115,6 +115,7 @@ def test_the_explanation_puts_the_strongest_evidence_first():
         "the              -0.693  -1.253  ham",
         "(total)          -3.178  -2.506  spam",
         "Left out: zzz",
+        "Probabilities: spam 0.662, ham 0.338",  # 4/7 · 2/7 against 1/6 · 3/6
     ]
     assert "the prior decides" in str(model.explain("zzz"))
 

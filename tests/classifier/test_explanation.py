@@ -21,11 +21,12 @@ def test_of_thirty_classes_it_shows_the_likeliest_first():
     # Each figure is -(z² + log 2π) / 2, and the prior is log(1 / 30).
     assert str(why).splitlines() == [
         "Predicted: class 17",
-        "log probability  class 17  class 18  class 16  class 19  class 15  favours",
-        "(prior)            -3.401    -3.401    -3.401    -3.401    -3.401",
-        "column 0           -0.950    -1.200    -1.700    -2.450    -3.450  class 17",
-        "(total)            -4.351    -4.601    -5.101    -5.851    -6.851  class 17",
+        "log probability   class 17  class 18  class 16  class 19  class 15  favours",
+        "(prior)             -3.401    -3.401    -3.401    -3.401    -3.401",
+        "column 0 = 17.25    -0.950    -1.200    -1.700    -2.450    -3.450  class 17",
+        "(total)             -4.351    -4.601    -5.101    -5.851    -6.851  class 17",
         "These are the 5 likeliest of 30 classes.",
+        "Probabilities: class 17 0.387, class 18 0.301, class 16 0.183 and 27 more",
     ]
     assert len(why.log_prior) == len(why.terms[0]) == 30
 
@@ -35,7 +36,7 @@ def test_the_weakest_terms_of_a_long_message_share_a_row_that_keeps_the_total():
     model = TextNB().fit([" ".join(words[:300]), " ".join(words[200:])], ["a", "b"])
     message = " ".join(words[:400] + [f"new{i}" for i in range(90)])
     why = model.explain(message)
-    *_, rest, total, skipped = lines = str(why).splitlines()
+    *_, rest, total, skipped = lines = str(why).splitlines()[:-1]
     assert len(lines) == 26 and rest.startswith("(380 more)") and skipped.endswith("new9 and 80 more")
     figures = [[float(x) for x in re.findall(r"-\d+\.\d+", line)] for line in lines[2:-1]]
     assert figures[-1] == pytest.approx(model.predict_joint_log_proba([message])[0], abs=1e-3)

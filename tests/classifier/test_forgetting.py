@@ -141,6 +141,36 @@ def test_a_variance_is_right_to_a_millionth_or_refused():
     assert accepted > 400
 
 
+@pytest.mark.parametrize("make", [GaussianNB, MixedNB])
+@pytest.mark.parametrize("rows", [2, 5, 30, 400])
+@pytest.mark.parametrize("together", [False, True])
+@pytest.mark.parametrize(
+    "centre, spread, slip",
+    [(1.7e9, 1000, 1.7e12), (1.7e9, 1, 1.7e18), (0, 1e-4, 1e5), (50, 1e-6, 9999), (1e-30, 1e-39, 1e-27)],
+)
+def test_a_spread_that_rounding_hides_is_never_taken_for_none(make, rows, together, centre, spread, slip):
+    X = [[centre + spread * (-1) ** i] for i in range(rows)]
+    model = make().fit(X + [[slip]] * together, ["a"] * (rows + together))
+    with pytest.raises(PynbError, match="only rounding"):
+        (model if together else model.partial_fit([[slip]], ["a"])).forget([[slip]], ["a"])
+
+
+@pytest.mark.parametrize("value", [0, 1 / 3, 1.7e9])
+@pytest.mark.parametrize("slips", [[1.7e12], [i / 7 for i in range(1, 90)]])
+@pytest.mark.parametrize("form", ["lists", "array"])
+def test_one_value_comes_back_to_the_last_bit_whatever_came_between(value, slips, form):
+    X, wrong = [[value, i] for i in range(300)], [[x, 1] for x in slips]
+    model = GaussianNB().fit(X if form == "lists" else pytest.importorskip("numpy").array(X), [0] * 300)
+    model = pynb.loads(pynb.dumps(model.partial_fit(wrong, [0] * len(wrong)))).forget(wrong, [0] * len(wrong))
+    assert (model.theta_[0][0], model.var_[0][0]) == (value, 0)
+
+
+def test_a_light_row_is_not_taken_for_rounding():
+    model = TextNB().fit(["a", "b", "c"], [0, 0, 1], [1, 1e-20, 1])
+    with pytest.raises(PynbError, match="only rounding"):
+        pynb.loads(pynb.dumps(model)).forget(["a"], [0], [1])
+
+
 def test_a_sliding_window_goes_on():
     rng = random.Random(1)
     rows = [[rng.gauss(1000, 3), float(rng.random() < 0.05)] for _ in range(3000)]

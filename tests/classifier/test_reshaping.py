@@ -7,7 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pynb
-from pynb import BernoulliNB, CategoricalNB, GaussianNB, MixedNB, MultinomialNB, PynbError, TextNB
+from pynb import (
+    BernoulliNB,
+    CategoricalNB,
+    ComplementNB,
+    GaussianNB,
+    MixedNB,
+    MultinomialNB,
+    PynbError,
+    TextNB,
+)
 from tests import samples
 from tests.models.test_properties import CELLS, draw_problem
 from tests.support import close_to
@@ -71,12 +80,30 @@ def test_a_pruned_model_is_one_of_fewer_words_and_goes_on(kind):
     small = pynb.loads(pynb.dumps(model.pruned(2)))
     expected = TextNB(kind=kind).fit(["win win", "win", "cat", "cat"], LABELS)
     assert "prize" in pynb.dumps(model) and "prize" not in pynb.dumps(small)
-    for each in (small, expected):
-        each.partial_fit(["new cat"], ["h"])
-    small.forget(["win the prize"], ["s"])
-    expected.forget(["win"], ["s"])
-    assert small.feature_names_in_ == ["cat", "new", "win"]
+    small.partial_fit(["new cat"], ["h"]).forget(["win the prize"], ["s"])
+    expected.partial_fit(["cat"], ["h"]).forget(["win"], ["s"])
+    assert small.feature_names_in_ == ["cat", "win"]
     assert small.predict_proba(MESSAGES + ["new"]) == close_to(expected.predict_proba(MESSAGES + ["new"]))
+
+
+@pytest.mark.parametrize("kind", ["multinomial", "bernoulli", "complement"])
+def test_a_word_of_a_fixed_vocabulary_outlives_its_counts(kind):
+    small = TextNB(kind=kind).fit(MESSAGES, LABELS).pruned(2)
+    emptied = pynb.loads(pynb.dumps(small.with_params().forget(MESSAGES[:2], LABELS[:2])))
+    assert emptied.feature_names_in_ == ["cat", "win"]
+    assert pynb.dumps(emptied.partial_fit(MESSAGES[:2], LABELS[:2])) == pynb.dumps(small)
+
+
+def test_two_pruned_models_merge_on_the_words_that_both_kept():
+    first = TextNB().fit(["a a a b b z", "c c c z"], [0, 1]).pruned(3)
+    second = TextNB().fit(["a a a d d z", "c c c z"], [0, 1]).pruned(3)
+    assert first.merge(second).feature_count_ == second.merge(first).feature_count_ == [[6, 0], [0, 6]]
+
+
+@pytest.mark.parametrize("model", [ComplementNB(norm=True), MultinomialNB(alpha=0)])
+def test_pruning_is_refused_where_no_model_would_be_left(model):
+    with pytest.raises(PynbError, match="norm=True is undefined|0 / 0"):
+        model.fit([[3, 0, 1], [0, 3, 1]], ["a", "b"]).pruned(1)
 
 
 @pytest.mark.parametrize("shape", [list, lambda row: dict(zip("abc", row))])
@@ -90,13 +117,13 @@ def test_a_dropped_column_of_a_full_table_stays_dropped(shape):
 
 
 @pytest.mark.parametrize("merged", [False, True])
-def test_common_words_do_not_return_to_drown_the_rest(merged):
+def test_no_word_joins_a_pruned_model(merged):
     filler = " ".join(f"w{i}" for i in range(40))
     small = TextNB().fit([f"win {filler}", f"cat {filler}"] * 9, ["s", "h"] * 9).pruned(2)
     small, more = pynb.loads(pynb.dumps(small)), ([f"prize {filler}"], ["s"])
     small = TextNB().fit(*more).merge(small) if merged else small.partial_fit(*more)
-    assert small.feature_names_in_ == ["cat", "prize", "win"]
-    assert small.predict([f"cat {filler}", f"prize {filler}"]) == ["h", "s"]
+    assert small.feature_names_in_ == ["cat", "win"]
+    assert small.predict([f"cat {filler}", f"win {filler}"]) == ["h", "s"]
     assert small.forget(*more).forget([f"win {filler}"], ["s"]).class_count_ == [9, 8]
 
 

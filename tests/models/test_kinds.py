@@ -9,7 +9,7 @@ import pytest
 import pynb
 from pynb import MixedNB, PynbError
 from pynb.export import to_predictor, to_source
-from pynb.models.kinds import KINDS
+from pynb.models.mixed import KINDS
 from tests.support import ROOT, close_to
 
 
@@ -54,7 +54,9 @@ def test_what_it_does_not_offer_is_refused_by_name(manual):
         pynb.register_kind("gaussian", manual["Poisson"])
 
 
-def test_a_model_of_its_own_is_copied(manual):
-    model = manual["PoissonNB"]().fit([[0], [9]], ["quiet", "busy"])
-    assert copy.deepcopy(model).partial_fit([[99]], ["wild"]).predict([[1], [80]]) == ["quiet", "wild"]
-    assert model.classes_ == ["busy", "quiet"]
+def test_a_cell_that_it_cannot_work_with_is_named(manual):
+    with pytest.raises(PynbError, match="row 1, column 'calls': 'many'"):
+        shop().partial_fit([[1, "mon"], ["many", "mon"]], ["quiet"] * 2)
+    with pytest.raises(PynbError, match="row 0, column 'calls': -1"):
+        shop().predict([[-1, "mon"]])
+    assert shop().merge(shop()).explain([None, "mon"]).skipped == ["calls"]

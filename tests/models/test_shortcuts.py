@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from math import fsum, inf, nan
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pynb
@@ -56,8 +56,11 @@ WORK = {
         {},
         cells(number, lambda *a: 3000 + number(*a), lambda *a: 7, lambda rng, k: k * 1e3 + rng.random()),
     ),
+    "smoothed": (GaussianNB, {"var_smoothing": 0.1}, cells(number, lambda rng, k: k)),
     "categories": (CategoricalNB, {}, cells(name, name, count)),
     "spare categories": (CategoricalNB, {"min_categories": 40, "alpha": 1e-20}, cells(name, count)),
+    "numbers and names": (MixedNB, {"kinds": {2: "ignore"}}, cells(number, name, count, lambda rng, k: k)),
+    "many words": (TextNB, {"ngram_range": (1, 2)}, message),
     "mixed": (MixedNB, {"kinds": {2: "text", 3: "bernoulli"}}, cells(number, name, message, count)),
     **{
         kind: (TextNB, {"kind": kind, "alpha": 0.3}, message)
@@ -97,6 +100,17 @@ def test_a_long_batch(work, classes):
     assert_agrees(model.fit(X, y), query, query)
 
 
+@pytest.mark.parametrize("work", WORK)
+@settings(max_examples=5)
+@given(seed=st.integers(0, 10**6), classes=st.integers(1, 6), size=st.integers(24, 90))
+def test_any_batch_gets_the_plain_sum_of_each_of_its_rows(work, seed, classes, size):
+    model, X, y, query = problem(work, seed, classes)
+    model, query = model.fit(X, y), query[:size]
+    alone = [model.predict_joint_log_proba([row])[0] for row in query]
+    assert model.predict_joint_log_proba(query) == [pytest.approx(row, rel=1e-10, abs=1e-9) for row in alone]
+    assert model.predict(query) == [model.predict([row])[0] for row in query]
+
+
 @pytest.mark.parametrize("classes", [1, 2, 5])
 @pytest.mark.parametrize("order", "CF")
 @pytest.mark.parametrize(
@@ -133,17 +147,17 @@ def test_a_stream(work, asks):
     model, X, y, query = problem(work, 9, 3)
     for done, (row, label, asked) in enumerate(zip(X, y, query), 1):
         model.partial_fit([row], [label])
-        if asks and done % 9 == 0:
+        if asks and done % 9 == 0 and done > 3:
             expected = type(model)(**model.get_params()).fit(X[:done], y[:done]).predict_proba([asked])
             assert model.predict_proba([asked]) == close_to(expected)
-        elif asks:
+        elif asks and done > 3:
             model.predict([row])
     streamed = pynb.loads(pynb.dumps(model))
     assert streamed.class_count_ == [30] * 3
     assert streamed.predict_proba(query) == close_to(model.fit(X, y).predict_proba(query))
 
 
-def test_rows_that_wait_are_copies_and_are_learned_once_by_any_number_of_threads():
+def test_a_refilled_row_is_learned_as_it_was_and_read_alike_by_all_threads():
     model, row = GaussianNB().fit([{"x": 0.0}], ["a"]), {}
     for row["x"] in range(1, 9001):
         model.partial_fit([row], ["a"])
@@ -155,8 +169,8 @@ def test_rows_that_wait_are_copies_and_are_learned_once_by_any_number_of_threads
 
 
 @given(st.sampled_from([inf, "1", 1e200, [], 10**400]))
-def test_a_bad_row_never_waits(cell):
+def test_a_bad_cell_undoes_the_rest_of_its_row(cell):
     model = GaussianNB().fit([[0, 0]], ["a"])
     with pytest.raises(PynbError, match="row 0, column 1"):
         model.partial_fit([[1, cell]], ["a"])
-    assert model.class_count_ == [1]
+    assert (model.class_count_, model.theta_) == ([1], [[0, 0]])

@@ -4,6 +4,7 @@ import array
 import sqlite3
 from collections import namedtuple
 from dataclasses import InitVar, make_dataclass
+from datetime import datetime, timedelta
 from typing import ClassVar
 
 import pytest
@@ -178,7 +179,36 @@ def test_a_row_of_one_cell_is_the_message(form, analyzer):
 def test_tokens_stay_tokens():
     model = TextNB().fit([["New York"], ["New York", "NY"], ["new", "york"]], [0, 0, 1])
     assert model.partial_fit([["NY"]], [0]).feature_names_in_ == ["NY", "New York", "new", "york"]
-    assert model.predict([["New York"], ["New  York"]]) == [0, 1]
+    assert [list(model.explain([cell]).terms) for cell in ("New York", "New  York")] == [["New York"], []]
+
+
+def test_a_row_of_one_cell_means_the_same_whatever_the_vocabulary():
+    model = TextNB(ngram_range=(1, 2)).fit(
+        ["new york", "old town"], [0, 1]
+    )  # It knows "new york" as a token.
+    assert model.explain(["new york"]).terms == model.explain("new york").terms
+
+
+def test_an_index_that_pandas_stored_is_no_column():
+    pd, pa, pl = map(pytest.importorskip, ["pandas", "pyarrow", "polars"])
+    frame = pd.DataFrame({"a": A}, index=[3, 0, 7, 1])
+    stored = pa.Table.from_pandas(frame)
+    for X in stored, pl.from_arrow(stored), pa.RecordBatch.from_pandas(frame.rename_axis("id")):
+        assert GaussianNB().fit(X, LABELS).feature_names_in_ == ["a"]
+
+
+@pytest.mark.parametrize("unit", [None, "ns", "s"])
+@pytest.mark.parametrize("start", [timedelta(0), datetime(2024, 1, 1)])
+def test_a_time_is_neither_a_category_nor_a_number_of_some_unit(start, unit):
+    cells = [start + timedelta(minutes=minutes) for minutes in (0, 1, 90, 91)]
+    if unit:
+        cells = pytest.importorskip("numpy").array(cells, f"{'M' if start else 'm'}8[{unit}]")
+    rows = [[cell] for cell in cells]
+    for model in MixedNB(), GaussianNB():
+        with pytest.raises(PynbError, match="column 0: .* convert it"):
+            model.fit(rows, LABELS)
+    assert MixedNB(kinds={0: "categorical"}).fit(rows, LABELS).predict(rows) == LABELS
+    assert MixedNB().fit([[datetime(2024, 1, 1)]], ["p"]).kinds_ == {0: "categorical"}  # a day
 
 
 def test_a_model_remembers_that_it_learns_from_tokens():

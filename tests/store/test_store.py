@@ -60,8 +60,8 @@ def test_the_file_has_the_settings_that_the_model_was_trained_with():
 @pytest.mark.parametrize(
     "old, new, message",
     [
-        ('"version": 2', '"version": 3', "format version 3 is unknown"),
-        ('"version": 2', '"version": 2, "version": 2', "repeated"),
+        ('"version": 3', '"version": 4', "format version 4 is unknown"),
+        ('"version": 3', '"version": 3, "version": 3', "repeated"),
         ('"GaussianNB"', '"os.system"', "the model must be one of"),
         ('"width": 1', '"width": 1000000000000', "expected 1 to 1000000"),
         ('"width": 1', '"names": ["x"], "mentions": [4], "settled": 1', "a column that the model lacks"),
@@ -69,7 +69,7 @@ def test_the_file_has_the_settings_that_the_model_was_trained_with():
         ('"label": "b"', '"label": 1', "cannot be sorted"),
         ('"label": "b"', '"label": ' + "[" * 30 + "]" * 30, "bad name"),
         ('"label": "b"', '"label": ' + "[" * 10**6 + "]" * 10**6, "too deep"),
-        ('"weight": 2,', '"weight": 1,', "expected 1e-61 to 1.000001: 2.0"),
+        ('"weight": 2}', '"weight": 1}', "expected 1e-61 to 1.000001: 2.0"),
         ('"squares": 0.5', '"squares": -0.5', "-0.5"),
         ('"mean": 0.5', '"mean": NaN', "not JSON"),
         ('"mean": 0.5', '"mean": 1e999', "inf"),
@@ -171,8 +171,8 @@ def test_what_format_2_added_still_opens():
     folder = SAVED / "v2_lived"
     forgotten = load(folder / "forgotten.json").forget([{"x": 3}], ["a"])  # 1, 3 and 50 less 50; 8 and 10
     assert forgotten.theta_ == close_to([[1], [9]])
-    words = load(folder / "pruned_words.json").partial_fit([["the", "new"]], ["h"])  # "the" was dropped.
-    assert words.feature_names_in_ == ["cat", "new", "win"]
+    words = load(folder / "pruned_words.json").partial_fit([["the", "new"]], ["h"])  # It takes up no word.
+    assert words.feature_names_in_ == ["cat", "win"]
     positions = load(folder / "pruned_positions.json")  # [3, 5, 0] and [0, 5, 3], less the middle
     assert positions.predict_proba([[1, 99, 0]]) == close_to([[0.8, 0.2]])
     pickled, rows = pickle.loads((folder / "MixedNB.pickle").read_bytes()), samples.ROWS["MixedNB"]

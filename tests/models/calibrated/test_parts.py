@@ -8,10 +8,10 @@ from math import log
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pynb.models.calibrated.histograms import KEPT_CELLS, Measured, deciles
 
 from pynb import CalibratedNB
 from pynb.models.calibrated import regression
-from pynb.models.calibrated.histograms import KEPT_CELLS, Measured, deciles
 
 SPREADS = {
     "normal": lambda rng: rng.gauss(0, 1),
