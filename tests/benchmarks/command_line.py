@@ -1,12 +1,14 @@
-"""The command line, as whole processes: `evaluate` against pandas and calibrated scikit-learn, then growth.
+"""The command line, as whole processes: against pandas and calibrated scikit-learn, and then growth.
 
-    python -m tests.benchmarks.command_line [race] [growth]
+    python -m tests.benchmarks.command_line [race] [large] [growth]
 
-Times are the best of three turns, taken alternately. Files absent from PYNB_DATA are passed over.
+`race` evaluates the public files, and passes over those absent from PYNB_DATA. `large` has every command on
+200,000 rows of ten columns. Times are the CPU's, and the best of three turns, taken alternately.
 """
 
 import compileall
 import json
+import os
 import random
 import subprocess
 import sys
@@ -52,6 +54,27 @@ print(json.dumps({
     "confusion": metrics.confusion_matrix(y, predicted).tolist(),
 }))
 """
+PEER_TRAIN = """
+import pickle, sys
+import pandas as pd
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.naive_bayes import GaussianNB
+X = pd.read_csv(sys.argv[1])
+y = X.pop("label")
+X = pd.get_dummies(X, dtype=float)
+with open(sys.argv[2], "wb") as file:
+    pickle.dump((CalibratedClassifierCV(GaussianNB()).fit(X.fillna(X.mean()), y), X.mean()), file)
+"""
+PEER_PREDICT = """
+import pickle, sys
+import pandas as pd
+with open(sys.argv[1], "rb") as file:
+    model, means = pickle.load(file)
+X = pd.get_dummies(pd.read_csv(sys.argv[2]).drop(columns="label"), dtype=float).fillna(means)
+answers = pd.DataFrame(model.predict_proba(X), columns=model.classes_)
+answers.insert(0, "prediction", answers.idxmax(axis=1))
+answers.to_csv(sys.argv[3], index=False)
+"""
 # Each file, its target's position, and what pandas must be told.
 RACES = [
     (ROOT / "examples/data/penguins.csv", 0, {}),
@@ -70,10 +93,9 @@ RACES = [
 
 # A child's peak memory starts at its parent's, so a bare interpreter starts and measures each command.
 LAUNCHER = """
-import os, sys, time
-start = time.perf_counter()
+import os, sys
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 sys.exit(bool(status))
 """
 
@@ -81,7 +103,8 @@ sys.exit(bool(status))
 def measure(command):
     """A process's seconds, peak megabytes and output."""
     launcher = [sys.executable, "-S", "-c", LAUNCHER]
-    done = subprocess.run(launcher + command, cwd=ROOT, capture_output=True, text=True)
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # Idle ones would count.
+    done = subprocess.run(launcher + command, cwd=ROOT, env=one_thread, capture_output=True, text=True)
     if done.returncode:
         sys.exit(done.stderr)
     *output, usage = done.stdout.splitlines()
@@ -106,15 +129,37 @@ def race():
 
 
 def write_table(path, n_rows):
-    """Four numbers, one of them with gaps, a category and a label."""
+    """Eight numbers, one of them with gaps, two categories and a label."""
     rng = random.Random(0)
     with open(path, "w") as file:
-        file.write("a,b,c,d,colour,label\n")
+        file.write("a,b,c,d,e,f,g,h,colour,size,label\n")
         for _ in range(n_rows):
             label = rng.randrange(3)
-            numbers = [f"{rng.gauss(label, 1):.4f}" for _ in range(4)]
+            numbers = [f"{rng.gauss(label * j / 8, 1):.4f}" for j in range(8)]
             numbers[3] = numbers[3] if rng.random() > 0.05 else "NA"
-            print(*numbers, rng.choice(["red", "green", "blue"]), "xyz"[label], sep=",", file=file)
+            categories = rng.choice(["red", "green", "blue"]), "SMLX"[label + rng.randrange(2)]
+            print(*numbers, *categories, "xyz"[label], sep=",", file=file)
+
+
+def large():
+    print("| 200,000 rows | pynb | the peer | ratio |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        table, model, pickled, out = (Path(folder, name) for name in ("table.csv", "model", "pickle", "out"))
+        write_table(table, 200_000)
+        races = {
+            "train": (["train", table, "-o", model], [PEER_TRAIN, table, pickled]),
+            "predict --proba": (
+                ["predict", model, table, "--proba", "-o", out],
+                [PEER_PREDICT, pickled, table, out],
+            ),
+            "evaluate": (["evaluate", table], [PEER, table, "-1", "{}"]),
+        }
+        for name, (command, script) in races.items():
+            turns = [
+                (measure(PYNB + command), measure([sys.executable, "-c", *script])) for _ in range(TURNS)
+            ]
+            (ours, *_), (theirs, *_) = map(min, zip(*turns))
+            print(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.2f} |")
 
 
 def growth():
@@ -136,6 +181,6 @@ def growth():
 
 if __name__ == "__main__":
     compileall.compile_dir(ROOT / "pynb", quiet=1)  # As an installed package would be.
-    for name in sys.argv[1:] or ["race", "growth"]:
-        {"race": race, "growth": growth}[name]()
+    for name in sys.argv[1:] or ["race", "large", "growth"]:
+        {"race": race, "large": large, "growth": growth}[name]()
         print()

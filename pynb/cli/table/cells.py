@@ -48,7 +48,7 @@ def quantity(cell: str, mark: str = ".,") -> tuple[float, str] | None:
         return None
     before, whole, fraction, exponent, after = match.groups("")
     value = float(f"{''.join(filter(str.isdecimal, whole))}.{fraction}{exponent}")
-    unit, sign = _unit_and_sign(f"{before}\0{after}")
+    unit, sign = _unit_and_sign(f"{before}\0{after.lstrip(' +') if fraction else after}")  # 3+ is a range.
     return None if math.isinf(value) else (sign * value / (100 if unit == "%" else 1), unit)
 
 

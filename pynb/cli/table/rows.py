@@ -126,5 +126,5 @@ class Splitter:
 
 def _double_quoted(cell: re.Match[str]) -> str:
     """Weka escapes with a backslash, and SQL by doubling."""
-    text = re.sub(r"""\\(['"\\%])|'(')""", r"\1\2", cell[1] or "").replace('"', '""')
-    return cell[0] if cell[1] is None else f'"{text}"'
+    text = re.sub(r"""\\(['"\\%])|'(')""", r"\1\2", re.sub(r"(?<!\\)\\[nrt]", " ", cell[1] or ""))
+    return cell[0] if cell[1] is None else '"' + text.replace('"', '""') + '"'

@@ -81,27 +81,30 @@ class Profile:
         numbers = [count for cell, count in self.counts.items() if cell not in words]
         are_rare = sum(self.counts[cell] for cell in strays) <= sum(numbers) / 9 and not self.unit.isalpha()
         if numbers and (are_rare or len(strays) < min(11, len(numbers) / 3)):
-            n_prefixed = sum(cell[0].isalpha() or cell[0] == "#" for cell in marked)
-            return n_prefixed <= len(numbers) / 2 or self._are_amounts(marked)
-        n_words = sum(not 0 < len(self.units[cell] or "") <= 6 for cell in strays)
+            is_prefixed = sum(cell[0].isalpha() or cell[0] == "#" for cell in marked) > len(numbers) / 2
+            is_lettered = strays and re.fullmatch("[A-Z]", self.unit)
+            return not (is_prefixed or is_lettered) or self._are_amounts(marked)
+        n_words = sum(not re.fullmatch(r"\S{1,12}|\W .", self.units[cell] or "") for cell in strays)
         is_varied = self.n_values > min(FEW_VALUES, self.size / 2) and n_words <= len(self.counts) / 10
         return bool(marked) and is_varied and self._are_amounts(marked)
 
     def _are_amounts(self, cells: list[str]) -> bool:
         """Whether cells that have a number beside something else are like USD 12, and not S12 or 18C."""
 
-        def most(pattern: str) -> bool:
-            return sum(bool(re.search(pattern, cell)) for cell in cells) > 0.9 * len(cells)
+        def many(pattern: str, share: float = 0.9) -> bool:
+            return sum(bool(re.search(pattern, cell)) for cell in cells) > share * len(cells)
 
         units = {self.units[cell] or "" for cell in cells}
-        is_few, is_run = len(units) <= 3, max(self.numbers) - min(self.numbers) < 3 * self.n_values
-        has_decimals = sum(bool(re.search(r"\d[.,]\d", cell)) for cell in cells) > len(cells) / 4
-        return (
-            any(sans_currency(unit) != unit for unit in units)
-            or (has_decimals and (is_few or not most(r"^\w\d")))  # but not E11.9
-            or (is_few and (most(r"^\D{1,3}\.? \W?\d|\d \D{1,3}$") or (most(" ") and not is_run)))
-            or (self.seldom_repeats and not is_run and len(set(map(len, cells))) > 1)  # or they are lost
-        )
+        if any(sans_currency(unit) != unit for unit in units):
+            return True
+        if many(r"\d[.,]\d", 0.25):  # Diagnoses such as E11.9 have many letters, and versions few values.
+            return not many(r"^[A-Za-z]\d") or (len(units) <= 3 and self.n_values > FEW_VALUES)
+        if len(units) <= 3 and many(r"(?i)^(?!no\b|id )\D{1,3}\.? \W?\d|^\W?\d+(?!,)\D{2,4}$"):
+            return True
+        # Codes are given out in a run, or have one width. Amounts are scattered.
+        is_scattered = max(self.numbers) - min(self.numbers) >= 3 * self.n_values
+        is_short = max(map(len, units)) <= 3 and self.seldom_repeats and len(set(map(len, cells))) > 1
+        return is_scattered and sum([len(units) <= 3, many(" "), is_short]) >= 2
 
     @cached_property
     def numbers(self) -> list[float]:

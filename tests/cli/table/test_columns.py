@@ -27,6 +27,13 @@ KINDS = {
     "a measured number": ("Reynolds number", range(500, 6000, 137), "gaussian"),
     "invoices with gaps": ("Invoice number", range(100_000, 140_000, 977), "ignore"),
     "seats": ("x", [f"{i % 30 + 1}{'ACA'[i % 3]}" for i in range(90)], "categorical"),
+    "mostly window seats": ("x", [f"{i % 30 + 1}{'A' if i % 20 else 'C'}" for i in range(90)], "categorical"),
+    "versions": ("x", [f"v{i % 3}.{i % 5}" for i in range(90)], "categorical"),
+    "customers": ("x", [f"CUST{i * i * 7}" for i in range(40)], "ignore"),
+    "numbered rows": ("x", [f"No. {i}" for i in range(40)], "ignore"),
+    "addresses": ("x", [f"{i * i * 7} {['Oak', 'Elm'][i % 2]} St" for i in range(40)], "text"),
+    "signs that come last": ("x", [f"{i}.50{'+-'[i % 2]}" for i in range(40)], "gaussian"),
+    "children": ("x", ["0", "1", "2", "3+"] * 9, "categorical"),
     "months": ("x", [f"{1940 + i % 30} {['May', 'October'][i % 2]}" for i in range(90)], "categorical"),
     "diagnoses": ("x", [f"{'EIJKM'[i % 5]}{i % 30 + 10}.9" for i in range(90)], "categorical"),
     "references": ("x", [f"INV-{i * 977 + 10_000}" for i in range(40)], "ignore"),
@@ -134,9 +141,9 @@ def test_amounts_keep_their_size_and_sign(shell, spelling, decimals):
         ["# CR"] + ["#"] * 19,
         ["#Dr", "#Cr"],
         ["D #", "C #"],
-        ["# debit", "# credit"],
+        ["# deposit", "# withdrawal"],
     ]
-    + [["USD #", "EUR #", "GBP #", "CHF #", "SEK #"], ["$#", "€#", "#"]],
+    + [["USD #", "EUR #", "GBP #", "CHF #", "SEK #"], ["$#", "€#", "#"], ["# kg", "# g", "# lb", "# oz"]],
     ids=lambda spellings: f"{spellings[0]},{spellings[-1]}",
 )
 def test_amounts_whose_marks_differ_get_a_message(shell, spellings, decimals):
