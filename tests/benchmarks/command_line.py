@@ -28,7 +28,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 warnings.simplefilter("ignore")
 path, target, options = sys.argv[1], int(sys.argv[2]), json.loads(sys.argv[3])
 X = pd.read_csv(path, **options)
-y = X.pop(X.columns[target])
+y = pd.factorize(X.pop(X.columns[target]), sort=True)[0]  # It is slow on labels that are text.
 words = X.select_dtypes(exclude="number")
 
 class Folds:  # The default refuses a class of fewer than five rows.
@@ -47,7 +47,7 @@ else:
     X, model = X.fillna(X.mean()).to_numpy(), CalibratedClassifierCV(nb.GaussianNB(), cv=Folds())
 folds = StratifiedKFold(5, shuffle=True, random_state=0)
 proba = cross_val_predict(model, X, y, cv=folds, method="predict_proba")
-predicted = pd.Series(sorted(set(y)))[proba.argmax(1)]
+predicted = proba.argmax(1)
 print(json.dumps({
     "accuracy": metrics.accuracy_score(y, predicted), "log_loss": metrics.log_loss(y, proba),
     "by_class": metrics.classification_report(y, predicted),
@@ -60,18 +60,18 @@ import pandas as pd
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.naive_bayes import GaussianNB
 X = pd.read_csv(sys.argv[1])
-y = X.pop("label")
+y, classes = pd.factorize(X.pop("label"), sort=True)
 X = pd.get_dummies(X, dtype=float)
 with open(sys.argv[2], "wb") as file:
-    pickle.dump((CalibratedClassifierCV(GaussianNB()).fit(X.fillna(X.mean()), y), X.mean()), file)
+    pickle.dump((CalibratedClassifierCV(GaussianNB()).fit(X.fillna(X.mean()), y), X.mean(), classes), file)
 """
 PEER_PREDICT = """
 import pickle, sys
 import pandas as pd
 with open(sys.argv[1], "rb") as file:
-    model, means = pickle.load(file)
+    model, means, classes = pickle.load(file)
 X = pd.get_dummies(pd.read_csv(sys.argv[2]).drop(columns="label"), dtype=float).fillna(means)
-answers = pd.DataFrame(model.predict_proba(X), columns=model.classes_)
+answers = pd.DataFrame(model.predict_proba(X), columns=classes)
 answers.insert(0, "prediction", answers.idxmax(axis=1))
 answers.to_csv(sys.argv[3], index=False)
 """

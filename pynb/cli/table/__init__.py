@@ -9,15 +9,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import islice, takewhile
+from itertools import islice, takewhile, tee
+from operator import contains
 from statistics import median_high
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...errors import PynbError
 from ..output import plural, progress, some_of
 from .cells import fold_name, is_number
-from .columns import Block
-from .rows import DELIMITERS, UNDIVIDED, Row, Splitter, find_delimiter
+from .columns import Block, Gaps
+from .rows import DELIMITERS, UNDIVIDED, Lines, Row, Splitter, find_delimiter
 from .source import Source
 from .survey import Profile, Survey
 
@@ -46,12 +47,12 @@ class Table:
         skip, given = options.skip or 0, options.delimiter or delimiter * (delimiter == UNDIVIDED)
         self.delimiter = given or find_delimiter(source.head[skip:], delimiter)
         self._splitter = Splitter(source.head, self.delimiter)
-        rows = takewhile(lambda row: row[0] <= len(source.head), self._rows(skip + 1))
+        rows = takewhile(lambda row: row[0] <= len(source.head), self._splitter.rows(self._lines(skip + 1)))
         if not (head := [row for row in rows if any(row[1]) or len(row[1]) == 1]):
             raise PynbError(f"{source.name} is empty")
         self.titles = head[: 0 if options.skip is not None else _count_titles(head, names, bool(delimiter))]
         (self.first_line, self.first), *below = head[len(self.titles) :]
-        self._header, self.head = self.first, [cells for _, cells in below]
+        self.head = [cells for _, cells in below]
         if len(self.first) > MAX_COLUMNS:
             raise PynbError(f"line {self.first_line} has more than the limit of {MAX_COLUMNS:,} columns")
         if options.header is not False and self._has_row_names():
@@ -86,34 +87,37 @@ class Table:
 
         A row of one empty cell is data: that is how a lone column spells a missing value, in quotes.
         """
-        rows, self.repeats = islice(self._rows(self.first_line), self.has_header, None), 0
-        header = self._header if self.has_header and self.width > 1 else None
-        self.ends: list[Row] = []  # The first row, and the last three.
-        gaps: dict[int, list[bool]] = {}
+        lines, self.repeats, is_empty = self._lines(self.first_line), 0, True
+        header = next(self._splitter.rows(lines))[1] if self.has_header else []
+        gaps: Gaps = {}
         with progress(f"rows {doing}") as advance:
-            while batch := list(islice(rows, BLOCK_ROWS)):
+            while batch := list(islice(ahead := tee(lines)[1], BLOCK_ROWS)):
                 advance(len(batch))
-                kept: list[Row] = []
-                for row in batch:
-                    if row[1] != header and (any(row[1]) or len(row[1]) == 1):
-                        kept.append(row)
-                    else:
-                        self.repeats += row[1] == header
-                        gaps.setdefault(len(kept), []).append(bool(row[1]))
-                if kept:
-                    ends, waiting = self.ends + kept, gaps.pop(len(kept), [])  # No row has followed those.
-                    yield self._block(kept, gaps)
-                    self.ends, gaps = [ends[0], *ends[1:][-3:]], {0: waiting}
-        if not self.ends:
+                numbers, texts = zip(*batch)
+                columns = self._splitter.columns(texts, self.width)
+                # No row is empty if a column is full, and none is the header if a column lacks its name.
+                if any(map(all, columns)) and not (header and all(map(contains, columns, header))):
+                    lines = ahead
+                else:
+                    numbers, columns = self._one_by_one(lines, header, gaps)
+                if numbers:
+                    waiting = gaps.pop(len(numbers), [])  # No row has followed these yet.
+                    yield Block(numbers, columns, gaps)
+                    gaps, is_empty = {0: waiting}, False
+        if is_empty:
             advice = "if it is data, pass --no-header"
             raise PynbError(f"{self.source.name} has no rows below line {self.first_line}; {advice}")
 
     def profiles(self, known: Mapping[int, Sequence[str]]) -> dict[int, Profile]:
         """Survey some columns, each with the cells that are `known` to belong in it."""
         surveys = {position: Survey(cells) for position, cells in known.items()}
+        self.ends: list[Row] = []  # The first row, and the last three.
         for block in self.blocks("surveyed"):
             for position, survey in surveys.items():
                 survey.add(block.columns[position])
+            for i in sorted({0, *range(len(block.lines))[-3:]}):
+                self.ends.append((block.lines[i], [column[i] for column in block.columns]))
+            del self.ends[1:-3]
         return {position: Profile(survey, self.options.missing) for position, survey in surveys.items()}
 
     def positions(self, names: Iterable[str]) -> list[int | None]:
@@ -141,17 +145,22 @@ class Table:
         first_row = "the header" if self.has_header else "data"
         return f"{separated if self.width > 1 else 'one column'}; the first row is {first_row}{title}"
 
-    def _rows(self, first_line: int) -> Iterator[Row]:
-        return self._splitter.rows(islice(enumerate(self.source.lines(), 1), first_line - 1, None))
+    def _lines(self, first: int) -> Lines:
+        return tee(islice(enumerate(self.source.lines(), 1), first - 1, None))[0]
 
-    def _block(self, rows: list[Row], gaps: dict[int, list[bool]]) -> Block:
-        lines, cells_by_row = zip(*rows)
-        for line, cells in rows if set(map(len, cells_by_row)) != {self.width} else ():
-            if len(cells) < self.used_width or any(cells[self.width :]):
+    def _one_by_one(self, lines: Lines, header: list[str], gaps: Gaps) -> tuple[Any, list[Any]]:
+        """The lines and the columns of the rows that are data. The others are added to `gaps`."""
+        kept: dict[int, list[str]] = {}
+        for line, cells in islice(self._splitter.rows(lines), BLOCK_ROWS):
+            if len(cells) != 1 and (cells == header or not any(cells)):
+                self.repeats += any(cells)
+                gaps.setdefault(len(kept), []).append(bool(cells))
+            elif len(cells) < self.used_width or any(cells[self.width :]):
                 found = f"has {plural(len(cells), 'cell')} where line {self.first_line} has {self.width}"
                 raise PynbError(f"line {line} {found}; check its quotes, or pass --delimiter or --skip")
-            cells[:] = (cells + [""] * self.width)[: self.width]
-        return Block(lines, list(zip(*cells_by_row)), gaps)
+            else:
+                kept[line] = (cells + [""] * self.width)[: self.width]
+        return list(kept), list(zip(*kept.values()))
 
     def _has_row_names(self) -> bool:
         """R gives no name to its first column, in which no two rows are alike and none has a fraction."""

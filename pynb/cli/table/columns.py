@@ -16,12 +16,13 @@ from .cells import MISSING, NO_NUMBER, USUAL_GAPS, YES_NO, fold, is_number, quan
 LARGEST_NUMBER = 1e100
 SCALES = frozenset({"%", "‰", "k", "K", "M", "B", "bn"})  # Beside 5k, a bare 5 is no slip of the hand.
 _SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí", "да"}
+Gaps = dict[int, list[bool]]  # By row, the lines without data just above it: whether each has cells.
 
 
 class Block(NamedTuple):
     lines: Sequence[int]
     columns: list[Sequence[str]]
-    gaps: dict[int, list[bool]]  # By row, the lines without data just above it: whether each has cells.
+    gaps: Gaps
 
 
 class Column:
@@ -170,7 +171,8 @@ class Numbers(Column):
         if self.mark and is_bare and "_" not in text and ".,".replace(self.mark, "") not in text:
             cells = cells if self.mark == "." else text.replace(",", ".").split("\0")
             with suppress(ValueError):
-                numbers = [None if cell in USUAL_GAPS else float(cell) for cell in cells]
+                numbers: list[Any] = list(map(float, cells)) if USUAL_GAPS.isdisjoint(cells) else []
+                numbers = numbers or [None if cell in USUAL_GAPS else float(cell) for cell in cells]
                 if math.hypot(*filter(None, numbers)) <= LARGEST_NUMBER:
                     return [None if x in self.gaps else x for x in numbers] if self.gaps else numbers
         return super().read(block)

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, islice, repeat, tee
+from itertools import chain, repeat, tee
 
 from ...errors import PynbError, shown
 from .cells import is_number, shape
@@ -19,7 +19,6 @@ Lines = Iterator[tuple[int, str]]  # With their numbers.
 # In order of preference: a comma may be a decimal mark.
 DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "bar", " ": "space", ",": "comma"}
 UNDIVIDED = "\x1f"  # The delimiter of a lone column, whose commas belong to its text.
-BATCH_LINES = 200
 _SINGLE_QUOTED = r"'((?:\\.|''|[^'\\\n])*)'"
 # The head may end inside a quoted cell.
 _QUOTED = re.compile(rf'"(?:\\"|[^"])*"|(?<=[,;|\t\n])"[^"]*$|(?<!\w){_SINGLE_QUOTED}(?![^,;|\s])')
@@ -67,25 +66,22 @@ class Splitter:
         self.quoted = re.compile(rf'(?<!{inside}) ?(?:(?:"[^"]*"?)+|{_SINGLE_QUOTED} ?(?!{inside}))')
 
     def rows(self, lines: Lines) -> Iterator[Row]:
-        """Most lines are split many at once, which takes a quarter of the time."""
-        lines, ahead = tee(lines)
-        while batch := list(islice(ahead, BATCH_LINES)):
-            numbers, texts = zip(*batch)
-            rows = self._plain_rows(texts)
-            one_by_one = ((n, self._cells(n, line, lines)) for n, line in islice(lines, BATCH_LINES))  # noqa: B023
-            yield from zip(numbers, rows) if rows else one_by_one
-            lines, ahead = tee(ahead if rows else lines)
+        """`lines` comes from `tee`, so that an open quote can look ahead."""
+        return ((number, self._cells(number, line, lines)) for number, line in lines)
 
-    def _plain_rows(self, lines: Sequence[str]) -> list[list[str]] | None:
-        """One row for each line, or None if some line needs a closer look."""
-        delimiter, lines = self.delimiter, [*lines, ""]  # An open quote shows by taking the line below.
-        text = delimiter + delimiter.join(lines)
+    def columns(self, lines: Sequence[str], width: int) -> list[Sequence[str]]:
+        """Many lines at once, in a tenth of the time. It gives nothing unless each is plainly a whole row."""
+        delimiter, text = self.delimiter, self.delimiter.join(["", *lines])
         if delimiter == " " or f"{delimiter}'" in text or " '" in text or len(text) > MAX_ROW_CHARACTERS:
-            return None
-        rows = list(self.reader(lines) if '"' in text else map(str.split, lines, repeat(delimiter)))
-        if len(text.replace(delimiter, "x").split(maxsplit=1)) > 1:  # It has spaces.
-            rows = [list(map(str.strip, cells)) for cells in rows]
-        return rows if len(rows) == len(lines) and [""] not in rows[:-1] else None
+            return []
+        if '"' in text:  # An open quote shows by taking the line below.
+            *rows, last = self.reader([*lines, ""])
+            cells, is_even = ["", *chain(*rows)], not last and list(map(len, rows)) == [width] * len(lines)
+        else:
+            cells, is_even = text.split(delimiter), {*map(str.count, lines, repeat(delimiter))} == {width - 1}
+        has_spaces = len(f"{text}x".replace(delimiter, "x").split(maxsplit=1)) > 1
+        cells = list(map(str.strip, cells)) if has_spaces else cells
+        return [cells[1 + j :: width] for j in range(width) if is_even]
 
     def _cells(self, number: int, line: str, below: Lines) -> list[str]:
         if self.delimiter == " ":
