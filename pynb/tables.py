@@ -63,6 +63,7 @@ class Words(Part):
 
     `column` is None where the row is the message. Each token in `absent` that the message lacks adds
     that entry. If `damped`, the sum is divided by the square root of the number of tokens that added.
+    `counts` has each token's count in each class.
     """
 
     def __init__(
@@ -70,11 +71,12 @@ class Words(Part):
         column: Key,
         tokenizer: Any,
         logs: dict[str, Logs],
+        counts: dict[str, Logs],
         absent: dict[str, Logs] | None = None,
         once: bool = False,
         damped: bool = False,
     ) -> None:
-        self.column, self.tokenizer, self.logs = column, tokenizer, logs
+        self.column, self.tokenizer, self.logs, self.counts = column, tokenizer, logs, counts
         self.absent, self.once, self.damped = absent, once, damped
 
 
@@ -83,6 +85,8 @@ class Tables:
 
     A kind is one of `MixedNB`'s, or "count". A model of messages has no columns.
     """
+
+    token_lists = False  # whether a row of one cell is a token, and not the message in it
 
     def __init__(
         self, classes: list[Label], start: Logs, parts: Sequence[Part], kinds: dict[Key, str], named: bool

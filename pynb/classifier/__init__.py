@@ -230,7 +230,9 @@ class Classifier(Learner):
         from ..tables import Tables
 
         scorer, named = self._scorer(), not self._fitted().columns.positional
-        return Tables(self.classes_, list(scorer.log_priors), scorer.parts(), self._kinds(), named)
+        tables = Tables(self.classes_, list(scorer.log_priors), scorer.parts(), self._kinds(), named)
+        tables.token_lists = self._fitted().columns.token_lists
+        return tables
 
 
 def posteriors(table: Any, winners: list[int]) -> list[list[float]]:

@@ -11,6 +11,7 @@ from ..export import EMITTERS, to_source
 from ..export.plan import Plan
 from ..store import load
 from .output import writing
+from .table.cells import MISSING, NO_NUMBER
 from .table.columns import Categories, Numbers
 from .table.schema import schema_of
 
@@ -46,12 +47,13 @@ def run(args: Namespace) -> int:
 def plan_of(model: Classifier) -> Plan:
     """After `pynb train`, the plan also knows the spellings that would otherwise be misread in silence."""
     plan = Plan(model._tables())
-    if "table" not in model.metadata_ or plan.counts:
+    if "table" not in model.metadata_:
         return plan
     columns = schema_of(model).features.values()
     lookups = {part.column: part.logs for part in plan.categories}
     for index, column in enumerate(columns):
-        if isinstance(column, Numbers):
+        plan.blanks = sorted(MISSING | NO_NUMBER | column.missing)
+        if isinstance(column, Numbers) and not plan.counts:
             plan.gaps = sorted(column.gaps)
             plan.units[index] = column.unit or ""
         elif isinstance(column, Categories) and index in lookups:

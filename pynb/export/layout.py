@@ -6,24 +6,23 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from pkgutil import get_data
+from typing import AnyStr
 
 from .. import __version__
 from ..hints import Key
 from .plan import Plan
 
-WIDTH = 108
+WIDTH = 104
 MOST_LISTED = 200  # in the header; the tables below it hold them all
-LONGEST_EXAMPLE = 12  # columns
 TAGS = re.compile(r" +(?:#|//|--): ([a-z_ ]+)$")
 
 
 def template(suffix: str, needs: set[str]) -> tuple[str, str]:
-    """A template's code before its sample data, and after it."""
+    """A template's code before the model's data, and after it."""
     source = (get_data(__name__.rpartition(".")[0], f"templates/predictor.{suffix}") or b"").decode()
     _, before, _, after = re.split(r"(?m)^(?:#|//|--) -{4} .*\n", source)
-    before, after = cut(before, needs), cut(after, needs)
-    between_functions = "\n\n\n" if suffix == "py" else "\n\n"
-    return re.sub(r"\n{3,}", "\n\n", before), re.sub(r"\n{3,}", between_functions, after)
+    gap = "\n\n\n" if suffix == "py" else "\n\n"  # between functions
+    return re.sub(r"\n{3,}", "\n\n", cut(before, needs)), re.sub(r"\n{3,}", gap, "\n" + cut(after, needs))
 
 
 def cut(code: str, needs: set[str]) -> str:
@@ -47,44 +46,43 @@ def cut(code: str, needs: set[str]) -> str:
     return "".join([line + "\n" for line in kept])
 
 
-def wrapped(items: Iterable[str], indent: str = "") -> list[str]:
-    """Lines of items with commas between. An item is never broken, so no escape is either."""
-    lines: list[str] = []
+def in_lines(items: Iterable[AnyStr], width: int, gap: int = 0) -> list[list[AnyStr]]:
+    """As many to a line as fit, where a gap follows each. There is always a line."""
+    lines: list[list[AnyStr]] = [[]]
+    used = 0
     for item in items:
-        if lines and len(lines[-1]) + len(item) + 2 < WIDTH:
-            lines[-1] += ", " + item
-        else:
-            lines[-1:] = [*(line + "," for line in lines[-1:]), indent + item]
+        used += len(item) + gap
+        if lines[-1] and used > width:
+            lines.append([])
+            used = len(item) + gap
+        lines[-1].append(item)
     return lines
+
+
+def commas(items: Iterable[str]) -> str:
+    """An item is never broken, so no escape is either."""
+    return ",\n".join(map(", ".join, in_lines(items, WIDTH, 2)))
 
 
 def bracketed(opening: str, items: Sequence[str], closing: str) -> str:
     """On one line if they fit, and otherwise indented."""
     line = opening + ", ".join(items) + closing
-    if len(line) <= WIDTH - 8 and "\n" not in line:
+    if len(line) <= WIDTH and "\n" not in line:
         return line
-    return "\n".join([opening, *(line.replace("\n", "\n    ") for line in wrapped(items, "    ")), closing])
+    return f"{opening}\n{commas(items)}".replace("\n", "\n    ") + "\n" + closing
 
 
 def listing(title: str, items: Sequence[str]) -> list[str]:
     first, *rest = items[:MOST_LISTED] or ["none"]
     more = [f"and {len(items) - MOST_LISTED:,} more"] if len(items) > MOST_LISTED else []
-    lines = wrapped([title + first, *rest, *more], "    ")
-    return [lines[0].lstrip(), *lines[1:]]
+    return commas([title + first, *rest, *more]).replace("\n", "\n    ").split("\n")
 
 
-def header(
-    plan: Plan,
-    mark: str,
-    missing: str,
-    quote: Callable[[Key], str],
-    names: Sequence[str],
-    usage: Sequence[str],
-) -> str:
+def header(plan: Plan, mark: str, quote: Callable[[Key], str], names: list[str], usage: list[str]) -> str:
     """Line comments. `quote` and `names` must give ASCII with no line break, so that none can end one."""
     # Python would take "coding: x" on the second line for an encoding, so that line holds no data.
     lines = [f"Naive Bayes, exported by pynb {__version__}.", "", *usage]
-    lines += [f"{missing} is a missing cell."] * ("tables" in plan.needs())
+    lines += [f"{quote(None)} is a missing cell."] * ("tables" in plan.needs())
     lines += [f"So is {gap:.15g}, in a column of numbers." for gap in plan.gaps]
     if any(len(part.logs) > len(plan.learned[part.column]) for part in plan.categories):
         lines += ["A category that is a word may also be in lower, Title or UPPER case."]
@@ -104,13 +102,3 @@ def header(
         else:
             lines += listing(f"Columns ({key}): ", [names[column] for column in columns])
     return "".join([f"{mark} {line}".rstrip() + "\n" for line in lines])
-
-
-def example_row(plan: Plan) -> list[Key]:
-    """Cells to show in a call; None is a missing one."""
-    row: list[Key] = [{"count": 1, "text": "some text", "gaussian": 1}.get(kind) for kind in plan.kinds]
-    for column, [(mean, _, _), *_] in plan.all_curves().items():
-        row[column] = round(mean) if 100 < abs(mean) < 1e15 else float(f"{mean:.2g}")
-    for lookup in plan.categories:
-        row[lookup.column] = next(iter(lookup.logs), None)
-    return row

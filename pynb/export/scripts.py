@@ -5,133 +5,121 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from math import inf, isfinite
+from string import ascii_lowercase, digits
 
 from .alphabet import Alphabet
-from .layout import LONGEST_EXAMPLE, bracketed, example_row, header, template
-from .plan import Plan, TextColumn, unwritable
+from .layout import bracketed, header, in_lines, template
+from .plan import DECIMALS, Plan, unwritable
 
 LINE_OF_WORDS = 250  # characters; each line costs MicroPython an object
 
 
 def to_python(plan: Plan, name: str) -> str:
-    data, needs = constants(plan)
-    if plan.texts:
-        data["TEXTS"] = [(text.column, word_lines(text), text.required) for text in plan.texts]
+    raw = "readable" in plan.rules
     lines = ["CLASSES = " + bracketed("[", list(map(python_value, plan.classes)), "]")]
-    lines += [f"{constant} = {python_value(value)}" for constant, value in data.items()]
-    before, after = template("py", needs)
-    return top(plan, "#", python_value, plan.columns) + before + "\n".join(lines) + "\n" + after
+    lines += [f"{constant} = {python_value(value, raw)}" for constant, value in constants(plan).items()]
+    before, after = template("py", plan.needs())
+    return top(plan, "#", python_value, plan.columns, "a dict") + before + "\n".join(lines) + after
 
 
 def to_javascript(plan: Plan, name: str) -> str:
-    data, needs = constants(plan)
-    if plan.texts:
-        data["TEXTS"] = plan.texts
-    if plan.categories:  # A Map cannot find an array, so the template makes the keys.
-        data["CATEGORIES"] = [(*part[:2], list(part.logs.items()), part.unseen) for part in plan.categories]
-    if plan.columns:
-        data["COLUMNS"] = javascript_keys(plan)
-    lines = [f"export const classes = Object.freeze({javascript_value(plan.classes)});"]
-    lines += [f"const {constant} = {javascript_value(value)};" for constant, value in data.items()]
-    before, after = template("js", needs)
-    return top(plan, "//", javascript_value, javascript_keys(plan)) + before + "\n".join(lines) + "\n" + after
-
-
-def javascript_keys(plan: Plan) -> list[str]:
-    """An object's keys are strings, so 1 and "1" would be one column."""
-    keys = {str(column): column for column in plan.columns if type(column) in (str, int)}
+    data, raw = constants(plan), "readable" in plan.rules
+    # An object's keys are strings, so 1 and "1" would be one column.
+    keys = list({str(column): 0 for column in plan.columns if type(column) in (str, int)})
     if len(keys) < len(plan.columns):
         raise unwritable(plan.columns, "JavaScript as a column's name")
-    return list(keys)
+    if keys:
+        data["COLUMNS"] = keys
+    if plan.categories:  # A Map cannot find an array, so the template makes the keys.
+        data["CATEGORIES"] = [(*part[:2], list(part.logs.items()), part.unseen) for part in plan.categories]
+    lines = [f"export const classes = Object.freeze({javascript_value(plan.classes)});"]
+    lines += [f"const {constant} = {javascript_value(value, raw)};" for constant, value in data.items()]
+    before, after = template("js", plan.needs())
+    return top(plan, "//", javascript_value, keys, "an object") + before + "\n".join(lines) + after
 
 
-def constants(plan: Plan) -> tuple[dict[str, object], set[str]]:
-    """The data that both templates read, and the tags of the code that they need."""
-    needs = plan.needs()
+def top(plan: Plan, mark: str, spell: Callable[[object], str], columns: Sequence[object], record: str) -> str:
+    def quote(value: object) -> str:
+        return " ".join([line.strip() for line in spell(value).split("\n")])
+
+    row = "a message" if plan.kinds in ([], ["text"]) else "a list" + f" or {record}" * plan.named
+    usage = f"predict([row]) gives a label for each row. A row is {row}."
+    return header(plan, mark, quote, list(map(quote, columns)), [usage])
+
+
+def constants(plan: Plan) -> dict[str, object]:
+    """The data that both templates read."""
     tables = {
         "COLUMNS": plan.columns,
-        "START": plan.start,
-        "CURVES": plan.curves,
-        "TWINS": plan.twins,
-        "CLIPPED": plan.clipped,
+        "CURVES": list(plan.curves.items()),
+        "CLIPS": plan.clips,
         "BINS": plan.bins,
         "CATEGORIES": plan.categories,
         "GAPS": plan.gaps,
         "COUNTS": plan.counts,
         "REQUIRED": plan.required,
+        "TEXTS": [(column, word_lines(places)) for column, places in plan.texts.items()],
     }
     data: dict[str, object] = {constant: table for constant, table in tables.items() if table}
-    if "presence" in needs:
+    data["START"] = plan.start
+    if "presence" in plan.rules:
         data["THRESHOLD"] = plan.threshold
+    if "ngrams" in plan.rules:
+        data["SHORTEST"], data["LONGEST"] = plan.ngram_range()
+        data["GLUE"] = " " if "words" in plan.rules else ""
     if plan.texts:
         alphabet = Alphabet(plan)
-        data |= {"FOLDS": alphabet.folds, "ROLES": alphabet.roles}
-        if "words" in needs:
-            data["ASCII_ROLES"] = alphabet.ascii_roles
-        if "ngrams" in needs:
-            data["SHORTEST"], data["LONGEST"] = plan.ngram_range()
-            data["GLUE"] = " " if "words" in needs else ""
-    return data, needs
+        data["FOLDS"] = list(map(list, zip(*alphabet.folds)))
+        data["STARTS"], data["ROLES"] = alphabet.starts, alphabet.roles
+        data["SHARED"] = [" ".join(map(billionths, logs)) for logs in plan.shared]
+        rows = [str(shared) + "".join([f" {k} {billionths(x)}" for k, x in own]) for shared, own in plan.own]
+        data["OWN"] = [",".join(rows[start : start + 16]) for start in range(0, len(rows), 16)]
+    return data
 
 
-def word_lines(text: TextColumn) -> list[str]:
+def word_lines(places: dict[str, int]) -> list[str]:
     """The vocabulary as sorted lines of text, since a dict of it would fill a small board's memory."""
-    lines = [""]
-    for token, logs in sorted((escaped(token) + "\t", logs) for token, logs in text.logs.items()):
-        entry = "\n" + token + " ".join([repr(x).removesuffix(".0") for x in logs])
-        if lines[-1] and len(lines[-1] + entry) > LINE_OF_WORDS:
-            lines.append("")
-        lines[-1] += entry
-    return lines
+    # Only a token given in a list can hold what marks where the entries start and end.
+    escapes = str.maketrans({"\r": "\rr", "\n": "\rn", "\t": "\rt"})
+    entries = sorted(f"\n{token.translate(escapes)}\t{place}" for token, place in places.items())
+    return list(map("".join, in_lines(entries, LINE_OF_WORDS)))
 
 
-def escaped(token: str) -> str:
-    """Only a token given in a list can hold these, which mark where the entries start and end."""
-    return token.replace("\r", "\rr").replace("\n", "\rn").replace("\t", "\rt")
+def billionths(log: float) -> str:
+    """In base 36, which both languages read. A bare minus rules the class out."""
+    count, text = abs(round(log * 10**DECIMALS)) if log > -inf else 0, ""
+    while count:
+        count, text = count // 36, (digits + ascii_lowercase)[count % 36] + text
+    return "-" * (log < 0) + text or "0"
 
 
-def top(plan: Plan, mark: str, spell: Callable[[object], str], columns: Sequence[object]) -> str:
-    def quote(value: object) -> str:
-        return " ".join([line.strip() for line in spell(value).split("\n")])
-
-    names, cells = list(map(quote, columns)), list(map(quote, example_row(plan)[:LONGEST_EXAMPLE]))
-    if plan.kinds in ([], ["text"]):
-        row = quote("some text")
-    elif plan.named:
-        row = "{" + ", ".join(map(": ".join, zip(names, cells))) + "}"
-    else:
-        row = "row" if len(cells) < len(names) else f"[{', '.join(cells)}]"
-    return header(plan, mark, quote(None), quote, names, [f"predict([{row}]) gives a label for each row."])
-
-
-def sequence(opening: str, values: Sequence[object], spell: Callable[[object], str], closing: str) -> str:
+def sequence(opening: str, items: list[str], closing: str, is_record: bool) -> str:
     """A tuple is a short record, which is easier to read unbroken."""
-    items = list(map(spell, values))
-    return (
-        opening + ", ".join(items) + closing
-        if isinstance(values, tuple)
-        else bracketed(opening, items, closing)
-    )
+    return opening + ", ".join(items) + closing if is_record else bracketed(opening, items, closing)
 
 
-def python_value(value: object) -> str:
-    """Lists become tuples, which MicroPython can keep in flash."""
+def python_value(value: object, raw: bool = False) -> str:
+    """Lists become tuples, which MicroPython can keep in flash. With `raw`, letters are not escaped."""
     if isinstance(value, dict):
         return bracketed("{", [f"{python_value(k)}: {python_value(v)}" for k, v in value.items()], "}")
     if isinstance(value, (list, tuple)):
-        return sequence("(", value, python_value, ",)" if len(value) == 1 else ")")
+        items = [python_value(item, raw) for item in value]
+        return sequence("(", items, ",)" if len(value) == 1 else ")", isinstance(value, tuple))
     if isinstance(value, float) and not isfinite(value):
         return "INF" if value == inf else "-INF"
     if value is None or type(value) in (str, bool, int, float):
-        return ascii(value)
+        return repr(value) if raw else ascii(value)
     raise unwritable(value, "Python")
 
 
-def javascript_value(value: object) -> str:
+def javascript_value(value: object, raw: bool = False) -> str:
     if isinstance(value, dict):
         return f"new Map({javascript_value(list(value.items()))})"
     if isinstance(value, (list, tuple)):
-        return sequence("[", value, javascript_value, "]")
+        return sequence("[", [javascript_value(item, raw) for item in value], "]", isinstance(value, tuple))
     if value is None or type(value) in (str, bool, float) or type(value) is int and abs(value) < 2**53:
-        return json.dumps(value).replace("<", "\\u003c")  # "</script>" would end a page's script.
+        text = json.dumps(value, ensure_ascii=not raw).replace(
+            "<", "\\u003c"
+        )  # </script> ends a page's script.
+        return "".join([char if char.isprintable() else json.dumps(char)[1:-1] for char in text])
     raise unwritable(value, "JavaScript")

@@ -3,26 +3,39 @@
 A subquery scores each row by itself, so the table is read once and keeps its order. The three share no
 LATERAL, and no way to say "all columns but these". But each lets `json_each` read the row beside it, so that
 is how the answer comes out. PostgreSQL raises where a float overflows or underflows, so no step may.
+
+Loading a table gives its columns types that the query cannot foresee. So each cell is read through its
+text, which every type has.
 """
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from math import inf, isfinite
 
 from ..errors import PynbError, shown
 from ..hints import Key, Logs
-from .layout import bracketed, header, template, wrapped
-from .plan import BinColumn, CategoryColumn, Curve, CurveColumn, Plan, unwritable
+from .layout import bracketed, commas, header, template
+from .plan import BinColumn, CategoryColumn, Curve, Plan, unwritable
 
 RULED_OUT = "-1e300"  # stands for log 0
 FARTHEST = 1e120  # deviations
 MOST_COLUMNS = 1600  # in one of PostgreSQL's results
-LONGEST_NAME = 63  # bytes, in PostgreSQL
-NO, YES = {"false", "f", "no", "n"}, {"true", "t", "yes", "y"}  # what a database may load as booleans
+LONGEST_NAME = 63  # bytes; PostgreSQL cuts a longer one
+BOOLEANS = {"true": 1, "false": 0}
+YES_NO = {**BOOLEANS, "t": 1, "f": 0, "yes": 1, "no": 0, "y": 1, "n": 0, "on": 1, "off": 0}
+NUMBER = "^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$"
+TEXT_TYPES = ["text", "varchar", "character", "character varying", "enum"]
+WHOLE_TYPES = ["double", "double precision", "smallint", "integer", "bigint", "decimal", "numeric"]
+FAITHFUL = {  # categories of each shape, and the types that keep them whole
+    r"-?\d{1,6}(\.0+)?": [*WHOLE_TYPES, "real", "float"],
+    r"-?\d{1,15}(\.0+)?": WHOLE_TYPES,
+    r"-?\d{1,11}(\.\d{1,4})?": ["double", "double precision"],
+    r"\d{4}-\d\d-\d\d": ["date"],
+}
 SHARE = "',' || (sum(CASE k WHEN {} THEN odds END) / sum(odds))"
 RESULT = "CAST(answer.value ->> {} AS DOUBLE PRECISION) AS {}"
 QUOTED_OR_BREAK = re.compile("""'[^']*'|"[^"]*"|\n""")
@@ -30,141 +43,158 @@ QUOTED_OR_BREAK = re.compile("""'[^']*'|"[^"]*"|\n""")
 
 def to_sql(plan: Plan, name: str) -> str:
     if plan.texts:
-        text = f"column {shown(plan.columns[plan.texts[0].column])}" if plan.columns else "a message"
+        text = f"column {shown(plan.columns[min(plan.texts)])}" if plan.columns else "a message"
         raise PynbError(f"SQL cannot split text into words, as {text} needs; try Python, JavaScript or C")
     names = [str(column) if plan.named else f"x{column}" for column in plan.columns]
-    if len({name.lower() for name in names}) < len(names):
-        raise PynbError(f"SQL cannot tell some of the columns {shown(names)} apart; rename them")
     outputs = [f"p_{label}" for label in plan.classes]
-    spellings = {
-        output.lower() for output in outputs if len(output.encode("utf-8", "replace")) <= LONGEST_NAME
-    }
-    if len(spellings) < len(outputs):
+    if len(set(map(as_stored, outputs))) < len(outputs) or any(as_stored(p) != p.lower() for p in outputs):
         outputs = [f"p_{k}" for k in range(len(outputs))]
+    taken: dict[str, str] = {}
+    for column in [*names, "prediction", *outputs]:
+        if as_stored(column) in taken:
+            raise PynbError(
+                f"SQL cannot tell the columns {shown(taken[as_stored(column)])} and {shown(column)} apart, "
+                f"as it ignores case and may keep only {LONGEST_NAME} bytes; rename one"
+            )
+        taken[as_stored(column)] = column
     usage = [
         f"It gives each row of {json.dumps(name)} with its prediction and each class's probability.",
         "They are NULL if a cell is bad, or the row rules out every class.",
         "To keep them, put CREATE TABLE scored AS before it.",
     ]
     quote = partial(json.dumps, default=str)
-    top = header(plan, "--", "NULL", quote, list(map(quote, names)), usage)
-    return top + Query(plan, [f"t.{identifier(name)}" for name in names]).text(identifier(name), outputs)
+    top = header(plan, "--", quote, list(map(quote, names)), usage)
+    return top + Query(plan).text(name, names, outputs)
+
+
+def as_stored(name: str) -> str:
+    return name.encode("utf-8", "replace")[:LONGEST_NAME].decode("utf-8", "ignore").lower()
 
 
 class Query:
-    """Column j's cell is called xj, and k is the class."""
+    """Column j's cell is called cj as it is given, and xj once it is read. k is the class."""
 
-    def __init__(self, plan: Plan, columns: list[str]) -> None:
-        self.plan, self.columns = plan, columns
-        self.cells: dict[int, str] = {}  # how each is read from the table
+    def __init__(self, plan: Plan) -> None:
+        self.plan, nothing = plan, [0.0] * len(plan.classes)
+        self.cells: dict[int, str] = {}  # how each is read
         self.checks: dict[int, str] = {}  # what it must pass
-        self.numbers: dict[str, Logs] = {"start": plan.start, "zero": plan.nothing}  # by class
+        self.numbers: dict[str, Logs] = {"start": plan.start or nothing, "zero": nothing}  # by class
         self.terms = ["start"]
         self.heights: list[str] = []  # of the curves that are clipped
         self.clipped_terms = ["score"]
 
-        for part in plan.curves:
-            self.terms.append(self.height(part.column, part.curves))
-        for j, curves, clip, low, high in plan.clipped:
-            self.heights.append(f"{self.height(j, curves, (low, high))} AS h{j}")
-            behind, floor = f"h{j} - max(h{j}) OVER ()", number(-clip)
-            self.clipped_terms.append(f"CASE WHEN {behind} > {floor} THEN {behind} ELSE {floor} END")
-        self.twin_heights = [self.height(part.column, part.curves) for part in plan.twins]
+        for j, curves in plan.curves.items():
+            if j in plan.clips:
+                self.heights.append(f"{self.height(j, curves)} AS h{j}")
+                behind, floor = f"h{j} - max(h{j}) OVER ()", number(-plan.clips[j][2])
+                self.clipped_terms.append(f"CASE WHEN {behind} > {floor} THEN {behind} ELSE {floor} END")
+            else:
+                self.terms.append(self.height(j, curves))
         self.terms += map(self.bins, plan.bins)
         self.terms += map(self.category, plan.categories)
-        self.terms += [self.count(j, logs) for j, logs in enumerate(plan.counts)]
+        self.terms += [self.count(j, logs or []) for j, logs in enumerate(plan.counts)]
         self.terms += [
             f"CASE WHEN k = {k} AND x{j} <= {number(plan.threshold)} THEN {RULED_OUT} ELSE zero END"
             for j, k in plan.required
         ]
-        if max(len(self.numbers), len(columns) + len(plan.classes)) >= MOST_COLUMNS:
+        if max(len(self.numbers), len(plan.columns) + len(plan.classes)) >= MOST_COLUMNS:
             raise PynbError("this model has more columns or classes than a query can hold; try Python or C")
 
     def read_number(self, j: int, reach: float = 1e300) -> None:
-        """The + keeps SQLite from comparing as text. Only NaN is above everything with either sign."""
-        x = self.columns[j]
-        usual = f"+{x} BETWEEN {-reach:.3g} AND {reach:.3g}"
-        present = usual + f" AND {x} NOT IN ({', '.join(map(number, self.plan.gaps))})" * bool(self.plan.gaps)
-        self.cells.setdefault(j, f"CASE WHEN {present} THEN CAST({x} AS DOUBLE PRECISION) END")
-        self.checks.setdefault(j, f"({usual} OR {x} IS NULL OR +{x} > 1e308 AND -{x} > 1e308)")
+        """What is neither a number, a yes or no, nor missing becomes too large for any check."""
+        text = f"CAST(c{j} AS TEXT)"
+        in_sqlite = f"CAST(c{j} AS NUMERIC) = c{j} THEN CAST(c{j} AS DOUBLE PRECISION)"
+        if_number = by_database(in_sqlite, f"{text} ~ '{NUMBER}' THEN CAST({text} AS DOUBLE PRECISION)")
+        blank = f"coalesce(lower(trim({text})), '') IN ({listed(['', 'nan', *self.plan.blanks])})"
+        words = BOOLEANS if self.plan.kinds[j] == "gaussian" else YES_NO
+        meanings = " ".join([f"WHEN '{word}' THEN {value}" for word, value in words.items()])
+        word = f"CASE lower(trim({text})) {meanings} ELSE 1e308 END"
+        cell = case([f"WHEN {if_number}", f"WHEN {blank} THEN NULL", f"ELSE {word}"])
+        for gap in self.plan.gaps:
+            cell = f"nullif({cell}, {number(gap)})"
+        self.cells[j] = cell
+        self.checks.setdefault(j, f"(x{j} IS NULL OR abs(x{j}) <= {reach:.3g})")
 
-    def height(self, j: int, curves: list[Curve], limits: tuple[float, float] | None = None) -> str:
+    def height(self, j: int, curves: list[Curve]) -> str:
         means, scales, peaks = zip(*curves)
-        self.read_number(
-            j, 1e300 if limits else min(2 * max(map(abs, means)) + FARTHEST / max(scales), 1e300)
-        )
         self.numbers |= {f"mean{j}": means, f"scale{j}": scales, f"peak{j}": peaks}
-        x = f"x{j}"
-        if limits:
-            low, high = map(number, limits)
-            x = f"CASE WHEN {x} < {low} THEN {low} WHEN {x} > {high} THEN {high} ELSE {x} END"
-        return (
-            f"CASE WHEN x{j} IS NULL THEN zero WHEN abs(x{j} - mean{j}) < {negligible(curves)} THEN peak{j}\n"
-            f"    ELSE peak{j} - power(({x} - mean{j}) * scale{j}, 2) END"
-        )
+        x, reach = f"x{j}", min(2 * max(map(abs, means)) + FARTHEST / max(scales), 1e300)
+        if j in self.plan.clips:
+            low, high, _ = map(number, self.plan.clips[j])
+            x, reach = f"CASE WHEN {x} < {low} THEN {low} WHEN {x} > {high} THEN {high} ELSE {x} END", 1e300
+        self.read_number(j, reach)
+        is_central = f"abs(x{j} - mean{j}) < {1e-30 / max(scales):.0e}"  # The square would underflow.
+        arms = [f"WHEN x{j} IS NULL THEN zero WHEN {is_central} THEN peak{j}"]
+        return case([*arms, f"ELSE peak{j} - power(({x} - mean{j}) * scale{j}, 2)"])
 
     def bins(self, part: BinColumn) -> str:
-        x = f"x{part.column}"
-        self.read_number(part.column)
-        arms = [
-            f"WHEN {x} <= {number(edge)} THEN {by_class(logs)}" for edge, logs in zip(part.edges, part.logs)
-        ]
-        return case([f"WHEN {x} IS NULL THEN zero", *arms, f"ELSE {by_class(part.logs[-1])}"])
+        x, (j, edges, logs) = f"x{part.column}", part
+        self.read_number(j)
+        arms = [f"WHEN {x} <= {number(edge)} THEN {by_class(each)}" for edge, each in zip(edges, logs)]
+        return case([f"WHEN {x} IS NULL THEN zero", *arms, f"ELSE {by_class(logs[-1])}"])
 
     def category(self, part: CategoryColumn) -> str:
-        j, known = part.column, part.logs
-        if part.sort == "numbers" and not all(isinstance(key, bool) for key in known):
-            self.read_number(j)
-            known = {key + 0: logs for key, logs in known.items()}
-        else:  # The || drops SQLite's COLLATE NOCASE.
-            self.cells[j] = f"'' || CAST({self.columns[j]} AS TEXT)"
-            known = {str(key): logs for key, logs in known.items()}
-            known |= {text: logs for text, logs in as_loaded(known).items() if text not in known}
+        """xj is = and the cell if that is text, ~ and its text if it has another type, or ! if in doubt."""
+        j, known = part.column, {str(key): by_class(logs) for key, logs in part.logs.items()}
+        # After `pynb train`, spaces round a cell do not count. The || drops SQLite's COLLATE NOCASE.
+        text = f"trim(CAST(c{j} AS TEXT))" if self.plan.blanks else f"CAST(c{j} AS TEXT)"
+        keys = {"=" + category: logs for category, logs in known.items()}
+        self.cells[j] = f"'=' || {text}"
+        with_digits = [category for category in known if re.search("[0-9]", category)]
+        if with_digits or not YES_NO.keys().isdisjoint(map(str.lower, known)):
+            typed, is_clear = as_loaded(known)
+            keys |= {"~" + spelling: logs for spelling, logs in typed.items()}
+            # A typed cell that matches nothing is unseen only if its type cannot have respelled a category.
+            shapes = [shape for shape in FAITHFUL if all(re.fullmatch(shape, each) for each in with_digits)]
+            faithful = FAITHFUL[shapes[0]] if shapes and is_clear else []
+            is_unseen = has_type(j, faithful) + f" AND substr({text}, 5, 1) = '-'" * (faithful == ["date"])
+            is_unseen = "TRUE" if is_clear and not with_digits and part.sort == "text" else is_unseen
+            is_text = has_type(j, TEXT_TYPES if part.sort != "numbers" else [])
+            bare = f"CASE replace({text}, '.', '') WHEN {text} THEN {text}"
+            bare += f" ELSE rtrim(rtrim({text}, '0'), '.') END"
+            arms = [f"WHEN c{j} IS NULL THEN NULL", f"WHEN {is_text} THEN '=' || {text}"]
+            arms += [f"WHEN {bare}\nIN ({listed(typed)})\nOR {is_unseen} THEN '~' || {bare}", "ELSE '!'"]
+            self.cells[j], self.checks[j] = case(arms), f"(x{j} IS NULL OR x{j} <> '!')"
         alike: dict[str, list[str]] = {}
-        for key, logs in known.items():
-            alike.setdefault(by_class(logs), []).append(literal(key))
+        for key, logs in keys.items():
+            alike.setdefault(logs, []).append(key)
         arms = [f"WHEN x{j} IN ({listed(keys)}) THEN {logs}" for logs, keys in alike.items()]
         return case([f"WHEN x{j} IS NULL THEN zero", *arms, f"ELSE {by_class(part.unseen)}"])
 
     def count(self, j: int, logs: Logs) -> str:
-        rules, x = self.plan.rules, self.columns[j]
+        rules = self.plan.rules
         allowed = f"BETWEEN {0 if 'amounts' in rules else -1e110} AND 1e110"
-        self.cells[j] = f"CAST({x} AS DOUBLE PRECISION)"
-        self.checks[j] = f"+{x} {'IN (0, 1)' if 'zero_or_one' in rules else allowed}"
+        self.checks[j] = f"x{j} {'IN (0, 1)' if 'zero_or_one' in rules else allowed}"
+        self.read_number(j)
         if "presence" in rules:
             return f"CASE WHEN x{j} > {number(self.plan.threshold)} THEN {by_class(logs)} ELSE zero END"
         ruled_out = ", ".join([str(k) for k, log in enumerate(logs) if log == -inf])
         first = f"WHEN x{j} > 0 AND k IN ({ruled_out}) THEN {RULED_OUT} " * bool(ruled_out)
         return f"CASE {first}WHEN x{j} > 1e-100 THEN x{j} * {by_class(logs)} ELSE zero END"
 
-    def text(self, table: str, outputs: list[str]) -> str:
+    def text(self, table: str, names: list[str], outputs: list[str]) -> str:
         plan, indexes = self.plan, range(len(outputs))
-        rows = [
-            bracketed("(", [str(k), *map(number, row)], ")")
-            for k, *row in zip(indexes, *self.numbers.values())
-        ]
-        before_twins = "clipped" if plan.clipped else "scores"
+        rows = [[str(k), *map(number, row)] for k, row in enumerate(zip(*self.numbers.values()))]
+        new_names = list(map(identifier, ["prediction", *outputs]))
         pieces = {
-            "table": table,
-            "given_columns": listed(["k", *self.numbers]),
-            "rows": ",\n".join(rows),
-            "doubles": listed([f"CAST({name} AS DOUBLE PRECISION) AS {name}" for name in self.numbers]),
+            "table": identifier(table),
+            "given": commas([f"t.{identifier(names[j])} AS c{j}" for j in sorted(self.cells)]) or "1",
+            "given_columns": commas(["k", *self.numbers]),
+            "rows": ",\n".join([bracketed("(", row, ")") for row in rows]),
+            "doubles": commas([f"CAST({name} AS DOUBLE PRECISION) AS {name}" for name in self.numbers]),
             "cells": ",\n".join([f"{self.cells[j]} AS x{j}" for j in sorted(self.cells)]) or "1",
             "checks": joined([self.checks[j] for j in sorted(self.checks)], "AND") or "TRUE",
             "heights": ",\n".join(self.heights),
             "terms": joined(self.terms, "+"),
             "clipped_terms": joined(self.clipped_terms, "+"),
-            "twin_cells": ",\n".join(map(without_underflow, plan.twins)),
-            "twin_names": listed([f"x{part.column}" for part in plan.twins]),
-            "twin_heights": joined(self.twin_heights, "+"),
-            "log_ratios": joined(["(score - lead_score)", *map(log_ratio, plan.twins)], "+"),
-            "before_twins": before_twins,
-            "last": "twins" if plan.twins else before_twins,
+            "last": "clipped" if plan.clips else "scores",
+            "new_names": commas([f"NULL AS {name}" for name in new_names]),
+            "only_new": joined([f"{name} IS NULL" for name in new_names], "AND"),
             "probabilities": joined([SHARE.format(k) for k in indexes], "||"),
             "labels": "\n".join([f"WHEN {k} THEN {literal(plan.classes[k])}" for k in indexes]),
             "results": ",\n".join([RESULT.format(k + 1, identifier(outputs[k])) for k in indexes]),
         }
-        lines = template("sql", plan.needs())[1].splitlines(keepends=True)
+        lines = template("sql", plan.needs())[1].lstrip().splitlines(keepends=True)
         return "".join([filled(line, pieces) for line in lines])
 
 
@@ -178,37 +208,39 @@ def filled(line: str, pieces: dict[str, str]) -> str:
     return re.sub(r"\$(\w+)", piece, line)
 
 
-def without_underflow(part: CurveColumn) -> str:
-    x = f"x{part.column}"
-    return f"CASE WHEN abs({x}) < {negligible(part.curves)} THEN 0 ELSE {x} END AS {x}"
+def by_database(sqlite: str, others: str) -> str:
+    """Comments nest in DuckDB and PostgreSQL, but not in SQLite. This ends its line, and may hold no data."""
+    return f"/* /* */ {sqlite} -- */ {others}"
 
 
-def negligible(curves: list[Curve]) -> str:
-    return f"{1e-30 / max(curve.scale for curve in curves):.0e}"
+def has_type(j: int, types: list[str]) -> str:
+    sqlite = f"replace(typeof(c{j}), 'real', 'double')"
+    others = f"split_part(CAST(pg_typeof(c{j}) AS TEXT), '(', 1)"
+    return f"{by_database(sqlite, others)}\nIN ({listed(types)})" if types else "FALSE"
 
 
-def log_ratio(part: CurveColumn) -> str:
-    j = part.column
-    z, leading = f"(x{j} - c.mean{j}) * c.scale{j}", f"(x{j} - b.mean{j}) * b.scale{j}"
-    exact = f"WHEN c.scale{j} = b.scale{j} THEN (b.mean{j} - c.mean{j}) * c.scale{j}"
-    squares = f"({z} + {leading})\n        * CASE {exact} ELSE {z} - {leading} END"
-    return case([f"WHEN x{j} IS NULL THEN c.zero", f"ELSE c.peak{j} - b.peak{j} - {squares}"])
+def as_loaded(known: dict[str, str]) -> tuple[dict[str, str], bool]:
+    """Loading a table may make 2139 of "02139", TRUE of "yes" and 08:00:00 of "08:00".
+
+    Gives what each such text stands for, where that is one thing, and whether it always is.
+    """
+    found: dict[str, set[str]] = {}
+    are_booleans = all(category.lower() in YES_NO for category in known)
+    for category, logs in known.items():
+        spellings = {category, category.lower(), category.replace("T", " ")}
+        spellings.add(category + ":00" * (":" in category))
+        if re.search(NUMBER, category):
+            spellings.add(f"{float(category) + 0.0:.15g}")
+        if (truth := {**YES_NO, "1": 1, "0": 0}.get(category.lower())) is not None:
+            spellings = {category, "true" if truth else "false", str(truth) if are_booleans else category}
+        for text in spellings:
+            found.setdefault(text.rstrip("0").rstrip(".") if "." in text else text, set()).add(logs)
+    typed = {text: logs for text, (logs, *others) in sorted(found.items()) if not others}
+    return typed, len(typed) == len(found)
 
 
-def as_loaded(categories: dict[str, Logs]) -> dict[str, Logs]:
-    """Loading a table may make 2139 of "02139", and TRUE of "yes". These are the texts of such values."""
-    texts, are_booleans = {}, set(map(str.lower, categories)) <= NO | YES
-    for category, logs in categories.items():
-        if are_booleans:
-            texts["true" if category.lower() in YES else "false"] = logs
-            category = "1" if category.lower() in YES else "0"
-        if re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", category):
-            texts[str(float(category))] = texts[str(float(category)).removesuffix(".0")] = logs
-    return texts
-
-
-def listed(items: Sequence[str]) -> str:
-    return "\n".join(wrapped(items))
+def listed(texts: Iterable[str]) -> str:
+    return commas(map(literal, dict.fromkeys(texts))) or "NULL"
 
 
 def joined(terms: Sequence[str], operator: str) -> str:
@@ -223,9 +255,9 @@ def case(arms: Sequence[str]) -> str:
     return "\n    ".join(["CASE", *arms]) + "\nEND"
 
 
-def by_class(logs: Logs) -> str:
+def by_class(logs: Logs | None) -> str:
     """`zero` is a double, which makes the other numbers doubles in PostgreSQL too."""
-    arms = [f"WHEN {k} THEN {number(log)}" for k, log in enumerate(logs) if log]
+    arms = [f"WHEN {k} THEN {number(log)}" for k, log in enumerate(logs or ()) if log]
     return f"CASE k {' '.join(arms)} ELSE zero END" if arms else "zero"
 
 

@@ -152,6 +152,10 @@ def estimator_type(model_type: Any) -> Any:
             tags.classifier_tags.poor_score = model_type.__name__ != "GaussianNB"  # on Gaussian blobs
             return tags
 
+        def _more_tags(self) -> dict[str, bool]:
+            """What scikit-learn asked for until 1.5."""
+            return {"allow_nan": INPUT_TAGS.get(model_type.__name__, {}).get("allow_nan", False)}
+
         def __reduce__(self) -> Any:
             """pickle cannot look up a class that was made in a function."""
             return as_sklearn, (model_type(),), self.__getstate__()

@@ -83,6 +83,9 @@ class Frequencies:
     def by_key(self) -> dict[Key, Logs]:
         return {key: self.logs(key) for key in ordered(self.known)}
 
+    def counts_by_key(self) -> dict[Key, Logs]:
+        return {key: [counts.get(key, 0) for counts, _ in self.classes] for key in self.known}
+
     def table(self, keys: Sequence[Key]) -> list[list[float]]:
         by_key = [self.logs(key) if key in self.known else self.nothing for key in keys]
         return [[logs[k] for logs in by_key] for k in range(len(self.bags))]

@@ -113,7 +113,7 @@ class TextColumn(Frequencies):
         return [((self.key, word), strength) for word, strength in self.ratios(index)]
 
     def parts(self) -> list[Part]:
-        return [Words(self.key, self.tokenizer, self.by_key())]
+        return [Words(self.key, self.tokenizer, self.by_key(), self.counts_by_key())]
 
 
 class TextColumnScorer(TableScorer):

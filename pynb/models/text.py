@@ -162,7 +162,8 @@ class MessageScorer(CountScorer):
 
     def parts(self) -> list[Part]:
         logs, absent = self.frequencies.by_key(), self.frequencies.absent_by_key()
-        return [Words(None, self.source.tokenizer, logs, absent, once=self.source.binary)]
+        counts = self.frequencies.counts_by_key()
+        return [Words(None, self.source.tokenizer, logs, counts, absent, once=self.source.binary)]
 
 
 class TextNB(WithFrequencies):

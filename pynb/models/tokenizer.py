@@ -56,6 +56,7 @@ class Tokenizer:
         self.rules: int = one_of("the rules for words", rules, [1, 2])
         if analyzer == "char" and token_pattern is not None:
             raise PynbError("analyzer='char' looks for no words, so token_pattern must be None")
+        self.pattern = token_pattern
         self.findall = None if token_pattern is None else pattern_words(token_pattern)
         is_pair = isinstance(ngram_range, (list, tuple)) and len(ngram_range) == 2
         sizes = [whole_number("each of ngram_range", size) for size in ngram_range] if is_pair else []

@@ -31,7 +31,7 @@ def test_the_suffix_picks_the_language(shell, model, options, mark):
 
 
 def test_standard_output_gets_python(shell, model):
-    assert "\ndef predict(rows):" in shell.run("export", model, "-o", "-", "--predict-only")
+    assert "\ndef predict(rows, " in shell.run("export", model, "-o", "-", "--predict-only")
 
 
 @pytest.mark.parametrize(

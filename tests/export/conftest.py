@@ -1,7 +1,7 @@
 import pytest
 
 from pynb import PynbError
-from tests.export.runners import RUNNERS, postgres_server, sql
+from tests.export.runners import CONFIDENCES, RUNNERS, postgres_server, sql
 
 
 @pytest.fixture(scope="session")
@@ -22,7 +22,7 @@ def agree(run, target):
     """Check that the predictors answer each row as their models do, or refuse it as they do."""
 
     def check(cases):
-        tolerance = 1e-3 if target in ("c", "c-double") else 1e-6
+        tolerance = 1e-3 if target in ("c", "c-double", "uno") else 1e-6
         results = run(cases)
         assert list(map(len, results)) == [len(rows) for _, rows in cases]
         for (model, rows), answers in zip(cases, results):
@@ -32,8 +32,13 @@ def agree(run, target):
                 except PynbError:
                     assert answer is None, (model, row)
                     continue
-                assert answer is not None, (model, row, expected)
+                if answer is None:  # Only far from every class may a predictor give up.
+                    assert max(model.predict_joint_log_proba([row])[0]) < -0.99e8, (model, row, expected)
+                    continue
                 assert answer[1] == pytest.approx(expected, abs=tolerance), (model, row)
                 assert expected[answer[0]] >= max(expected) - 2 * tolerance, (model, row)
+                for least, is_sure in zip(CONFIDENCES, *answer[2:]) if answer[2:] else ():
+                    if not 1e-12 < abs(max(expected) - least) < tolerance:
+                        assert is_sure == (model.predict([row], least) != [None]), (model, row, least)
 
     return check

@@ -1,9 +1,11 @@
-"""Small random models of every kind and setting, each with queries that reach its edges."""
+"""Small random models of every kind and setting, each with queries that reach its edges; and real data."""
 
+import csv
 import random
 from math import inf, nan
 
 import pynb
+from tests.support import ROOT, real_file
 
 WORDS = ["win", "cash", "Now", "see", "you", "£5", "CAFÉ", "😀", "東京", "อร่อยมาก", "a", "ΟΔΟΣ", "!", "\n"]
 CATEGORIES = [["red", "green", "it's", "é"], [1, 2, 5, -3], [True, False], [0.5, 1.5, 2], ["1", "2", "30"]]
@@ -94,3 +96,26 @@ def random_case(name, seed, text=True):
         except pynb.PynbError:
             continue
         return model, X[:3] + queries
+
+
+def read_table(path, label, **options):
+    def cell(text):
+        try:
+            return None if text in ("", "NA", "?") else float(text)
+        except ValueError:
+            return text
+
+    with open(path, newline="", encoding="utf-8") as file:
+        records = list(csv.DictReader(file, **options))
+    labels = [record.pop(label) for record in records]
+    return [{name: cell(text) for name, text in record.items()} for record in records], labels
+
+
+def penguins():
+    return read_table(ROOT / "examples" / "data" / "penguins.csv", "species")
+
+
+def sms():
+    lines = real_file("SMSSpamCollection").read_text("utf-8").rstrip("\n").split("\n")
+    labels, messages = zip(*[line.split("\t", 1) for line in lines])
+    return list(messages), labels

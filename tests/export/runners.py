@@ -1,6 +1,7 @@
 """Run predictors where they are meant to run.
 
-A runner takes (model, rows) cases. For each row it gives [class index, probabilities], or None for an error.
+A runner takes (model, rows) cases. For each row it gives None for an error, or else the class's index, the
+probabilities and, but for SQL, whether the predictor is sure at each of CONFIDENCES.
 """
 
 import html
@@ -18,9 +19,10 @@ from pathlib import Path
 import pytest
 
 from pynb.export import to_predictor
-from tests.support import absent, program, runtime
+from tests.support import absent, only_in_full, program, runtime
 
 STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-Wshadow", "-Wdouble-promotion"]
+CONFIDENCES = [0, 0.75]
 
 
 def output(*command, **options):
@@ -34,27 +36,31 @@ def by_line(text):
 
 
 def python(name, cases, folder):
+    command = runtime(name)
     script = "import json, sys\nsys.path.insert(0, '.')\nnan, inf = float('nan'), float('inf')\n"
-    script += """
+    script += f"""
 def answer(module, row):
     try:
-        return [module.CLASSES.index(module.predict([row])[0]), module.predict_proba([row])[0]]
+        sure = [module.predict([row], least) == module.predict([row]) for least in {CONFIDENCES}]
+        return [module.CLASSES.index(module.predict([row])[0]), module.predict_proba([row])[0], sure]
     except ValueError:
         return None
 """
     for number, (model, rows) in enumerate(cases):
-        (folder / f"m{number}.py").write_text(to_predictor(model, "python"), "ascii")
+        (folder / f"m{number}.py").write_text(to_predictor(model, "python"), "utf-8")
         script += f"import m{number}\nprint(json.dumps([answer(m{number}, row) for row in {rows!a}]))\n"
     (folder / "main.py").write_text(script, "ascii")
     heap = ["-X", "heapsize=200M"] if name == "micropython" else ["-B"]
-    return by_line(output(*runtime(name), *heap, "main.py", cwd=folder))
+    return by_line(output(*command, *heap, "main.py", cwd=folder))
 
 
 def javascript_main(cases, folder):
-    script = """
+    script = f"const confidences = {CONFIDENCES};"
+    script += """
 function answer(module, row) {
   try {
-    return [module.classes.indexOf(module.predict([row])[0]), module.predictProba([row])[0]];
+    const sure = confidences.map((least) => module.predict([row], least)[0] !== null);
+    return [module.classes.indexOf(module.predict([row])[0]), module.predictProba([row])[0], sure];
   } catch (error) {
     if (error.constructor !== Error) throw error;
     return null;
@@ -63,7 +69,7 @@ function answer(module, row) {
 const lines = [];
 """
     for number, (model, rows) in enumerate(cases):
-        (folder / f"m{number}.mjs").write_text(to_predictor(model, "javascript"), "ascii")
+        (folder / f"m{number}.mjs").write_text(to_predictor(model, "javascript"), "utf-8")
         script += f'import * as m{number} from "./m{number}.mjs";\n'
         given = json.dumps(rows).replace('"__proto__":', '["__proto__"]:')  # or it would be no key
         script += f"lines.push(JSON.stringify({given}.map((row) => answer(m{number}, row))));\n"
@@ -71,11 +77,13 @@ const lines = [];
 
 
 def node(cases, folder):
+    command = program("node")
     (folder / "main.mjs").write_text(javascript_main(cases, folder) + 'console.log(lines.join("\\n"));')
-    return by_line(output(program("node"), folder / "main.mjs"))
+    return by_line(output(command, folder / "main.mjs"))
 
 
 def chromium(cases, folder):
+    command = program("chromium")
     show = 'document.getElementById("out").textContent = lines.join("\\n");'
     (folder / "main.mjs").write_text(javascript_main(cases, folder) + show)
     (folder / "page.html").write_text('<pre id="out"></pre><script type="module" src="main.mjs"></script>')
@@ -84,7 +92,7 @@ def chromium(cases, folder):
     )
     flags += " --allow-file-access-from-files --dump-dom" + " --no-sandbox" * is_root()
     profile, page = f"--user-data-dir={folder / 'profile'}", (folder / "page.html").as_uri()
-    page = output(program("chromium"), *flags.split(), profile, page)
+    page = output(command, *flags.split(), profile, page)
     return by_line(html.unescape(re.search('(?s)<pre id="out">(.*)</pre>', page)[1]))
 
 
@@ -107,65 +115,111 @@ def c_string(text):
     return '"' + "".join(f"\\{byte:03o}" for byte in data) + '"'
 
 
-def c_call(name, model, row):
-    """The end of the names to call, and their arguments."""
-    kinds = list(model._kinds().values())
-    if not kinds or isinstance(row, str):
-        return "_text", "0" if row is None else c_string(row)
+def c_block(name, model, row):
+    """A block of C that gives `show` the answers for a row."""
+    kinds, macro = list(model._kinds().values()), name.upper()
     cells, texts = [], []
-    for column, (kind, cell) in enumerate(zip(kinds, in_order(model, row))):
-        if kind == "text":
-            texts.append("0" if is_missing(cell) else c_string(cell))
-        if is_missing(cell) or kind in ("text", "ignore"):
-            cells.append("NAN")
-        elif isinstance(cell, (str, tuple)):
-            cells.append(f"{name}_category({column}, {c_string(str(cell))})")
-        else:
-            cells.append(f"({name.upper()}_CELL)" + repr(float(cell)).replace("inf", "INFINITY"))
-    row = f"({name.upper()}_CELL[]){{{', '.join(cells)}}}"
-    return ("_with_texts", f"{row}, (const char *[]){{{', '.join(texts)}}}") if texts else ("", row)
+    if not kinds or isinstance(row, str):
+        end, arguments, texts = "_text", "texts[0]", ["0" if row is None else c_string(row)]
+    else:
+        for column, (kind, cell) in enumerate(zip(kinds, in_order(model, row))):
+            if kind == "text":
+                texts.append("0" if is_missing(cell) else c_string(cell))
+            if is_missing(cell) or kind in ("text", "ignore"):
+                cells.append("NAN")
+            elif isinstance(cell, (str, tuple)):
+                cells.append(f"{name}_category({column}, {c_string(str(cell))})")
+            else:
+                cells.append(f"({macro}_CELL)" + repr(float(cell)).replace("inf", "INFINITY"))
+        end, arguments = ("_with_texts", "row, texts") if texts else ("", "row")
+    block = f"float p[{macro}_CLASSES]; " + f"{macro}_CELL row[] = {{{', '.join(cells)}}}; " * bool(cells)
+    block += f"const char *texts[] = {{{', '.join(texts)}}}; " * bool(texts)
+    both = f"{'row' if cells else 0}, {'texts' if texts else 0}"
+    calls = [f"{name}_predict{end}({arguments})", f"{name}_predict_proba{end}({arguments}, p)"]
+    calls += [f"{name}_predict_sure({both}, {least:f}f)" for least in CONFIDENCES]
+    return f"{{ {block}show({', '.join(calls)}, p, {macro}_CLASSES); }}\n"
+
+
+SHOW = r"""#include <stdio.h>
+static void show(int k, int again, int sure, int surer, const float *p, int classes) {
+    printf("%d %d %d %d", k, again, sure, surer);
+    for (int i = 0; k >= 0 && i < classes; i++) printf(" %ld", (long)(p[i] * 1e9f));
+    printf(";\n");
+}
+"""
+
+
+def shown(text, cases):
+    answers = []
+    for line in re.findall(r"([-\d ]+);", text):
+        k, again, sure, surer, *billionths = map(int, line.split())
+        assert again == k and {sure, surer} <= ({k, -2} if k >= 0 else {-1})
+        answers.append(None if k < 0 else [k, [x / 1e9 for x in billionths], [sure == k, surer == k]])
+    return [[answers.pop(0) for _ in rows] for _, rows in cases]
 
 
 def c(cases, folder, cell="float"):
-    source = """#include <stdio.h>
-#include <stdlib.h>
-static void show(int k, int again, const float *p, int classes) {
-    if (k != again) abort();
-    printf(k < 0 ? "null" : "[%d, [", k);
-    for (int i = 0; k >= 0 && i < classes; i++) printf("%.9g%s", (double)p[i], i + 1 < classes ? "," : "]]");
-    printf(",");
-}
-"""
-    main = "int main(void) {\n    static float p[1000];\n"
+    compiler, source, main = program("gcc"), SHOW, ""
     for number, (model, rows) in enumerate(cases):
         name = f"m{number}"
-        (folder / f"{name}.h").write_text(to_predictor(model, "c", name), "ascii")
+        (folder / f"{name}.h").write_text(to_predictor(model, "c", name), "utf-8")
         source += f'#define {name.upper()}_CELL {cell}\n#include "{name}.h"\n'
-        for row in rows:
-            end, arguments = c_call(name, model, row)
-            calls = f"{name}_predict{end}({arguments}), {name}_predict_proba{end}({arguments}, p)"
-            main += f"    show({calls}, p, {name.upper()}_CLASSES);\n"
-        main += '    puts("");\n'
+        main += "".join(c_block(name, model, row) for row in rows)
     (folder / "headers.c").write_text(source + "int main(void) { (void)show; }\n")
     output(program("g++"), "-x", "c++", *STRICT, "-fsyntax-only", folder / "headers.c")
-    (folder / "main.c").write_text(source + main + "}\n")
+    (folder / "main.c").write_text(f"{source}int main(void) {{\n{main}}}\n")
     checks = ["-Wno-overlength-strings", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-    output(program("gcc"), "-std=c99", *STRICT, *checks, "main.c", "-o", "main", "-lm", cwd=folder)
-    return [json.loads(f"[{line[:-1]}]") for line in output(folder / "main").splitlines()]
+    output(compiler, "-std=c99", *STRICT, *checks, "main.c", "-o", "main", "-lm", cwd=folder)
+    return shown(output(folder / "main"), cases)
 
 
-def cortex_m4(model, folder):
+UNO = ["-Os", "-mmcu=atmega328p", "-Wall", "-Wextra", "-Werror"]
+ON_UNO = """#include <avr/io.h>
+#include <avr/sleep.h>
+#include "model.h"
+static int put(char c, FILE *) { loop_until_bit_is_set(UCSR0A, UDRE0); UDR0 = c; return 0; }
+int main() {
+    static FILE serial;
+    UCSR0B = 1 << TXEN0;
+    fdev_setup_stream(&serial, put, 0, _FDEV_SETUP_WRITE);
+    stdout = &serial;
+    %s
+    sleep_mode(); // With interrupts off, this ends the simulation.
+}
+"""
+
+
+def uno(cases, folder):
+    """Each model in a firmware of its own, built as C++ like a sketch, and run in simavr."""
+    text = ""
+    for model, rows in cases:
+        (folder / "model.h").write_text(to_predictor(model, "c"), "utf-8")
+        (folder / "main.cpp").write_text(
+            SHOW + ON_UNO % "".join(c_block("model", model, row) for row in rows)
+        )
+        output(program("avr-g++"), "-std=gnu++11", *UNO, "main.cpp", "-lm", "-o", "main.elf", cwd=folder)
+        command = [program("simavr"), "-m", "atmega328p", "-f", "16000000", folder / "main.elf"]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+        text += re.sub(r"\x1b\[\d+m", "\n", done.stdout + done.stderr)
+    return shown(text, cases)
+
+
+def footprint(tools, flags, model, folder):
     """The bytes of flash and of static RAM that `predict` needs, with all that it links."""
-    (folder / "model.h").write_text(to_predictor(model, "c"))
+    (folder / "model.h").write_text(to_predictor(model, "c"), "utf-8")
     argument, call = ("float", "predict") if model._kinds() else ("char", "predict_text")
     source = f'#include "model.h"\nint start(const {argument} *row) {{ return model_{call}(row); }}\n'
     (folder / "start.c").write_text(source)
-    flags = "-std=c99 -Os -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16 -nostartfiles"
-    flags += " --specs=nano.specs -Wl,--gc-sections -Wl,--entry=start start.c -lm -o start.elf"
-    output(program("arm-none-eabi-gcc"), *STRICT, *flags.split(), cwd=folder)
-    table = output(program("arm-none-eabi-size"), folder / "start.elf")
+    linking = "-std=c99 -nostartfiles -Wl,--gc-sections -Wl,--entry=start start.c -lm -o start.elf"
+    output(program(f"{tools}-gcc"), *flags, *linking.split(), cwd=folder)
+    table = output(program(f"{tools}-size"), folder / "start.elf")
     text, data, bss = map(int, table.splitlines()[1].split()[:3])
     return text + data, data + bss
+
+
+M4 = ["-Os", "-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16", "--specs=nano.specs"]
+cortex_m4 = partial(footprint, "arm-none-eabi", [*STRICT, *M4])
+atmega328p = partial(footprint, "avr", UNO)
 
 
 def sql_value(cell):
@@ -213,6 +267,7 @@ def on_sqlite(statements, query):
 
 
 def on_duckdb(statements, query):
+    only_in_full()
     with pytest.importorskip("duckdb").connect(config={"threads": 4}) as database:
         for statement in statements:
             database.execute(statement)
@@ -220,7 +275,7 @@ def on_duckdb(statements, query):
 
 
 def on_postgres(folder, statements, query):
-    script = ";\n".join([*statements, f"SELECT row_to_json(whole) FROM ({query}) AS whole"])
+    script = "\n;\n".join([*statements, f"SELECT row_to_json(whole) FROM ({query}) AS whole"])
     command = [
         program("psql"),
         "-h",
@@ -240,6 +295,7 @@ def on_postgres(folder, statements, query):
 @contextmanager
 def postgres_server():
     """A throw-away server that listens only on a socket in its own folder."""
+    only_in_full()
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     programs = Path(found or absent("PostgreSQL")).resolve().parent
     with tempfile.TemporaryDirectory() as folder:
@@ -264,6 +320,7 @@ RUNNERS = {
     "chromium": chromium,
     "c": c,
     "c-double": partial(c, cell="double"),
+    "uno": uno,
     "sqlite": partial(sql, on_sqlite),
     "duckdb": partial(sql, on_duckdb),
 }

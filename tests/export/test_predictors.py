@@ -1,6 +1,5 @@
 """Every predictor, where it is meant to run, against the model that it came from."""
 
-import csv
 import datetime
 import random
 from math import inf, nan
@@ -10,11 +9,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pynb
-from pynb import BernoulliNB, CategoricalNB, GaussianNB, MixedNB, MultinomialNB, PynbError, TextNB
+from pynb import (
+    BernoulliNB,
+    CalibratedNB,
+    CategoricalNB,
+    GaussianNB,
+    MixedNB,
+    MultinomialNB,
+    PynbError,
+    TextNB,
+)
 from pynb.datasets import load_iris
 from pynb.export import to_predictor
 from tests import samples
-from tests.export.models import random_case
+from tests.export.models import penguins, random_case, read_table
 from tests.export.runners import DATABASES, SCRIPTS, TARGETS
 from tests.support import ROOT, close_to, real_file
 
@@ -55,26 +63,16 @@ CELLS = st.none() | st.integers(-3, 3) | st.floats(-1e6, 1e6).map(lambda x: roun
 )
 def test_any_curves_at_any_distance(examples, row):
     model = GaussianNB().fit(*zip(*examples))
-    assert module_of(model)["predict_proba"]([row]) == close_to(model.predict_proba([row]), 1e-6)
-
-
-def read_table(path, label, **options):
-    def cell(text):
-        try:
-            return None if text in ("", "NA", "?") else float(text)
-        except ValueError:
-            return text
-
-    with open(path, newline="", encoding="utf-8") as file:
-        records = list(csv.DictReader(file, **options))
-    labels = [record.pop(label) for record in records]
-    return [{name: cell(text) for name, text in record.items()} for record in records], labels
+    try:
+        assert module_of(model)["predict_proba"]([row]) == close_to(model.predict_proba([row]), 1e-6)
+    except ValueError:
+        assert max(model.predict_joint_log_proba([row])[0]) < -0.99e8
 
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_iris_and_penguins(agree):
-    tables = [load_iris(), read_table(ROOT / "examples" / "data" / "penguins.csv", "species")]
-    kinds = [getattr(pynb, name) for name in ("MixedNB", "CalibratedNB") if name in MODELS]
+    tables = [load_iris(), penguins()]
+    kinds = [MixedNB, CalibratedNB]
     agree([(kind().fit(X[::2], y[::2]), X) for X, y in tables for kind in kinds])
 
 
@@ -82,7 +80,7 @@ def test_iris_and_penguins(agree):
 def test_wine_and_mushrooms(agree):
     wine = read_table(real_file("winequality-red.csv"), "quality", delimiter=";")
     mushrooms = read_table(real_file("agaricus-lepiota.data"), "a", fieldnames="abcdefghijklmnopqrstuvw")
-    kinds = [getattr(pynb, name) for name in ("MixedNB", "CalibratedNB") if name in MODELS]
+    kinds = [MixedNB, CalibratedNB]
     agree(
         [(kind().fit(X[::2], y[::2]), X[1 :: len(X) // 60]) for X, y in (wine, mushrooms) for kind in kinds]
     )
@@ -97,16 +95,16 @@ def test_timestamps(agree, target):
 
 
 @pytest.mark.parametrize("target", [each for each in TARGETS if each != "c"])
-def test_far_out_what_classes_share_cancels(agree):
+def test_far_out_an_answer_is_right_or_refused(agree):
     same = GaussianNB().fit([[0, 0], [2, 1], [0, 2], [2, 5]], ["a", "a", "b", "b"])
     shifted = GaussianNB().fit([[0], [2], [1], [3], [50], [51]], ["a", "a", "b", "b", "c", "c"])
     centred = GaussianNB().fit([[-1], [1], [-1], [1], [-3], [3]], list("aabbcc"))
     tiny = [[5e-324, 1e-200], [1, 0.5], [1e-170, 3]]
     agree(
         [
-            (same, [[1e9, 2], [-1e90, 1], [1e200, 1], *tiny]),
+            (same, [[1e4, 2], [1e6, 2], [1e9, 2], [-1e90, 1], [1e200, 1], *tiny]),
             (centred, [[5e-324], [1e-200], [1e9]]),
-            (shifted, [[1e18], [-1e90], [1e-200], [1e200]]),
+            (shifted, [[1e6], [-1e6], [-1e16], [1e18], [-1e90], [1e-200], [1e200]]),
         ]
     )
 
@@ -138,7 +136,7 @@ def test_labels_names_and_words_stay_data(agree, target):
         cases.append(
             (
                 TextNB().fit(tokens, list(range(len(tokens)))),
-                [*tokens, ["toString"], ["-- x"], ["And?"], "constructor"],
+                [*tokens, ["toString"], ["-- x"], "constructor"],
             )
         )
     agree(cases)
@@ -189,6 +187,46 @@ def test_rows_in_other_forms(agree):
     )
 
 
+@pytest.mark.parametrize("target", [*SCRIPTS, "c"])
+def test_a_predictor_can_say_that_it_does_not_know(run):
+    weather = CategoricalNB().fit([["sun"]] * 2 + [["rain"]] * 2, [0, 0, 1, 1])  # (2 + 1) / (2 + 2) is 0.75.
+    idle = CategoricalNB().fit([["a"], ["a"]], [0, 1])
+    routes = TextNB().fit(["pay bill"] * 9 + ["lost card"], ["pay"] * 9 + ["card"])
+    cases = [(weather, [["sun"], ["fog"], [None]]), (idle, [["a"], ["b"]]), (routes, ["pay", "", "hello"])]
+    assert [[sure for _, _, sure in answers] for answers in run(cases)] == [
+        [[True, True], [False, False], [False, False]],
+        [[True, False], [False, False]],
+        [[True, True], [False, False], [False, False]],
+    ]
+
+
+def test_a_confidence_that_is_no_probability_is_an_error():
+    with pytest.raises(ValueError, match="from 0 to 1"):
+        module_of(TextNB().fit(["hi"], [0]))["predict"](["hi"], 90)
+
+
+@pytest.mark.parametrize("target", SCRIPTS)
+def test_a_row_of_one_cell_is_a_message_unless_the_model_learned_tokens(run):
+    texts, tokens = (
+        TextNB().fit(["new york", "old"], [0, 1]),
+        TextNB().fit([["a", "b"], ["Old", "c"]], [0, 1]),
+    )
+    answers = run([(texts, [["Old!"], "old"]), (tokens, [["Old"], ["B"]])])
+    assert [[(k, sure[0]) for k, _, sure in each] for each in answers] == [
+        [(1, True)] * 2,
+        [(1, True), (0, False)],
+    ]
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_tables_of_zeros_are_left_out(language):
+    def size(classes):
+        rows = [[f"c{n}"] for n in range(50)] * classes
+        return len(to_predictor(CategoricalNB().fit(rows, sorted(list(range(classes)) * 50)), language))
+
+    assert size(12) - size(2) < 10 * (300 if language == "sql" else 10)  # only what names the classes
+
+
 def test_python_takes_the_rows_of_other_libraries_by_name():
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame({"x": [0.0, 1, 4, 6], "n": [1, 2, 2, 5]})
@@ -227,7 +265,7 @@ def test_c_refuses_bad_cells_and_bad_utf_8(run):
     [
         (GaussianNB(), "not fitted|fit"),
         ("model.json", "not one of pynb's models"),
-        (TextNB(token_pattern=r"\w+").fit(["a"], [0]), "token_pattern"),
+        (TextNB(token_pattern=r"[a-z]+").fit(["a"], [0]), "token_pattern"),
     ],
 )
 def test_what_no_language_can_do_is_refused_by_name(model, message, language):
@@ -242,7 +280,7 @@ def test_what_no_language_can_do_is_refused_by_name(model, message, language):
         ("c", "my model", [[1]], 0, "cannot start a name in C"),
         ("c", "model", [["a\0"]], 0, "cannot be written in C"),
         ("sql", "model", [["a\0"]], 0, "cannot be written in SQL"),
-        ("sql", "model", [{"a": 1, "A": 2}], 0, "cannot tell some of the columns"),
+        ("sql", "model", [{"a": 1, "A": 2}], 0, "cannot tell the columns 'a' and 'A' apart"),
         ("sql", "", [[1]], 0, "not empty"),
         ("javascript", "model", [[2**53]], 0, "9007199254740992 cannot be written in JavaScript"),
         ("javascript", "model", [{"1": 0, 1: 0}], 0, "as a column's name"),

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pynb import CategoricalNB, GaussianNB, MixedNB
+from pynb import BernoulliNB, CategoricalNB, GaussianNB, MixedNB, MultinomialNB, PynbError
 from pynb.export import to_predictor
 from tests.export.runners import DATABASES, on_duckdb, on_sqlite
 from tests.support import close_to
@@ -58,13 +58,22 @@ def test_rows_keep_their_order_with_duplicates_gaps_and_bad_cells(execute, sourc
 
 def test_probabilities_are_named_for_their_classes_unless_those_would_clash():
     for labels, names in [(["a", "b c"], ["p_a", "p_b c"]), (["A", "a"], ["p_0", "p_1"])]:
-        assert re.findall(' AS "(.*)"', to_predictor(GaussianNB().fit([[0], [1]], labels), "sql")) == names
+        assert (
+            re.findall('PRECISION\\) AS "(.*)"', to_predictor(GaussianNB().fit([[0], [1]], labels), "sql"))
+            == names
+        )
 
 
-def test_sqlite_gives_null_for_a_cell_of_the_wrong_type():
-    values = "(1, 'NA', 'a'), (2, '', 'a'), (3, '5', 'a'), (5, 9e999, 'a'), (6, x'35', 'a')"
-    assert [row[3:] for row in scored(on_sqlite, PETS, "id, kg, coat", values)] == [[None] * 3] * 5
-    assert scored(on_sqlite, PETS, "kg TEXT, coat", "('5', 'a')") == [["5", "a", None, None, None]]
+def test_sqlite_gives_null_for_a_cell_that_is_no_number():
+    values = "(1, 'NA', 'a'), (2, '5 kg', 'a'), (5, 9e999, 'a'), (6, x'35', 'a')"
+    assert [row[3:] for row in scored(on_sqlite, PETS, "id, kg, coat", values)] == [[None] * 3] * 4
+
+
+def test_numbers_may_be_stored_as_text(execute):
+    values = "('5', 'a'), (' +.65e1', 'a'), ('', 'a'), ('5%', 'a'), ('1,5', 'a'), ('n', 'a'), ('inf', 'a')"
+    table = [row[3:] for row in scored(execute, PETS, "kg TEXT, coat TEXT", values)]
+    assert table[:3] == close_to(PETS.predict_proba([[5, "a"], [6.5, "a"], [None, "a"]]), 1e-6)
+    assert table[3:] == [[None, None]] * 4
 
 
 def test_a_column_that_ignores_case_does_not_merge_categories():
@@ -73,14 +82,68 @@ def test_a_column_that_ignores_case_does_not_merge_categories():
     assert [row[4:] for row in table] == close_to(expected, 1e-6)
 
 
-@pytest.mark.parametrize("columns", ["kg TEXT, coat TEXT", "kilos INTEGER, coat TEXT"])
-def test_a_column_of_the_wrong_type_or_name_gives_no_answer(execute, columns):
-    try:
-        table = scored(execute, PETS, columns, "('5', '7')")
-    except Exception as error:  # Each database has its own.
-        assert any(cause in str(error) for cause in ("kg", "coat", "onver", "+(VARCHAR)"))
-    else:
-        assert table[0][2:] == [None] * 3
+@pytest.mark.parametrize(
+    "columns, cause",
+    [
+        ("kilos INTEGER, coat TEXT, id TEXT", "kg"),
+        ("kg INTEGER, coat TEXT, prediction TEXT", "(?is)ambiguous.*prediction|prediction.*ambiguous"),
+        ("kg INTEGER, coat TEXT, P_1 TEXT", "(?is)ambiguous.*p_1|p_1.*ambiguous"),
+    ],
+)
+def test_a_missing_column_or_an_old_answer_is_an_error(execute, columns, cause):
+    with pytest.raises(Exception, match=cause):  # Each database has its own.
+        scored(execute, PETS, columns, "(5, 'a', 'old')")
+
+
+@pytest.mark.parametrize("names", [["é" * 31 + "aa", "é" * 31 + "ab"], ["a", "Prediction"], ["a", "p_0"]])
+def test_names_that_a_database_would_confuse_are_refused(names):
+    with pytest.raises(PynbError, match="cannot tell the columns"):
+        to_predictor(CategoricalNB().fit([dict.fromkeys(names, 1)], [0]), "sql")
+
+
+KNOWN, UNSEEN, IN_DOUBT = [1 / 3, 2 / 3], [0.5, 0.5], [None, None]
+
+
+@pytest.mark.parametrize(
+    "categories, kind, cell, expected",
+    [
+        (["1", "2"], "NUMERIC(5, 2)", "2", KNOWN),
+        (["1", "20"], "NUMERIC(5, 2)", "2", UNSEEN),
+        ([0.1, 0.2], "REAL", "0.2", KNOWN),
+        ([0.1, 0.2], "DOUBLE PRECISION", "0.3", UNSEEN),
+        ([1, 2], "TEXT", "'2'", KNOWN),
+        (["5", "1e3"], "DOUBLE PRECISION", "1000", KNOWN),
+        (["1", "+2.50"], "DOUBLE PRECISION", "2.5", KNOWN),
+        (["1.1", "1.10"], "DOUBLE PRECISION", "1.1", IN_DOUBT),
+        (["1.1", "1.10"], "TEXT", "'1.10'", KNOWN),
+        (["1", "1,000"], "INTEGER", "1000", IN_DOUBT),
+        (["1", "123456789"], "BIGINT", "123456788", UNSEEN),
+        (["1", "1234567890123456789"], "BIGINT", "1234567890123456789", KNOWN),
+        (["1", "1234567890123456789"], "BIGINT", "1234567890123456788", IN_DOUBT),
+        (["3", "02139"], "TEXT", "'2139'", UNSEEN),
+        (["no", "yes"], "TEXT", "'1'", UNSEEN),
+        (["no", "yes"], "TEXT", "'true'", UNSEEN),
+        (["N", "Y"], "BOOLEAN", "TRUE", KNOWN),
+        ([0, 1], "BOOLEAN", "TRUE", KNOWN),
+        ([False, True], "INTEGER", "1", KNOWN),
+        ([False, True], "TEXT", "'YES'", IN_DOUBT),
+        (["2024-01-31", "2024-02-29"], "DATE", "'2024-03-01'", UNSEEN),
+        (["08:00", "17:30"], "TIME", "'17:30'", KNOWN),
+        (["2024-01-31T08:00:00", "2024-02-29T08:00:00"], "TIMESTAMP", "'2024-02-29T08:00:00'", KNOWN),
+    ],
+)
+def test_a_cell_is_known_whatever_its_type_or_unseen_or_in_doubt(execute, categories, kind, cell, expected):
+    model = CategoricalNB().fit([{"c": category} for category in categories], [0, 1])
+    [row] = scored(execute, model, f"c {kind}", f"({cell})")
+    assert [row[-2:]] == close_to([expected], 1e-6)
+
+
+@pytest.mark.parametrize("kind", [BernoulliNB, MultinomialNB, GaussianNB])
+def test_booleans_are_one_and_zero(execute, kind):
+    X = [{"a": True, "b": False}, {"a": False, "b": True}, {"a": True, "b": True}]
+    model = kind().fit(X * 2, [0, 1, 1, 0, 1, 0])
+    table = scored(execute, model, "a BOOLEAN, b BOOLEAN", "(TRUE, FALSE), (FALSE, TRUE), (TRUE, TRUE)")
+    assert [row[-2:] for row in table] == close_to(model.predict_proba(X), 1e-6)
 
 
 @pytest.mark.parametrize("number", ["INTEGER", "DOUBLE PRECISION"])

@@ -1,5 +1,9 @@
 """A model from `pynb train`, exported by `pynb export`, reads cells as it was taught to."""
 
+import csv
+import random
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -7,7 +11,7 @@ import pytest
 from pynb import load
 from pynb.cli import main
 from tests.export import runners
-from tests.support import close_to
+from tests.support import ROOT, close_to, only_in_full, program
 
 TABLE = """\
 Male,Aa,-999,5%,a
@@ -23,7 +27,7 @@ Female,AA,80,11%,b
 def exported(model, language, name="model"):
     path = "out" + {"python": ".py", "javascript": ".js", "c": ".h", "sql": ".sql"}[language]
     assert main(["export", "model.json", "-o", path, "--predict-only", "--name", name]) == 0
-    return Path(path).read_text()
+    return Path(path).read_text("utf-8")
 
 
 def trained(kind):
@@ -45,7 +49,7 @@ def test_letter_case_and_numbers_that_stand_for_a_gap(run, kind):
     given = [["MALE", "Aa", -999, 0.1], ["female", "aa", 68, -999.0], ["male", "AA", 68, 0.1]]
     meant = [["Male", "Aa", None, 0.1], ["Female", None, 68, None], ["Male", "AA", 68, 0.1]]
     [answers] = run([(model, given)])
-    assert [p for _, p in answers] == close_to(model.predict_proba(meant), 1e-4)
+    assert [p for _, p, *_ in answers] == close_to(model.predict_proba(meant), 1e-4)
 
 
 @pytest.mark.parametrize("target", ["python", "micropython", "node", "c"])
@@ -56,10 +60,105 @@ def test_a_model_of_one_text_column_takes_a_bare_message(run):
     assert main(["train", "table.csv", "--target=label", "-o", "model.json"]) == 0
     model = load("model.json")
     [answers] = run([(model, ["Cash, £5!", ["at home"]])])
-    assert [p for _, p in answers] == close_to(model.predict_proba([["Cash, £5!"], ["at home"]]), 1e-4)
+    assert [p for _, p, *_ in answers] == close_to(model.predict_proba([["Cash, £5!"], ["at home"]]), 1e-4)
 
 
 def test_the_header_says_what_is_left_to_the_caller():
     header = exported(trained("mixed"), "python").partition("\nfrom math")[0]
     assert "So is -999, in a column of numbers." in header
     assert "Columns (share, so 5% is 0.05): 'fat'" in header
+
+
+def through_sqlite(types, query, request):
+    """Without a table, .import makes one whose columns are all text."""
+    script = f"CREATE TABLE model ({', '.join(f'{name} NUMERIC' for name in types)});\n"
+    script = (script + ".import --csv --skip 1") if request.param == "sqlite-typed" else ".import --csv"
+    script += f" table.csv model\nCREATE TABLE scored AS {query};"
+    runners.output(program("sqlite3"), "-bail", "birds.db", input=script.encode())
+    with closing(sqlite3.connect("birds.db")) as database:
+        return database.execute("SELECT * FROM scored").fetchall()
+
+
+def through_duckdb(types, query, request):
+    return runners.on_duckdb(["CREATE TABLE model AS FROM 'table.csv'"], query)
+
+
+def through_postgres(types, query, request):
+    columns = ", ".join(f"{name} {kind}" for name, kind in types.items())
+    copy = "\\copy model FROM 'table.csv' (FORMAT csv, HEADER)"
+    return request.getfixturevalue("postgres")([f"CREATE TEMPORARY TABLE model ({columns})", copy], query)
+
+
+@pytest.fixture(params=["sqlite", "sqlite-typed", "duckdb", "postgres"])
+def both_answers(request):
+    """The probabilities for table.csv from a database that imported it, and from `pynb predict`."""
+    only_in_full()
+
+    def answers(types, *options):
+        assert main(["train", "table.csv", "-o", "model.json", *options]) == 0
+        assert main(["predict", "model.json", "table.csv", "--proba", "-o", "answers.csv"]) == 0
+        classes = len(load("model.json").classes_)
+        through = {"duckdb": through_duckdb, "postgres": through_postgres}.get(request.param, through_sqlite)
+        table = through(types, exported(None, "sql"), request)
+        lines = list(csv.reader(Path("answers.csv").read_text("utf-8-sig").splitlines()))[1:]
+        return [list(row[-classes:]) for row in table], [list(map(float, line[-classes:])) for line in lines]
+
+    return answers
+
+
+def test_penguins_with_their_gaps_through_each_databases_import(both_answers):
+    text = (ROOT / "examples" / "data" / "penguins.csv").read_text()
+    Path("table.csv").write_text(text)
+    theirs, ours = both_answers(dict.fromkeys(text.split("\n")[0].split(","), "TEXT"), "--target=species")
+    assert theirs == close_to(ours, 1e-3)
+
+
+def write_table(columns):
+    rng, rows = random.Random(0), []
+    for n in range(60):
+        rows.append([*(pair[n % 2 if rng.random() < 0.7 else 0] for pair in columns), "ab"[n % 2]])
+    with open("table.csv", "w", newline="") as file:
+        csv.writer(file).writerows([[*(f"c{j}" for j in range(len(columns))), "label"], *rows])
+
+
+SPELLED = [
+    ("BOOLEAN", ["yes", "no"]),
+    ("BOOLEAN", ["TRUE", "FALSE"]),
+    ("BOOLEAN", ["Y", ""]),
+    ("INTEGER", ["02139", "10001"]),
+    ("INTEGER", ["1", "0"]),
+    ("REAL", ["0.10", "2.5"]),
+    ("NUMERIC(6, 2)", ["1", "20"]),
+    ("TIME", ["08:00", "17:30"]),
+    ("DATE", ["2024-01-31", "2024-02-29"]),
+    ("TEXT", [" red", "RED "]),
+    ("TEXT", [" green", "blue "]),
+    ("UUID", ["A0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11", "B0EEBC99-9C0B-4EF8-BB6D-6BB9BD380A11"]),
+]
+
+
+@pytest.mark.parametrize("kind", ["mixed", "calibrated"])
+def test_what_an_import_respells_is_still_known(both_answers, kind):
+    write_table([pair for _, pair in SPELLED])
+    types = {f"c{j}": kind for j, (kind, _) in enumerate(SPELLED)}
+    kinds = [f"--kind=c{j}=category" for j in range(2, len(SPELLED))]
+    theirs, ours = both_answers({**types, "label": "TEXT"}, "--model", kind, "--kind=c0=yes/no", *kinds)
+    assert theirs == close_to(ours, 1e-3)
+
+
+@pytest.mark.parametrize(
+    "kind, pair",
+    [
+        ("DATE", ["01/31/2024", "02/29/2024"]),
+        ("TIME", ["8:00", "9:30"]),
+        ("TIMESTAMPTZ", ["2024-01-31T08:00:00Z", "2024-02-29T08:00:00+01:00"]),
+        ("DOUBLE PRECISION", ["1.1", "1.10"]),
+        ("DOUBLE PRECISION", ["12345678901234567890123", "12345678901234567890124"]),
+        ("MONEY", ["$5", "$10"]),
+    ],
+)
+def test_what_an_import_respells_beyond_recognition_gets_null(both_answers, kind, pair):
+    write_table([pair])
+    theirs, ours = both_answers({"c0": kind, "label": "TEXT"}, "--model=mixed", "--kind=c0=category")
+    assert all(got in ([None, None], *close_to([expected], 1e-3)) for got, expected in zip(theirs, ours))
+    assert len(theirs) == len(ours) == 60

@@ -6,10 +6,12 @@ import unicodedata
 
 import pytest
 
-from pynb import TextNB, load
-from pynb.export import alphabet
+from pynb import CalibratedNB, TextNB, dumps, load
+from pynb.export import alphabet, to_predictor
+from pynb.interop import from_sklearn
 from pynb.models.words import folded
-from tests.support import ROOT, real_file
+from tests.export.models import sms
+from tests.support import ROOT, close_to, slow
 
 TARGETS = ["python", "micropython", "node", "c"]
 TRICKY = "aZ9_ .'#\n\x1c\x85\u0301\u0345ÉéİıẞΣσςΑǅʰ©Ⓜ"
@@ -65,9 +67,10 @@ def test_where_unicode_is_known_text_need_not_be_composed(agree):
     )
 
 
-@pytest.mark.parametrize("rules", [1, 2, None])
+@slow
+@pytest.mark.parametrize("rules", [1, 2, alphabet.CHARACTERS, alphabet.PATTERN])
 def test_the_packed_roles_are_right(rules):
-    runs = re.findall(r"(\d*)(\D)", "".join(alphabet.roles(rules).lines))
+    runs = re.findall(r"(\d*)(\D)", "".join(alphabet.roles(rules)[1]))
     unpacked = "".join([letter * int(length or 1) for length, letter in runs])
     assert len(unpacked) == 0x110000
     for code in [*range(0x3400), *range(0xA000, 0xAC00), *range(0x1F000, 0x1FB00), *range(0, 0x110000, 97)]:
@@ -81,13 +84,12 @@ def test_a_word_typed_another_way(run, settings):
     typed = ["İNDİRİM", "Ｆｒｅｅ ５０", "fr\u200bee", "f\u200dree", "𝐟𝐫𝐞𝐞", "oﬃce"]
     plain = ["indirim", "free 50", "free", "free", "free", "office"]
     answers, expected = run([(model, typed), (model, plain)])
-    assert answers == expected and {k for k, _ in answers} == {1}
+    assert answers == expected and {k for k, *_ in answers} == {1}
 
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_real_messages(agree, target):
-    lines = real_file("SMSSpamCollection").read_text("utf-8").rstrip("\n").split("\n")
-    labels, messages = zip(*[line.split("\t", 1) for line in lines])
+    messages, labels = sms()
     odd = [message for message in messages if not message.isascii()]
     agree([(TextNB(alpha=30).fit(messages, labels), odd + list(messages[:200]))])
 
@@ -96,3 +98,50 @@ def test_real_messages(agree, target):
 def test_long_words_and_long_messages(agree):
     model = telling(["a a b", "a b b", "ab กขค"])
     agree([(model, ["a" * 5000 + " b", "a b " * 3000 + "a", "a" + "\u200d" * 50, "ง" * 900 + "กขค"])])
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("sizes", [(1, 1), (1, 2)])
+def test_scikit_learns_default_pipeline(run, target, sizes):
+    pipeline = pytest.importorskip("sklearn.pipeline")
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.naive_bayes import MultinomialNB
+
+    texts = [*composed_texts(3, 400), "ΟΔΟΣ ΣΤΟ οδος", "cafe\u0301 a b", "İstanbul xİy ｆｒｅｅ", "東京は"]
+    fitted = pipeline.make_pipeline(CountVectorizer(ngram_range=sizes), MultinomialNB())
+    fitted.fit(texts, [n % 3 for n in range(len(texts))])
+    [answers] = run([(from_sklearn(fitted), texts)])
+    for text, answer, expected in zip(texts, answers, fitted.predict_proba(texts)):
+        if "Σ" in text and target in ("micropython", "c"):
+            assert answer is None
+        else:
+            assert [answer[1]] == close_to([expected], 1e-3 if target == "c" else 1e-6), text
+
+
+def intents(classes, letters, size):
+    """Each class's messages draw from words of its own, and from common ones whose shares fall by rank."""
+    rng = random.Random(classes)
+    words = ["".join(rng.choices(letters, k=rng.randint(3, 9))) for _ in range(size)]
+    shares, labels = [1 / rank for rank in range(1, size + 1)], list(range(classes)) * (size // classes)
+    texts = [rng.choices(words, shares, k=5) + rng.choices(words[k::classes], k=2) for k in labels]
+    return list(map(" ".join, texts)), labels
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_many_classes(agree):
+    texts, labels = intents(40, "abcdefgh", 200)
+    kinds = ["multinomial", "bernoulli", "complement"]
+    models = [CalibratedNB(), *(TextNB(kind=kind, alpha=alpha) for kind in kinds for alpha in (0, 0.1))]
+    agree([(model.fit(texts, labels), texts[::9]) for model in models])
+
+
+@slow
+@pytest.mark.parametrize("model", [TextNB(), TextNB(alpha=0), TextNB(kind="complement"), CalibratedNB()])
+@pytest.mark.parametrize(
+    "classes, letters, size", [(150, "etaoin", 6000), (2, "etaoin", 1300), (3, "оеаинт", 1300)]
+)
+def test_a_predictor_is_at_most_twice_its_models_file(model, classes, letters, size):
+    model.fit(*intents(classes, letters, size))
+    assert len(model.feature_names_in_) >= 1000
+    for language in "python", "javascript", "c":
+        assert len(to_predictor(model, language).encode()) < 2 * len(dumps(model).encode()), language

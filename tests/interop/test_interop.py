@@ -415,3 +415,8 @@ def test_a_pickled_estimator_names_nothing_private():
     names = {argument for code, argument, _ in pickletools.genops(data) if code.name == "GLOBAL"}
     assert {name for name in names if "pynb" in name} == {"pynb new_model", "pynb.interop as_sklearn"}
     assert pickle.loads(data).predict([[2]]).tolist() == [1]
+
+
+def test_scikit_learn_1_5_is_told_which_models_take_gaps():
+    assert as_sklearn(pynb.GaussianNB())._more_tags() == {"allow_nan": True}
+    assert as_sklearn(pynb.MultinomialNB())._more_tags() == {"allow_nan": False}

@@ -3,77 +3,94 @@
 // ---- Code
 #ifndef MODEL_PREDICTOR_H
 #define MODEL_PREDICTOR_H
+#ifdef MODEL_CLASSES
+#error "Another model has this name: export one of them with another --name"
+#endif
 
 #include <math.h>
-#include <string.h> //: categories texts
+#include <float.h> //: doubles
 
+#if DBL_MANT_DIG < 53 //: doubles
+#error "This model needs a double of 64 bits: centre its columns, or use fewer" //: doubles
+#endif //: doubles
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
 #error "Missing cells and errors need NaN and infinity: add -fno-finite-math-only"
 #endif
 #ifndef MODEL_CELL
 #define MODEL_CELL float
 #endif
+// An AVR would copy constants to RAM, and needs other instructions to read them from flash.
+#ifdef __AVR__
+#include <avr/pgmspace.h>
+#define MODEL_FLASH PROGMEM
+#define MODEL_GET(x) __extension__({ char copy[sizeof(x)]; *(__typeof__(&(x)))memcpy_P(copy, &(x), sizeof(x)); })
+#else
+#define MODEL_FLASH
+#define MODEL_GET(x) (x)
+#endif
 
-// ---- The model's data replaces this sample
-#define MODEL_CLASSES 2
-#define MODEL_COLUMNS 1
-#define MODEL_UNSEEN ((MODEL_CELL)-1e38)
-#define MODEL_SHORTEST 1
-#define MODEL_LONGEST 1
-#define MODEL_TOKEN_BYTES 8
-#define MODEL_MOST_TOKENS 1
-typedef double model_real;
-static const char model_class_names[2][2] = {"a", "b"}, model_names[1][8] = {""};
-static const char model_roles[1][97] = {"1114112g"};
-static const char model_ascii_roles[129] = "";
-static const long model_roles_starts[] = {0};
-static const struct { long first, last, to; } model_folds[] = {{0, 0, 0}};
-static const unsigned short model_name_starts[] = {0};
-static const float model_start[2] = {0, 0}, model_logs[][2] = {{0, 0}, {0, 0}};
-static const MODEL_CELL model_numbers[] = {0}, model_codes[] = {0}, model_gaps[] = {0}, model_threshold = 0;
-static const int model_curve_columns[] = {0};
-static const struct { model_real mean[2], scale[2], peak[2]; } model_curves[] = {{{0}, {1}, {0}}};
-static const struct { int column; model_real mean[2], scale[2], peak[2]; } model_twins[] = {{0, {0}, {1}, {0}}};
-static const struct { int column; model_real mean[2], scale[2], peak[2], clip, low, high; } model_clipped[] = {
-    {0, {0}, {1}, {0}, 5, -1, 1}};
-static const struct { int column, count, logs, numbers; } model_bins[] = {{0, 0, 0, 0}};
-static const struct { int column, count, logs, numbers, names, coded; } model_categories[] = {{0, 0, 0, 0, 0, 0}};
-static const struct { int column, count, logs, names; } model_texts[] = {{0, 0, 0, 0}};
-static const struct { int feature, k; } model_required[] = {{0, 0}};
+// A column has `count` numbers, and says where they, its logs and its names are.
+typedef struct { int column, count, numbers, logs, names, tells, coded; } model_part; //: bins categories texts
+// A word's first pair names a line of logs, and counts the pairs that follow: each a class and its own log.
+typedef struct { unsigned short k; float log; } model_pair; //: texts
+typedef char model_must_be_saved_as_utf_8[sizeof "é" == 3 ? 1 : -1]; //: readable
+
+// ---- The model's data, from c.py
 // ---- Code
 
+#ifdef __AVR__
+typedef char model_must_fit_in_64_kb_of_flash[MODEL_BYTES < 60000 ? 1 : -1];
+#endif
 #define MODEL_LENGTH(table) ((int)(sizeof(table) / sizeof *(table)))
+#define MODEL_UNSURE (-2)
+#define MODEL_UNSEEN ((MODEL_CELL)-1e38) //: categories
 
 // A numeric column's cell, or NaN if it is missing.
-static inline MODEL_CELL model_number(const MODEL_CELL *row, int column) { //: curves twins clipped bins
-    for (int j = 0; j < MODEL_LENGTH(model_gaps); j++) if (row[column] == model_gaps[j]) return NAN; //: gaps
+static inline MODEL_CELL model_number(const MODEL_CELL *row, int column) { //: curves bins
+    for (int j = 0; j < MODEL_LENGTH(model_gaps); j++) if (row[column] == MODEL_GET(model_gaps[j])) return NAN; //: gaps
     return row[column];
 }
 
-static inline void model_add(model_real *scores, const float *logs, model_real times) { //: bins categories counts texts
-    for (int k = 0; k < MODEL_CLASSES; k++) scores[k] += times * (model_real)logs[k];
+// Add a line of logs. One that starts with NaN is no evidence, and the result is then 0.
+static inline int model_add(model_real *scores, int line, model_real times) { //: bins categories counts
+    if (isnan(MODEL_GET(model_logs[line][0]))) return 0;
+    for (int k = 0; k < MODEL_CLASSES; k++) scores[k] += times * (model_real)MODEL_GET(model_logs[line][k]);
+    return 1;
 }
 
-// How many are below x.
-static inline int model_rank(const MODEL_CELL *rising, int count, MODEL_CELL x) { //: bins categories
-    int low = 0;
-    while (low < count) {
-        int middle = low + (count - low) / 2;
-        if (rising[middle] < x) low = middle + 1;
-        else count = middle;
+// How many of the part's numbers are below x.
+static inline int model_rank(model_part part, MODEL_CELL x) { //: bins categories
+    int low = 0, high = part.count;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (MODEL_GET(model_numbers[part.numbers + middle]) < x) low = middle + 1;
+        else high = middle;
     }
     return low;
 }
 
-// The name's place among `count` sorted ones, or -1.
-static inline int model_find(int first, int count, const char *name) { //: categories texts
-    int low = 0;
-    while (low < count) {
-        int middle = low + (count - low) / 2;
-        int order = strcmp((const char *)&model_names + model_name_starts[first + middle], name);
-        if (order == 0) return middle;
-        if (order < 0) low = middle + 1;
-        else count = middle;
+// Like strcmp. It leaves `known` at the next name.
+static inline int model_compare(const char *name, const char **known) { //: categories texts
+    int order = 0;
+    for (char byte = 1; byte; ++*known) {
+        byte = MODEL_GET(**known);
+        if (!order) order = (unsigned char)*name++ - (unsigned char)byte;
+    }
+    return order;
+}
+
+// The place of one of a part's names in model_meanings, or -1.
+static inline int model_find(model_part part, const char *name) { //: categories texts
+    int low = MODEL_GET(model_first_lines[part.names]), high = MODEL_GET(model_first_lines[part.names + 1]);
+    while (high - low > 1) {
+        int middle = low + (high - low) / 2;
+        const char *first = model_names[middle];
+        if (model_compare(name, &first) < 0) high = middle;
+        else low = middle;
+    }
+    const char *known = model_names[low];
+    for (int found = MODEL_GET(model_first_names[low]); found < MODEL_GET(model_first_names[high]); found++) {
+        if (model_compare(name, &known) == 0) return found;
     }
     return -1;
 }
@@ -81,26 +98,12 @@ static inline int model_find(int first, int count, const char *name) { //: categ
 // The cell that stands for a category. NULL is missing. In a column of another kind it is an error.
 static inline MODEL_CELL model_category(int column, const char *name) { //: categories
     for (int j = 0; name && j < MODEL_LENGTH(model_categories); j++) {
-        if (model_categories[j].column != column) continue;
-        int found = model_find(model_categories[j].names, model_categories[j].count, name);
-        return found < 0 ? MODEL_UNSEEN : model_codes[model_categories[j].names + found];
+        model_part part = MODEL_GET(model_categories[j]);
+        if (part.column != column) continue;
+        int found = model_find(part, name), index = found < 0 ? 0 : (int)MODEL_GET(model_meanings[found]);
+        return found < 0 ? MODEL_UNSEEN : MODEL_GET(model_numbers[part.numbers + index]);
     }
     return name ? INFINITY : NAN;
-}
-
-// Class k's score less another's. Far out, equally wide curves give huge z * z that must cancel exactly.
-static inline model_real model_odds(const MODEL_CELL *row, const model_real *scores, int k, int other) { //: twins
-    model_real sum = 0;
-    for (int j = 0; j < MODEL_LENGTH(model_twins); j++) {
-        const model_real *mean = model_twins[j].mean, *scale = model_twins[j].scale, *peak = model_twins[j].peak;
-        model_real x = (model_real)model_number(row, model_twins[j].column);
-        if (isnan(x)) continue;
-        model_real z = (x - mean[k]) * scale[k], other_z = (x - mean[other]) * scale[other];
-        model_real gap = scale[k] == scale[other] ? (mean[other] - mean[k]) * scale[k] : z - other_z;
-        if (isinf(z * z) && isinf(other_z * other_z)) return NAN;
-        sum += peak[k] - peak[other] - gap * (z + other_z);
-    }
-    return scores[k] - scores[other] + sum;
 }
 
 typedef struct { //: texts
@@ -109,9 +112,9 @@ typedef struct { //: texts
     int joined; // whether a joiner came before the last character
 } model_reader;
 
-// Once a token is too long to be known, its length stays past MODEL_TOKEN_BYTES.
+// Once a token is too long to be known, its length stays past MODEL_LONGEST_NAME.
 typedef struct { //: texts
-    char bytes[MODEL_TOKEN_BYTES + 5];
+    char bytes[MODEL_LONGEST_NAME + 5];
     int length;
 } model_token;
 
@@ -130,25 +133,21 @@ static inline long model_decode(const unsigned char **next) { //: texts
 
 static inline void model_append(model_token *token, long code) { //: texts
     int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    if (token->length > MODEL_TOKEN_BYTES) return;
+    if (token->length > MODEL_LONGEST_NAME) return;
     token->bytes[token->length++] = (char)(more ? (0xf80L >> more | code >> 6 * more) & 0xff : code);
     while (more--) token->bytes[token->length++] = (char)(0x80 | (code >> 6 * more & 0x3f));
 }
 
-// The runs "48g10L" say that 48 characters are of kind g, and the next 10 of kind L.
+// The runs "48g10L" say that 48 characters have the role g, and the next 10 the role L.
 static inline char model_role(long code) { //: texts
-    int line = MODEL_LENGTH(model_roles);
+    int line = 0;
     long length = 0;
-    while (model_roles_starts[--line] > code) continue;
-    code -= model_roles_starts[line];
-    for (const char *kind = model_roles[line];; kind++) {
-        if (*kind <= '9') {
-            length = 10 * length + *kind - '0';
-        } else {
-            code -= length ? length : 1;
-            if (code < 0) return *kind;
-            length = 0;
-        }
+    while (line + 1 < MODEL_LENGTH(model_roles) && MODEL_GET(model_role_starts[line + 1]) <= code) line++;
+    code -= MODEL_GET(model_role_starts[line]);
+    for (const char *run = model_roles[line];; run++) {
+        char role = MODEL_GET(*run);
+        if (role > '9' && (code -= length ? length : 1) < 0) return role;
+        length = role > '9' ? 0 : 10 * length + role - '0';
     }
 }
 
@@ -157,10 +156,10 @@ static inline long model_read(model_reader *reader) { //: texts
     const unsigned char *after = reader->next;
     long code = model_decode(&after), plain = code >= 'A' && code <= 'Z' ? code + 32 : code;
     for (int j = reader->fold, found = 0; code >= 0x80 && j < MODEL_LENGTH(model_folds); j++) {
-        if (code < model_folds[j].first || code > model_folds[j].last) continue;
+        if (code < MODEL_GET(model_folds[j][0]) || code > MODEL_GET(model_folds[j][1])) continue;
         reader->fold = j;
         if (found++) return plain;
-        plain = code - model_folds[j].first + model_folds[j].to;
+        plain = code - MODEL_GET(model_folds[j][0]) + MODEL_GET(model_folds[j][2]);
     }
     reader->next = after;
     reader->fold = 0;
@@ -171,7 +170,6 @@ static inline long model_read(model_reader *reader) { //: texts
 static inline char model_step(model_reader *reader, long *code) { //: texts
     for (reader->joined = 0;;) {
         *code = model_read(reader);
-        if (*code < 0x80) return model_ascii_roles[*code]; //: words
         char role = model_role(*code);
         if (role == 'j') reader->joined = 1;
         else if (role != 'i') return role;
@@ -204,6 +202,8 @@ static inline int model_next_word(model_reader *reader, model_token *token) { //
             model_append(token, code);
             return 1;
         }
+        model_reader peek = *reader; //: pattern
+        if (model_step(&peek, &code) != 'L') word = 'g'; //: pattern
     } while (word >= 'a');
     model_append(token, previous);
     model_reader second = *reader, ahead = *reader;
@@ -223,43 +223,54 @@ static inline int model_next_word(model_reader *reader, model_token *token) { //
     return 1;
 }
 
-// Add the tokens of text number j. The result is 0 if it is not UTF-8.
-static inline int model_add_text(model_real *scores, int j, const char *text) { //: texts
-    model_real sums[MODEL_CLASSES] = {0}, share = 1;
-    unsigned char seen[MODEL_MOST_TOKENS / 8 + 1] = {0}; //: once
-    long known = 0; //: damped
-    model_reader reader;
-    memset(&reader, 0, sizeof reader);
-    for (reader.next = (const unsigned char *)text; *reader.next;) {
-        if (model_decode(&reader.next) < 0) return 0;
+static inline void model_add_word(model_real *sums, int found) { //: texts
+    int place = (int)MODEL_GET(model_meanings[found]);
+    model_pair first = MODEL_GET(model_own[place]);
+    for (int k = 0, last = place + (int)first.log; k < MODEL_CLASSES; k++) {
+        int is_own = place < last && MODEL_GET(model_own[place + 1].k) == (unsigned)k;
+        place += is_own;
+        sums[k] += (model_real)(is_own ? MODEL_GET(model_own[place].log) : MODEL_GET(model_logs[first.k][k]));
     }
-    for (reader.next = (const unsigned char *)text; *reader.next;) {
+}
+
+// Add a text's tokens. The result is whether any was known, or -1 if the text is not UTF-8.
+static inline int model_add_text(model_real *scores, model_part part, const char *text) { //: texts
+    model_real sums[MODEL_CLASSES] = {0}, share = 1;
+    unsigned char seen[MODEL_LENGTH(model_meanings) / 8 + 1] = {0}; //: once
+    long known = 0;
+    model_reader reader = {(const unsigned char *)text, 0, 0};
+    for (const unsigned char *next = reader.next; *next;) {
+        long code = model_decode(&next);
+        if (code < 0) return -1;
+        // scikit-learn's lower case of a capital sigma depends on the letters round it.
+        if (code == 0x3a3) return -1; //: sigma
+    }
+    while (*reader.next) {
         model_reader ahead = reader;
         model_token token;
         token.length = 0;
         for (int n = 1; n <= MODEL_LONGEST; n++) {
-            int more = 0;
             if (n > 1) model_append(&token, ' '); //: words
-            more = model_next_word(&ahead, &token); //: words
-            more = model_next_character(&ahead, &token); //: characters
+            int more = model_next_word(&ahead, &token); //: words
+            int more = model_next_character(&ahead, &token); //: characters
             if (n == 1) reader = ahead;
-            if (!more || token.length > MODEL_TOKEN_BYTES) break;
+            if (!more || token.length > MODEL_LONGEST_NAME) break;
             token.bytes[token.length] = 0;
-            int found = model_find(model_texts[j].names, model_texts[j].count, token.bytes);
+            int found = model_find(part, token.bytes);
             if (n < MODEL_SHORTEST || found < 0) continue;
             if (seen[found / 8] >> found % 8 & 1) continue; //: once
             seen[found / 8] |= (unsigned char)(1 << found % 8); //: once
-            known++; //: damped
-            model_add(sums, model_logs[model_texts[j].logs + found], 1);
+            known++;
+            model_add_word(sums, found);
         }
     }
     if (known) share /= sqrt((model_real)known); //: damped
     for (int k = 0; k < MODEL_CLASSES; k++) scores[k] += share * sums[k];
     for (int r = 0; r < MODEL_LENGTH(model_required); r++) { //: required_words
-        int token = model_required[r].feature;
-        if (token < 0 || !(seen[token / 8] >> token % 8 & 1)) scores[model_required[r].k] = -INFINITY;
+        int token = MODEL_GET(model_required[r][0]);
+        if (token < 0 || !(seen[token / 8] >> token % 8 & 1)) scores[MODEL_GET(model_required[r][1])] = -INFINITY;
     }
-    return 1;
+    return known > 0;
 }
 
 // The first of the best classes, or -1 if all are ruled out.
@@ -273,116 +284,118 @@ static inline int model_best(const model_real *scores) {
     return best;
 }
 
-// Fill in each class's log score, and give the best class, or -1.
-static inline int model_scores(const MODEL_CELL *row, const char *const *texts, model_real *scores) {
-    (void)row, (void)texts;
-    for (int k = 0; k < MODEL_CLASSES; k++) scores[k] = (model_real)model_start[k];
+// Fill in each class's log score, note whether the row gave evidence, and give the best class, or -1.
+static inline int model_scores(const MODEL_CELL *row, const char *const *texts, model_real *scores, int *informed) {
+    (void)row, (void)texts, *informed = 0;
+    for (int k = 0; k < MODEL_CLASSES; k++) scores[k] = (model_real)MODEL_GET(model_start[k]);
+    // A column's curves are its means, scales and peaks.
     for (int j = 0; j < MODEL_LENGTH(model_curves); j++) { //: curves
         int column = j;
-        column = model_curve_columns[j]; //: scattered
+        column = MODEL_GET(model_curve_columns[j]); //: scattered
         model_real x = (model_real)model_number(row, column);
         if (isnan(x)) continue;
+        *informed = 1;
+        if (isinf(x)) return -1; //: clipped
+        model_real low = MODEL_GET(model_clips[j][0]), high = MODEL_GET(model_clips[j][1]), logs[MODEL_CLASSES]; //: clipped
+        x = x < low ? low : x > high ? high : x; //: clipped
         #if defined(__GNUC__) && __GNUC__ >= 8 && !defined(__OPTIMIZE_SIZE__)
         #pragma GCC unroll 4
         #endif
         for (int k = 0; k < MODEL_CLASSES; k++) {
-            model_real z = (x - model_curves[j].mean[k]) * model_curves[j].scale[k];
-            scores[k] += model_curves[j].peak[k] - z * z;
+            model_real z = (x - MODEL_GET(model_curves[j][0][k])) * MODEL_GET(model_curves[j][1][k]);
+            scores[k] += MODEL_GET(model_curves[j][2][k]) - z * z; //: unclipped
+            logs[k] = MODEL_GET(model_curves[j][2][k]) - z * z; //: clipped
         }
-    }
-    for (int j = 0; j < MODEL_LENGTH(model_clipped); j++) { //: clipped
-        model_real x = (model_real)model_number(row, model_clipped[j].column), logs[MODEL_CLASSES];
-        if (isinf(x)) return -1;
-        if (isnan(x)) continue;
-        x = x < model_clipped[j].low ? model_clipped[j].low : x > model_clipped[j].high ? model_clipped[j].high : x;
-        for (int k = 0; k < MODEL_CLASSES; k++) {
-            model_real z = (x - model_clipped[j].mean[k]) * model_clipped[j].scale[k];
-            logs[k] = model_clipped[j].peak[k] - z * z;
-        }
-        int best = model_best(logs);
-        if (best < 0) return -1;
-        model_real top = logs[best], clip = model_clipped[j].clip;
-        for (int k = 0; k < MODEL_CLASSES; k++) scores[k] -= top - logs[k] < clip ? top - logs[k] : clip;
+        if (model_best(logs) < 0) return -1; //: clipped
+        model_real top = logs[model_best(logs)], clip = MODEL_GET(model_clips[j][2]); //: clipped
+        for (int k = 0; k < MODEL_CLASSES; k++) scores[k] -= top - logs[k] < clip ? top - logs[k] : clip; //: clipped
     }
     for (int j = 0; j < MODEL_LENGTH(model_bins); j++) { //: bins
-        MODEL_CELL x = model_number(row, model_bins[j].column);
+        model_part part = MODEL_GET(model_bins[j]);
+        MODEL_CELL x = model_number(row, part.column);
         if (isinf(x)) return -1;
-        if (isnan(x)) continue;
-        int bin = model_rank(model_numbers + model_bins[j].numbers, model_bins[j].count, x);
-        model_add(scores, model_logs[model_bins[j].logs + bin], 1);
+        if (!isnan(x)) *informed |= model_add(scores, part.logs + model_rank(part, x), 1);
     }
+    // The first logs are for the unseen. Categories that tell nothing share the next.
     for (int j = 0; j < MODEL_LENGTH(model_categories); j++) { //: categories
-        const MODEL_CELL *codes = model_numbers + model_categories[j].numbers, x = row[model_categories[j].column];
-        int count = model_categories[j].count, found = model_rank(codes, count, x);
+        model_part part = MODEL_GET(model_categories[j]);
+        MODEL_CELL x = row[part.column];
+        int found = model_rank(part, x), is_known = found < part.count && MODEL_GET(model_numbers[part.numbers + found]) == x;
         if (isnan(x)) continue;
-        if (found == count || codes[found] != x) found = count; // The last logs are for the unseen.
-        if (isinf(x) || (found == count && model_categories[j].coded && x != MODEL_UNSEEN)) return -1;
-        model_add(scores, model_logs[model_categories[j].logs + found], 1);
+        if (isinf(x) || (!is_known && part.coded && x != MODEL_UNSEEN)) return -1;
+        *informed |= model_add(scores, part.logs + is_known * (1 + part.tells * found), 1);
     }
+    int has_any = 0; //: presence
     for (int j = 0; j < MODEL_COLUMNS; j++) { //: counts
         if (!isfinite(row[j])) return -1;
         if (row[j] < 0) return -1; //: amounts
         if (row[j] != 0 && row[j] != 1) return -1; //: zero_or_one
-        if (row[j] > 0) model_add(scores, model_logs[j], (model_real)row[j]); //: amounts
-        if (row[j] > model_threshold) model_add(scores, model_logs[j], 1); //: presence
+        if (row[j] > 0) *informed |= model_add(scores, j, (model_real)row[j]); //: amounts
+        if (row[j] > MODEL_THRESHOLD) has_any = 1, *informed |= model_add(scores, j, 1); //: presence
     }
+    *informed |= !has_any; //: presence
     for (int r = 0; r < MODEL_LENGTH(model_required); r++) { //: required_counts
-        if (row[model_required[r].feature] <= model_threshold) scores[model_required[r].k] = -INFINITY;
+        if (row[MODEL_GET(model_required[r][0])] <= MODEL_THRESHOLD) scores[MODEL_GET(model_required[r][1])] = -INFINITY;
     }
     for (int j = 0; texts && j < MODEL_LENGTH(model_texts); j++) { //: texts
-        const char *text = texts[model_texts[j].column];
-        if (!text) return -1; //: messages
-        if (text && !model_add_text(scores, j, text)) return -1;
+        model_part part = MODEL_GET(model_texts[j]);
+        if (!texts[part.column]) return -1; //: messages
+        int known = texts[part.column] ? model_add_text(scores, part, texts[part.column]) : 0;
+        if (known < 0) return -1;
+        *informed |= known;
     }
-    if (model_best(scores) >= 0) { //: twins
-        model_real rest[MODEL_CLASSES];
-        int best = model_best(scores);
-        for (int k = 0; k < MODEL_CLASSES; k++) rest[k] = scores[k];
-        for (int k = 0; k < MODEL_CLASSES; k++) best = model_odds(row, rest, k, best) > 0 ? k : best;
-        for (int k = 0; k < MODEL_CLASSES; k++) scores[k] = model_odds(row, rest, k, best);
-        for (int k = 0; k < MODEL_CLASSES; k++) if (isnan(scores[k])) return -1;
+    int best = model_best(scores);
+    // Rounding must not decide, as it would far from every class, or with large counts and a 32-bit double.
+    for (int k = 0; best >= 0 && k < MODEL_CLASSES; k++) { //: doubles amounts
+        model_real top = scores[best], far_out = sizeof top < 8 ? -1e3 : -1e8, slack = sizeof top < 8 ? 1e-4 : 1e-11;
+        if (k != best && top < far_out && scores[k] >= top + top * slack - 20) return -1;
     }
-    return model_best(scores);
+    return best;
 }
 
-static inline int model_answer(const MODEL_CELL *row, const char *const *texts, float *out) {
+static inline int model_answer(const MODEL_CELL *row, const char *const *texts, float *out, int *informed) {
     model_real scores[MODEL_CLASSES];
     float total = 0;
-    int best = model_scores(row, texts, scores);
+    int ignored, best = model_scores(row, texts, scores, informed ? informed : &ignored);
+    if (!out) return best;
     for (int k = 0; k < MODEL_CLASSES; k++) total += out[k] = best < 0 ? NAN : expf((float)(scores[k] - scores[best]));
     for (int k = 0; k < MODEL_CLASSES; k++) out[k] /= total;
     return best;
+}
+
+// Like `predict`, but MODEL_UNSURE where the class is less probable, or the row gave no evidence.
+// Pass NULL for the row of a model that reads only text, and for the texts of one that reads none.
+static inline int model_predict_sure(const MODEL_CELL *row, const char *const *texts, float min_confidence) {
+    float p[MODEL_CLASSES];
+    int informed, best = model_answer(row, texts, p, &informed);
+    return best < 0 || (informed && p[best] >= min_confidence - 1e-6f) ? best : MODEL_UNSURE;
 }
 
 // Each `predict` gives the class's index, or -1 if the row is bad or rules out every class.
 // Each `predict_proba` gives the same, and fills `out` with the probabilities, or with NaN.
 
 static inline int model_predict(const MODEL_CELL row[MODEL_COLUMNS]) { //: tables counts
-    model_real scores[MODEL_CLASSES];
-    return model_scores(row, 0, scores);
+    return model_answer(row, 0, 0, 0);
 }
 
 static inline int model_predict_proba(const MODEL_CELL row[MODEL_COLUMNS], float out[MODEL_CLASSES]) { //: tables counts
-    return model_answer(row, 0, out);
+    return model_answer(row, 0, out, 0);
 }
 
-static inline int model_predict_with_texts(const MODEL_CELL row[MODEL_COLUMNS], const char *const *texts) { //: text_columns
-    model_real scores[MODEL_CLASSES];
-    return model_scores(row, texts, scores);
+static inline int model_predict_with_texts(const MODEL_CELL *row, const char *const *texts) { //: text_columns
+    return model_answer(row, texts, 0, 0);
 }
 
-static inline int model_predict_proba_with_texts( //: text_columns
-    const MODEL_CELL row[MODEL_COLUMNS], const char *const *texts, float out[MODEL_CLASSES]) {
-    return model_answer(row, texts, out);
+static inline int model_predict_proba_with_texts(const MODEL_CELL *row, const char *const *texts, float *out) { //: text_columns
+    return model_answer(row, texts, out, 0);
 }
 
 static inline int model_predict_text(const char *text) { //: messages lone_text
-    model_real scores[MODEL_CLASSES];
-    return model_scores(0, &text, scores);
+    return model_answer(0, &text, 0, 0);
 }
 
 static inline int model_predict_proba_text(const char *text, float out[MODEL_CLASSES]) { //: messages lone_text
-    return model_answer(0, &text, out);
+    return model_answer(0, &text, out, 0);
 }
 
 // A class's label as UTF-8, or NULL if there is no such class.

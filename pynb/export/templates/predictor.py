@@ -6,18 +6,16 @@
 # ---- Code
 from math import exp
 
-try:  #: texts
+try:  #: composing
     from unicodedata import normalize
-except ImportError:  #: texts
+except ImportError:  #: composing
     normalize = None  # MicroPython must be given composed text.
 
 INF = float("inf")
 # ---- The model's data replaces this sample
-CLASSES, COLUMNS, START = ["only"], ("x",), (0.0,)
-CURVES = TWINS = CLIPPED = BINS = CATEGORIES = GAPS = COUNTS = REQUIRED = TEXTS = ()
-THRESHOLD, SHORTEST, LONGEST, GLUE = 0.0, 1, 1, " "
-FOLDS, ASCII_ROLES = (), "g" * 128
-ROLES = ((0,), ("1114112g",))
+CLASSES, COLUMNS, THRESHOLD, SHORTEST, LONGEST, GLUE = ["only"], ("x",), 0.0, 1, 1, " "
+START = CURVES = CLIPS = BINS = CATEGORIES = GAPS = COUNTS = REQUIRED = TEXTS = SHARED = OWN = ()
+STARTS, ROLES, FOLDS = (0,), ("1114112g",), ((), (), ())
 # ---- Code
 
 
@@ -25,7 +23,7 @@ def _bad(column, value, problem):  #: categories counts
     return ValueError("column %r: %r is not %s" % (column, value, problem))
 
 
-def _number(row, column):  #: curves twins clipped bins
+def _number(row, column):  #: curves bins
     x = row[column]
     if isinstance(x, (str, bytes)) or x in (INF, -INF):
         raise ValueError("column %r: %r is not a finite number" % (COLUMNS[column], x))
@@ -50,9 +48,11 @@ def _in_order(row):  #: names
     return [row.get(name) for name in COLUMNS]
 
 
-def _add(scores, logs, times=1):  #: clipped bins categories counts texts
-    for k, log in enumerate(logs):
+# The result is whether that was evidence.
+def _add(scores, logs, times=1):
+    for k, log in enumerate(logs or ()):
         scores[k] += times * log
+    return logs is not None
 
 
 # How many are below x.
@@ -67,29 +67,6 @@ def _rank(rising, x):  #: bins texts
     return low
 
 
-# Far out, equally wide curves give huge z * z that must cancel exactly.
-def _log_ratio(x, curve, other):  #: twins
-    z, other_z = (x - curve[0]) * curve[1], (x - other[0]) * other[1]
-    gap = (other[0] - curve[0]) * curve[1] if curve[1] == other[1] else z - other_z
-    if z * z == other_z * other_z == INF:
-        return float("nan")
-    return curve[2] - other[2] - gap * (z + other_z)
-
-
-def _against_best(scores, row):  #: twins
-    cells = [(_number(row, column), curves) for column, curves in TWINS]
-
-    def odds(k, other):
-        ratios = [_log_ratio(x, curves[k], curves[other]) for x, curves in cells if x is not None]
-        return scores[k] - scores[other] + sum(ratios)
-
-    best = scores.index(max(scores))
-    for k in range(len(scores)):
-        if odds(k, best) > 0:
-            best = k
-    return [odds(k, best) for k in range(len(scores))]
-
-
 _POSITIONS = {name: column for column, name in enumerate(COLUMNS)}  #: counts
 
 
@@ -101,7 +78,7 @@ def _add_counts(scores, row):  #: counts
         raise ValueError("a row must list %d cells" % len(COLUMNS))
     else:
         cells = zip(COLUMNS, row)
-    present = set()  #: required_counts
+    informed, present = False, set()
     for name, x in cells:
         if not isinstance(name, int):  #: positions
             raise _bad(name, name, "a position")
@@ -112,54 +89,59 @@ def _add_counts(scores, row):  #: counts
         if x not in (0, 1):  #: zero_or_one
             raise _bad(name, x, "0 or 1")
         x = x > THRESHOLD  #: presence
-        if x and name in _POSITIONS:
-            _add(scores, COUNTS[_POSITIONS[name]], float(x))
-            present.add(_POSITIONS[name])  #: required_counts
+        if x:
+            present.add(name)
+            informed |= name in _POSITIONS and _add(scores, COUNTS[_POSITIONS[name]], float(x))
     for column, k in REQUIRED:  #: required_counts
-        if column not in present:
+        if COLUMNS[column] not in present:
             scores[k] = -INF
+    informed |= not present  #: presence
+    return informed
 
 
-# The runs "48g10L" say that 48 characters are of kind g, and the next 10 of kind L.
+# The runs "48g10L" say that 48 characters have the role g, and the next 10 the role L.
 def _role(char):  #: texts
-    line = _rank(ROLES[0], ord(char) + 1) - 1
-    ahead, length = ord(char) - ROLES[0][line], 0
-    for kind in ROLES[1][line]:
-        if kind <= "9":
-            length = 10 * length + ord(kind) - 48
+    line = _rank(STARTS, ord(char) + 1) - 1
+    ahead, length = ord(char) - STARTS[line], 0
+    for role in ROLES[line]:
+        if role <= "9":
+            length = 10 * length + ord(role) - 48
         elif ahead < (length or 1):
-            return kind
+            return role
         else:
             ahead, length = ahead - (length or 1), 0
 
 
+_ASCII_ROLES = "".join([_role(chr(code)) for code in range(128)])  #: words
+
+
 # Each range of FOLDS that holds a character gives one character of its plain form.
 def _plain(char):  #: texts
-    form = [chr(ord(char) - first + to) for first, last, to in FOLDS if first <= ord(char) <= last]
+    code, (firsts, lasts, tos) = ord(char), FOLDS
+    form = [chr(code - firsts[j] + tos[j]) for j in range(_rank(lasts, code), _rank(firsts, code + 1))]
     return "".join(form) or ("" if _role(char) == "i" else char)
 
 
 def _folded(text):  #: texts
-    text = normalize("NFC", text) if normalize else text
+    text = normalize("NFC", text) if normalize else text  #: composing
+    text = text.lower()  #: pattern
+    if "\u03a3" in text:  #: sigma
+        raise ValueError("MicroPython cannot lower-case a capital sigma")
     text = "".join([char.lower() if char < "\x80" else _plain(char) for char in text])
-    return normalize("NFC", text) if normalize else text
+    text = normalize("NFC", text) if normalize else text  #: composing
+    return text
 
 
 def _characters(text):  #: characters
-    units = []
-    for char in text:
-        if _role(char) != "g":
-            units.append(char)
-        elif units[-1:] != [" "]:
-            units.append(" ")
-    return units
+    units = [" " if _role(char) == "g" else char for char in text]
+    return [unit for unit, before in zip(units, [""] + units) if unit != " " or before != " "]
 
 
 # Roles: gap, invisible, keycap, joiner, mark; Letter, Alone, Unspaced script, Emoji, half a Flag.
 def _words(text):  #: words
     words, chars, word, previous, joiner = [], [], "g", " ", ""
     for char in text + " ":
-        role = ASCII_ROLES[ord(char)] if char < "\x80" else _role(char)
+        role = _ASCII_ROLES[ord(char)] if char < "\x80" else _role(char)
         if role == "j":
             joiner = char
             continue
@@ -181,6 +163,7 @@ def _words(text):  #: words
         if word != "g":
             chars.append(char)
         previous, joiner = char, ""
+    words = [word for word in words if len(word) > 1]  #: pattern
     return words
 
 
@@ -198,78 +181,99 @@ def _ngrams(units):  #: ngrams
     return [GLUE.join(units[start : start + n]) for n in sizes for start in range(len(units) - n + 1)]
 
 
-# Each of the sorted lines lists tokens, with what they add to each class.
+def _log(billionths):  #: texts
+    return -INF if billionths == "-" else int(billionths, 36) / 1e9
+
+
+# The sorted lines give each token's place in OWN, which has 16 to a line. There it names a line of SHARED,
+# then the classes whose logs differ from those, each with its own.
 def _look_up(lines, token):  #: texts
     key = "\n" + token.replace("\r", "\rr").replace("\n", "\rn").replace("\t", "\rt") + "\t"
     pieces = lines[_rank(lines, key + "~") - 1].split(key)
-    return pieces[1].split("\n")[0] if len(pieces) > 1 else None
+    if len(pieces) > 1:
+        place = int(pieces[1].split("\n")[0])
+        own = OWN[place // 16].split(",")[place % 16].split()
+        logs = SHARED[int(own[0])].split()
+        for at in range(1, len(own), 2):
+            logs[int(own[at])] = own[at + 1]
+        return logs
 
 
-# A row of one cell is the message in it, unless that is a known token.
-def _add_text(scores, message, lines, required):  #: texts
-    if isinstance(message, (list, tuple)) and [type(cell) for cell in message] == [str]:  #: messages
-        message = message if _look_up(lines, message[0]) else message[0]  #: words
-        message = message[0]  #: characters
+def _add_text(scores, message, lines):  #: texts
+    if isinstance(message, (list, tuple)) and len(message) == 1:  #: one_cell
+        message = message[0]
     tokens = _units(message)
     tokens = _ngrams(tokens)  #: ngrams
     tokens = set(tokens)  #: once
-    found = list(filter(None, [_look_up(lines, token) for token in tokens]))
-    for logs in found:
-        _add(scores, map(float, logs.split()))  #: undamped
-        _add(scores, map(float, logs.split()), len(found) ** -0.5)  #: damped
-    for token, k in required:  #: required_words
+    sums, known = [0.0] * len(scores), 0
+    for token in tokens:
+        logs = _look_up(lines, token)
+        known += _add(sums, logs and map(_log, logs))
+    sums = [each / (known or 1) ** 0.5 for each in sums]  #: damped
+    for token, k in REQUIRED:  #: required_words
         if token not in tokens:
-            scores[k] = -INF
+            sums[k] = -INF
+    _add(scores, sums)
+    return known > 0
 
 
-def _proba(row):
+# The probabilities, and whether the row gave any evidence.
+def _answer(row):
     row = [row] if isinstance(row, str) else row  #: lone_text
     row = _in_order(_as_dict(row))  #: names
     if isinstance(row, (str, dict)) or len(row) != len(COLUMNS):  #: tables
         raise ValueError("a row must list %d cells" % len(COLUMNS))
-    scores = list(START)
+    scores, informed = list(START or [0.0] * len(CLASSES)), False
     for column, curves in CURVES:  #: curves
         x = _number(row, column)
         if x is not None:
-            for k, (mean, scale, peak) in enumerate(curves):
-                z = (x - mean) * scale
-                scores[k] += peak - z * z
-    for column, curves, clip, low, high in CLIPPED:  #: clipped
-        x = _number(row, column)
-        if x is not None:
-            x = min(max(x, low), high)
+            low, high, clip = CLIPS[column]  #: clipped
+            x = min(max(x, low), high)  #: clipped
             logs = [peak - (x - mean) * scale * ((x - mean) * scale) for mean, scale, peak in curves]
-            best = max(logs)
-            _add(scores, [max(log - best, -clip) for log in logs])
+            best = max(logs)  #: clipped
+            logs = [max(log - best, -clip) for log in logs]  #: clipped
+            informed |= _add(scores, logs)
     for column, edges, logs in BINS:  #: bins
         x = _number(row, column)
-        if x is not None:
-            _add(scores, logs[_rank(edges, x)])
+        informed |= x is not None and _add(scores, logs[_rank(edges, x)])
     for column, sort, logs, unseen in CATEGORIES:  #: categories
         x = row[column]
         if x is not None and x == x:
             if sort and x not in logs and not isinstance(x, tuple) and isinstance(x, str) != (sort == "text"):
                 raise _bad(COLUMNS[column], x, "like the categories, which are " + sort)
-            _add(scores, logs.get(x, unseen))
-    _add_counts(scores, row)  #: counts
-    _add_text(scores, row, TEXTS[0][1], TEXTS[0][2])  #: messages
-    for column, lines, required in TEXTS:  #: text_columns
+            informed |= _add(scores, logs.get(x, unseen))
+    informed = _add_counts(scores, row)  #: counts
+    informed = _add_text(scores, row, TEXTS[0][1])  #: messages
+    for column, lines in TEXTS:  #: text_columns
         if row[column] is not None and row[column] == row[column]:
-            _add_text(scores, row[column], lines, required)
-    scores = _against_best(scores, row)  #: twins
+            informed |= _add_text(scores, row[column], lines)
     best = max(scores)
+    if best < -1e8 and sum([score >= best * (1 + 1e-11) - 20 for score in scores]) > 1:  #: unclipped
+        raise ValueError("the row is too far from every class to tell them apart")
     odds = [exp(score - best) for score in scores]
     total = sum(odds)
     if total != total:
         raise ValueError("the row rules out every class")
-    return [each / total for each in odds]
+    return [each / total for each in odds], informed
+
+
+def _answers(rows):
+    if isinstance(rows, (str, dict)) or hasattr(rows, "columns"):  #: messages lone_text
+        raise ValueError("give a list of messages")
+    return map(_answer, rows)
 
 
 def predict_proba(rows):
-    if isinstance(rows, (str, dict)) or hasattr(rows, "columns"):  #: messages lone_text
-        raise ValueError("give a list of messages")
-    return [_proba(row) for row in rows]
+    return [p for p, _ in _answers(rows)]
 
 
-def predict(rows):
-    return [CLASSES[p.index(max(p))] for p in predict_proba(rows)]
+# Given min_confidence, a label is None where its probability is lower, or the row gave no evidence.
+def predict(rows, min_confidence=None):
+    if not 0 <= (min_confidence or 0) <= 1:
+        raise ValueError("min_confidence must be from 0 to 1")
+    labels = []
+    for p, informed in _answers(rows):
+        best = max(p)
+        sure = min_confidence is None or informed and best >= min_confidence - 1e-8
+        labels.append(CLASSES[[x >= best - 1e-8 for x in p].index(True)] if sure else None)
+    return labels

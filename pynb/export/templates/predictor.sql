@@ -22,48 +22,46 @@ SELECT t.*,
     $results
 -- The steps below score one row of t. Their answer is a JSON array: the best class, then the probabilities.
 FROM $table AS t LEFT JOIN json_each(json((
-    -- A missing cell is NULL. A bad one leaves no row to score.
+    -- A missing cell is NULL. SQLite runs what is between a comment's first end and a double dash, and the
+    -- other databases what follows its second end, so keep the comments.
     WITH cells AS MATERIALIZED (
         SELECT
             $cells
-        WHERE $checks
+        FROM (
+            SELECT $given
+        ) AS given
     ),
+    -- A bad cell leaves no row to score.
     scores AS MATERIALIZED (
         SELECT k,
             $heights, --: clipped
-            $twin_cells, --: twins
-            $twin_heights AS rough, --: twins
             $terms AS score
         FROM cells CROSS JOIN pynb_classes
+        WHERE $checks
     ),
     -- No one curve puts a class far behind the best.
     clipped AS MATERIALIZED ( --: clipped
         SELECT k,
-            $twin_names, rough, --: twins
             $clipped_terms AS score
         FROM scores
     ),
-    -- Far out, equally wide curves give huge squares that must cancel. So these go against the leading class b.
-    twins AS MATERIALIZED ( --: twins
-        SELECT s.k,
-            $log_ratios AS score
-        FROM (
-            SELECT *, first_value(k) OVER w AS leader, first_value(score) OVER w AS lead_score
-            FROM $before_twins WINDOW w AS (ORDER BY score + rough DESC)
-        ) AS s JOIN pynb_classes AS c ON c.k = s.k JOIN pynb_classes AS b ON b.k = leader
-        WHERE lead_score > -1e299
-    ),
     shares AS (
-        SELECT k, best, CASE WHEN score - best > -600 THEN exp(score - best) ELSE 0 END AS odds
+        SELECT k, best, score, CASE WHEN score - best > -600 THEN exp(score - best) ELSE 0 END AS odds
         FROM (SELECT k, score, max(score) OVER () AS best FROM $last) AS s
         WHERE best > -1e299
     )
     -- There is no answer where rounding could have decided it.
-    SELECT '{"answer": [' || CASE WHEN abs(max(best)) < 1e10 OR sum(odds) = 1 THEN
+    SELECT '{"answer": [' || CASE WHEN max(best) > -1e8
+        OR sum(CASE WHEN score >= best * (1 + 1e-11) - 20 THEN 1 END) = 1 THEN
         min(CASE WHEN odds > 1 - 1e-12 THEN k END)
         || $probabilities
     ELSE '' END || ']}'
     FROM shares
 ))) AS answer ON TRUE
+-- If t has such a column already, its name is ambiguous here, as old answers could pass for the new.
+CROSS JOIN (
+    SELECT $new_names
+) AS drop_the_old_answers_first
+WHERE $only_new
 -- Without this, the threads of DuckDB would mix the rows.
 ORDER BY row_number() OVER ()

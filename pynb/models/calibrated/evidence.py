@@ -278,7 +278,9 @@ class WordEvidence(Evidence):
 
     def parts(self) -> list[Part]:
         logs = {word: self.weighted(word) for word in self.plain.known}
-        return [Words(self.key, self.plain.tokenizer, logs, once=True, damped=True)]
+        return [
+            Words(self.key, self.plain.tokenizer, logs, self.plain.counts_by_key(), once=True, damped=True)
+        ]
 
 
 def damped(words: list[str], logs_of: Callable[[str], Logs | None]) -> list[float]:
