@@ -16,16 +16,8 @@ from .table.reading import Reading
 from .table.schema import schema_of
 
 # Each model, and the columns that it takes. The first is the default.
-MODELS: dict[str, type[Column]] = {
-    "calibrated": Column,
-    "mixed": Column,
-    "gaussian": Numbers,
-    "categorical": Categories,
-    "multinomial": Numbers,
-    "bernoulli": Numbers,
-    "complement": Numbers,
-    "text": Text,
-}
+MODELS: dict[str, type[Column]] = {"calibrated": Column, "mixed": Column, "categorical": Categories}
+MODELS |= dict.fromkeys(["gaussian", "multinomial", "bernoulli", "complement"], Numbers) | {"text": Text}
 DEFAULT = next(iter(MODELS))
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None, "null": None}
 

@@ -41,7 +41,7 @@ def tables(result: Evaluation, labels: Sequence[str]) -> Iterator[tuple[str, lis
     figures = result.figures
     if rarer := figures["rarer_class"]:
         rows = [_row(f"{p:.0%} or more", rest) for p, *rest in map(dict.values, figures["thresholds"])]
-        yield f"Finding {rarer}", [[f"if P({shorten(rarer, 16)}) is", "precision", "recall", "rows"], *rows]
+        yield "The rarer class", [[f"if P({shorten(rarer, 16)}) is", "precision", "recall", "rows"], *rows]
     rows = [_row(f"{p:.0%} sure", rest) for p, *rest in map(dict.values, figures["confidence"])]
     yield "If you act only when it is sure", [["when at least", "it is right", "share of rows"], *rows]
     rows = [_row(shorten(label), figures["by_class"][label].values()) for label in labels]

@@ -14,7 +14,7 @@ import pytest
 import pynb
 from pynb.cli import main, output
 from tests.cli.conftest import PENGUINS
-from tests.support import ROOT, program
+from tests.support import ROOT, program, slow
 
 TABLE = "x,y\n" + "1,a\n2,a\n3,b\n4,b\n" * 3
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, pipes and links")
@@ -59,7 +59,7 @@ def test_so_does_one_on_windows(shell, monkeypatch):
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/{}"])
+@pytest.mark.parametrize("name", ["/dev/stdout", pytest.param("/dev/fd/{}", marks=slow)])
 def test_a_log_that_the_shell_opened_is_added_to(shell, name):
     shell.train(TABLE)
     with open(shell.file("earlier\n", "log"), "a") as log:
@@ -155,8 +155,14 @@ def test_progress_shows_only_on_a_terminal_and_is_wiped(shell, monkeypatch, term
     assert terminal or not shell.err
 
 
+@slow
 @pytest.mark.parametrize(
-    "command", ["train table.csv --model mixed -o out.json", "predict model.json table.csv -o out.csv"]
+    "command",
+    [
+        "train table.csv --model mixed -o out.json",
+        "train table.csv -o out.json",
+        "predict model.json table.csv -o out.csv",
+    ],
 )
 def test_memory_does_not_grow_with_the_rows(shell, command):
     def peak(rows):

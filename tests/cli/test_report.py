@@ -10,7 +10,7 @@ import pytest
 
 from pynb.cli.report import charts
 from tests.cli.conftest import PENGUINS
-from tests.support import program, real_file
+from tests.support import program, real_file, slow
 
 MARKUP = "</title><img src=x>'><script>alert(1)</script>"
 
@@ -99,15 +99,15 @@ def test_the_lines_below_a_column_are_the_models_probabilities(shell, monkeypatc
 
 
 def test_the_bars_are_the_columns_importance(shell):
-    text = penguins(shell)
-    importance = shell.evaluate("table.csv", "--target", "species")["importance"]
+    text = page(shell, "x,c,y\n" + "1,p,a\n2,q,a\n5,q,b\n7,q,b\n" * 5)
+    importance = shell.evaluate("table.csv")["importance"]
     bars = re.findall(r"<span>(\w+)</span><span>([\d.]+)<", text)
     assert bars == [(name, f"{effect:.2f}") for name, effect in importance.items()]
 
 
 def test_a_section_with_nothing_to_show_is_left_out(shell):
-    headings = re.findall("<h2>(.*?)<", page(shell, "x,y\n" + "red,a\nblue,b\n" * 8))
-    assert len(set(re.findall("<h2>(.*?)<", penguins(shell))) - set(headings)) == 2
+    text = page(shell, "x,y\n" + "red,a\nblue,b\n" * 8)
+    assert "Telling" in text and "Numbers" not in text and "naive" not in text
 
 
 def test_the_reliability_chart_by_hand(shell):
@@ -136,6 +136,7 @@ def test_users_text_stays_text(shell):
     ],
     ids=str,
 )
+@slow
 def test_awkward_columns_are_drawn_or_left_out(shell, cells):
     rows = [f"{cells[i % len(cells)]},{i % 5}.5,k{i % 12}\n" for i in range(120)]
     text = page(shell, "x,z,y\n" + "".join(rows))
@@ -161,6 +162,7 @@ def luminance(colour):
 
 
 @pytest.mark.parametrize("scheme", ["dark", "light"])
+@slow
 def test_the_page_is_legible_on_a_phone(shell, scheme, tmp_path):
     page(shell, PENGUINS.read_text().replace("Adelie", "Adelie" * 20), "--target", "species")
     flags = (

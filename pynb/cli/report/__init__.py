@@ -11,6 +11,7 @@ import random
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from statistics import NormalDist
 from string import Template
 from typing import Any
 
@@ -20,7 +21,7 @@ from ..table.reading import LEAST_COUNT
 from ..wording import headline, summary, tables
 from . import charts
 from .charts import text
-from .findings import Bell, bell_of, most_correlated, reliability, telling
+from .findings import bell_of, most_correlated, reliability, telling
 
 # What a page can show and stay legible. It says when it leaves something out.
 MOST_TABULATED, MOST_COLOURS, MOST_COLUMNS, MOST_FEATURES, MOST_BARS = 30, 8, 48, 8, 12
@@ -30,15 +31,15 @@ ROWS_SAMPLED, ROWS_PLOTTED, ROWS_OF_A_CLASS = 5_000, 1_000, 500
 def report(result: Evaluation) -> str:
     pictures, tabulated = _Pictures(result), _largest(result, MOST_TABULATED)
     tiles = (f"<div class=card><h3>{a}</h3><b>{b}</b><p>{text(c)}</div>" for a, b, c in headline(result))
-    *trust, by_class = (_card(title, _table(rows)) for title, rows in tables(result, tabulated))
+    trust, *others = (_card(title, _table(rows)) for title, rows in tables(result, tabulated))
     effects = [(name, effect, f"{effect:.2f}") for name, effect in result.figures["importance"].items()]
     drivers = _card("Mean effect on the log odds", _bars(7, effects[:MOST_BARS]))
     dots = _card("Confidence against accuracy", charts.reliability(reliability(result.confidences)))
     page = Template((pkgutil.get_data(__name__, "page.html") or b"").decode()).substitute(
         title=text(f"Predicting {result.reading.target.name} in {result.reading.table.source.name}"),
         tiles="".join(tiles),
-        trust="".join([drivers, dots, *trust]),
-        tables=by_class + _card("Confusion matrix", _confusion(result, tabulated)),
+        trust=drivers + dots + trust,
+        tables="".join(others) + _card("Confusion matrix", _confusion(result, tabulated)),
         numbers="".join(pictures.numbers()),
         telling="".join(pictures.telling()),
         correlation=pictures.correlation(),
@@ -73,7 +74,7 @@ class _Pictures:
         parts = self.model._tables().parts if self.values else []
         for j, values in self.values.items():
             curves = [part for part in parts if isinstance(part, Curves) and part.column == j and part.weight]
-            bells = [Bell(part.means[k], part.deviations[k]) for part in curves for k in self.drawn]
+            bells = [NormalDist(part.means[k], part.deviations[k]) for part in curves for k in self.drawn]
             edges = [x for part in parts if isinstance(part, Bins) and part.column == j for x in part.edges]
             name = self.features[j].name
             yield _card(name, charts.column(name, values, bells, edges, partial(self._chances, j)))

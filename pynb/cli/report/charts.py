@@ -6,11 +6,11 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
-from typing import NamedTuple
+from statistics import NormalDist
+from typing import Any, NamedTuple
 
 from ...classifier.explanation import printable
 from ..output import shorten
-from .findings import Bell
 
 WIDTH, BINS, CURVE_STEPS = 340, 30, 100
 Table = Sequence[Sequence[float]]  # By class.
@@ -46,7 +46,7 @@ def text(value: object, length: int = 400) -> str:
     return escape(printable(shorten(str(value), length)))
 
 
-def column(name: str, values: Table, bells: Sequence[Bell], edges: Sequence[float], chances: Chances) -> str:
+def column(name: str, values: Table, bells: list[NormalDist], edges: list[float], chances: Chances) -> str:
     """Each class's bell over the histogram of its values, and below them its chances, which jump at edges."""
     every = [value for each in values for value in each]
     low, span = min(every), max(every) - min(every)
@@ -58,8 +58,8 @@ def column(name: str, values: Table, bells: Sequence[Bell], edges: Sequence[floa
     bins = [Counter((value - left) // width for value in each) for each in values]
     histograms = [{i: n / len(each) / width for i, n in own.items()} for own, each in zip(bins, values)]
     tallest = max(height for histogram in histograms for height in histogram.values())
-    peak = max((bell.log_density(bell.mean) for bell in bells), default=-math.inf)
-    y, strip = Axis(0, max(tallest, math.exp(min(peak, math.log(3 * tallest)))), 120, 6), Axis(0, 1, 182, 130)
+    peak = max((bell.pdf(bell.mean) for bell in bells), default=0)
+    y, strip = Axis(0, max(tallest, min(peak, 3 * tallest)), 120, 6), Axis(0, 1, 182, 130)
     steps = [x.low + (x.high - x.low) * i / CURVE_STEPS for i in range(CURVE_STEPS + 1)]
     shapes = []
     for colour, histogram in enumerate(histograms):
@@ -68,7 +68,7 @@ def column(name: str, values: Table, bells: Sequence[Bell], edges: Sequence[floa
         shapes.append(f'<path class="bars c{colour}" d="{path}"/>')
     for colour, bell in enumerate(bells):
         at = sorted([bell.mean, *steps])
-        heights = [math.exp(min(bell.log_density(step), math.log(2 * y.high))) for step in at]
+        heights = [min(bell.pdf(step), 2 * y.high) for step in at]
         shapes.append(_line(f"curve c{colour}", map(x.pixel, at), map(y.pixel, heights)))
     at = sorted([*steps, *edges, *(math.nextafter(edge, math.inf) for edge in edges)])
     grid = "".join(f"M{x.start} {strip.pixel(share)}H{x.end}" for share in (0.5, 1))
@@ -92,14 +92,14 @@ def reliability(groups: Sequence[tuple[float, float, int]]) -> str:
     return _svg("Accuracy against confidence", 240, [*shapes, *_frame(x, y, ticks, ["sure", "right"])])
 
 
-def scatter(names: list[str], points: list[tuple[int, float, float]], bells: list[list[Bell]]) -> str:
+def scatter(names: list[str], points: list[Any], bells: list[list[NormalDist]]) -> str:
     """Points as (class, x, y), under the upright ellipse that the model draws round each class."""
     _, xs, ys = zip(*points)
     x, y = _padded(min(xs), max(xs), 56, WIDTH - 8), _padded(min(ys), max(ys), 224, 6)
     shapes = [f'<circle class="c{k}" cx="{x.pixel(a)}" cy="{y.pixel(b)}" r="1.8"/>' for k, a, b in points]
     for k, (across, up) in enumerate(zip(*bells)):
         centre = f'cx="{x.pixel(across.mean)}" cy="{y.pixel(up.mean)}"'
-        radii = f'rx="{x.length(2 * across.deviation)}" ry="{y.length(2 * up.deviation)}"'
+        radii = f'rx="{x.length(2 * across.stdev)}" ry="{y.length(2 * up.stdev)}"'
         shapes.append(f'<ellipse class="curve c{k}" {centre} {radii}/>')
     margin = f'<path class="margin" d="M0 0H{x.start}V{y.start}H{WIDTH}V264H0z"/>'  # Trims the ellipses.
     frame = _frame(x, y, [x.ticks(), y.ticks()], names)

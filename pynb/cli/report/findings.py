@@ -7,26 +7,17 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 from operator import mul
-from statistics import fmean
-from typing import Any, NamedTuple
+from statistics import NormalDist, fmean
+from typing import Any
 
 from ...classifier import Classifier
 
 LEAST_ROWS, LEAST_SHARE = 5, 0.02  # Of its class, for a feature to be more than an accident.
 
 
-class Bell(NamedTuple):
-    mean: float
-    deviation: float
-
-    def log_density(self, x: float) -> float:
-        z = min(abs(x - self.mean) / self.deviation, 1e100)
-        return -z * z / 2 - math.log(self.deviation * math.sqrt(math.tau))
-
-
-def bell_of(values: Sequence[float]) -> Bell:
+def bell_of(values: Sequence[float]) -> NormalDist:
     mean = fmean(values or [0])
-    return Bell(mean, math.dist(values, [mean] * len(values)) / math.sqrt(len(values) or 1))
+    return NormalDist(mean, math.dist(values, [mean] * len(values)) / math.sqrt(len(values) or 1))
 
 
 def telling(model: Classifier, label: str, rows: Sequence[Any]) -> list[tuple[Any, float]]:
@@ -40,14 +31,17 @@ def telling(model: Classifier, label: str, rows: Sequence[Any]) -> list[tuple[An
     return [(key, log) for key, log in model.top_features(label, 10**9) if counts[key] >= least and log > 0.1]
 
 
-def most_correlated(rows: Sequence[tuple[int, Any]], bells: dict[int, list[Bell]]) -> tuple[float, int, int]:
-    """The strongest correlation within classes, and its two columns. `bells` are by column and class."""
+def most_correlated(rows: list[Any], bells: dict[int, list[NormalDist]]) -> tuple[float, int, int]:
+    """The strongest correlation within classes, and its two columns.
+
+    A row comes after its class's number, and `bells` are by column and class.
+    """
     # In deviations from the mean of the row's own class. A missing value counts for nothing.
     residuals, squares, present = {}, {}, {}
     for j in bells:
         cells = [(bells[j][k], row[j]) for k, row in rows]
-        present[j] = [x is not None and bell.deviation > 0 for bell, x in cells]
-        residuals[j] = [has and (x - bell.mean) / bell.deviation for has, (bell, x) in zip(present[j], cells)]
+        present[j] = [x is not None and bell.stdev > 0 for bell, x in cells]
+        residuals[j] = [has and (x - bell.mean) / bell.stdev for has, (bell, x) in zip(present[j], cells)]
         squares[j] = [z * z for z in residuals[j]]
     found = [(0.0, 0, 0)]
     for a, b in combinations(sorted(bells), 2):

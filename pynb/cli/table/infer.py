@@ -97,7 +97,8 @@ def learn(table: Table, schema: Schema, profiles: Profiles) -> None:
     lone = [line for line, cells in table.ends if sizes[target.known.get(cells[at])] == 1]
     if lone and profiles[at].size > 4:
         witnesses = {j: profile.witness(j, least=2) for j, profile in profiles.items()}
-        columns = [*schema.columns, witnesses.pop(at)]  # Classes such as 0 and 1 get added up too.
+        # Classes such as 0 and 1 get added up too.
+        columns = [*schema.columns, *[witnesses.pop(at)] * (not profiles[at].units)]
         if table.has_header and table.ends[0][0] in lone:
             _check_second_header(table, list(witnesses.values()))
         _check_totals(table, [column for column in columns if type(column) is Numbers], lone)

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, repeat, tee
+from itertools import accumulate, chain, repeat, takewhile, tee
 
 from ...errors import PynbError, shown
 from .cells import is_number, shape
@@ -97,15 +97,10 @@ class Splitter:
         return list(map(str.strip, cells)) if len(cells) > 1 or line.strip() else []
 
     def _long_row(self, line: str, below: Lines) -> list[str]:
-        def feed() -> Iterator[str]:
-            size = 0
-            for _, each in chain([(0, line)], below):
-                if (size := size + len(each) + 1) > MAX_ROW_CHARACTERS + 1:
-                    return
-                yield each + "\n"
-
-        # Unless its quotes are exact, it may have swallowed other rows.
-        return next(self.reader(feed(), strict=True))
+        """Unless its quotes are exact, it may have swallowed other rows."""
+        lines, again = tee(f"{each}\n" for _, each in chain([(0, line)], below))
+        sizes = takewhile(lambda size: size <= MAX_ROW_CHARACTERS + 1, accumulate(map(len, again)))
+        return next(self.reader((each for _, each in zip(sizes, lines)), strict=True))
 
     def _is_character(self, line: str, below: Lines) -> bool:
         """Many tab-separated files quote nothing. There a quote does not close, or encloses whole rows."""

@@ -33,8 +33,7 @@ def from_r(delimiter):
     )
 
 
-def learned(shell, content, *options):
-    model = shell.learned(content, *options)
+def estimates(model):
     return model.classes_, model.class_count_, model.theta_, model.var_, model.categories_
 
 
@@ -80,11 +79,21 @@ SAME_AS_CLEAN = {
 }
 
 
+@pytest.fixture(scope="module")
+def clean():
+    """What the table teaches when Python reads it."""
+    numbers = [2, 3, 4, 5, 7]
+    rows = [
+        [None if x == "NA" else float(x) if j in numbers else x for j, x in enumerate(row)]
+        for row in CELLS[1:]
+    ]
+    return estimates(pynb.MixedNB().fit([row[1:] for row in rows], [row[0] for row in rows]))
+
+
 @pytest.mark.parametrize("variant", SAME_AS_CLEAN)
-def test_the_same_model_as_from_a_clean_file(shell, variant):
+def test_the_same_model_as_from_a_clean_file(shell, clean, variant):
     assert SAME_AS_CLEAN[variant] != CLEAN
-    options = "--target", "species"
-    assert learned(shell, SAME_AS_CLEAN[variant], *options) == learned(shell, CLEAN, *options)
+    assert estimates(shell.learned(SAME_AS_CLEAN[variant], "--target", "species")) == clean
 
 
 @pytest.mark.parametrize(
@@ -101,8 +110,8 @@ def test_the_same_model_as_from_a_clean_file(shell, variant):
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_no_header_and_layout_options(shell, content, options):
-    assert learned(shell, content, "--target", 1, *options) == learned(shell, CLEAN, "--target", 1)
+def test_no_header_and_layout_options(shell, clean, content, options):
+    assert estimates(shell.learned(content, "--target", 1, *options)) == clean
 
 
 @pytest.mark.parametrize(
@@ -130,8 +139,8 @@ def test_r_escapes_quotes_with_a_backslash(shell):
 
 
 def test_the_summary_says_what_the_first_row_was(shell):
-    assert "first row is data" in shell.run("evaluate", shell.file(BODY), "--target", 1)
-    assert "the header, below 1 title row" in shell.run("evaluate", shell.file("Hi\n" + CLEAN), "--target", 1)
+    assert "first row is data" in shell.run("evaluate", shell.file(ROWS * 3))
+    assert "the header, below 1 title row" in shell.run("evaluate", shell.file("Hi\nx,y\n" + ROWS * 3))
 
 
 @pytest.mark.parametrize(
@@ -291,6 +300,7 @@ def test_only_a_lone_label_makes_a_row_no_example(shell):
         assert "line 7 is a row of totals" in shell.refusal(
             *command.split(), *["--folds=2"] * ("--test" in command)
         )
+    assert shell.learned("x,y\n" + "1,0\n2,1\n3,2\n4,3\n" * 9 + "5,other\n").classes_[-1] == "other"
     assert shell.learned("x,y\n7,c\n" + ROWS + "9,d\n").class_count_ == [2, 2, 1, 1]
 
 

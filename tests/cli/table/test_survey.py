@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import pynb
 from pynb.cli import main
 from pynb.cli.table.survey import MOST_VALUES, Profile, Survey
+from tests.support import ALL_TESTS, slow
 
 POOLS = [
     ["1", "2", "3.5", "-", "NA", "1.250"],
@@ -43,7 +44,7 @@ def outcome(rows):
     return json.dumps([model.metadata_, model.classes_, model.class_count_, model.categories_, means])
 
 
-@settings(max_examples=100)
+@settings(max_examples=100 if ALL_TESTS else 10)
 @given(st.lists(st.sampled_from(POOLS), min_size=1, max_size=3), st.integers(8, 60), st.integers(0, 999))
 def test_row_order_changes_nothing(pools, n_rows, seed):
     rng = random.Random(seed)
@@ -53,8 +54,19 @@ def test_row_order_changes_nothing(pools, n_rows, seed):
 
 
 @pytest.mark.parametrize("spelling", ["{}", "P{:07}", "{:x}-order", "{}.5"])
-@pytest.mark.parametrize("n_values", [3_001, 20_000])
+@pytest.mark.parametrize("n_values", [3_001, pytest.param(20_000, marks=slow)])
 def test_a_bounded_sample_tells_how_many_values_there_are(spelling, n_values):
     survey = Survey([spelling.format(i % n_values) for i in range(2 * n_values)])
     assert len(survey.counts) <= MOST_VALUES
     assert Profile(survey, frozenset()).n_values == pytest.approx(n_values, rel=0.07)
+
+
+@pytest.mark.parametrize("where", [0, 4_000])
+def test_a_measured_column_is_read_to_its_end(shell, where):
+    def content(odd):
+        cells = [f"{i}.5" for i in range(4_000)]
+        cells.insert(where, odd)
+        return "x,y\n" + "".join(f"{cell},{i % 2}\n" for i, cell in enumerate(cells))
+
+    assert f"line {where + 2}, column 'x'" in shell.refusal("evaluate", shell.file(content("5.5 DR")))
+    assert sum(shell.learned(content("NaN")).class_count_) == 4_001
