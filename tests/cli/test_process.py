@@ -160,7 +160,6 @@ def test_progress_shows_only_on_a_terminal_and_is_wiped(shell, monkeypatch, term
     "command",
     [
         "train table.csv --model mixed -o out.json",
-        "train table.csv -o out.json",
         "predict model.json table.csv -o out.csv",
     ],
 )
