@@ -22,8 +22,8 @@ COLUMN_FIELDS = ("name", "kind", "by_class")
 def training_data(training: Training) -> dict[str, Any]:
     classes = [{"label": label, "weight": training.weights[label]} for label in training.classes]
     columns = []
-    for column in map(training.columns.get, training.keys()):
-        if column and not column.is_empty():
+    for column in map(training.column, training.keys()):
+        if not column.is_empty():
             by_class = map(column.statistics.get, training.classes)
             saved = [None if each is None else column.save(each) for each in by_class]
             columns.append(dict(zip(COLUMN_FIELDS, (column.key, column.kind, saved)), **column.state()))
@@ -84,6 +84,7 @@ def restore(training: Training, data: dict[str, Any]) -> Training:
                 column.add(label, column.load(each, weight), journal)
         column.restore(saved)
         require(not saved, "unknown entries in a column", saved)
+    training.columns = {key: training.column(key) for key in training.keys()}
     return training
 
 

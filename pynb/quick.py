@@ -10,6 +10,7 @@ from itertools import repeat
 from math import dist, fsum, inf, isfinite
 from operator import add, mul
 from struct import unpack
+from weakref import proxy
 
 from .cells import flattened, plain_sum, sliced
 from .rows import Block
@@ -177,7 +178,7 @@ class Packs(dict):  # type: ignore[type-arg]
     """What each feature adds, packed on first use. Only known features are kept."""
 
     def __init__(self, table: Lookup | Features, bits: int) -> None:
-        self.table, self.bits = table, bits
+        self.table, self.bits = proxy(table), bits  # The table keeps these, and would never be freed.
 
     def __missing__(self, feature: Key) -> int:
         table = self.table

@@ -180,7 +180,11 @@ class Lookup(Counted):
     """A category adds its logs. An unknown one adds `unseen`, if `check` takes it for a category at all."""
 
     check: Callable[[Any], bool]
-    unseen: Logs | None = None
+    has_spare = False  # whether the smoothing leaves a share for categories that were never seen
+
+    @property
+    def unseen(self) -> Logs | None:
+        return self.weigh([0] * len(self.counts)) if self.has_spare else None
 
     def logs(self, cell: Any) -> Logs | None:
         try:

@@ -115,12 +115,7 @@ class Training:
         """Learn one row of a table quickly if it holds nothing new, and say whether it did."""
         header, columns, scorer = self.header, self.columns, self.scorer
         is_usual = self.reader is TableReader and type(label) in (str, int, bool) and label in self.weights
-        block = (
-            is_usual
-            and self.lightest <= 1
-            and len(columns) == len(header.known)
-            and self.reader.lone(row, header)
-        )
+        block = is_usual and self.lightest <= 1 and self.reader.lone(row, header)
         if not block:
             return False
         self.scorer = None
@@ -149,7 +144,8 @@ class Training:
             self.forget_blocks(self.examples(X, y, sample_weight, False), journal)
 
     def forget_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
-        header, before, touched = self.header, dict(self.weights), set(WHOLE)
+        header, before = self.header, dict(self.weights)
+        touched: set[Key] = set()
         for block in blocks:
             mentions = {} if header.width else block.mentions()
             header.release(mentions, journal)
@@ -161,12 +157,23 @@ class Training:
                 kept = column.statistics.get(label)
                 if kept is not None and (not left or column.weight_of(kept) > left + 1e-9 * total):
                     raise never_learned("column", key)  # A gap was forgotten where the class had none.
-        for key in touched:  # A column with no value left may take another kind.
-            if key in self.columns and self.columns[key].is_empty():
-                journal.put(self.columns, key, None)
-        unmentioned = [name for name in touched if name in header.ranks and not header.mentions.get(name)]
-        held = self.column(None).known if self.reader.sparse else self.columns
-        header.drop([name for name in unmentioned if name not in held], journal)
+        self.tidy(touched, journal)
+
+    def tidy(self, keys: Iterable[Key], journal: Journal) -> None:
+        """A column with no value left may take another kind. If no row has its name either, it goes."""
+        header, columns = self.header, self.columns
+        for key in keys:
+            is_empty = key in columns and columns[key].is_empty()
+            if is_empty:
+                journal.put(columns, key, self.new_column(key))
+            is_unused = key not in columns[None].known if self.reader.sparse else is_empty
+            if (
+                is_unused
+                and key is not None
+                and not (header.mentions.get(key) or header.width and header.has(key))
+            ):
+                header.drop([key], journal)
+                journal.put(columns, key, None)
 
     def forget_class(self, label: Label, weight: float, cells: Any, weights: Any, journal: Journal) -> None:
         total = self.weights.get(label, 0)
@@ -213,22 +220,25 @@ class Training:
         """Take the entries that `state` gives out of a file's, before the columns are loaded."""
 
     def column_of_kind(self, key: Key, kind: Any) -> Any:
-        """An empty column, for a file or a merged model that says it has this kind."""
+        """An empty column, for a file that says it has this kind."""
         column = self.new_column(key)
         one_of(f"the kind of column {shown(key)}", kind, [column.kind])
         return column
 
     def merge(self, other: Any) -> None:
-        """Add a copy of another training to this copy. Copies have no empty columns."""
+        """Add a copy of another training to this copy."""
         journal = Journal(needed=False)
         self.header.merge(other.header, sum(self.weights.values()), sum(other.weights.values()), journal)
         for label in other.classes:
             self.add_class(label, other.weights[label], journal)
         for key, theirs in other.columns.items():
-            ours = self.columns[key] = self.columns.get(key) or self.column_of_kind(key, theirs.kind)
-            if ours.kind != theirs.kind:
+            ours = self.columns.get(key)
+            if ours is None or (ours.is_empty() and ours.kind != theirs.kind):
+                self.columns[key] = theirs
+            elif ours.kind == theirs.kind:
+                ours.merge(theirs, journal)
+            elif not theirs.is_empty():
                 raise both_kinds(key, ours.kind, theirs.kind)
-            ours.merge(theirs, journal)
         self.lightest = min(self.lightest, other.lightest)
         self.metadata = dict(other.metadata, **self.metadata)
 

@@ -71,7 +71,7 @@ class Categories(Tally):
         return True
 
     def renew(self, table: Any, k: int, label: Label) -> bool:
-        if label in self.statistics and type(table) is Lookup and not table.unseen:
+        if label in self.statistics and type(table) is Lookup:
             table.weigh.totals[k], table.cache, table.packs = self.statistics[label]["total"], {}, {}
             return True
         return False
@@ -84,9 +84,7 @@ class Categories(Tally):
 
     def tables(self, classes: list[Label]) -> list[Table]:
         table = Lookup(self.key, *self.estimated(classes))
-        table.check = self.check_sort
-        if self.least > len(self.known):
-            table.unseen = table.weigh([0] * len(classes))
+        table.check, table.has_spare = self.check_sort, self.least > len(self.known)
         return [table]
 
     def load(self, data: Any, weight: float) -> Bag:
@@ -131,15 +129,15 @@ class CategoricalTraining(Training):
         if isinstance(least, list) or (isinstance(least, dict) and not all(key in keys for key in least)):
             raise PynbError(f"min_categories {shown(least)} do not match the columns, {shown(list(keys))}")
         for key, own in (least if isinstance(least, dict) else dict.fromkeys(keys, least)).items():
-            self.columns.setdefault(key, self.new_column(key)).least = whole_number("min_categories", own)
+            self.columns[key].least = whole_number("min_categories", own)
 
 
 class WithCategories(Classifier):
     @property
     def categories_(self) -> list[Any]:
         """Each column's categories, sorted; None for a column of another kind."""
-        columns = self._columns() if self._kinds() else []
-        return [ordered(column.known) if column.kind == Categories.kind else None for column in columns]
+        columns, kinds = self._fitted().columns, self._kinds().items()
+        return [ordered(columns[key].known) if kind == Categories.kind else None for key, kind in kinds]
 
     @property
     def category_count_(self) -> list[Any]:

@@ -98,7 +98,7 @@ def test_micropython_splits_western_text_alike_and_refuses_what_it_cannot(classe
     script = f"""
 from bayes import *
 print(json.dumps(TextNB().fit([{message!a}], [1]).feature_names_in_))
-print(json.dumps(TextNB(token_pattern="x").fit([["\\xe9"]], [1]).feature_names_in_))
+print(json.dumps(TextNB(token_pattern="x").fit([["\\xe9"] * 2], [1]).feature_names_in_))
 for call in [
     lambda: TextNB().fit(["\\u0416"], [1]),
     lambda: TextNB(token_pattern="\\\\w+").fit(["a"], [1]),
@@ -169,7 +169,7 @@ def test_every_name_in_the_file_is_defined(exported, tmp_path):
 def test_words_stay_data():
     words = ["'''\nraise SystemExit\n'''", '"""', "\\", "    x", "\u2028\x00", "{0}"]
     namespace = {}
-    exec(to_source(pynb.TextNB().fit([[word] for word in words], words)), namespace)
+    exec(to_source(pynb.TextNB().fit([[word] * 2 for word in words], words)), namespace)
     assert namespace["model"].predict([[word] for word in words]) == words
 
 
