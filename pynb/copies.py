@@ -6,9 +6,11 @@ Rows of three switches repeat by nature, and each of those is an observation of 
 
 from __future__ import annotations
 
+from .cells import tally, tally_lists
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Counts, Iterable, Label, Sequence
+    from .hints import Any, Counts, Iterable, Label, Sequence, Weights
 
 CHANCE = 0.05  # that any of the table's distinct rows would come out as the repeated one
 DISCORD = 0.2  # Copies disagree about their label less than this times as often as strangers do.
@@ -26,21 +28,9 @@ def gist(words: Iterable[str]) -> frozenset[str]:
     return spelled if 2 * len(spelled) > len(distinct) else distinct
 
 
-def totals(values: Iterable[Any], weights: Iterable[float]) -> Counts:
-    found: Counts = {}
-    for value, weight in zip(values, weights):
-        found[value] = found.get(value, 0) + weight
-    return found
-
-
-def frequencies(cells: Sequence[Any], weights: Sequence[float]) -> Counts:
+def frequencies(cells: Sequence[Any], weights: Weights) -> Counts:
     """The weight of each value, or of each word."""
-    if type(cells[0]) is not frozenset:
-        return totals(cells, weights)
-    return totals(
-        [word for words in cells for word in words],
-        [weight for words, weight in zip(cells, weights) for _ in words],
-    )
+    return tally_lists(cells, weights) if type(cells[0]) is frozenset else tally(cells, weights)
 
 
 def without_references(cells: Sequence[Any], weights: Sequence[float]) -> tuple[Any, ...]:
@@ -81,7 +71,7 @@ def copy_groups(
         alike = list(map(first.setdefault, zip(alike, cells), range(len(labels))))
         if len(first) == len(labels) and max(weights) <= 1:
             return []
-    sizes, classes = totals(alike, weights), totals(labels, weights)
+    sizes, classes = tally(alike, weights), tally(labels, weights)
     repeats = {row: size for row, size in sizes.items() if size > 1}
 
     # The chance of a row is that of its cells in the whole table, or else among the rest of its class.
@@ -106,7 +96,7 @@ def copy_groups(
             groups[original].append(row)
 
     # Related columns also make repeats look unlikely. But such repeats disagree about their labels.
-    votes = [totals([labels[i] for i in rows], [weights[i] for i in rows]) for rows in groups.values()]
+    votes = [tally([labels[i] for i in rows], [weights[i] for i in rows]) for rows in groups.values()]
     share = sum([sizes[row] for row in groups]) / (whole or 1)
     if not groups or sum(map(discord, votes)) > DISCORD * share * discord(classes):
         return []

@@ -98,11 +98,7 @@ def model_with(model_type: Any, settings: Settings) -> Any:
 
 def upgraded(data: dict[str, Any], training: Training) -> dict[str, Any]:
     """A file's or a pickle's data in today's format. `training` is the blank one that it is for."""
-    if format_version(data) < FORMAT_VERSION:
-        from .upgrade import from_older
-
-        return from_older(data, training)
-    return data
+    return training.from_older(data) if format_version(data) < FORMAT_VERSION else data
 
 
 def format_version(data: dict[str, Any]) -> int:

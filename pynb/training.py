@@ -212,6 +212,12 @@ class Training:
     def restore(self, state: dict[str, Any]) -> None:
         """Take the entries that `state` gives out of a file's, before the columns are loaded."""
 
+    def from_older(self, data: dict[str, Any]) -> dict[str, Any]:
+        """The data of an older format, in today's."""
+        from .upgrade import from_older
+
+        return from_older(data, self)
+
     def column_of_kind(self, key: Key, kind: Any) -> Any:
         """An empty column, for a file or a merged model that says it has this kind."""
         column = self.new_column(key)

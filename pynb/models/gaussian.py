@@ -252,9 +252,12 @@ class GaussianTraining(Training):
 class WithCurves(Classifier):
     """`theta_` and `var_`, by class and then by column; None for a column without a curve."""
 
+    def _curves(self, column: Any) -> Any:
+        return column.curves(self.classes_)
+
     def _curve_part(self, part: int) -> list[list[float | None]]:
         classes, columns = self.classes_, self._columns() if self._kinds() else []
-        curves = [column.curves(classes) if column.kind == Gaussian.kind else None for column in columns]
+        curves = [self._curves(column) if column.kind == Gaussian.kind else None for column in columns]
         return [[each[k][part] if each else None for each in curves] for k in range(len(classes))]
 
     @property

@@ -1,0 +1,168 @@
+"""Where a column's numbers lie in each class, without the numbers.
+
+A few dozen *points* are spread as the values are, and each value is counted at the nearest. A point is the mean
+of several values, or a round step from another point, so it depends on no unit and is no row's measurement.
+The *edges* group the points into tenths.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from itertools import compress
+from math import log
+
+from ...cells import tally
+from ...saved import fields, read_list, read_mapping, read_number, require
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...hints import Any, Counts, Label, Logs, Sequence, Weights
+
+    Values = tuple[Sequence[float], Sequence[Label], Weights]  # with the label and the weight of each
+
+BIN_COUNT = 10
+POINT_COUNT = 40  # that a column aims at. It thins them out when it has twice as many.
+LEAST_WEIGHT = 3  # of the values that a point is the mean of
+MIDWAY = 0.5013  # Just past the middle, where no round number falls, so that rounding picks no side.
+GOLDEN = 0.6180339887
+
+
+def boundaries(points: list[float]) -> list[float]:
+    return [low + (high - low) * MIDWAY for low, high in zip(points, points[1:])]
+
+
+def decile_starts(weights: Sequence[float]) -> list[int]:
+    """Where a weight's middle falls in another tenth of the whole than the last one's.
+
+    >>> decile_starts([90, 2, 2])
+    [1]
+    """
+    tenths, below, total = [], 0.0, sum(weights)
+    for weight in weights:
+        tenths.append(int(BIN_COUNT * (below + weight / 2) / total + 1e-9))
+        below += weight
+    return [index for index in range(1, len(tenths)) if tenths[index - 1] < tenths[index]]
+
+
+def pooled(weights: Counts, enough: float) -> list[float]:
+    """The means of neighbouring values, joined until they weigh enough. One that already does stays apart.
+
+    >>> pooled({0.0: 9, 1.0: 1, 2.0: 1, 6.0: 1}, enough=3)
+    [0.0, 3.0]
+    """
+    means: list[float] = []
+    pool, ahead = 0.0, sum(weights.values())
+    for x, weight in sorted(weights.items()):
+        if not means or ((pool >= enough or weight >= enough) and min(pool, ahead) >= LEAST_WEIGHT):
+            means.append(x)
+            pool = 0.0
+        pool, ahead = pool + weight, ahead - weight
+        means[-1] += (x - means[-1]) * (weight / pool)
+    return means
+
+
+def scattered(size: int, most: int) -> Sequence[int]:
+    """So many of a block's rows, at steps that no pattern in the rows keeps time with."""
+    return range(size) if size <= most else [int(i * GOLDEN % 1 * size) for i in range(most)]
+
+
+def counted_at(points: list[float], values: Values, before: dict[Label, Logs]) -> dict[Label, Any]:
+    """Each class's weight at each point, once every value is added to the nearest."""
+    numbers, labels, weights = values
+    between, counts = boundaries(points), {label: list(own) for label, own in before.items()}
+    counts.update({label: [0] * len(points) for label in set(labels) - set(counts)})
+    for (index, label), weight in tally(
+        list(zip([bisect_left(between, x) for x in numbers], labels)), weights
+    ).items():
+        counts[label][index] += weight
+    return counts
+
+
+class Histogram:
+    """It never changes. Learning, forgetting and merging each give a new one."""
+
+    def __init__(self, points: list[float], counts: dict[Label, Logs], edges: Any = None) -> None:
+        counts = {label: counts[label] for label in sorted(counts) if any(counts[label])}
+        weights = list(map(sum, zip(*counts.values())))
+        self.points, self.weights = list(compress(points, weights)), list(filter(None, weights))
+        self.counts = (
+            counts if all(weights) else {label: list(compress(counts[label], weights)) for label in counts}
+        )
+        between = boundaries(self.points)
+        self.edges = [between[start - 1] for start in decile_starts(self.weights)] if edges is None else edges
+
+    def by_bin(self, classes: list[Label]) -> list[Logs]:
+        """Each bin's weight in each class."""
+        cuts = [0] + [bisect_left(self.points, edge) for edge in self.edges] + [len(self.points)]
+        counts = [self.counts.get(label, ()) for label in classes]
+        return [[sum(own[start:end]) for own in counts] for start, end in zip(cuts, cuts[1:])]
+
+    def values(self) -> Values:
+        found = [(x, label, n) for label, own in self.counts.items() for x, n in zip(self.points, own) if n]
+        return tuple(zip(*found)) or ((), (), ())  # type: ignore[return-value]
+
+    def with_points(self, new: list[float], values: Values) -> Histogram:
+        points = self.points
+        if len(points) > 2 * POINT_COUNT:
+            points = pooled(dict(zip(points, self.weights)), sum(self.weights) / POINT_COUNT)
+        points = sorted(set(points + new))
+        counts = self.counts if points == self.points else counted_at(points, self.values(), {})
+        return Histogram(points, counted_at(points, values, counts))
+
+    def merged(self, other: Histogram) -> Histogram:
+        return self.with_points(other.points, other.values())
+
+    def with_values(self, values: Values, deviation: float) -> Histogram:
+        """`deviation` is that of the whole column, these values included."""
+        numbers, _, weights = values
+        added = sum(weights) if weights else len(numbers)
+        enough = max((sum(self.weights) + added) / POINT_COUNT, LEAST_WEIGHT)
+        if self.points and added < 3 * enough:
+            some = [numbers[i] for i in scattered(len(numbers), 10)]
+            return self.with_points(self.steps_toward(some, enough, deviation), values)
+        rows = scattered(len(numbers), 10 * POINT_COUNT if self.points else len(numbers))
+        counts = tally([numbers[i] + 0.0 for i in rows], weights and [weights[i] for i in rows])
+        return self.with_points(
+            pooled(counts, max(enough * sum(counts.values()) / added, LEAST_WEIGHT)), values
+        )
+
+    def steps_toward(self, numbers: list[float], enough: float, deviation: float) -> list[float]:
+        """New points, for values that are too few to average, and lie well away from a point that is full."""
+        new = {}
+        for x in numbers if deviation else ():
+            index = bisect_left(boundaries(self.points), x)
+            near, around = self.points[index], self.points[max(index - 1, 0) : index + 2]
+            gap = min([abs(other - near) for other in around if other != near] or [0])
+            if self.weights[index] >= enough and abs(x - near) > 0.26 * gap:
+                step = deviation * 2.0 ** round((log(abs(x - near)) - log(deviation)) / log(2))
+                new[near + step if x > near else near - step] = True
+        return list(new)
+
+    def without(self, label: Label, numbers: Sequence[float], weights: Weights, left: float) -> Histogram:
+        """Less some values of a class, which keeps a weight of `left`.
+
+        A value may have been counted at a point that is no longer its nearest, so a debt passes along.
+        """
+        owed = counted_at(self.points, (numbers, [label] * len(numbers), weights), {})[label]
+        own = [held - due for held, due in zip(self.counts.get(label, ()), owed)]
+        for index in [index for index, held in enumerate(own) if held < 0]:
+            for _, other in sorted([(abs(other - index), other) for other in range(len(own))]):
+                paid = max(min(own[other], -own[index]), 0)
+                own[index], own[other] = own[index] + paid, own[other] - paid
+        counts = dict(self.counts)
+        counts[label] = [held if left and held > 1e-9 * left else 0 for held in own]
+        return Histogram(self.points, counts)
+
+    def saved(self) -> dict[str, Any]:
+        return {"points": self.points, "counts": self.counts, "edges": self.edges}
+
+
+def read_histogram(data: Any) -> Histogram:
+    points, counts, edges = fields(data, "points", "counts", "edges")
+    points, edges = [
+        read_list(each, lambda x: float(read_number(x, -1e120, 1e120))) for each in (points, edges)
+    ]
+    require(points == sorted(set(points)) and edges == sorted(edges), "expected rising numbers", data)
+    counts = read_mapping(counts, lambda own: read_list(own, lambda count: read_number(count, 0, 1e80)))
+    require(set(map(len, counts.values())) == {len(points)}, "expected a count for each point", counts)
+    return Histogram(points, counts, edges)

@@ -1,0 +1,141 @@
+"""A bounded sample of the rows of one call, from which the weights are fitted. It ends with the call.
+
+Each class keeps the rows with the lowest *lots*. A row's lot looks random, but comes from its cells, in no unit.
+So all its copies draw the same lot, and are in the sample or out of it together.
+"""
+
+from __future__ import annotations
+
+from binascii import crc32
+from math import isfinite, log, pi
+
+from ...cells import as_numbers, flattened, plain_sum, tally
+from ...copies import copy_groups, gist
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...hints import Any, Counts, Iterable, Key, Label, Sequence, Weights
+    from .regression import ByClass
+
+    Cells = dict[Key, Any]
+    Observed = tuple[
+        Label, list[Any], float, float
+    ]  # label, cells, weight, and the weight of one observation
+
+FEWEST_ROWS, MOST_ROWS = 1500, 4000
+USUAL_WORK, MOST_WORK = 400_000, 2_000_000  # rows × terms × classes
+
+
+def checksum(value: Any) -> float:
+    """A number below 1 for a category or a message, which is the same in every process."""
+    text = " ".join(sorted(gist(value))) if type(value) is list else repr(value)
+    return crc32(text.encode("utf-8", "replace")) / 2**32
+
+
+def values_of(column: Any, cells: Sequence[Any]) -> Sequence[Any]:
+    """Checked cells as their terms take them: words, or else plain values, with None for a gap."""
+    if column.kind == "text":
+        return [column.source.read(cell)[0] for cell in cells]
+    if column.kind == "categorical":
+        return cells if set(map(type, cells)) == {str} else list(map(column.category, cells))
+    numbers = cells if isfinite(plain_sum(cells)) else as_numbers(column.key, cells)
+    return numbers if column.kind == "gaussian" else [None if x is None else x > 0 for x in numbers]
+
+
+class Sample:
+    def __init__(self) -> None:
+        self.rows: dict[Label, dict[float, tuple[Cells, float]]] = {}  # with their weights, by class and lot
+        self.bars: dict[Label, float] = {}  # A class has every row whose lot is below its bar.
+        self.wholes: Counts = {}  # each class's weight, sampled or not
+        self.rulers: dict[Key, tuple[float, float, float]] = {}
+        self.limit = 0
+
+    def lots(self, column: Any, values: Sequence[Any]) -> list[float]:
+        """What each cell adds to its row's lot, by the spread of its column's first values."""
+        numbers = (
+            values
+            if column.kind == "gaussian"
+            else [None if x in (None, []) else checksum(x) for x in values]
+        )
+        distinct = () if column.key in self.rulers else sorted(set(numbers) - {None})
+        if distinct:
+            low, high = distinct[len(distinct) // 4], distinct[len(distinct) * 3 // 4]
+            span, stretch = (
+                high - low or abs(low) or 1,
+                1000 * log(len(self.rulers) + pi),
+            )  # No two are in tune.
+            self.rulers[column.key] = low - span / pi, span, stretch
+        origin, span, stretch = self.rulers.get(column.key, (0, 1, 1))
+        return [0.0 if x is None else (x - origin) / span * stretch % 1 for x in numbers]
+
+    def add(
+        self, columns: dict[Any, Sequence[Any]], labels: Sequence[Label], weights: Weights, width: int
+    ) -> None:
+        """A block, as the values of each `Column`. `width` is the model's terms times its classes."""
+        for label, weight in tally(labels, weights).items():
+            self.wholes[label] = self.wholes.get(label, 0) + weight
+            self.rows.setdefault(label, {})
+        keys, bars = [column.key for column in columns], self.bars
+        for index, total in enumerate(map(sum, zip(*map(self.lots, columns, columns.values())))):
+            label, lot = labels[index], total % 1
+            if lot < bars.get(label, 1):
+                rows = self.rows[label]
+                row, weight = rows.get(lot) or (dict(zip(keys, [own[index] for own in columns.values()])), 0)
+                rows[lot] = row, weight + (weights[index] if weights else 1)
+        # Small classes keep every row, and the others share the room that is left.
+        self.limit = min(max(USUAL_WORK // width, FEWEST_ROWS), MOST_ROWS, MOST_WORK // width + 1)
+        ranks = sorted(flattened([range(len(rows)) for rows in self.rows.values()]))
+        for label, rows in self.rows.items() if len(ranks) > self.limit else ():
+            for lot in sorted(rows)[max(ranks[self.limit], 1) :][::-1]:
+                bars[label] = lot
+                del rows[lot]
+
+    def observations(self, columns: list[Any]) -> list[Observed]:
+        """The distinct rows. All the copies of a row are one observation, with all their weight."""
+        gaps = [(column.key, [] if column.kind == "text" else None) for column in columns]
+        found = [
+            (label, [row.get(key, gap) for key, gap in gaps], weight, min(weight, 1))
+            for label, rows in self.rows.items()
+            for row, weight in rows.values()
+        ]
+        labels, cells, weights, _ = zip(*found) if found else [()] * 4
+        by_row = dict(enumerate(found))
+        for group in copy_groups(zip(*cells), labels, weights):
+            weight = sum([by_row.pop(index)[2] for index in group])
+            by_row[group[0]] = labels[group[0]], cells[group[0]], weight, weight
+        return [by_row[index] for index in sorted(by_row)]
+
+
+def number_of(observations: Iterable[Observed]) -> float:
+    """A row lighter than 1 is that much of an observation."""
+    return sum([weight / max(single, 1) for _, _, weight, single in observations])
+
+
+class Lesson:
+    """A sample as bare terms. If the model has `learned` its rows, each observation is left out of its own.
+
+    The rows have the classes `truths`, count `counts` times, and stand for `size` observations.
+    """
+
+    def __init__(self, training: Any, sample: Sample, observations: list[Observed], learned: bool) -> None:
+        self.classes, self.priors, self.names = training.classes, training.priors(), training.all_names()
+        self.trust, self.first_weight = training.trust(), training.first_weight()
+        stride = 1 + len(observations) // (sample.limit + 1)  # There may be more classes than room.
+        positions = {label: k for k, label in enumerate(self.classes)}
+        by_run: dict[tuple[int, float], list[Observed]] = {}
+        for each in observations[::stride]:
+            by_run.setdefault((positions[each[0]], each[3] * learned), []).append(each)
+        runs = sorted(by_run)
+        rows = flattened(map(by_run.__getitem__, runs))
+
+        sampled = {label: sum([weight for _, weight in own.values()]) for label, own in sample.rows.items()}
+        counts = [weight * sample.wholes[label] / sampled[label] for label, _, weight, _ in rows]
+        unit = number_of(rows) / sum(counts)
+        self.truths, self.counts = [positions[row[0]] for row in rows], [unit * count for count in counts]
+        self.size = number_of(observations) * sum(sample.wholes.values()) / sum(sampled.values())
+
+        self.terms: list[ByClass] = []
+        self.tilted = [stride == 1]  # for the intercept, and then for each term
+        for index, terms in enumerate(map(training.terms, training.counted())):
+            self.terms += terms.bare([(*run, [row[1][index] for row in by_run[run]]) for run in runs])
+            self.tilted += [each and stride == 1 and len(positions) > 2 for each in terms.tilted]

@@ -1,0 +1,132 @@
+"""The weights, and how they follow the data though no row is kept.
+
+Rows are judged as they pass, each as if it alone were held out. The weights then move to suit them, held back by
+their *evidence*: how sharply the loss of the earlier rows rose on either side. Forgetting is that step backward.
+"""
+
+from __future__ import annotations
+
+from math import exp, log, sqrt
+
+from ...saved import fields, read_counts, read_mapping, read_number, require
+from ..tallies import within
+from .minimizing import inner, moved
+from .regression import Regression
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...hints import Any, Collection, Counts, Label, Logs
+    from .sample import Lesson
+
+    Name = tuple[Any, ...]  # (column, the term's number), or INTERCEPT
+    Weight = tuple[float, float, Counts]  # its value, its evidence, and each class's tilt
+
+INTERCEPT = ()  # a term that is always 1, so that only its tilts matter
+RIDGE, TILT_RIDGE, INTERCEPT_RIDGE = 3.0, 6.0, 1.0  # They hold as evidence would, before there is any.
+INTERCEPT_EVIDENCE = 0.3  # that one row gives
+MEMORY = 50  # rows, over which a run of some classes shows
+
+
+def trust_in(rows: float, features: int) -> float:
+    """A few rows can agree on any number of things by luck. Trust in them nears 1 as rows come."""
+    doubt = 3 / (rows + 3)
+    return max(1 - doubt, 1e-9) / max(features, 1) ** doubt  # type: ignore[no-any-return]
+
+
+class Weighing:
+    """It never changes. Learning, forgetting and merging each give a new one.
+
+    rows: the observations that stand behind the weights.
+    recent: the weight of each class in the last few rows.
+    """
+
+    def __init__(self, weights: dict[Name, Weight], rows: float, recent: Counts) -> None:
+        self.weights, self.rows, self.recent = weights, rows, recent
+
+    def of(self, name: Name, first_weight: float) -> Weight:
+        return self.weights.get(name) or (first_weight, 0.0, {})
+
+    def after(self, lesson: Lesson, forgotten: float = 0) -> Weighing:
+        """The weights once the lesson's rows are learned, or are taken back and were this share of all rows."""
+        classes, names, width = lesson.classes, [INTERCEPT] + lesson.names, 1 + len(lesson.names)
+        shares, recent = self.class_shares(lesson)
+        held = self.rows * (1 - forgotten)
+        size = min(self.rows - held, held) if forgotten else lesson.size  # Few rows cannot bear a large step.
+        sampled = min(sum(lesson.counts), size, 1e5)  # More would only blur the arithmetic.
+        unit, thinning = sampled / sum(lesson.counts), sampled / size if size else 1
+        counts = [unit * count for count in lesson.counts]
+        terms = [[[1.0] * len(counts)] * len(classes)] + lesson.terms
+        regression = Regression(terms, lesson.trust, [log(share) if share else -1e3 for share in shares])
+
+        values, evidence, tilts = zip(*[self.of(name, lesson.first_weight) for name in names])
+        start = list(values) + [own.get(label, 0.0) for label in classes for own in tilts]
+        evidence = [INTERCEPT_EVIDENCE * held] + [each * (1 - forgotten) for each in evidence[1:]]
+        ridges = [INTERCEPT_RIDGE] + [TILT_RIDGE] * (width - 1)
+        stiffness = moved([RIDGE] * width, thinning, evidence)
+        stiffness += moved(ridges, thinning * 2 / len(classes), evidence) * len(classes)
+        free = [False] + [True] * (width - 1) + lesson.tilted * len(classes)
+
+        # Evidence holds each weight alone. To hold them together, today's answers echo the earlier rows.
+        answers = [list(map(exp, own)) for own in regression.log_probabilities(start)]
+        echo = min(held / (size or 1), sqrt(sampled) / 2)
+        echo, sign = (echo + 1, -1) if forgotten else (echo, 1)
+        targets = [
+            [count * (echo * p + sign * (truth == k)) for count, p, truth in zip(counts, own, lesson.truths)]
+            for k, own in enumerate(answers)
+        ]
+        point = regression.fit(targets, start, stiffness, free)
+
+        is_one_class = max(shares) == sum(shares)  # Then there was nothing to get wrong.
+        if forgotten:  # Wrong labels also spoilt the terms that the other rows' weights were fitted to.
+            wrong = inner(counts, [1 - answers[k][i] for i, k in enumerate(lesson.truths)]) / (sampled or 1)
+            doubt = forgotten * min(2 * wrong + is_one_class, 1)
+            point = [x + doubt * (lesson.first_weight * (j < width) - x) for j, x in enumerate(point)]
+        elif not is_one_class:
+            evidence, held = moved(evidence, 1 / thinning, regression.curvature(point, counts)), held + size
+        by_class = [{c: x for c, x in zip(classes, point[width + j :: width]) if x} for j in range(width)]
+        return Weighing(dict(zip(names, zip(point, evidence, by_class))), held, recent)
+
+    def class_shares(self, lesson: Lesson) -> tuple[Logs, Counts]:
+        """The priors that the lesson's rows came with, and the recent classes, these rows included.
+
+        They are the model's, unless rows come sorted or picked by class. Else a day's spam would teach that
+        all is spam.
+        """
+        own = [0.0] * len(lesson.classes)
+        for k, count in zip(lesson.truths, lesson.counts):
+            own[k] += count
+        recent = moved(own, exp(-sum(own) / MEMORY), [self.recent.get(label, 0) for label in lesson.classes])
+        total = sum(recent)
+        surprise = sum([(seen - total * p) ** 2 / (total * p + 1) for seen, p in zip(recent, lesson.priors)])
+        kept = {label: seen * min(MEMORY / total, 1) for label, seen in zip(lesson.classes, recent)}
+        return own if surprise > len(own) + 5 else lesson.priors, kept
+
+    def merged(self, other: Weighing) -> Weighing:
+        """The mean of the weights, by the rows behind each. Their evidence adds."""
+        rows, weights = self.rows + other.rows, dict(self.weights)
+        share = other.rows / rows if rows else 0.5
+        for name, (value, evidence, tilts) in other.weights.items():
+            own_value, own_evidence, own_tilts = weights.get(name, (value, 0.0, tilts))
+            labels = sorted(set(tilts) | set(own_tilts))
+            mean = {c: (1 - share) * own_tilts.get(c, 0) + share * tilts.get(c, 0) for c in labels}
+            weights[name] = (1 - share) * own_value + share * value, own_evidence + evidence, mean
+        return Weighing(weights, rows, {})
+
+    def saved(self, names: list[Name], labels: Collection[Label]) -> dict[str, Any]:
+        """Only what belongs to these terms and classes, as others have been forgotten."""
+        kept = [(name, *self.weights[name]) for name in [INTERCEPT] + names if name in self.weights]
+        terms = {name: [value, evidence, within(tilts, labels)] for name, value, evidence, tilts in kept}
+        return {"terms": terms, "rows": self.rows, "recent": within(self.recent, labels)}
+
+
+def read_weight(data: Any) -> Weight:
+    require(type(data) is list and len(data) == 3, "expected a weight, its evidence and its tilts", data)
+    tilts = read_mapping(data[2], lambda tilt: read_number(tilt, -1e16, 1e16))
+    return read_number(data[0], 0, 1e16), read_number(data[1], 0, 1e100), tilts
+
+
+def read_weighing(data: Any) -> Weighing:
+    terms, rows, recent = fields(data, "terms", "rows", "recent")
+    return Weighing(
+        read_mapping(terms, read_weight), read_number(rows, 0, 1e80), read_counts(recent, 2 * MEMORY)
+    )
