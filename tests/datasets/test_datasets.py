@@ -81,7 +81,7 @@ def test_a_split_reads_generators_and_keeps_rows_with_their_labels():
         (lambda: train_test_split("abcdef", stratify="aabbcc", test_size=2), "each of 3 classes"),
         (lambda: train_test_split({"x": [1, 2], "y": [3, 4]}), "not this dict"),
         (lambda: standardize([1, 2]), r"\[row\]"),
-        (lambda: standardize([[1, 2], [3]]), "differ in length"),
+        (lambda: standardize([[1, 2], [3]]), "row 1, of width 1: expected 2 columns"),
         (lambda: standardize([[1], ["2"]]), "row 1, column 0: '2'"),
         (lambda: standardize([[math.inf]]), "not a finite number"),
         (lambda: standardize([{"x": 1}], like=[{"y": 1}]), "column 'x'"),
