@@ -187,8 +187,6 @@ def read_text(vectorizer: Any, source: Any) -> Parts:
 
 def check_tokens(vectorizer: Any, words: list[str]) -> None:
     """Options that only prune the vocabulary need no check, as an unknown word is left out."""
-    from numpy import dtype
-
     for option in "input", "analyzer", "lowercase", "strip_accents", "preprocessor", "tokenizer":
         given, usual = getattr(vectorizer, option), getattr(type(vectorizer)(), option)
         if given != usual:
@@ -196,8 +194,8 @@ def check_tokens(vectorizer: Any, words: list[str]) -> None:
     stop_words = vectorizer.get_stop_words()
     if stop_words and (vectorizer.ngram_range[1] > 1 or not stop_words.isdisjoint(words)):
         raise refusal("stop_words", "TextNB would count them in n-grams, or where the vocabulary has them")
-    if dtype(vectorizer.dtype).itemsize < 4:
-        raise refusal(f"dtype={dtype(vectorizer.dtype)}", "it cannot hold every count")
+    if as_array([], vectorizer.dtype).itemsize < 4:
+        raise refusal(f"dtype={shown(vectorizer.dtype)}", "it cannot hold every count")
 
 
 # Into scikit-learn. Rows go in untouched, and answers come out as arrays.

@@ -10,8 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, absent
+from tests.support import ROOT, absent, slow
 from tests.test_docs import PAGES, blocks
+
+pytestmark = slow
 
 IMPORTS = """
 from pathlib import Path
@@ -85,11 +87,13 @@ metrics.accuracy_score(y, 3)
 metrics.f1_score(y, y, average="mean")
 metrics.f1_score(y, y, average=None) + 1
 metrics.classification_report(y, y).keys()
+metrics.precision_score(y, y).upper()
 metrics.cross_val_score(X, model, y)
 metrics.cross_val_score(model, X, y, scoring="auc")
 metrics.cross_val_predict(model, X, y, method="proba")
 interop.as_sklearn(GaussianNB)
 interop.as_sklearn(model).predcit(X)
+interop.as_sklearn(model).fit(X, y).model_.alpha
 interop.from_sklearn(object()).predcit(X)
 probability.gaussian_pdf("1", 0, 1)
 textbook.GaussianNB().alpha

@@ -48,10 +48,9 @@ def classes_of(labels: Iterable[Any]) -> list[Any]:
 
 def copied_rows(X: Any) -> list[Any]:
     """A copy of each row, read as the models read it: a dict if its cells have names, and else a list."""
-    reader, rows = Reader(Header(), is_query=False, takes_arrays=False), []
+    reader, rows = Reader(Header(), is_query=False, takes_arrays=False), list[Any]()
     for block in reader.pieces(X):
         reader.make_uniform(block)
-        are_named = type(block.names) is tuple and block.names
-        for row in block.rows:
-            rows.append(dict(row) if block.dicts else dict(zip(block.names, row)) if are_named else list(row))
+        named = block.dicts or (zip(block.names, row) for row in block.rows)
+        rows += map(list, block.rows) if type(block.names) is range else map(dict, named)
     return rows

@@ -153,6 +153,12 @@ class TestAgainstScikitLearn:
         theirs = self.selection.train_test_split(*tables, random_state=3)
         assert list(map(str, ours)) == list(map(str, theirs))
 
+    def test_sizes_of_numpys_types(self):
+        np = pytest.importorskip("numpy")
+        expected = self.selection.train_test_split(range(10), test_size=3, random_state=3)
+        for size in np.float32(0.3), np.int8(3):
+            assert train_test_split(range(10), test_size=size, random_state=np.int64(3)) == expected
+
     def test_standardize(self):
         X, _ = self.datasets.load_wine(return_X_y=True)
         theirs = pytest.importorskip("sklearn.preprocessing").StandardScaler().fit(X[:99]).transform(X)

@@ -10,7 +10,7 @@ import pytest
 import pynb
 from pynb import PynbError
 from pynb.interop import as_sklearn, from_sklearn
-from tests.support import ROOT
+from tests.support import ROOT, slow
 
 pytest.importorskip("sklearn")
 pytest.importorskip("pandas")
@@ -212,6 +212,15 @@ def test_a_converted_pipeline_goes_on_learning(model_type):
     assert_close(model.predict_proba(QUERIES), pipeline.fit(MESSAGES, KINDS).predict_proba(QUERIES))
 
 
+@pytest.mark.parametrize("model_type", COUNT_MODELS)
+def test_a_converted_pipeline_forgets_a_message_and_its_words(model_type):
+    pipeline = make_pipeline(CountVectorizer(), model_type())
+    model = from_sklearn(pipeline.fit(MESSAGES, KINDS)).forget(MESSAGES[2:3], KINDS[2:3])
+    pipeline.fit(MESSAGES[:2] + MESSAGES[3:], KINDS[:2] + KINDS[3:])
+    assert "voucher" not in model.feature_names_in_
+    assert_close(model.predict_log_proba(QUERIES), pipeline.predict_log_proba(QUERIES))
+
+
 @pytest.mark.parametrize(
     "options",
     [
@@ -269,6 +278,7 @@ def test_cross_val_score(name, scoring):
     assert_close(ours, theirs)
 
 
+@slow
 def test_grid_search_over_a_pipeline_in_two_processes():
     grid = {"gaussiannb__var_smoothing": np.logspace(-3, 0, 3)}
     ours, theirs = (
@@ -386,7 +396,7 @@ def test_only_a_pynb_model_is_wrapped(model):
         as_sklearn(model)
 
 
-# Each is a refusal, in pynb's own words. docs/scikit-learn.md gives the reasons.
+# Each is a refusal, in pynb's own words. The docstring of as_sklearn gives the reasons.
 EXPECTED_FAILURES = {
     "check_all_zero_sample_weights_error",
     "check_classifier_data_not_an_array",
@@ -399,6 +409,7 @@ EXPECTED_FAILURES = {
 FOR_COUNTS = {"check_estimators_nan_inf", "check_positive_only_tag_during_fit"}
 
 
+@slow
 @pytest.mark.filterwarnings("ignore:invalid value encountered in cast")
 @pytest.mark.parametrize(("model", "more"), [(pynb.GaussianNB(), set()), (pynb.MultinomialNB(), FOR_COUNTS)])
 def test_check_estimator(model, more):

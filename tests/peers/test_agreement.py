@@ -76,6 +76,12 @@ def assert_agree(ours, theirs, X, encoded):
         assert_close(ours.class_prior_, np.exp(theirs.class_log_prior_))
         for our_logs, their_logs in zip(ours.feature_log_prob_, theirs.feature_log_prob_):
             assert_close(our_logs, their_logs[..., : np.shape(our_logs)[-1]])  # less any spare categories
+        if hasattr(theirs, "category_count_"):
+            assert len(ours.category_count_) == len(theirs.category_count_)
+            for our_counts, their_counts in zip(ours.category_count_, theirs.category_count_):
+                assert_close(our_counts, their_counts[:, their_counts.any(axis=0)])
+        else:
+            assert_close(ours.feature_count_, theirs.feature_count_)
     step = 1 + encoded.shape[0] // 200
     X, encoded = X[::step], encoded[::step]
     for method in ("predict_proba", "predict_log_proba", "predict_joint_log_proba"):
@@ -146,13 +152,30 @@ def test_raw_messages(name, ngram_range, min_count, params):
     assert_agree(ours, theirs, messages, counts[:, frequent])
 
 
+@pytest.mark.parametrize("name", ["MultinomialNB", "ComplementNB", "BernoulliNB"])
+def test_the_counts_of_words_follow_feature_names_in(name):
+    messages, y, weights = (
+        ["win win cash", "cash at noon", "noon noon lunch"],
+        ["spam", "ham", "ham"],
+        [2, 0.5, 1],
+    )
+    vectorizer = text.CountVectorizer()
+    theirs = getattr(naive_bayes, name)().fit(vectorizer.fit_transform(messages), y, weights)
+    ours = pynb.TextNB(kind=name.removesuffix("NB").lower()).fit(messages, y, weights)
+    assert ours.feature_names_in_ == vectorizer.get_feature_names_out().tolist()
+    assert ours.feature_count_ == theirs.feature_count_.tolist()
+
+
 def test_mixed_table_is_two_models_with_the_prior_counted_once():
     rows, labels = real_data.table("penguins.csv")
     X, y = zip(*[(row, label) for row, label in zip(rows, labels) if None not in row])
     cells = np.array(X, dtype=object)
     codes = preprocessing.OrdinalEncoder().fit_transform(cells[:, [0, 5]])
     sizes = np.delete(cells, [0, 5], axis=1).astype(float)
+    categorical = naive_bayes.CategoricalNB().fit(codes, y)
     gaussian = naive_bayes.GaussianNB(var_smoothing=0).fit(sizes, y)
-    joint = naive_bayes.CategoricalNB().fit(codes, y).predict_joint_log_proba(codes)
+    joint = categorical.predict_joint_log_proba(codes)
     joint += gaussian.predict_joint_log_proba(sizes) - np.log(gaussian.class_prior_)
-    assert_close(pynb.MixedNB().fit(X, y).predict_joint_log_proba(X), joint)
+    ours, (islands, sexes) = pynb.MixedNB().fit(X, y), categorical.category_count_
+    assert_close(ours.predict_joint_log_proba(X), joint)
+    assert ours.category_count_ == [islands.tolist(), *[None] * 4, sexes.tolist(), None]

@@ -3,13 +3,14 @@ import sys
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, slow
 
 pytest.importorskip("distributed")
 
 EXAMPLE = str(ROOT / "examples" / "dask_partitions.py")
 
 
+@slow
 def test_partitions_folded_on_a_cluster_equal_one_fit(tmp_path):
     done = subprocess.run([sys.executable, EXAMPLE], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
