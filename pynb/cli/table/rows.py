@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import chain, islice, repeat, tee
+from itertools import accumulate, chain, repeat, takewhile, tee
 
 from ...errors import PynbError, shown
 from .cells import is_number, shape
@@ -19,7 +19,6 @@ Lines = Iterator[tuple[int, str]]  # With their numbers.
 # In order of preference: a comma may be a decimal mark.
 DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "bar", " ": "space", ",": "comma"}
 UNDIVIDED = "\x1f"  # The delimiter of a lone column, whose commas belong to its text.
-BATCH_LINES = 200
 _SINGLE_QUOTED = r"'((?:\\.|''|[^'\\\n])*)'"
 # The head may end inside a quoted cell.
 _QUOTED = re.compile(rf'"(?:\\"|[^"])*"|(?<=[,;|\t\n])"[^"]*$|(?<!\w){_SINGLE_QUOTED}(?![^,;|\s])')
@@ -67,25 +66,22 @@ class Splitter:
         self.quoted = re.compile(rf'(?<!{inside}) ?(?:(?:"[^"]*"?)+|{_SINGLE_QUOTED} ?(?!{inside}))')
 
     def rows(self, lines: Lines) -> Iterator[Row]:
-        """Most lines are split many at once, which takes a quarter of the time."""
-        lines, ahead = tee(lines)
-        while batch := list(islice(ahead, BATCH_LINES)):
-            numbers, texts = zip(*batch)
-            rows = self._plain_rows(texts)
-            one_by_one = ((n, self._cells(n, line, lines)) for n, line in islice(lines, BATCH_LINES))  # noqa: B023
-            yield from zip(numbers, rows) if rows else one_by_one
-            lines, ahead = tee(ahead if rows else lines)
+        """`lines` comes from `tee`, so that an open quote can look ahead."""
+        return ((number, self._cells(number, line, lines)) for number, line in lines)
 
-    def _plain_rows(self, lines: Sequence[str]) -> list[list[str]] | None:
-        """One row for each line, or None if some line needs a closer look."""
-        delimiter, lines = self.delimiter, [*lines, ""]  # An open quote shows by taking the line below.
-        text = delimiter + delimiter.join(lines)
+    def columns(self, lines: Sequence[str], width: int) -> list[Sequence[str]]:
+        """Many lines at once, in a tenth of the time. It gives nothing unless each is plainly a whole row."""
+        delimiter, text = self.delimiter, self.delimiter.join(["", *lines])
         if delimiter == " " or f"{delimiter}'" in text or " '" in text or len(text) > MAX_ROW_CHARACTERS:
-            return None
-        rows = list(self.reader(lines) if '"' in text else map(str.split, lines, repeat(delimiter)))
-        if len(text.replace(delimiter, "x").split(maxsplit=1)) > 1:  # It has spaces.
-            rows = [list(map(str.strip, cells)) for cells in rows]
-        return rows if len(rows) == len(lines) and [""] not in rows[:-1] else None
+            return []
+        if '"' in text:  # An open quote shows by taking the line below.
+            *rows, last = self.reader([*lines, ""])
+            cells, is_even = ["", *chain(*rows)], not last and list(map(len, rows)) == [width] * len(lines)
+        else:
+            cells, is_even = text.split(delimiter), {*map(str.count, lines, repeat(delimiter))} == {width - 1}
+        has_spaces = len(f"{text}x".replace(delimiter, "x").split(maxsplit=1)) > 1
+        cells = list(map(str.strip, cells)) if has_spaces else cells
+        return [cells[1 + j :: width] for j in range(width) if is_even]
 
     def _cells(self, number: int, line: str, below: Lines) -> list[str]:
         if self.delimiter == " ":
@@ -101,15 +97,10 @@ class Splitter:
         return list(map(str.strip, cells)) if len(cells) > 1 or line.strip() else []
 
     def _long_row(self, line: str, below: Lines) -> list[str]:
-        def feed() -> Iterator[str]:
-            size = 0
-            for _, each in chain([(0, line)], below):
-                if (size := size + len(each) + 1) > MAX_ROW_CHARACTERS + 1:
-                    return
-                yield each + "\n"
-
-        # Unless its quotes are exact, it may have swallowed other rows.
-        return next(self.reader(feed(), strict=True))
+        """Unless its quotes are exact, it may have swallowed other rows."""
+        lines, again = tee(f"{each}\n" for _, each in chain([(0, line)], below))
+        sizes = takewhile(lambda size: size <= MAX_ROW_CHARACTERS + 1, accumulate(map(len, again)))
+        return next(self.reader((each for _, each in zip(sizes, lines)), strict=True))
 
     def _is_character(self, line: str, below: Lines) -> bool:
         """Many tab-separated files quote nothing. There a quote does not close, or encloses whole rows."""
@@ -126,5 +117,5 @@ class Splitter:
 
 def _double_quoted(cell: re.Match[str]) -> str:
     """Weka escapes with a backslash, and SQL by doubling."""
-    text = re.sub(r"""\\(['"\\%])|'(')""", r"\1\2", cell[1] or "").replace('"', '""')
-    return cell[0] if cell[1] is None else f'"{text}"'
+    text = re.sub(r"""\\(['"\\%])|'(')""", r"\1\2", re.sub(r"(?<!\\)\\[nrt]", " ", cell[1] or ""))
+    return cell[0] if cell[1] is None else '"' + text.replace('"', '""') + '"'

@@ -3,6 +3,7 @@
 import pytest
 
 import pynb
+from tests.support import slow
 
 
 def table(cells, name="x", labels="ab"):
@@ -27,6 +28,13 @@ KINDS = {
     "a measured number": ("Reynolds number", range(500, 6000, 137), "gaussian"),
     "invoices with gaps": ("Invoice number", range(100_000, 140_000, 977), "ignore"),
     "seats": ("x", [f"{i % 30 + 1}{'ACA'[i % 3]}" for i in range(90)], "categorical"),
+    "mostly window seats": ("x", [f"{i % 30 + 1}{'A' if i % 20 else 'C'}" for i in range(90)], "categorical"),
+    "versions": ("x", [f"v{i % 3}.{i % 5}" for i in range(90)], "categorical"),
+    "customers": ("x", [f"CUST{i * i * 7}" for i in range(40)], "ignore"),
+    "numbered rows": ("x", [f"No. {i}" for i in range(40)], "ignore"),
+    "addresses": ("x", [f"{i * i * 7} {['Oak', 'Elm'][i % 2]} St" for i in range(40)], "text"),
+    "signs that come last": ("x", [f"{i}.50{'+-'[i % 2]}" for i in range(40)], "gaussian"),
+    "children": ("x", ["0", "1", "2", "3+"] * 9, "categorical"),
     "months": ("x", [f"{1940 + i % 30} {['May', 'October'][i % 2]}" for i in range(90)], "categorical"),
     "diagnoses": ("x", [f"{'EIJKM'[i % 5]}{i % 30 + 10}.9" for i in range(90)], "categorical"),
     "references": ("x", [f"INV-{i * 977 + 10_000}" for i in range(40)], "ignore"),
@@ -57,7 +65,7 @@ KINDS = {
 }
 
 
-@pytest.mark.parametrize("case", KINDS)
+@pytest.mark.parametrize("case", [pytest.param(k, marks=[slow] * (len(KINDS[k][1]) > 3000)) for k in KINDS])
 def test_kinds(shell, case):
     name, cells, kind = KINDS[case]
     content = table([f"{i % 3},,{cell}" for i, cell in enumerate(cells)], f"other,blank,{name}")
@@ -67,7 +75,7 @@ def test_kinds(shell, case):
     }
 
 
-@pytest.mark.parametrize("row", [0, 500, 1500])
+@pytest.mark.parametrize("row", [pytest.param(0, marks=slow), pytest.param(500, marks=slow), 1500])
 @pytest.mark.parametrize("stray", ["about 3", "inf", "1_0"])
 def test_a_stray_word_among_numbers_is_an_error_wherever_it_is(shell, row, stray):
     cells = [stray if i == row else i % 7 for i in range(1600)]
@@ -134,9 +142,9 @@ def test_amounts_keep_their_size_and_sign(shell, spelling, decimals):
         ["# CR"] + ["#"] * 19,
         ["#Dr", "#Cr"],
         ["D #", "C #"],
-        ["# debit", "# credit"],
+        ["# deposit", "# withdrawal"],
     ]
-    + [["USD #", "EUR #", "GBP #", "CHF #", "SEK #"], ["$#", "€#", "#"]],
+    + [["USD #", "EUR #", "GBP #", "CHF #", "SEK #"], ["$#", "€#", "#"], ["# kg", "# g", "# lb", "# oz"]],
     ids=lambda spellings: f"{spellings[0]},{spellings[-1]}",
 )
 def test_amounts_whose_marks_differ_get_a_message(shell, spellings, decimals):
@@ -201,6 +209,7 @@ def test_the_summary_names_what_it_merged(shell):
     assert shell.evaluate("table.csv")["merged"] == {"y": {"Ill": ["ill"]}, "x": {"red": ["RED", "Red"]}}
 
 
+@slow
 def test_the_commonest_spelling_wins_among_more_values_than_are_sampled(shell):
     cells = [f"Town {i}" for i in range(4000)] + [f"town {i}" for i in range(4000)] * 2
     assert shell.learned(table(cells)).categories_ == [sorted(set(cells[4000:]))]
