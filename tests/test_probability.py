@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from pynb import PynbError
 from pynb import probability as p
+from tests.support import slow
 
 SOURCE = Path(p.__file__).read_text("utf-8")
 numbers, chances = st.floats(-10, 10), st.floats(0.01, 1)
@@ -111,6 +112,7 @@ def test_properties(claim):
     hold(claim, p)
 
 
+@slow
 @pytest.mark.parametrize(
     "claim, right, wrong", [(c, *slip) for c, slips in PROPERTIES.items() for slip in slips]
 )

@@ -10,7 +10,7 @@ import pytest
 
 from pynb import datasets, metrics, textbook
 from pynb.classifier import Classifier
-from tests.support import ROOT
+from tests.support import ROOT, slow
 
 TOUR = (ROOT / "docs" / "tour.md").read_text("utf-8")
 SESSION = "\n".join(re.findall(r"^```pycon\n(.*?)^```", TOUR, re.MULTILINE | re.DOTALL))
@@ -46,6 +46,7 @@ def stuck(function):
     return broken
 
 
+@slow
 @named_in(ON_THE_PAGE)
 def test_breaking_a_step_inside_the_models_changes_the_answers(home, name, monkeypatch):
     # The tour's own calls keep the sound function, as they would notice whether or not a model used it.
@@ -55,8 +56,10 @@ def test_breaking_a_step_inside_the_models_changes_the_answers(home, name, monke
     assert not answers_stand()
 
 
+@slow
 @named_in(ELSEWHERE)
 def test_the_tour_runs_what_it_names_of_the_full_models(home, name, monkeypatch):
+    assert answers_stand()
     monkeypatch.setattr(home, name, lambda *arguments, **options: None)
     assert not answers_stand()
 
