@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from ..cells import as_list
-from ..containers import as_row
 from ..errors import PynbError
 from ..header import Header
 from ..rows import Reader
