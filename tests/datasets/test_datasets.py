@@ -81,7 +81,7 @@ def test_a_split_reads_generators_and_keeps_rows_with_their_labels():
         (lambda: train_test_split("abcdef", stratify="aabbcc", test_size=2), "each of 3 classes"),
         (lambda: train_test_split({"x": [1, 2], "y": [3, 4]}), "not this dict"),
         (lambda: standardize([1, 2]), r"\[row\]"),
-        (lambda: standardize([[1, 2], [3]]), "differ in length"),
+        (lambda: standardize([[1, 2], [3]]), "row 1, of width 1: expected 2 columns"),
         (lambda: standardize([[1], ["2"]]), "row 1, column 0: '2'"),
         (lambda: standardize([[math.inf]]), "not a finite number"),
         (lambda: standardize([{"x": 1}], like=[{"y": 1}]), "column 'x'"),
@@ -152,6 +152,12 @@ class TestAgainstScikitLearn:
         ours = train_test_split(*tables, random_state=3)
         theirs = self.selection.train_test_split(*tables, random_state=3)
         assert list(map(str, ours)) == list(map(str, theirs))
+
+    def test_sizes_of_numpys_types(self):
+        np = pytest.importorskip("numpy")
+        expected = self.selection.train_test_split(range(10), test_size=3, random_state=3)
+        for size in np.float32(0.3), np.int8(3):
+            assert train_test_split(range(10), test_size=size, random_state=np.int64(3)) == expected
 
     def test_standardize(self):
         X, _ = self.datasets.load_wine(return_X_y=True)
