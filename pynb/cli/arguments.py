@@ -22,7 +22,7 @@ def add_shared_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("layout, where it is not found from the file").add_argument
     add("--header", action="store_true", default=None, help="the first row names the columns")
     add("--no-header", action="store_false", default=None, dest="header", help="the first row is data")
-    add("--skip", metavar="N", type=int, choices=range(100), help="the number of lines above the table")
+    add("--skip", metavar="N", type=int, help="the number of lines above the table")
     add("--delimiter", metavar="C", help="the character between cells, `tab` or `space`")
     add("--decimal", metavar="C", choices=[".", ","], help="the decimal mark: . or ,")
     add("--missing", metavar="TEXT", action="append", default=[], help="one more spelling of a missing value")
@@ -38,6 +38,8 @@ def options_and_settings(args: Namespace) -> tuple[Options, dict[str, str]]:
     delimiter = {"tab": "\t", "\\t": "\t", "space": " "}.get(args.delimiter, args.delimiter)
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
         raise PynbError(f"--delimiter takes one character but a quote, `tab` or `space`, not {delimiter!r}")
+    if not 0 <= (args.skip or 0) <= 100:
+        raise PynbError(f"--skip takes a number of lines from 0 to 100, not {args.skip}")
     given = list(map(_kind, [*args.kind, *(f"{column}={kind}" for column, kind in kinds.items())]))
     # Before Python 3.13, argparse turns --missing=-- into [].
     missing = frozenset(fold("--" if word == [] else word) for word in args.missing)

@@ -173,17 +173,20 @@ class Table:
 
 
 def _count_titles(head: list[Row], names: Names, has_model: bool) -> int:
-    """The rows above the one with the names. Without names, a title is at least half empty, or else it
-    has another width than the table, and is a # comment or stands above an empty line.
+    """The rows above the one with the names, if there are any.
+
+    Otherwise titles are not full rows, and are # comments, at least half empty, or above an empty line.
     """
     if names:
         matches = [len({*map(fold_name, cells)}.intersection(names)) for _, cells in head[: MOST_TITLES + 1]]
         return matches.index(max(matches))
     # A prediction must not lose its first row, however sparse it is.
     sizes = [len(cells) + 1 if has_model else sum(map(bool, cells)) for _, cells in head]
-    usual, width = median_high(sizes), median_high(len(cells) for _, cells in head)
+    usual, width, n_titles = median_high(sizes), median_high(len(cells) for _, cells in head), 0
     for n, ((line, cells), (next_line, _)) in enumerate(zip(head[:MOST_TITLES], head[1:])):
-        is_apart = len(cells) != width and (next_line > line + 1 or "#" == cells[0][:1] != cells[0])
-        if not is_apart and (sizes[n] > usual / 2 or not cells[0] or is_number(cells[0])):
-            return n
-    return 0
+        if len(cells) == width and sizes[n] >= usual:
+            break
+        is_sparse = sizes[n] <= usual / 2 and cells[0] and not is_number(cells[0])
+        if next_line > line + 1 or (n == n_titles and (is_sparse or "#" == cells[0][:1] != cells[0])):
+            n_titles = n + 1
+    return n_titles

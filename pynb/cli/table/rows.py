@@ -21,7 +21,7 @@ DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "bar", " ": "space", ",": "com
 UNDIVIDED = "\x1f"  # The delimiter of a lone column, whose commas belong to its text.
 _SINGLE_QUOTED = r"'((?:\\.|''|[^'\\\n])*)'"
 # The head may end inside a quoted cell.
-_QUOTED = re.compile(rf'"(?:\\"|[^"])*"|(?<=[,;|\t\n])"[^"]*$|(?<!\w){_SINGLE_QUOTED}(?![^,;|\s])')
+_QUOTED = re.compile(rf'"(?:\\"|[^"])*"|(?<=[,;|\t\n])"[^"]*$|(?<![^,;|\s]){_SINGLE_QUOTED}(?![^,;|\s])')
 
 
 def find_delimiter(head: list[str], expected: str = "") -> str:
@@ -86,6 +86,8 @@ class Splitter:
     def _cells(self, number: int, line: str, below: Lines) -> list[str]:
         if self.delimiter == " ":
             line = line.replace('\\"', '""').replace("\t", " ").strip()  # That is R's escape.
+        if not line.replace(self.delimiter, "").strip():  # There may be a million of these.
+            return ["", ""] if self.delimiter in line else []
         line = self.quoted.sub(_double_quoted, line) if "'" in line else line
         try:
             cells, *is_closed = self.reader([line, ""])
@@ -94,7 +96,7 @@ class Splitter:
                 cells = line.split(self.delimiter) if is_character else self._long_row(line, below)
         except csv.Error:
             raise PynbError(f"line {number}: a quote is not closed properly, or {TOO_LONG}") from None
-        return list(map(str.strip, cells)) if len(cells) > 1 or line.strip() else []
+        return list(map(str.strip, cells))
 
     def _long_row(self, line: str, below: Lines) -> list[str]:
         """Unless its quotes are exact, it may have swallowed other rows."""

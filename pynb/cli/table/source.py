@@ -18,10 +18,10 @@ from typing import Any
 from ...errors import PynbError
 
 MAX_ROW_CHARACTERS = 2_000_000
-MAX_EMPTY_LINES = 1_100_000  # One after another. A spreadsheet may save all its 1,048,576 rows.
+MAX_EMPTY_LINES = 1_100_000  # In long runs. A spreadsheet may save all its 1,048,576 rows.
 TOO_LONG = f"the row is longer than the limit of {MAX_ROW_CHARACTERS:,} characters"
 HEAD_LINES, CHUNK_CHARACTERS = 200, 2**15
-BLANK = ' \t\n,;|"'
+_FILLED = re.compile(r'[^\s,;|"]')
 
 # How files in other formats begin, read as Latin-1, and what to do about them.
 _OTHER_FORMATS = {
@@ -75,7 +75,7 @@ class Source:
         size = n_filled = 0
         for line in self.lines():
             self.head.append(line)
-            size, n_filled = size + len(line) + 1, n_filled + bool(line.strip(BLANK))
+            size, n_filled = size + len(line) + 1, n_filled + bool(_FILLED.search(line))
             if n_filled == HEAD_LINES or size > MAX_ROW_CHARACTERS:
                 break
 
@@ -91,7 +91,7 @@ class Source:
                 number += chunk.count("\n", 0, chunk.index("\0"))
                 raise PynbError(f"line {number} holds a NUL; if the file is UTF-16, pass --encoding")
             lines = chunk.replace("\ufeff", "").removesuffix("\n").split("\n")
-            number, n_empty = number + len(lines), 0 if chunk.strip(BLANK) else n_empty + len(lines)
+            number, n_empty = number + len(lines), n_empty + len(lines) * (not _FILLED.search(chunk))
             if len(lines[-1]) > MAX_ROW_CHARACTERS:
                 raise PynbError(f"line {number - 1}: {TOO_LONG}")
             if n_empty > MAX_EMPTY_LINES:

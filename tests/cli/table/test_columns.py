@@ -320,6 +320,7 @@ def test_every_model_evaluates_trains_and_predicts(shell, name, content, model):
         (NUMBERS, "--kind x=ignore", "no column is left"),
         (NUMBERS, "--folds 1", "--folds"),
         (NUMBERS, "--folds 7", "largest class's 6 rows"),
+        (NUMBERS, "--skip -1", "from 0 to 100"),
         (NUMBERS, "--encoding klingon", "--encoding klingon"),
         (NUMBERS, "--delimiter ::", "one character"),
         (table(range(9), labels="a"), "", "fewer than two classes"),

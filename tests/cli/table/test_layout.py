@@ -55,6 +55,7 @@ SAME_AS_CLEAN = {
     "padded title": "Penguins,,,,,,,\nExported,today,,,,,,\n,,,,,,,\n" + CLEAN,
     "title with many commas": "Penguins, by island, sex, year, bill, flipper, mass\n\n" + CLEAN,
     "single quotes": re.sub("([A-Za-z_]{3,})", r"'\1'", CLEAN),
+    "details of the export": "From,2007,to,2009,by,Gorman\nPlace,Palmer\n\n" + CLEAN,
     "comments": "# bills, flippers, mass, sex, year, island\n# by K. Gorman\n" + CLEAN,
     "empty row below the header": f"{HEADER}\n\n{BODY}",
     "short file joined on": CLEAN.replace("\nAdelie,Biscoe", f"\n\n{HEADER}\nAdelie,Biscoe", 1),
