@@ -84,7 +84,7 @@ def restore(training: Training, data: dict[str, Any]) -> Training:
                 column.add(label, column.load(each, weight), journal)
         column.restore(saved)
         require(not saved, "unknown entries in a column", saved)
-    training.columns = {key: training.column(key) for key in training.keys()}
+    training.columns = {column.key: column for column in map(training.column, training.keys())}
     return training
 
 

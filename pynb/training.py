@@ -132,8 +132,8 @@ class Training:
             stale = [
                 key for key, (table,) in scorer.tables.items() if not columns[key].renew(table, k, label)
             ]
-            if not (stale and self.settings.get("var_smoothing")):
-                self.scorer = scorer.without(stale, self.log_priors())
+            self.check()
+            self.scorer = scorer.without(stale, self.log_priors())
         return True
 
     # Forgetting

@@ -76,7 +76,7 @@ def unicode_normalize(form: str, text: str) -> str:
     for char in text:  # Latin-1, punctuation, currencies, full-width ASCII and most emoji
         if not in_ranges(char, known):
             raise PynbError(
-                f"{shown(text)}, holds {shown(char)}, which MicroPython cannot split; pass a list of two or more tokens"
+                f"{shown(text)}, holds {shown(char)}, which MicroPython cannot split; pass 2+ tokens"
             )
     return "".join([chr(ord(char) + 32) if "À" <= char <= "Þ" and char != "×" else char for char in text])
 
@@ -106,9 +106,7 @@ def words_of(text: str, rules: int) -> list[str]:
 
 def pattern_words(token_pattern: str) -> Any:
     def refuse(text: str) -> None:
-        raise PynbError(
-            f"{shown(text)}, needs token_pattern, which MicroPython cannot run; pass a list of two or more tokens"
-        )
+        raise PynbError(f"{shown(text)}, needs token_pattern, which MicroPython cannot run; pass 2+ tokens")
 
     return refuse
 

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import exp
 from random import Random
 from typing import Any, cast
 
+from ...cells import ordered
 from ...classifier import Classifier
 from ...errors import PynbError
-from ...tables import Bins, Curves, Lookup, Tables, Weights, Words
+from ...tables import Bins, Counted, Curves, Features, Lookup, Tables
 from ..exact.arithmetic import single
 from ..exact.likelihoods import Coin, Die, Normal, Word
 from ..exact.model import Reply, Sketch
@@ -50,17 +51,17 @@ class Tabled(Sketch):
             elif isinstance(part, Lookup):
                 self.columns[place[part.column]] = [
                     Die(
-                        {key: exp(logs[c]) for key, logs in part.logs.items()},
+                        {key: exp(logs[c]) for key, logs in logs_of(part).items()},
                         exp(part.unseen[c]) if part.unseen else 1,
                     )
                     for c in self.classes
                 ]
-            elif isinstance(part, Weights) or isinstance(part, Words) and not place:
-                self.tokenizer, cut = getattr(part, "tokenizer", None), getattr(part, "threshold", 0) or 0  # type: ignore[assignment]
-                self.kind = "bernoulli" if part.absent else "multinomial"
-                for key, logs in part.logs.items():
+            elif isinstance(part, Features) and part.column is None:
+                self.tokenizer, cut = part.source.tokenizer, getattr(part.source, "threshold", 0) or 0
+                self.kind = "bernoulli" if part.blank else "multinomial"
+                for key, logs in logs_of(part).items():
                     self.columns[place.get(key, key)] = [
-                        Coin(exp(x), cut) if part.absent else Word(exp(x)) for x in logs
+                        Coin(exp(x), cut) if part.blank else Word(exp(x)) for x in logs
                     ]
         if len(self.columns) > MOST_TERMS and (self.name, self.kind) != ("text", "multinomial"):
             self.columns = {}
@@ -88,6 +89,12 @@ class SavedCase(Case):
     def replies(self) -> list[Reply]:
         rows = named(self.tables, self.query)
         return [Reply(proba, dict(enumerate(proba))) for proba in self.saved.predict_proba(rows)]
+
+
+@lru_cache(maxsize=256)
+def logs_of(part: Counted) -> dict[Any, Any]:
+    logs = part.own_logs if isinstance(part, Features) else part.look_up
+    return {feature: logs(feature) for feature in ordered(part.known)}
 
 
 def named(tables: Tables, rows: Rows) -> Rows:
@@ -130,7 +137,7 @@ def saved_cases(model: Classifier, data: Rows | None, suites: Sequence[str], pre
         return found
     applies = {"word": "text" in where, "categories": "categorical" in where, "far": "gaussian" in where}
     applies |= {"capitals": applies["word"], "missing": bool(kinds) and "count" not in kinds}
-    longest = max([len(part.logs) for part in tables.parts if hasattr(part, "logs")], default=0)
+    longest = max([len(part.known) for part in tables.parts if isinstance(part, Counted)], default=0)
     for twist, (suite, catches) in TWISTS.items():
         wanted = twist == "typical rows" or suite in suites or "all" in suites and suite != "missing"
         if wanted and (longest if "every" in twist else all(applies[key] for key in applies if key in twist)):
@@ -170,15 +177,15 @@ def made_up(tables: Tables, twist: str, i: int, count: int, random: Random) -> A
             row[part.column] = random.choice(part.edges) + random.gauss(
                 0, (part.edges[-1] - part.edges[0]) / 9 or 1
             )
-        elif isinstance(part, Lookup) and part.logs:
-            (value,) = draw(part.logs, 1)
+        elif isinstance(part, Lookup) and part.known:
+            (value,) = draw(logs_of(part), 1)
             new = {str: "unseen", int: 9999}.get(type(value), value)
             row[part.column] = new if twist == "unseen categories" and random.random() < 0.3 else value
-        elif isinstance(part, Weights):
-            for key in draw(part.logs, 8 if part.absent is None else len(part.logs) // 2 + 1):
-                row[key] = row[key] + 1 if part.absent is None else (part.threshold or 0) + 1
-        elif isinstance(part, Words) and part.logs:
-            words = ["zqxj"] * (twist == "unseen words") + draw(part.logs, 8)
+        elif isinstance(part, Features) and not part.source.tokenizer:
+            for key in draw(logs_of(part), len(part.known) // 2 + 1 if part.blank else 8):
+                row[key] = (part.source.threshold or 0) + 1 if part.blank else row[key] + 1
+        elif isinstance(part, Features) and part.known:
+            words = ["zqxj"] * (twist == "unseen words") + draw(logs_of(part), 8)
             styled = (random.choice(STYLES).format(w, w.title(), w.upper()) for w in words)
             row[part.column] = " ".join(styled if "capitals" in twist else words)
     if not tables.kinds:
