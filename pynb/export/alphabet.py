@@ -42,16 +42,19 @@ class Alphabet:
 
 
 @cache
+def categories() -> list[str]:
+    """All the characters in order, in runs of one category."""
+    return ["".join(run) for _, run in groupby(map(chr, range(END)), category)]
+
+
 def assigned() -> str:
-    return "".join([char for char in map(chr, range(END)) if category(char) not in ("Cn", "Co")])
+    return "".join([run for run in categories() if category(run[0]) not in ("Cn", "Co")])
 
 
 @cache
 def respelled(only_lowered: bool) -> dict[str, str]:
     """What folding makes of each character that it changes, but for ASCII and the invisible."""
-    candidates = [
-        c for c in assigned()[128:] if c != normalize("NFKC", c).upper().lower() or c != c.casefold()
-    ]
+    candidates = [c for c in assigned()[128:] if normalize("NFKC", c).casefold() != c or c != c.upper()]
     forms = zip(candidates, map(str.lower if only_lowered else words.folded, candidates))
     return {char: form for char, form in forms if form not in (char, "")}
 
@@ -83,7 +86,7 @@ def roles(rules: int) -> tuple[list[int], list[str]]:
     # A role can change only where the category does, or at or after a character that the rules name.
     edges = ["_\t\r\x1c\x85", words.UNSEEN, words.ZERO_WIDTH_JOINER, words.HAN_AND_KANA, *respelled(False)]
     edges += [ranges for _, ranges in words.SECOND_RULES]
-    edges += [next(group) for _, group in groupby(map(chr, range(END)), category)]
+    edges += [run[0] for run in categories()]
     codes = sorted({ord(char) + step for char in "".join(edges) for step in (0, 1)})
     firsts = [next(group) for _, group in groupby(codes, lambda code: role(chr(code), rules))]
     runs = [f"{b - a if b - a > 1 else ''}{role(chr(a), rules)}" for a, b in zip(firsts, [*firsts[1:], END])]

@@ -13,12 +13,12 @@ from typing import NamedTuple
 from ..cells import ordered
 from ..errors import PynbError, shown
 from ..hints import Key, Logs
+from ..models.bernoulli import Presences
 from ..models.tokenizer import Tokenizer
-from ..tables import Bins, Curves, Lookup, Tables, Weights, Words
+from ..tables import Bins, ClippedCurves, Curves, Features, Formula, Lookup, Tables
 
 DECIMALS = 9  # of a log, so that a thousand of them still give a probability to 1e-6
 ROUNDING = 1e-11  # Logs that differ by less are equal.
-SATURATED = 1e12  # Further out than this many deviations, a clipped curve no longer changes.
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
 
 
@@ -73,22 +73,20 @@ class Plan:
 
         position = {column: index for index, column in enumerate(self.columns)}
         for part in tables.parts:
+            column = position.get(part.column, 0)
+            if isinstance(part, Formula):
+                raise PynbError(f"column {shown(part.column)}: the code of its kind cannot be exported")
             if isinstance(part, Curves):
-                self.add_curves(position[part.column], part)
+                self.add_curves(column, part)
             elif isinstance(part, Bins):
-                self.add_bins(position[part.column], part)
+                self.add_bins(column, part)
             elif isinstance(part, Lookup):
-                self.add_lookup(position[part.column], part)
-            elif isinstance(part, Weights):
-                self.add_weights(position, part)
-            elif isinstance(part, Words):
-                self.add_words(position[part.column] if position else 0, part, tables.token_lists)
+                self.add_lookup(column, part)
+            elif isinstance(part, Features) and part.source.tokenizer:
+                self.add_words(column, part, tables.token_lists)
+            elif isinstance(part, Features):
+                self.add_counts(position, part)
         self.start = short(self.start)
-        # A numeric column that tells nothing gets one bin, so that text in it is still an error.
-        read = {*self.curves, *(part.column for part in self.bins)}
-        for column, kind in enumerate(self.kinds):
-            if kind in ("gaussian", "bernoulli") and column not in read:
-                self.bins.append(BinColumn(column, [], [None]))
 
     def add_curves(self, column: int, part: Curves) -> None:
         if not part.weight:
@@ -97,43 +95,42 @@ class Plan:
         peaks = rounded(lowered([-part.weight * log(deviation) for deviation in deviations]))
         scales = [sqrt(part.weight / 2) / deviation for deviation in deviations]
         self.curves[column] = list(map(Curve, map(shortened, means, deviations), scales, peaks))
-        if part.clip < inf:
-            reach = SATURATED * max(deviations)
-            low, high = float(f"{min(means) - reach:.12g}"), float(f"{max(means) + reach:.12g}")
+        if isinstance(part, ClippedCurves):
+            low, high = float(f"{part.lowest:.12g}"), float(f"{part.highest:.12g}")
             self.clips[column] = low, high, round(part.weight * part.clip, DECIMALS)
 
     def add_bins(self, column: int, part: Bins) -> None:
-        logs: list[Logs | None] = list(map(short, part.logs))
-        edges, logs = (part.edges, logs) if any(logs) else ([], [[]])
+        logs: list[Logs | None] = list(map(short, part.by_bin)) or [None]
+        edges, logs = (part.edges, logs) if any(logs) else ([], logs[:1])
         self.bins.append(BinColumn(column, list(edges), logs))
 
     def add_lookup(self, column: int, part: Lookup) -> None:
-        sorts = {sort_of(category) for category in part.logs}
-        logs = {category: short(part.logs[category]) for category in ordered(part.logs)}
+        sorts = {sort_of(category) for category in part.known}
+        logs = {category: short(part.look_up(category) or []) for category in ordered(part.known)}
         self.learned[column] = list(logs)
         unseen = part.unseen and short(part.unseen)
         self.categories.append(CategoryColumn(column, sorts.pop() if len(sorts) == 1 else "", logs, unseen))
 
-    def add_weights(self, position: dict[Key, int], part: Weights) -> None:
-        logs = self.against_absence(part.logs, part.absent)
+    def add_counts(self, position: dict[Key, int], part: Features) -> None:
+        logs = self.against_absence(part)
         self.required = [(position[feature], k) for feature, k in self.required]
         # A count may be large, and multiplies any rounding.
         self.counts = [short(logs[column], 15) if column in logs else None for column in self.columns]
-        self.threshold = part.threshold or 0.0
-        if part.absent is None:
-            self.rules.add("amounts")
+        if isinstance(part, Presences):
+            self.threshold = part.source.threshold or 0.0
+            self.rules |= {"presence", "zero_or_one"} if part.source.threshold is None else {"presence"}
         else:
-            self.rules |= {"presence"} if part.threshold is not None else {"presence", "zero_or_one"}
+            self.rules.add("amounts")
 
-    def add_words(self, column: int, part: Words, token_lists: bool) -> None:
-        tokenizer = self.tokenizer = part.tokenizer
+    def add_words(self, column: int, part: Features, token_lists: bool) -> None:
+        tokenizer = self.tokenizer = part.source.tokenizer
         if tokenizer.pattern not in (None, SKLEARN_PATTERN):
             raise PynbError("a predictor can run no token_pattern but scikit-learn's default; use to_source")
-        logs = self.against_absence(part.logs, part.absent)
-        self.texts[column] = self.sparse(logs, part.counts)
+        logs = self.against_absence(part)
+        self.texts[column] = self.sparse(logs, {token: part.counts_of(token) for token in logs})
         letters = "".join(logs)
         rules = {
-            "once": part.once or part.absent is not None,
+            "once": part.source.once,
             "damped": part.damped,
             "words" if tokenizer.analyzer == "word" else "characters": True,
             "ngrams": tokenizer.longest > 1,
@@ -145,10 +142,12 @@ class Plan:
         }
         self.rules |= {rule for rule, holds in rules.items() if holds}
 
-    def against_absence(self, logs: dict[Key, Logs], absent: dict[Key, Logs] | None) -> dict[Key, Logs]:
+    def against_absence(self, part: Features) -> dict[Key, Logs]:
         """Start from a row that has nothing, so that only what a row has need be visited."""
-        if not absent:
+        logs = {feature: part.own_logs(feature) or [] for feature in part.known}
+        if not (logs and isinstance(part, Presences)):
             return logs
+        absent = {feature: part.absent_logs(feature) for feature in logs}
         self.required = [(key, k) for key in ordered(absent) for k, x in enumerate(absent[key]) if x == -inf]
         finite = {key: [x if isfinite(x) else 0.0 for x in lacks] for key, lacks in absent.items()}
         self.start = [first + fsum(rest) for first, rest in zip(self.start, zip(*finite.values()))]

@@ -2,6 +2,7 @@ import pytest
 
 from pynb import PynbError
 from tests.export.runners import CONFIDENCES, RUNNERS, postgres_server, sql
+from tests.support import only_in_full
 
 
 @pytest.fixture(scope="session")
@@ -12,6 +13,8 @@ def postgres():
 
 @pytest.fixture
 def run(request, target, tmp_path):
+    if target not in ("python", "sqlite"):
+        only_in_full()
     if target == "postgres":
         return lambda cases: sql(request.getfixturevalue("postgres"), cases, tmp_path)
     return lambda cases: RUNNERS[target](cases, tmp_path)

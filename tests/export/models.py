@@ -5,6 +5,7 @@ import random
 from math import inf, nan
 
 import pynb
+from pynb.export.plan import Plan
 from tests.support import ROOT, real_file
 
 WORDS = ["win", "cash", "Now", "see", "you", "£5", "CAFÉ", "😀", "東京", "อร่อยมาก", "a", "ΟΔΟΣ", "!", "\n"]
@@ -92,7 +93,7 @@ def random_case(name, seed, text=True):
         labels = rng.choice([["a", "b"], [0, 1, 2], ["w", "x", "y", "z"], [True, False], ["only"]])
         try:
             model = getattr(pynb, name)(**settings).fit(X, [labels[n % len(labels)] for n in range(size)])
-            model._tables()
+            Plan(model._tables())
         except pynb.PynbError:
             continue
         return model, X[:3] + queries

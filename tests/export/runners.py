@@ -36,7 +36,6 @@ def by_line(text):
 
 
 def python(name, cases, folder):
-    command = runtime(name)
     script = "import json, sys\nsys.path.insert(0, '.')\nnan, inf = float('nan'), float('inf')\n"
     script += f"""
 def answer(module, row):
@@ -51,7 +50,7 @@ def answer(module, row):
         script += f"import m{number}\nprint(json.dumps([answer(m{number}, row) for row in {rows!a}]))\n"
     (folder / "main.py").write_text(script, "ascii")
     heap = ["-X", "heapsize=200M"] if name == "micropython" else ["-B"]
-    return by_line(output(*command, *heap, "main.py", cwd=folder))
+    return by_line(output(*runtime(name), *heap, "main.py", cwd=folder))
 
 
 def javascript_main(cases, folder):
@@ -77,13 +76,11 @@ const lines = [];
 
 
 def node(cases, folder):
-    command = program("node")
     (folder / "main.mjs").write_text(javascript_main(cases, folder) + 'console.log(lines.join("\\n"));')
-    return by_line(output(command, folder / "main.mjs"))
+    return by_line(output(program("node"), folder / "main.mjs"))
 
 
 def chromium(cases, folder):
-    command = program("chromium")
     show = 'document.getElementById("out").textContent = lines.join("\\n");'
     (folder / "main.mjs").write_text(javascript_main(cases, folder) + show)
     (folder / "page.html").write_text('<pre id="out"></pre><script type="module" src="main.mjs"></script>')
@@ -92,7 +89,7 @@ def chromium(cases, folder):
     )
     flags += " --allow-file-access-from-files --dump-dom" + " --no-sandbox" * is_root()
     profile, page = f"--user-data-dir={folder / 'profile'}", (folder / "page.html").as_uri()
-    page = output(command, *flags.split(), profile, page)
+    page = output(program("chromium"), *flags.split(), profile, page)
     return by_line(html.unescape(re.search('(?s)<pre id="out">(.*)</pre>', page)[1]))
 
 
@@ -233,7 +230,7 @@ def sql_value(cell):
 def sql_table(model, rows):
     """The statements that make the table `model`, with an `id` first."""
     keys = list(model._kinds())
-    names = [f"x{key}" if model._fitted().columns.positional else str(key) for key in keys]
+    names = [f"x{key}" if model._fitted().header.width else str(key) for key in keys]
     rows = [in_order(model, row) for row in rows]
     columns = ["row_id INTEGER"]
     for name, cells in zip(names, zip(*rows)):

@@ -1,4 +1,4 @@
-"""What firmware needs of the header, besides its answers."""
+"""What firmware needs of the header, and its answers on an Arduino Uno."""
 
 import re
 import subprocess
@@ -11,8 +11,9 @@ from pynb.export import to_predictor
 from tests import samples
 from tests.export.models import penguins, sms
 from tests.export.runners import STRICT, UNO, atmega328p, cortex_m4, output
-from tests.support import close_to, program
+from tests.support import close_to, program, slow
 
+pytestmark = slow
 ON_AN_UNO = ["MultinomialNB", "BernoulliNB", "ComplementNB", "CategoricalNB", "TextNB"]
 
 

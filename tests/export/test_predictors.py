@@ -24,7 +24,7 @@ from pynb.export import to_predictor
 from tests import samples
 from tests.export.models import penguins, random_case, read_table
 from tests.export.runners import DATABASES, SCRIPTS, TARGETS
-from tests.support import ROOT, close_to, real_file
+from tests.support import ALL_TESTS, ROOT, close_to, real_file
 
 MODELS = [name for name in pynb.__all__ if name.endswith("NB")]
 LANGUAGES = ["python", "javascript", "c", "sql"]
@@ -51,7 +51,7 @@ def module_of(model):
 def test_random_models_of_every_kind(agree, target):
     text = target not in DATABASES
     names = [name for name in sorted(MODELS) if text or name != "TextNB"]
-    agree([random_case(name, seed, text) for name in names for seed in range(12)])
+    agree([random_case(name, seed, text) for name in names for seed in range(12 if ALL_TESTS else 3)])
 
 
 CELLS = st.none() | st.integers(-3, 3) | st.floats(-1e6, 1e6).map(lambda x: round(x, 3))
@@ -136,7 +136,7 @@ def test_labels_names_and_words_stay_data(agree, target):
         cases.append(
             (
                 TextNB().fit(tokens, list(range(len(tokens)))),
-                [*tokens, ["toString"], ["-- x"], "constructor"],
+                [*tokens, ["toString"], ["-- x"], ["And?"], "constructor"],
             )
         )
     agree(cases)

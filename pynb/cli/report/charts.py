@@ -9,7 +9,7 @@ from html import escape
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
-from ...classifier.explanation import printable
+from ...explanation import printable
 from ..output import shorten
 
 WIDTH, BINS, CURVE_STEPS = 340, 30, 100

@@ -4,28 +4,25 @@ Plain Naive Bayes counts the same evidence again in every column that repeats it
 
     score(class) = log P(class) + intercept(class) + Σ weight(term) · term(value, class)
 
-evidence.py has the terms, and regression.py finds the weights, from the rows that sample.py keeps.
+terms.py has the terms, and weights.py fits their weights to the rows that sample.py picks as they pass.
 """
 
 from __future__ import annotations
 
-from ...classifier.settings import as_settings
-from ...errors import PynbError, shown
 from ..mixed import WithKinds
-from .counting import MESSAGE, Calibrated
-from .evidence import EVIDENCE
-from .fitting import SampledBatch, fitted_weights
-from .scoring import CalibratedTraining
+from .training import MESSAGE, CalibratedTraining
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...hints import Any, Key, Labels, Mapping, Model, Rows, SampleWeights, Settings
+    from ...hints import Analyzer, Any, Key, Labels, Mapping, Model, Rows, SampleWeights, Sequence, Settings
 
 
 class CalibratedNB(WithKinds):
     """Weighted Naive Bayes, for the rows of `MixedNB` or the messages of `TextNB`. It needs no tuning.
 
     kinds: by column, "gaussian", "categorical", "bernoulli", "text" or "ignore", instead of the guess.
+    analyzer: whether the tokens of a text are words or characters. Characters suit names and short strings.
+    ngram_range: the shortest and longest runs of words or characters that count as a token.
 
     Here ten columns say the same thing, which is right four times in five:
 
@@ -36,60 +33,44 @@ class CalibratedNB(WithKinds):
     """
 
     kinds: Mapping[Any, str] | None
+    analyzer: Analyzer
+    ngram_range: Sequence[int]
 
-    def __init__(self, *, kinds: Mapping[Any, str] | None = None) -> None:
-        self._configure(kinds=kinds)
+    def __init__(
+        self,
+        *,
+        kinds: Mapping[Any, str] | None = None,
+        analyzer: Analyzer = "word",
+        ngram_range: Sequence[int] = (1, 1),
+    ) -> None:
+        self._configure(kinds=kinds, analyzer=analyzer, ngram_range=ngram_range)
 
-    def _blank(self, params: Settings | None = None) -> CalibratedTraining:
-        settings = as_settings(self.get_params() if params is None else params)
-        return CalibratedTraining(settings, Calibrated(settings))
-
-    def _learn_all(self, training: Any, X: Rows, y: Labels, sample_weight: SampleWeights) -> None:
-        batch = SampledBatch(training)
-        training.absorb(batch.read(X, y, sample_weight))
-        if training.classes:
-            fit_weights(training, batch, learned=True)
+    def _new_training(self, settings: Settings) -> CalibratedTraining:
+        return CalibratedTraining(settings)
 
     def calibrate(self: Model, X: Rows, y: Labels, sample_weight: SampleWeights = None) -> Model:
-        """Fit the weights again, on rows that the model has not learned. The counts stay as they are.
+        """Fit the weights afresh, on rows that the model has not learned. The counts stay as they are.
 
-        >>> model = CalibratedNB().partial_fit([["sun"], ["rain"]] * 50, ["walk", "read"] * 50)
+        >>> model = CalibratedNB().fit([["sun"], ["rain"]] * 50, ["walk", "read"] * 50)
         >>> _ = model.calibrate([["sun"], ["sun"], ["rain"], ["rain"]] * 100, ["walk", "read"] * 200)
         >>> round(model.predict_proba([["sun"]])[0][0], 1)
         0.5
         """
-        training = self._fitted()
-        batch = SampledBatch(training)
-        batch.read(X, y, sample_weight)
-        for label in batch.weights:
-            if label not in training.weights:
-                raise PynbError(f"label {shown(label)}: the model has no such class; learn it first")
-        if len(batch.weights) < min(2, len(training.classes)):
-            raise PynbError("calibrating needs rows of at least two classes")
-        fit_weights(training, batch, learned=False)
+        self._fitted().calibrate(X, y, sample_weight)
         return self
-
-    def _features(self) -> Any:
-        training: Any = self._fitted()
-        words = training.columns.categories.get(MESSAGE, ())
-        return sorted(words) if training.likelihood.messages else super()._features()
 
     @property
     def weights_(self) -> dict[Key, float]:
         """How much each column counts: the mean weight of its terms, where plain Naive Bayes has 1."""
-        likelihood: Any = self._fitted().likelihood
-        start, weights = likelihood.starting_weight(), {}
-        for column in list(likelihood.kinds) if likelihood.messages else self.kinds_:
-            kind = likelihood.kind(column)
-            terms = range(len(EVIDENCE[kind].tilted) if kind in EVIDENCE else 0)
-            own = [likelihood.fitted.get(("weight", column, term), start) for term in terms]
-            weights[column] = sum(own) / len(own) if own else 0.0
+        training: Any = self._fitted()
+        first, weights = (
+            training.first_weight(),
+            dict.fromkeys(self.kinds_ or [MESSAGE] * training.reader.is_whole, 0.0),
+        )
+        for names in map(training.names, training.counted()):
+            weights[names[0][0]] = sum([training.weighing.of(name, first)[0] for name in names]) / len(names)
         return weights
 
-
-def fit_weights(training: CalibratedTraining, batch: SampledBatch, learned: bool) -> None:
-    scorer = training.estimate()
-    fitted = fitted_weights(scorer, batch, learned)
-    scorer.reweigh(fitted)
-    training.commit([(training.use, training.likelihood.with_fitted(fitted))])
-    training.scorer = scorer
+    def _curves(self, column: Any) -> Any:
+        training: Any = self._fitted()
+        return training.terms(column).curves() if column.statistics else []

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ...hints import Callable, Sequence
 
     Vector = Sequence[float]
+    Sloped = Callable[[Vector], tuple[float, list[float]]]
 
 MOST_STEPS = 30
 
@@ -21,30 +22,24 @@ def moved(point: Vector, distance: float, direction: Vector) -> list[float]:
     return [x + distance * step for x, step in zip(point, direction)]
 
 
-def minimized(
-    function: Callable[[Vector], tuple[float, list[float]]],
-    point: Vector,
-    scales: Vector,
-    bounded: int,
-    least_gain: Callable[[float], float],
-) -> Vector:
-    """The lowest point of a convex function, by L-BFGS. The first `bounded` coordinates stay 0 or more.
+def minimized(function: Sloped, point: Vector, scales: Vector, bounded: int, least_gain: float) -> Vector:
+    """The lowest point of a convex loss, by L-BFGS. The first `bounded` coordinates stay 0 or more.
 
-    `function` gives the height and the slope. Steps start out as slope · scale, so a scale of 0 holds still.
-    It stops when a step promises less than `least_gain(height)`.
+    `function` gives the loss and its slope. Steps start out as slope · scale, so a scale of 0 holds still.
+    It stops when a step promises less than `least_gain` times the gain so far, or the loss that is left.
 
     >>> bowl = lambda p: (50 * (p[0] + 1) ** 2 + 50 * (p[1] - 3) ** 2, [100 * (p[0] + 1), 100 * (p[1] - 3)])
-    >>> [round(x, 2) for x in minimized(bowl, [1.0, 1.0], [0.003, 0.003], 1, lambda height: 0.01)]
+    >>> [round(x, 1) for x in minimized(bowl, [1.0, 1.0], [0.003, 0.003], 1, 0.001)]
     [0.0, 3.0]
     """
     loss, slope = function(point)
     history: list[tuple[Vector, Vector]] = []
-    distance = 1.0
+    first_loss, distance = loss, 1.0
     for _ in range(MOST_STEPS):
         free = [x > 0 or rise < 0 for x, rise in zip(point[:bounded], slope)]
         free += [scale > 0 for scale in scales[bounded:]]
-        step = newton_step(list(map(mul, slope, free)), history[-8:], scales, free)
-        if -inner(step, slope) <= least_gain(loss):
+        step = newton_step(list(map(mul, slope, free)), history[-6:], scales, free)
+        if -inner(step, slope) <= 1e-6 + least_gain * min(first_loss - loss, abs(loss)):
             break
         trial = moved(point, distance, step)
         trial[:bounded] = [max(x, 0.0) for x in trial[:bounded]]

@@ -1,9 +1,9 @@
-"""Finds the weights: a logistic regression whose features are the terms of Naive Bayes.
+"""A logistic regression whose features are the terms of Naive Bayes.
 
-    score(class) = log prior + intercept(class) + Σ (weight(term) + tilt(term, class)) · term(class)
+    score(class) = log prior + trust · Σ (weight(term) + tilt(term, class)) · term(class)
 
-It minimizes the log loss, plus a ridge that holds weights near their start, and the rest near 0.
-No weight is negative, and a term's tilts sum to 0. Everything works on a whole column at a time.
+A *point* lists each term's weight, and then each class's tilts. No weight is negative, and a term's tilts sum to 0.
+Everything works on a whole column of rows at a time.
 """
 
 from __future__ import annotations
@@ -12,17 +12,18 @@ from itertools import repeat
 from math import dist, exp, log
 from operator import add, mul, sub
 
-from ...rows.lists import flattened
+from ...cells import flattened
 from .minimizing import inner, minimized, moved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...hints import Iterable, Logs
+    from ...hints import Iterable, Logs, Sequence
     from .minimizing import Vector
 
-RIDGE, CROWDED_RIDGE, INTERCEPT_RIDGE = 3.0, 100.0, 1.0
-LEAST_GAIN = 0.001  # of the loss, for a step of the usual cost
-USUAL_COST = 33_000  # rows × terms × classes
+    ByClass = Sequence[Vector]  # a number for each class, and then for each row
+
+LEAST_GAIN = 0.001  # of the loss, that a step of the usual cost must promise
+USUAL_COST = 50_000  # rows × terms × classes
 
 
 class Matrix:
@@ -40,88 +41,56 @@ class Matrix:
 
 
 class Regression:
-    """`terms[k][j][i]` is term j of row i, for class k. Row i has class `truths[i]` and weight `counts[i]`.
+    """`terms[j][k][i]` is term j of row i, for class k."""
 
-    A point holds each term's weight, and then for each class its tilts and its intercept.
-    """
+    def __init__(self, terms: Sequence[ByClass], trust: float, log_priors: Logs) -> None:
+        self.by_term = [Matrix(own) for own in zip(*terms)]
+        self.by_row = [Matrix(zip(*own)) for own in zip(*terms)]
+        self.trust, self.log_priors, self.width = trust, log_priors, len(terms)
 
-    def __init__(
-        self, terms: list[list[Vector]], log_priors: Logs, truths: list[int], counts: Vector
-    ) -> None:
-        self.by_term = [Matrix(each + [[1.0] * len(truths)]) for each in terms]
-        self.by_row = [Matrix(zip(*each)) for each in terms]
-        self.log_priors, self.truths, self.counts, self.width = log_priors, truths, counts, len(terms[0])
-        self.targets = [
-            [count * (truth == k) for truth, count in zip(truths, counts)] for k in range(len(terms))
+    def log_probabilities(self, point: Vector) -> ByClass:
+        point, width = [self.trust * x for x in point], self.width
+        scores = [
+            rows.times(list(map(add, point, point[width * k : width * (k + 1)])), prior)
+            for k, (rows, prior) in enumerate(zip(self.by_row, self.log_priors), 1)
         ]
-
-    def errors(self, scores: list[list[float]]) -> tuple[float, list[list[float]]]:
-        """The log loss, and its slope in each score: the probability, less the truth."""
         tops = list(map(max, *scores))
-        odds = [list(map(exp, map(sub, each, tops))) for each in scores]
-        totals = list(map(sum, zip(*odds)))
-        losses = [log(totals[i]) + tops[i] - scores[k][i] for i, k in enumerate(self.truths)]
-        scales = [count / total for count, total in zip(self.counts, totals)]
-        slopes = [list(map(sub, map(mul, each, scales), hits)) for each, hits in zip(odds, self.targets)]
-        return inner(losses, self.counts), slopes
+        totals = map(sum, zip(*[map(exp, map(sub, own, tops)) for own in scores]))
+        log_evidence = list(map(add, tops, map(log, totals)))
+        return [list(map(sub, own, log_evidence)) for own in scores]
 
-    def split(self, point: Vector) -> tuple[Vector, list[Vector]]:
-        width = self.width
-        own = [point[start : start + width + 1] for start in range(width, len(point), width + 1)]
-        return point[:width], own
+    def fit(self, targets: ByClass, start: Vector, stiffness: Vector, free: list[bool]) -> Vector:
+        """The point with the least −Σ target · log probability + Σ stiffness · (point − start)² / 2.
 
-    def fit(
-        self, start: float, stiffness: float, tilted: list[bool], intercepts: bool
-    ) -> tuple[Vector, list[Vector]]:
-        """The weights, and each class's tilts and intercept. Those that are not asked for stay 0.
-
-        `stiffness` multiplies the ridge of weights and tilts.
+        Only the `free` coordinates move.
         """
-        width, classes = self.width, len(self.by_row)
-        origin = [start] * width + [0.0] * (width + 1) * classes
-        # With few rows for each term, many look good by luck, so the weights may differ less.
-        crowding = stiffness * CROWDED_RIDGE * width / max(sum(self.counts), width)
-        ridge = stiffness * RIDGE + crowding
-        ridges = [ridge] * width + ([ridge + stiffness * RIDGE] * width + [INTERCEPT_RIDGE]) * classes
+        classes, totals = len(targets), list(map(sum, zip(*targets)))
 
         def loss_and_slope(point: Vector) -> tuple[float, list[float]]:
-            weights, own = self.split(point)
-            scores = [
-                rows.times(list(map(add, weights, each)), prior + each[-1])
-                for rows, each, prior in zip(self.by_row, own, self.log_priors)
+            logs = self.log_probabilities(point)
+            errors = [
+                list(map(sub, map(mul, map(exp, own), totals), hits)) for own, hits in zip(logs, targets)
             ]
-            loss, errors = self.errors(scores)
-            slopes = [terms.times(each) for terms, each in zip(self.by_term, errors)]
-            shared = list(map(sum, zip(*slopes)))[:width]
-            own_slopes = [moved(each, -1 / classes, shared + [0.0]) for each in slopes]
-            offsets = list(map(sub, point, origin))
-            pulls = list(map(mul, ridges, offsets))
-            drift = crowding * sum(offsets[:width]) / width  # But they may all move together.
-            pulls[:width] = [pull - drift for pull in pulls[:width]]
-            return loss + inner(pulls, offsets) / 2, list(map(add, shared + flattened(own_slopes), pulls))
+            slopes = [terms.times(own) for terms, own in zip(self.by_term, errors)]
+            shared = list(map(sum, zip(*slopes)))
+            slope = shared + flattened([moved(own, -1 / classes, shared) for own in slopes])
+            offsets = list(map(sub, point, start))
+            pulls = list(map(mul, stiffness, offsets))
+            return inner(pulls, offsets) / 2 - sum(map(inner, targets, logs)), moved(pulls, self.trust, slope)
 
         # The loss bends most along large terms, so steps along those are scaled down.
-        unit = 0.1 * sum(self.counts) / len(self.counts) / classes
+        unit = 0.1 * self.trust**2 * sum(totals) / len(totals) / classes
         bends = [unit * sum(squares) for squares in zip(*[terms.squares for terms in self.by_term])]
-        own_bends = [bend / classes for bend in bends]
-        free = [True] * width + (tilted + [intercepts]) * classes
-        scales = [
-            on / (bend + pull) for on, bend, pull in zip(free, bends[:width] + own_bends * classes, ridges)
-        ]
-        unaided, _ = self.errors([[prior] * len(self.truths) for prior in self.log_priors])
+        bends += [bend / classes for bend in bends] * classes
+        scales = [moves / (bend + pull) for moves, bend, pull in zip(free, bends, stiffness)]
+        cost = min(max(len(totals) * self.width * classes / USUAL_COST, 1), 10)
+        return minimized(loss_and_slope, start, scales, self.width, LEAST_GAIN * cost)
 
-        def least_gain(loss: float) -> float:
-            """A step must be worth its cost, unless the columns have gained little so far."""
-            cost = min(len(self.truths) * width * classes / USUAL_COST, 10)
-            return LEAST_GAIN * max(loss, cost * min(loss, unaided - loss))
-
-        return self.split(minimized(loss_and_slope, origin, scales, width, least_gain))
-
-
-class TwoClassRegression(Regression):
-    """Two classes need one score, the log odds of the first."""
-
-    def errors(self, scores: list[list[float]]) -> tuple[float, list[list[float]]]:
-        against = [log(1 + exp(score)) if score < 40 else score for score in scores[0]]  # −log P(second)
-        slopes = [count * (1 - exp(-x)) - hit for x, count, hit in zip(against, self.counts, self.targets[0])]
-        return inner(against, self.counts) - inner(scores[0], self.targets[0]), [slopes]
+    def curvature(self, point: Vector, counts: Vector) -> list[float]:
+        """How sharply the loss bends along each weight, going by each row's two likeliest classes."""
+        gaps, doubts = [], []
+        for row, logs in enumerate(zip(*self.log_probabilities(point))):
+            (_, rival), (top, best) = sorted(zip(logs, range(len(logs))))[-2:]
+            gaps.append(map(sub, self.by_row[best].rows[row], self.by_row[rival].rows[row]))
+            doubts.append(counts[row] * exp(top) * abs(1 - exp(top)) * self.trust**2)
+        return [inner(doubts, list(map(mul, own, own))) for own in zip(*gaps)]

@@ -1,149 +1,141 @@
-"""A bounded sample of distinct rows, which is the same whatever order they come in.
+"""A bounded sample of the rows of one call, from which the weights are fitted. It ends with the call.
 
-Each class keeps the rows whose hashes are lowest. A row is (its columns, its cells), without the gaps.
+Each class keeps the rows with the lowest *lots*. A row's lot looks random, but comes from its cells, in no unit.
+So all its copies draw the same lot, and are in the sample or out of it together.
 """
 
 from __future__ import annotations
 
 from binascii import crc32
-from itertools import compress
-from math import inf
-from struct import pack
+from math import isfinite, log, pi
 
-from ...cells import is_missing, plain, plain_sum
-from ...rows.lists import flattened
+from ...cells import as_numbers, flattened, plain_sum, tally
+from ...copies import copy_groups, gist
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...hints import Any, Collection, Counts, Key, Label, Row, Sequence
+    from ...hints import Any, Counts, Iterable, Key, Label, Sequence, Weights
+    from .regression import ByClass
 
-    Cells = tuple[tuple[Key, ...], tuple[Any, ...]]
+    Cells = dict[Key, Any]
+    Observed = tuple[
+        Label, list[Any], float, float
+    ]  # label, cells, weight, and the weight of one observation
 
-
-def comparable(rows: list[Row], keys: Sequence[Key], ignored: Collection[Key]) -> list[Cells]:
-    """The rows in a form that is equal wherever the model cannot tell them apart."""
-    used = tuple(sorted([plain(key) for key in keys if key not in ignored], key=repr))
-    if type(rows[0]) is dict:
-        layouts = [sorted([plain(key) for key in row if key not in ignored], key=repr) for row in rows]
-        return [present(own, tidied([row[key] for key in own])) for own, row in zip(layouts, rows)]
-    columns = dict(zip(keys, zip(*rows)))
-    table = list(zip(*[tidied(columns[key]) for key in used])) or [()] * len(rows)
-    return [present(used, cells) if None in cells else (used, cells) for cells in table]
+FEWEST_ROWS, MOST_ROWS = 1500, 4000
+USUAL_WORK, MOST_WORK = 400_000, 2_000_000  # rows × terms × classes
 
 
-def tidied(cells: Sequence[Any]) -> Sequence[Any]:
-    """Plain values that can be hashed, with None for every kind of gap."""
-    types = set(map(type, cells)) - {int, bool, type(None)}
-    if types <= {str} or (types == {float} and plain_sum(filter(None, cells)) < inf):
-        return cells
-    return [
-        tuple(cell) if isinstance(cell, list) else None if is_missing(cell) else plain(cell) for cell in cells
-    ]
+def checksum(value: Any) -> float:
+    """A number below 1 for a category or a message, which is the same in every process."""
+    text = " ".join(sorted(gist(value))) if type(value) is list else repr(value)
+    return crc32(text.encode("utf-8", "replace")) / 2**32
 
 
-def present(keys: Sequence[Key], cells: Sequence[Any]) -> Cells:
-    kept = [cell is not None for cell in cells]
-    return tuple(compress(keys, kept)), tuple(compress(cells, kept))
-
-
-def by_column(rows: list[Cells]) -> dict[Key, Sequence[Any]]:
-    keys = sorted(set(flattened({own for own, _ in rows})), key=repr)
-    whole = [cells if len(own) == len(keys) else map(dict(zip(own, cells)).get, keys) for own, cells in rows]
-    return dict(zip(keys, zip(*whole)))
-
-
-def hashes_of(rows: list[Cells]) -> list[tuple[int, int]]:
-    """Two hashes of each row, alike in every process: of its cells in any order, and under their names."""
-    names = {keys: crc32(repr(keys).encode()) for keys in {keys for keys, _ in rows}}
-    others = {cell for _, cells in rows for cell in cells if type(cell) is not float}
-    codes = {cell: code_of(cell) for cell in others}
-    found = []
-    for keys, cells in rows:
-        numbers: Any = list(map(codes.get, cells, cells)) if codes else cells
-        layout = f"<{len(cells)}d"
-        found.append((crc32(pack(layout, *sorted(numbers))), crc32(pack(layout, *numbers), names[keys])))
-    return found
-
-
-def code_of(cell: Any) -> float:
-    return cell if type(cell) in (int, bool) and abs(cell) < 1e300 else crc32(repr(cell).encode())
-
-
-class ClassSample:
-    """One class's rows with their weights. It has every row for which either hash is below its bar."""
-
-    def __init__(self) -> None:
-        self.weights: Counts = {}
-        self.hashes: dict[Cells, tuple[int, int]] = {}
-        self.bars = [inf, inf]
-
-    def size(self) -> float:
-        return inf if self.bars[1] < inf else len(self.weights)
-
-    def trim(self, quota: int) -> None:
-        fresh = [row for row in self.weights if row not in self.hashes]
-        self.hashes.update(zip(fresh, hashes_of(fresh)))
-        for which, hashes in enumerate(zip(*self.hashes.values())):
-            self.bars[which] = min(sorted(hashes)[quota : quota + 1] + [self.bars[which]])
-        first, second = self.bars
-        for row in [row for row, pair in self.hashes.items() if pair[0] >= first and pair[1] >= second]:
-            del self.hashes[row], self.weights[row]
-
-    def chosen(self, quota: int) -> Counts:
-        """By the hash that ignores the columns' order, unless it clumps, as it does for rows of 0 and 1."""
-        if self.size() <= quota:
-            return self.weights
-        self.trim(quota)
-        variety = len({first for first, _ in self.hashes.values() if first < self.bars[0]})
-        which = 0 if variety > quota / 4 else 1
-        return {row: self.weights[row] for row, pair in self.hashes.items() if pair[which] < self.bars[which]}
+def values_of(column: Any, cells: Sequence[Any]) -> Sequence[Any]:
+    """Checked cells as their terms take them: words, or else plain values, with None for a gap."""
+    if column.kind == "text":
+        return [column.source.read(cell)[0] for cell in cells]
+    if column.kind == "categorical":
+        return cells if set(map(type, cells)) == {str} else list(map(column.category, cells))
+    numbers = cells if isfinite(plain_sum(cells)) else as_numbers(column.key, cells)
+    return numbers if column.kind == "gaussian" else [None if x is None else x > 0 for x in numbers]
 
 
 class Sample:
     def __init__(self) -> None:
-        self.classes: dict[Label, ClassSample] = {}
-        self.quota = 10**9
+        self.rows: dict[Label, dict[float, tuple[Cells, float]]] = {}  # with their weights, by class and lot
+        self.bars: dict[Label, float] = {}  # A class has every row whose lot is below its bar.
+        self.wholes: Counts = {}  # each class's weight, sampled or not
+        self.rulers: dict[Key, tuple[float, float, float]] = {}
+        self.limit = 0
 
-    def add(self, rows: list[Cells], labels: list[Label], weights: Sequence[float], limit: int) -> None:
-        """The limit may only fall from one call to the next."""
-        for label in set(labels) - set(self.classes):
-            self.classes[label] = ClassSample()
-        classes = self.classes
-        for row, label, weight in zip(rows, labels, weights):
-            kept = classes[label].weights
-            kept[row] = kept.get(row, 0) + weight
+    def lots(self, column: Any, values: Sequence[Any]) -> list[float]:
+        """What each cell adds to its row's lot, by the spread of its column's first values."""
+        numbers = (
+            values
+            if column.kind == "gaussian"
+            else [None if x in (None, []) else checksum(x) for x in values]
+        )
+        distinct = () if column.key in self.rulers else sorted(set(numbers) - {None})
+        if distinct:
+            low, high = distinct[len(distinct) // 4], distinct[len(distinct) * 3 // 4]
+            span, stretch = (
+                high - low or abs(low) or 1,
+                1000 * log(len(self.rulers) + pi),
+            )  # No two are in tune.
+            self.rulers[column.key] = low - span / pi, span, stretch
+        origin, span, stretch = self.rulers.get(column.key, (0, 1, 1))
+        return [0.0 if x is None else (x - origin) / span * stretch % 1 for x in numbers]
+
+    def add(
+        self, columns: dict[Any, Sequence[Any]], labels: Sequence[Label], weights: Weights, width: int
+    ) -> None:
+        """A block, as the values of each `Column`. `width` is the model's terms times its classes."""
+        for label, weight in tally(labels, weights).items():
+            self.wholes[label] = self.wholes.get(label, 0) + weight
+            self.rows.setdefault(label, {})
+        keys, bars = [column.key for column in columns], self.bars
+        for index, total in enumerate(map(sum, zip(*map(self.lots, columns, columns.values())))):
+            label, lot = labels[index], total % 1
+            if lot < bars.get(label, 1):
+                rows = self.rows[label]
+                row, weight = rows.get(lot) or (dict(zip(keys, [own[index] for own in columns.values()])), 0)
+                rows[lot] = row, weight + (weights[index] if weights else 1)
         # Small classes keep every row, and the others share the room that is left.
-        sizes = sorted([each.size() for each in classes.values()])
-        for index, size in enumerate(sizes):
-            if size * (len(sizes) - index) > limit:
-                self.quota = max(1, limit // (len(sizes) - index))
-                break
-            limit -= int(size)
-        for each in classes.values():
-            if len(each.weights) > 4 * self.quota:  # Trimming seldom is quicker, and ends the same.
-                each.trim(self.quota)
+        self.limit = min(max(USUAL_WORK // width, FEWEST_ROWS), MOST_ROWS, MOST_WORK // width + 1)
+        ranks = sorted(flattened([range(len(rows)) for rows in self.rows.values()]))
+        for label, rows in self.rows.items() if len(ranks) > self.limit else ():
+            for lot in sorted(rows)[max(ranks[self.limit], 1) :][::-1]:
+                bars[label] = lot
+                del rows[lot]
 
-    def chosen(self) -> dict[Label, Counts]:
-        rows = {label: each.chosen(self.quota) for label, each in self.classes.items()}
-        return {label: weights for label, weights in rows.items() if weights}
+    def observations(self, columns: list[Any]) -> list[Observed]:
+        """The distinct rows. All the copies of a row are one observation, with all their weight."""
+        gaps = [(column.key, [] if column.kind == "text" else None) for column in columns]
+        found = [
+            (label, [row.get(key, gap) for key, gap in gaps], weight, min(weight, 1))
+            for label, rows in self.rows.items()
+            for row, weight in rows.values()
+        ]
+        labels, cells, weights, _ = zip(*found) if found else [()] * 4
+        by_row = dict(enumerate(found))
+        for group in copy_groups(zip(*cells), labels, weights):
+            weight = sum([by_row.pop(index)[2] for index in group])
+            by_row[group[0]] = labels[group[0]], cells[group[0]], weight, weight
+        return [by_row[index] for index in sorted(by_row)]
 
 
-def copied_rows(classes: list[Counts]) -> set[Cells]:
-    """The rows whose repeats are copies of one observation, which must all be left out together.
+def number_of(observations: Iterable[Observed]) -> float:
+    """A row lighter than 1 is that much of an observation."""
+    return sum([weight / max(single, 1) for _, _, weight, single in observations])
 
-    Rows of few, coarse columns also repeat by chance. That shows in there being few distinct rows, or
-    in repeats that disagree about their label a good deal.
+
+class Lesson:
+    """A sample as bare terms. If the model has `learned` its rows, each observation is left out of its own.
+
+    The rows have the classes `truths`, count `counts` times, and stand for `size` observations.
     """
 
-    def disagreement(weights: Sequence[float]) -> float:
-        return 1 - sum([weight * weight for weight in weights]) / sum(weights) ** 2
+    def __init__(self, training: Any, sample: Sample, observations: list[Observed], learned: bool) -> None:
+        self.classes, self.priors, self.names = training.classes, training.priors(), training.all_names()
+        self.trust, self.first_weight = training.trust(), training.first_weight()
+        stride = 1 + len(observations) // (sample.limit + 1)  # There may be more classes than room.
+        positions = {label: k for k, label in enumerate(self.classes)}
+        by_run: dict[tuple[int, float], list[Observed]] = {}
+        for each in observations[::stride]:
+            by_run.setdefault((positions[each[0]], each[3] * learned), []).append(each)
+        runs = sorted(by_run)
+        rows = flattened(map(by_run.__getitem__, runs))
 
-    by_row: dict[Cells, list[float]] = {}
-    for rows in classes:
-        for row, weight in rows.items():
-            by_row.setdefault(row, []).append(weight)
-    repeats = {row: weights for row, weights in by_row.items() if sum(weights) > 1}
-    found = sum([sum(weights) * disagreement(weights) for weights in repeats.values() if len(weights) > 1])
-    by_chance = sum(map(sum, repeats.values())) * disagreement([sum(rows.values()) for rows in classes])
-    are_copies = len(by_row) >= 30 and found < 0.15 * by_chance
-    return {row for row, weights in repeats.items() if are_copies and len(weights) == 1}
+        sampled = {label: sum([weight for _, weight in own.values()]) for label, own in sample.rows.items()}
+        counts = [weight * sample.wholes[label] / sampled[label] for label, _, weight, _ in rows]
+        unit = number_of(rows) / sum(counts)
+        self.truths, self.counts = [positions[row[0]] for row in rows], [unit * count for count in counts]
+        self.size = number_of(observations) * sum(sample.wholes.values()) / sum(sampled.values())
+
+        self.terms: list[ByClass] = []
+        self.tilted = [stride == 1]  # for the intercept, and then for each term
+        for index, terms in enumerate(map(training.terms, training.counted())):
+            self.terms += terms.bare([(*run, [row[1][index] for row in by_run[run]]) for run in runs])
+            self.tilted += [each and stride == 1 and len(positions) > 2 for each in terms.tilted]
