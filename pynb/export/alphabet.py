@@ -54,7 +54,9 @@ def assigned() -> str:
 @cache
 def respelled(only_lowered: bool) -> dict[str, str]:
     """What folding makes of each character that it changes, but for ASCII and the invisible."""
-    candidates = [c for c in assigned()[128:] if normalize("NFKC", c).casefold() != c or c != c.upper()]
+    candidates = [
+        c for c in assigned()[128:] if normalize("NFKC", c).casefold() != c or c.lower() != c.upper()
+    ]
     forms = zip(candidates, map(str.lower if only_lowered else words.folded, candidates))
     return {char: form for char, form in forms if form not in (char, "")}
 

@@ -1,5 +1,10 @@
-"""The size and speed of exported models. Run .ci/run once, then: python -m tests.benchmarks.embedding"""
+"""The size and speed of exported models. Run .ci/run once, then:
 
+PYNB_ALL_TESTS=1 python -m tests.benchmarks.embedding
+"""
+
+import csv
+import gzip
 import os
 import random
 import resource
@@ -11,10 +16,11 @@ import timeit
 from functools import partial
 from pathlib import Path
 
-from pynb import GaussianNB, TextNB
+from pynb import CalibratedNB, GaussianNB, TextNB, dumps
 from pynb.datasets import load_iris, make_blobs
 from pynb.export import to_predictor, to_source
-from tests.export.runners import cortex_m4, output, postgres_server
+from tests.export.models import sms
+from tests.export.runners import atmega328p, cortex_m4, output, postgres_server
 from tests.support import DATA, RUNTIMES, program, runtime
 
 IRIS_JOB = "assert predict([[5, 3, 4, 1.3]]) == [1]"
@@ -129,11 +135,21 @@ def in_databases(count=100_000):
         report("PostgreSQL", lambda statement: execute([statement], "SELECT 1"))
 
 
+def many_classes():
+    with gzip.open(
+        DATA / "calibration" / "text-banking77.csv.gz", "rt", encoding="utf-8", newline=""
+    ) as file:
+        messages, labels = zip(*list(csv.reader(file))[1:])
+    print("\n| Banking77, in KB | Model's file | Python | JavaScript | C |")
+    for kind in TextNB, CalibratedNB:
+        model = kind().fit(messages, labels)
+        texts = [dumps(model), *(to_predictor(model, each) for each in ("python", "javascript", "c"))]
+        print(f"| {kind.__name__} |", *(f"{len(text.encode()) / 1000:.0f} |" for text in texts))
+
+
 def main(folder):
     iris = GaussianNB().fit(*load_iris())
-    lines = (DATA / "SMSSpamCollection").read_text("utf-8").rstrip("\n").split("\n")
-    labels, messages = zip(*[line.split("\t", 1) for line in lines])
-    spam = TextNB().fit(messages, labels).pruned(500)
+    spam = TextNB().fit(*sms()).pruned(500)
 
     print("| In Python | File | MicroPython heap | after mpy-cross |")
     for title, model, job in [("iris", iris, IRIS_JOB), ("SMS, 500 words", spam, SPAM_JOB)]:
@@ -144,9 +160,13 @@ def main(folder):
         on_micropython(folder, f"{title}, predictor", to_predictor(model, "python"), small + job)
         on_micropython(folder, f"{title}, whole model", to_source(model), whole + job)
 
-    print("\n| In C on a Cortex-M4F, labels only | Flash | RAM |")
+    default = to_source(CalibratedNB().fit(*load_iris()))
+    on_micropython(folder, "iris, whole CalibratedNB", default, whole + IRIS_JOB)
+
+    print("\n| Flash and static RAM in C, labels only | Cortex-M4F | Uno |")
     for title, model in [("iris", iris), ("SMS, 500 words", spam)]:
-        print("| {} | {:,} bytes | {} |".format(title, *cortex_m4(model, folder)))
+        print(f"| {title} | {cortex_m4(model, folder)} | {atmega328p(model, folder)} |")
+    many_classes()
 
     print("\n| One row in C | pynb | emlearn | Ratio |")
     against_emlearn(folder, "iris", *load_iris())
