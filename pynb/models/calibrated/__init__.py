@@ -43,7 +43,8 @@ class CalibratedNB(WithKinds):
         analyzer: Analyzer = "word",
         ngram_range: Sequence[int] = (1, 1),
     ) -> None:
-        self._configure(kinds=kinds, analyzer=analyzer, ngram_range=ngram_range)
+        self.kinds, self.analyzer, self.ngram_range = kinds, analyzer, ngram_range
+        self._configure()
 
     def _new_training(self, settings: Settings) -> CalibratedTraining:
         return CalibratedTraining(settings)
@@ -63,14 +64,9 @@ class CalibratedNB(WithKinds):
     def weights_(self) -> dict[Key, float]:
         """How much each column counts: the mean weight of its terms, where plain Naive Bayes has 1."""
         training: Any = self._fitted()
-        first, weights = (
-            training.first_weight(),
-            dict.fromkeys(self.kinds_ or [MESSAGE] * training.reader.is_whole, 0.0),
-        )
-        for names in map(training.names, training.counted()):
-            weights[names[0][0]] = sum([training.weighing.of(name, first)[0] for name in names]) / len(names)
-        return weights
+        keys = [None] if training.reader.is_whole else self.kinds_
+        return {MESSAGE if key is None else key: training.weight_of_column(key) for key in keys}
 
     def _curves(self, column: Any) -> Any:
         training: Any = self._fitted()
-        return training.terms(column).curves() if column.statistics else []
+        return training.terms(column).curves if column.statistics else []

@@ -1,8 +1,8 @@
 """Where a column's numbers lie in each class, without the numbers.
 
-A few dozen *points* are spread as the values are, and each value is counted at the nearest. A point is the mean
-of several values, or a round step from another point, so it depends on no unit and is no row's measurement.
-The *edges* group the points into tenths.
+A few dozen *points* are spread as the values are, and each value is counted at the nearest. A point is the
+mean of several values, or a round step from another point, so it depends on no unit and is no row's
+measurement. The *edges* group the points into tenths.
 """
 
 from __future__ import annotations
@@ -18,7 +18,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...hints import Any, Counts, Label, Logs, Sequence, Weights
 
-    Values = tuple[Sequence[float], Sequence[Label], Weights]  # with the label and the weight of each
+    Values = Sequence[Any]  # some numbers, the label of each, and their `Weights`
 
 BIN_COUNT = 10
 POINT_COUNT = 40  # that a column aims at. It thins them out when it has twice as many.
@@ -66,14 +66,13 @@ def scattered(size: int, most: int) -> Sequence[int]:
     return range(size) if size <= most else [int(i * GOLDEN % 1 * size) for i in range(most)]
 
 
-def counted_at(points: list[float], values: Values, before: dict[Label, Logs]) -> dict[Label, Any]:
+def counted_at(points: list[float], values: Values, before: dict[Label, Any]) -> dict[Label, Any]:
     """Each class's weight at each point, once every value is added to the nearest."""
     numbers, labels, weights = values
     between, counts = boundaries(points), {label: list(own) for label, own in before.items()}
     counts.update({label: [0] * len(points) for label in set(labels) - set(counts)})
-    for (index, label), weight in tally(
-        list(zip([bisect_left(between, x) for x in numbers], labels)), weights
-    ).items():
+    nearest = [bisect_left(between, x) for x in numbers]
+    for (index, label), weight in tally(list(zip(nearest, labels)), weights).items():
         counts[label][index] += weight
     return counts
 
@@ -81,13 +80,10 @@ def counted_at(points: list[float], values: Values, before: dict[Label, Logs]) -
 class Histogram:
     """It never changes. Learning, forgetting and merging each give a new one."""
 
-    def __init__(self, points: list[float], counts: dict[Label, Logs], edges: Any = None) -> None:
-        counts = {label: counts[label] for label in sorted(counts) if any(counts[label])}
-        weights = list(map(sum, zip(*counts.values())))
+    def __init__(self, points: list[float], counts: dict[Label, Any], edges: Any = None) -> None:
+        weights = list(map(sum, zip(*map(counts.__getitem__, sorted(counts)))))
         self.points, self.weights = list(compress(points, weights)), list(filter(None, weights))
-        self.counts = (
-            counts if all(weights) else {label: list(compress(counts[label], weights)) for label in counts}
-        )
+        self.counts = {c: list(compress(counts[c], weights)) for c in sorted(counts) if any(counts[c])}
         between = boundaries(self.points)
         self.edges = [between[start - 1] for start in decile_starts(self.weights)] if edges is None else edges
 
@@ -97,9 +93,10 @@ class Histogram:
         counts = [self.counts.get(label, ()) for label in classes]
         return [[sum(own[start:end]) for own in counts] for start, end in zip(cuts, cuts[1:])]
 
-    def values(self) -> Values:
+    def values(self) -> Any:
+        """The points, as if they were values."""
         found = [(x, label, n) for label, own in self.counts.items() for x, n in zip(self.points, own) if n]
-        return tuple(zip(*found)) or ((), (), ())  # type: ignore[return-value]
+        return [[each[part] for each in found] for part in range(3)]
 
     def with_points(self, new: list[float], values: Values) -> Histogram:
         points = self.points
@@ -109,12 +106,18 @@ class Histogram:
         counts = self.counts if points == self.points else counted_at(points, self.values(), {})
         return Histogram(points, counted_at(points, values, counts))
 
-    def merged(self, other: Histogram) -> Histogram:
-        return self.with_points(other.points, other.values())
+    def merged(self, other: Histogram, deviation: float) -> Histogram:
+        lighter, heavier = (self, other) if sum(self.weights) < sum(other.weights) else (other, self)
+        if sum(lighter.weights) < LEAST_WEIGHT:
+            return heavier.with_values(lighter.values(), deviation)
+        return heavier.with_points(lighter.points, lighter.values())
 
     def with_values(self, values: Values, deviation: float) -> Histogram:
         """`deviation` is that of the whole column, these values included."""
-        numbers, _, weights = values
+        numbers, labels, weights = values
+        if 0 < sum(self.weights) < LEAST_WEIGHT:  # So early a point may be a measurement, and must not stay.
+            more = zip(self.values(), (numbers, labels, weights or [1] * len(numbers)))
+            return Histogram([], {}).with_values([own + list(new) for own, new in more], deviation)
         added = sum(weights) if weights else len(numbers)
         enough = max((sum(self.weights) + added) / POINT_COUNT, LEAST_WEIGHT)
         if self.points and added < 3 * enough:
@@ -122,21 +125,20 @@ class Histogram:
             return self.with_points(self.steps_toward(some, enough, deviation), values)
         rows = scattered(len(numbers), 10 * POINT_COUNT if self.points else len(numbers))
         counts = tally([numbers[i] + 0.0 for i in rows], weights and [weights[i] for i in rows])
-        return self.with_points(
-            pooled(counts, max(enough * sum(counts.values()) / added, LEAST_WEIGHT)), values
-        )
+        enough = max(enough * sum(counts.values()) / added, LEAST_WEIGHT)
+        return self.with_points(pooled(counts, enough), values)
 
     def steps_toward(self, numbers: list[float], enough: float, deviation: float) -> list[float]:
         """New points, for values that are too few to average, and lie well away from a point that is full."""
-        new = {}
+        new, between = [], boundaries(self.points)
         for x in numbers if deviation else ():
-            index = bisect_left(boundaries(self.points), x)
+            index = bisect_left(between, x)
             near, around = self.points[index], self.points[max(index - 1, 0) : index + 2]
             gap = min([abs(other - near) for other in around if other != near] or [0])
             if self.weights[index] >= enough and abs(x - near) > 0.26 * gap:
                 step = deviation * 2.0 ** round((log(abs(x - near)) - log(deviation)) / log(2))
-                new[near + step if x > near else near - step] = True
-        return list(new)
+                new.append(near + step if x > near else near - step)
+        return new
 
     def without(self, label: Label, numbers: Sequence[float], weights: Weights, left: float) -> Histogram:
         """Less some values of a class, which keeps a weight of `left`.
@@ -159,9 +161,7 @@ class Histogram:
 
 def read_histogram(data: Any) -> Histogram:
     points, counts, edges = fields(data, "points", "counts", "edges")
-    points, edges = [
-        read_list(each, lambda x: float(read_number(x, -1e120, 1e120))) for each in (points, edges)
-    ]
+    points, edges = [read_list(own, lambda x: read_number(x, -1e120, 1e120) + 0.0) for own in (points, edges)]
     require(points == sorted(set(points)) and edges == sorted(edges), "expected rising numbers", data)
     counts = read_mapping(counts, lambda own: read_list(own, lambda count: read_number(count, 0, 1e80)))
     require(set(map(len, counts.values())) == {len(points)}, "expected a count for each point", counts)

@@ -38,20 +38,18 @@ def from_format_2(data: dict[str, Any], training: Any) -> dict[str, Any]:
         column.update(by_class=[own and own[0] for own in parts], histogram=histogram.saved())
     new["state"].update(messages=messages, scale=1.0, weights=Weighing({}, 0, {}).saved([], ()))
 
-    model = restore(type(training)(training.settings), new)
+    model: Any = restore(type(training)(training.settings), new)
     kinds = dict([(column.key, column.kind) for column in model.counted()] + list(model.given.items()))
     terms = sum([OLD_TERMS[kind] for kind in kinds.values()]) or 1
     texts = [(key, bag) for own in summaries for key, (kind, bag) in own.items() if kind == "text"]
     words = len({(key, word) for key, bag in texts for word in bag["counts"]})
-    gain, rows = (
-        trust_in(model.observations(), terms + words) / model.trust(),
-        min(model.observations(), ASSUMED_ROWS),
-    )
+    gain = trust_in(model.observations(), terms + words) / model.trust()
+    rows = min(model.observations(), ASSUMED_ROWS)
     intercepts = {label: fitted.get(("intercept", label), 0) / model.trust() for label in model.classes}
     weights = {INTERCEPT: (0.0, 0.0, intercepts)}
     for name in model.all_names():
-        tilts = {label: gain * fitted.get(("tilt", *name, label), 0) for label in model.classes}
-        weight = gain * fitted.get(("weight", *name), 1 / sqrt(terms)) * (name[1] < 2)
+        tilts = {label: gain * fitted.get(("tilt", name[0], name[1], label), 0) for label in model.classes}
+        weight = gain * fitted.get(("weight",) + name, 1 / sqrt(terms)) * (name[1] < 2)
         weights[name] = weight, ASSUMED_EVIDENCE * rows, tilts
     new["state"]["weights"] = Weighing(weights, rows, {}).saved(model.all_names(), model.weights)
     return new
@@ -66,7 +64,7 @@ def old_histogram(by_class: dict[Label, Any]) -> Histogram:
     def number(bits: int) -> float:
         return unpack("<d", pack("<Q", bits))[0]  # type: ignore[no-any-return]
 
-    found = []
+    found: list[Any] = []
     for label, (_, cells, counts) in by_class.items():
         cells = read_list(cells, lambda x: unpack("<Q", pack("<d", read_number(x, -1e120, 1e120) + 0.0))[0])
         require(0 < len(cells) == len(read_list(counts, lambda n: read_number(n, 1e-80))), "bad cells", cells)
@@ -83,8 +81,7 @@ def old_histogram(by_class: dict[Label, Any]) -> Histogram:
     homes = {}  # Each cell moves to a point in its own bin.
     for start, end in zip([0] + starts, starts + [len(cells)]):
         points = pooled({number(cell): weights[cell] for cell in cells[start:end]}, sum(counts) / POINT_COUNT)
-        homes.update(
-            {cell: min([(abs(x - number(cell)), x) for x in points])[1] for cell in cells[start:end]}
-        )
+        for cell in cells[start:end]:
+            homes[cell] = min([(abs(x - number(cell)), x) for x in points])[1]
     points = sorted(set(homes.values()))
     return Histogram(points, counted_at(points, ([homes[code] for code in codes], labels, counts), {}), edges)

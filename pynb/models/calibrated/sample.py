@@ -1,7 +1,7 @@
 """A bounded sample of the rows of one call, from which the weights are fitted. It ends with the call.
 
-Each class keeps the rows with the lowest *lots*. A row's lot looks random, but comes from its cells, in no unit.
-So all its copies draw the same lot, and are in the sample or out of it together.
+Each class keeps the rows with the lowest *lots*. A row's lot looks random, but comes from its cells, in no
+unit. So all its copies draw the same lot, and are in the sample or out of it together.
 """
 
 from __future__ import annotations
@@ -18,18 +18,16 @@ if TYPE_CHECKING:
     from .regression import ByClass
 
     Cells = dict[Key, Any]
-    Observed = tuple[
-        Label, list[Any], float, float
-    ]  # label, cells, weight, and the weight of one observation
+    Observed = tuple[Label, list[Any], float, float]  # label, cells, weight, and one observation's weight
 
 FEWEST_ROWS, MOST_ROWS = 1500, 4000
 USUAL_WORK, MOST_WORK = 400_000, 2_000_000  # rows × terms × classes
 
 
-def checksum(value: Any) -> float:
-    """A number below 1 for a category or a message, which is the same in every process."""
+def checksum(value: Any) -> float | None:
+    """A number for a category or a message, which is the same in every process."""
     text = " ".join(sorted(gist(value))) if type(value) is list else repr(value)
-    return crc32(text.encode("utf-8", "replace")) / 2**32
+    return None if value is None or not text else crc32(text.encode("utf-8", "replace"))
 
 
 def values_of(column: Any, cells: Sequence[Any]) -> Sequence[Any]:
@@ -48,39 +46,31 @@ class Sample:
         self.bars: dict[Label, float] = {}  # A class has every row whose lot is below its bar.
         self.wholes: Counts = {}  # each class's weight, sampled or not
         self.rulers: dict[Key, tuple[float, float, float]] = {}
-        self.limit = 0
+        self.limit = 0  # rows
 
     def lots(self, column: Any, values: Sequence[Any]) -> list[float]:
         """What each cell adds to its row's lot, by the spread of its column's first values."""
-        numbers = (
-            values
-            if column.kind == "gaussian"
-            else [None if x in (None, []) else checksum(x) for x in values]
-        )
+        numbers: Any = values if column.kind == "gaussian" else list(map(checksum, values))
         distinct = () if column.key in self.rulers else sorted(set(numbers) - {None})
         if distinct:
             low, high = distinct[len(distinct) // 4], distinct[len(distinct) * 3 // 4]
-            span, stretch = (
-                high - low or abs(low) or 1,
-                1000 * log(len(self.rulers) + pi),
-            )  # No two are in tune.
-            self.rulers[column.key] = low - span / pi, span, stretch
+            span = high - low or abs(low) or 1
+            self.rulers[column.key] = low - span / pi, span, 1000 * log(len(self.rulers) + pi)  # out of tune
         origin, span, stretch = self.rulers.get(column.key, (0, 1, 1))
         return [0.0 if x is None else (x - origin) / span * stretch % 1 for x in numbers]
 
-    def add(
-        self, columns: dict[Any, Sequence[Any]], labels: Sequence[Label], weights: Weights, width: int
-    ) -> None:
+    def add(self, columns: Cells, labels: Sequence[Label], weights: Weights, width: int) -> None:
         """A block, as the values of each `Column`. `width` is the model's terms times its classes."""
         for label, weight in tally(labels, weights).items():
             self.wholes[label] = self.wholes.get(label, 0) + weight
             self.rows.setdefault(label, {})
-        keys, bars = [column.key for column in columns], self.bars
-        for index, total in enumerate(map(sum, zip(*map(self.lots, columns, columns.values())))):
+        named, bars = [(column.key, values) for column, values in columns.items()], self.bars
+        totals: Iterable[float] = map(sum, zip(*map(self.lots, columns, columns.values())))
+        for index, total in enumerate(totals):
             label, lot = labels[index], total % 1
             if lot < bars.get(label, 1):
                 rows = self.rows[label]
-                row, weight = rows.get(lot) or (dict(zip(keys, [own[index] for own in columns.values()])), 0)
+                row, weight = rows.get(lot) or ({key: own[index] for key, own in named}, 0.0)
                 rows[lot] = row, weight + (weights[index] if weights else 1)
         # Small classes keep every row, and the others share the room that is left.
         self.limit = min(max(USUAL_WORK // width, FEWEST_ROWS), MOST_ROWS, MOST_WORK // width + 1)
@@ -92,7 +82,7 @@ class Sample:
 
     def observations(self, columns: list[Any]) -> list[Observed]:
         """The distinct rows. All the copies of a row are one observation, with all their weight."""
-        gaps = [(column.key, [] if column.kind == "text" else None) for column in columns]
+        gaps: Any = [(column.key, [] if column.kind == "text" else None) for column in columns]
         found = [
             (label, [row.get(key, gap) for key, gap in gaps], weight, min(weight, 1))
             for label, rows in self.rows.items()
@@ -137,5 +127,5 @@ class Lesson:
         self.terms: list[ByClass] = []
         self.tilted = [stride == 1]  # for the intercept, and then for each term
         for index, terms in enumerate(map(training.terms, training.counted())):
-            self.terms += terms.bare([(*run, [row[1][index] for row in by_run[run]]) for run in runs])
+            self.terms += terms.bare([run + ([row[1][index] for row in by_run[run]],) for run in runs])
             self.tilted += [each and stride == 1 and len(positions) > 2 for each in terms.tilted]

@@ -11,8 +11,9 @@ from bisect import bisect_left
 from math import fsum, log, sqrt
 from operator import mul
 
+from ...cells import flattened
 from ...tables import Bins, ClippedCurves, Features, Lookup
-from ..gaussian import PRECISE, overall
+from ..gaussian import PRECISE
 from ..tallies import EMPTY_BAG
 
 TYPE_CHECKING = False
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from ...tables import Table
     from .regression import ByClass
 
-    Runs = list[tuple[int, float, Sequence[Any]]]
+    Runs = Sequence[tuple[int, float, Sequence[Any]]]
 
 PADDING_ROWS = 8  # of the typical variance, that each class's curve pretends to have
 CLIP = 8.0  # No curve falls further than this below the best, so an outlier cannot decide alone.
@@ -47,13 +48,10 @@ def word_terms(counts: Logs, totals: Logs, vocabulary: int, scale: float) -> lis
     """For each class: how rare a word is in the others; how far it has more than its share of the word; and
     how much likelier the word is in it than overall, as multinomial Naive Bayes has it.
 
-    For a class that lacks the word, they depend only on the word's count in all, which keeps predictors small.
+    For a class that lacks the word, all three depend only on the word's total, which keeps predictors small.
     """
     everywhere, whole, one = sum(counts), sum(totals) or 1, 1 / scale
-    boost, alpha = (
-        min(len(counts) - 1, 3),
-        WORD_PADDING * one,
-    )  # The more other classes, the less a word shows.
+    boost, alpha = min(len(counts) - 1, 3), WORD_PADDING * one  # Among many others, one word shows less.
     chance = (everywhere + alpha) / (whole + alpha * vocabulary)
     rarity, excess, likelihood = [], [], []
     for count, total in zip(counts, totals):
@@ -73,6 +71,7 @@ def leaving_out(counts: Logs, k: int, weight: float) -> list[float]:
 
 class CategoryTerms:
     tilted: Sequence[bool] = (True,)  # for each term, whether its weight may differ by class
+    weights: list[list[float]]  # by term and then by class, for the tables
 
     def __init__(self, column: Any, classes: list[Label], scale: float) -> None:
         self.column, self.scale = column, scale
@@ -91,25 +90,18 @@ class CategoryTerms:
             found += map(terms.__getitem__, values)
         return [list(zip(*found))]
 
-    def weighted(self, counts: Logs, weights: ByClass) -> Logs:
-        return list(map(mul, weights[0], count_term(counts, self.totals, self.scale)))
+    def weigh(self, counts: Logs) -> Logs:
+        return list(map(mul, self.weights[0], count_term(counts, self.totals, self.scale)))
 
-    def tables(self, weights: ByClass) -> list[Table]:
-        """`weights` are by term, and then by class."""
-        table = Lookup(
-            self.column.key, self.column.known, self.by_class, lambda counts: self.weighted(counts, weights)
-        )
+    def tables(self) -> list[Table]:
+        table = Lookup(self.column.key, self.column.known, self.by_class, self.weigh)
         table.check, table.separable = self.column.check_sort, False
         return [table]
 
 
 class FlagTerms(CategoryTerms):
-    def tables(self, weights: ByClass) -> list[Table]:
-        return [
-            Bins(
-                self.column.key, [0.0], [self.weighted(self.counts(flag), weights) for flag in (False, True)]
-            )
-        ]
+    def tables(self) -> list[Table]:
+        return [Bins(self.column.key, [0.0], [self.weigh(self.counts(flag)) for flag in (False, True)])]
 
 
 class WordTerms(CategoryTerms):
@@ -121,31 +113,24 @@ class WordTerms(CategoryTerms):
         found, classes, vocabulary = [], len(self.totals), len(self.column.known)
         for k, left_out, messages in runs:
             totals = leaving_out(self.totals, k, left_out * sum(map(len, messages)) / len(messages))
-            counts = {word: tuple(self.counts(word)) for word in set().union(*messages)}
-            left = {
-                each: leaving_out(each, k, left_out) for each in set(counts.values())
-            }  # Most count alike.
-            terms = {
-                each: sum(word_terms(rest, totals, vocabulary, self.scale), [])
-                for each, rest in left.items()
-                if any(rest)
-            }
-            by_word = {word: terms.get(each) for word, each in counts.items()}
+            counts, terms = {word: tuple(self.counts(word)) for word in set(flattened(messages))}, {}
+            for each in set(counts.values()):  # Most words count alike.
+                rest = leaving_out(each, k, left_out)
+                terms[each] = any(rest) and flattened(word_terms(rest, totals, vocabulary, self.scale))
+            by_word = {word: terms[each] for word, each in counts.items()}
             for words in messages:
-                known = list(filter(None, map(by_word.get, words))) or [[0.0] * 3 * classes]
+                known: list[Any] = list(filter(None, map(by_word.get, words))) or [[0.0] * 3 * classes]
                 root = sqrt(len(known))
                 found.append([total / root for total in map(sum, zip(*known))])
         by_class = list(zip(*found))
         return [by_class[start : start + classes] for start in range(0, 3 * classes, classes)]
 
-    def tables(self, weights: ByClass) -> list[Table]:
-        known = self.column.known
+    def weigh(self, counts: Logs) -> Logs:
+        terms = word_terms(counts, self.totals, len(self.column.known), self.scale)
+        return [u * a + v * b + w * c for u, v, w, a, b, c in zip(*(self.weights + terms))]
 
-        def weighted(counts: Logs) -> Logs:
-            terms = word_terms(counts, self.totals, len(known), self.scale)
-            return [u * a + v * b + w * c for u, v, w, a, b, c in zip(*weights, *terms)]
-
-        table = Features(self.column.key, known, self.by_class, weighted)
+    def tables(self) -> list[Table]:
+        table = Features(self.column.key, self.column.known, self.by_class, self.weigh)
         table.source, table.damped, table.separable = self.column.source, True, False
         return [table]
 
@@ -159,8 +144,7 @@ class NumberTerms(CategoryTerms):
         self.column, self.scale, self.edges = column, scale, column.histogram.edges
         self.bins = column.histogram.by_bin(classes)
         self.totals = list(map(sum, zip(*self.bins)))
-        present = [column.statistics[label] for label in classes if label in column.statistics]
-        weight, self.mean, squares = overall([each[:3] + (None, None) for each in present])[:3]
+        weight, self.mean, squares = column.pooled_moments()
         moments = [column.statistics.get(label, (0.0, self.mean, 0.0)) for label in classes]
         self.moments = [(each[0] * scale, each[1], each[2] * scale) for each in moments]
         # The typical variance is that within classes, with one more row of the whole column's.
@@ -168,6 +152,7 @@ class NumberTerms(CategoryTerms):
         spare_rows = fsum([max(own - 1, 0) for own, _, _ in self.moments])  # One row alone shows no spread.
         typical = (within + squares / weight) / (spare_rows + 1)
         self.padding = max(PADDING_ROWS * typical, PRECISE * (weight + 1))
+        self.curves = [self.curve(*moments) for moments in self.moments]
 
     def counts(self, value: int) -> Logs:
         return self.bins[value]  # type: ignore[no-any-return]
@@ -176,17 +161,12 @@ class NumberTerms(CategoryTerms):
         variance = (squares + self.padding) / (weight + PADDING_ROWS)
         return mean, variance, sqrt(variance)
 
-    def curves(self) -> list[Curve]:
-        return [self.curve(*moments) for moments in self.moments]
-
     def heights(self, k: int, left_out: float, numbers: list[float]) -> list[float]:
         """Each number's log density under class k's curve, as that would be without it, plus a constant."""
         weight, mean, squares = self.moments[k]
         rest = weight - left_out
         if not left_out or rest <= 1e-9 * weight:
-            mean, variance, deviation = (
-                self.curve(0, self.mean, 0) if left_out else self.curve(weight, mean, squares)
-            )
+            mean, variance, deviation = self.curve(0, self.mean, 0) if left_out else self.curves[k]
             peak, steepness = -log(deviation), 0.5 / variance
             return [peak - (x - mean) * (x - mean) * steepness for x in numbers]
         # Without x, the mean is further from it by weight / rest, and the squares lose x's part.
@@ -197,26 +177,23 @@ class NumberTerms(CategoryTerms):
         return [-0.5 * (log(variance) + d / variance) for d, variance in zip(distances, variances)]
 
     def bare(self, runs: Runs) -> list[ByClass]:
-        edges, heights = self.edges, [[] for _ in self.moments]  # type: ignore[var-annotated]
+        heights: list[list[float]] = [[] for _ in self.moments]
+        edges, binned = self.edges, []
         for own, left_out, values in runs:
+            binned.append((own, left_out, [None if x is None else bisect_left(edges, x) for x in values]))
             numbers = [self.mean if x is None else x for x in values]
             for k, each in enumerate(heights):
                 each += self.heights(k, left_out * self.scale if k == own else 0, numbers)
         tops = list(map(max, *heights))
         clipped = [[h - top if h - top > -CLIP else -CLIP for h, top in zip(each, tops)] for each in heights]
         counted = [self.varies and x is not None for _, _, values in runs for x in values]
-        binned: Runs = [
-            (k, left_out, [None if x is None else bisect_left(edges, x) for x in values])
-            for k, left_out, values in runs
-        ]
-        return super().bare(binned) + [
-            clipped if all(counted) else [list(map(mul, each, counted)) for each in clipped]
-        ]
+        clipped = clipped if all(counted) else [list(map(mul, each, counted)) for each in clipped]
+        return super().bare(binned) + [clipped]
 
-    def tables(self, weights: ByClass) -> list[Table]:
-        key, (means, _, deviations) = self.column.key, zip(*self.curves())
-        bins = Bins(key, self.edges, [self.weighted(counts, weights) for counts in self.bins if self.edges])
-        return [bins, ClippedCurves(key, means, deviations, weights[1][0], CLIP)] if self.varies else [bins]
+    def tables(self) -> list[Table]:
+        key, (means, _, deviations) = self.column.key, zip(*self.curves)
+        bins = Bins(key, self.edges, [self.weigh(counts) for counts in self.bins if self.edges])
+        return [bins, ClippedCurves(key, means, deviations, self.weights[1][0], CLIP)][: 1 + self.varies]
 
 
 TERMS = {"gaussian": NumberTerms, "categorical": CategoryTerms, "bernoulli": FlagTerms, "text": WordTerms}

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from math import fsum, log, sqrt
+from math import fsum, sqrt
+from operator import add
 
 from ...cells import one_of, without_gaps
 from ...errors import PynbError, shown
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from ...header import Header
     from ...hints import Any, Callable, Iterable, Iterator, Key, Label, Sequence, Settings, Weights
     from ...rows import Block
-    from ...tables import Table
     from .sample import Observed
     from .weights import Name
 
@@ -36,19 +36,21 @@ class Numbers(Gaussian):
 
     histogram = Histogram([], {})
 
-    def spread(
-        self, numbers: Sequence[Any], labels: Sequence[Label], weights: Weights, journal: Journal
-    ) -> None:
+    def pooled_moments(self) -> tuple[float, float, float]:
+        return overall([self.statistics[label][:3] + (None, None) for label in sorted(self.statistics)])[:3]
+
+    def deviation(self) -> float:
+        weight, _, squares = self.pooled_moments()
+        return sqrt(squares / weight)
+
+    def spread(self, numbers: Sequence[Any], labels: list[Label], weights: Weights, journal: Journal) -> None:
         if None in numbers:
             labels, (numbers, weights) = without_gaps(numbers, labels)[1], without_gaps(numbers, weights)
         if numbers:
-            weight, _, squares = overall([self.statistics[label] for label in sorted(self.statistics)])[:3]
-            histogram = self.histogram.with_values((numbers, labels, weights), sqrt(squares / weight))
+            histogram = self.histogram.with_values((numbers, labels, weights), self.deviation())
             journal.assign(self, "histogram", histogram)
 
-    def forget(
-        self, label: Label, cells: Sequence[Any], weights: Weights, left: float, journal: Journal
-    ) -> None:
+    def forget(self, label: Label, cells: Any, weights: Weights, left: float, journal: Journal) -> None:
         super().forget(label, cells, weights, left, journal)
         numbers, weights = without_gaps(values_of(self, cells), weights)
         if numbers:
@@ -57,16 +59,14 @@ class Numbers(Gaussian):
 
     def merge(self, other: Any, journal: Journal) -> None:
         super().merge(other, journal)
-        self.histogram = self.histogram.merged(other.histogram)
+        self.histogram = self.histogram.merged(other.histogram, self.deviation())
 
     def state(self) -> dict[str, Any]:
         return {"histogram": self.histogram.saved()}
 
     def restore(self, state: dict[str, Any]) -> None:
         self.histogram = read_histogram(state.pop("histogram", None))
-        require(
-            set(self.histogram.counts) == set(self.statistics), "the histogram has other classes", self.key
-        )
+        require(set(self.histogram.counts) == set(self.statistics), "bins for other classes", self.key)
 
 
 def distinct_words(key: Key, settings: Settings, header: Header) -> Multinomial:
@@ -98,9 +98,7 @@ class CalibratedTraining(MixedTraining):
 
     def take_messages(self) -> None:
         if self.settings["kinds"]:
-            raise PynbError(
-                f"kinds names {shown(list(self.given))}, but the rows are messages, with no columns"
-            )
+            raise PynbError(f"kinds names {shown(list(self.given))}, but the rows are messages, not tables")
         self.reader, self.given = MessageReader, {None: "text"}
 
     def examples(self, X: Any, y: Any, sample_weight: Any, arrays: bool) -> Iterable[Block]:
@@ -137,24 +135,29 @@ class CalibratedTraining(MixedTraining):
     def terms(self, column: Any) -> Any:
         return TERMS[column.kind](column, self.classes, self.scale)
 
+    def weight_of_column(self, key: Key) -> float:
+        """The mean weight of its terms."""
+        column, first = self.column(key), self.first_weight()
+        names = self.names(column) if column.statistics else []
+        return sum([self.weighing.of(name, first)[0] / len(names) for name in names], 0.0)
+
     def estimate(self) -> Scorer:
         self.check()
         classes, weighing, trust, first = self.classes, self.weighing, self.trust(), self.first_weight()
 
-        def tables(key: Key) -> list[Table]:
+        def by_class(name: Name) -> list[float]:
+            weight, _, tilts = weighing.of(name, first)
+            return [trust * (weight * (name != INTERCEPT) + tilts.get(label, 0)) for label in classes]
+
+        def tables(key: Key) -> Any:
             column = self.columns.get(key)
             if not (column and column.statistics):
                 return column.tables(classes) if column else []
-            own = [weighing.of(name, first) for name in self.names(column)]
-            weights = [
-                [trust * (value + tilts.get(label, 0)) for label in classes] for value, _, tilts in own
-            ]
-            return self.terms(column).tables(weights)  # type: ignore[no-any-return]
+            terms = self.terms(column)
+            terms.weights = list(map(by_class, self.names(column)))
+            return terms.tables()
 
-        intercepts = weighing.of(INTERCEPT, first)[2]
-        return Scorer(
-            [log(p) + trust * intercepts.get(label, 0) for label, p in zip(classes, self.priors())], tables
-        )
+        return Scorer(list(map(add, self.log_priors(), by_class(INTERCEPT))), tables)
 
     # Rows pass by
 

@@ -1,7 +1,7 @@
 """The weights, and how they follow the data though no row is kept.
 
-Rows are judged as they pass, each as if it alone were held out. The weights then move to suit them, held back by
-their *evidence*: how sharply the loss of the earlier rows rose on either side. Forgetting is that step backward.
+Rows are judged as they pass, each as if it alone were held out. The weights then move to suit them, held back
+by their *evidence*: how sharply the loss of the earlier rows rose on either side. To forget is to step back.
 """
 
 from __future__ import annotations
@@ -10,8 +10,7 @@ from math import exp, log, sqrt
 
 from ...saved import fields, read_counts, read_mapping, read_number, require
 from ..tallies import within
-from .minimizing import inner, moved
-from .regression import Regression
+from .regression import Regression, inner, moved
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -47,7 +46,7 @@ class Weighing:
         return self.weights.get(name) or (first_weight, 0.0, {})
 
     def after(self, lesson: Lesson, forgotten: float = 0) -> Weighing:
-        """The weights once the lesson's rows are learned, or are taken back and were this share of all rows."""
+        """The weights once the lesson's rows are learned, or taken back if they were this share of all."""
         classes, names, width = lesson.classes, [INTERCEPT] + lesson.names, 1 + len(lesson.names)
         shares, recent = self.class_shares(lesson)
         held = self.rows * (1 - forgotten)
@@ -58,9 +57,9 @@ class Weighing:
         terms = [[[1.0] * len(counts)] * len(classes)] + lesson.terms
         regression = Regression(terms, lesson.trust, [log(share) if share else -1e3 for share in shares])
 
-        values, evidence, tilts = zip(*[self.of(name, lesson.first_weight) for name in names])
+        values, earlier, tilts = zip(*[self.of(name, lesson.first_weight) for name in names])
         start = list(values) + [own.get(label, 0.0) for label in classes for own in tilts]
-        evidence = [INTERCEPT_EVIDENCE * held] + [each * (1 - forgotten) for each in evidence[1:]]
+        evidence = [INTERCEPT_EVIDENCE * held] + [each * (1 - forgotten) for each in earlier[1:]]
         ridges = [INTERCEPT_RIDGE] + [TILT_RIDGE] * (width - 1)
         stiffness = moved([RIDGE] * width, thinning, evidence)
         stiffness += moved(ridges, thinning * 2 / len(classes), evidence) * len(classes)
@@ -114,7 +113,7 @@ class Weighing:
 
     def saved(self, names: list[Name], labels: Collection[Label]) -> dict[str, Any]:
         """Only what belongs to these terms and classes, as others have been forgotten."""
-        kept = [(name, *self.weights[name]) for name in [INTERCEPT] + names if name in self.weights]
+        kept = [(name,) + self.weights[name] for name in [INTERCEPT] + names if name in self.weights]
         terms = {name: [value, evidence, within(tilts, labels)] for name, value, evidence, tilts in kept}
         return {"terms": terms, "rows": self.rows, "recent": within(self.recent, labels)}
 
@@ -127,6 +126,4 @@ def read_weight(data: Any) -> Weight:
 
 def read_weighing(data: Any) -> Weighing:
     terms, rows, recent = fields(data, "terms", "rows", "recent")
-    return Weighing(
-        read_mapping(terms, read_weight), read_number(rows, 0, 1e80), read_counts(recent, 2 * MEMORY)
-    )
+    return Weighing(read_mapping(terms, read_weight), read_number(rows, 0, 1e80), read_counts(recent, 1e6))
