@@ -183,9 +183,12 @@ class CalibratedTraining(MixedTraining):
 
     def teach(self, sample: Sample, rows: list[Observed], journal: Journal, forgotten: float = 0) -> None:
         """Move the weights for rows that are in the counts. A class's only observation has no judge."""
-        rows = [row for row in rows if row[3] < self.weights[row[0]] * (1 - 1e-9)]
+        lone = {label for label, _, _, single in rows if single >= self.weights[label] * (1 - 1e-9)}
+        rows = [row for row in rows if row[0] not in lone]
         if rows and len(self.classes) > 1:
-            journal.assign(self, "weighing", self.weighing.after(Lesson(self, sample, rows, True), forgotten))
+            lesson = Lesson(self, sample, rows, learned=True)
+            lesson.priors = [prior * (label not in lone) for label, prior in zip(self.classes, lesson.priors)]
+            journal.assign(self, "weighing", self.weighing.after(lesson, forgotten))
 
     def learn_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
         before, sample = self.observations(), self.count(blocks, journal)

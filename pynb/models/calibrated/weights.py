@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 INTERCEPT = ()  # a term that is always 1, so that only its tilts matter
 RIDGE, TILT_RIDGE, INTERCEPT_RIDGE = 3.0, 6.0, 1.0  # They hold as evidence would, before there is any.
 INTERCEPT_EVIDENCE = 0.3  # that one row gives
-MEMORY = 50  # rows, over which a run of some classes shows
+MEMORY = 30  # rows, over which a run of some classes shows
 
 
 def trust_in(rows: float, features: int) -> float:
@@ -98,7 +98,7 @@ class Weighing:
         total = sum(recent)
         surprise = sum([(seen - total * p) ** 2 / (total * p + 1) for seen, p in zip(recent, lesson.priors)])
         kept = {label: seen * min(MEMORY / total, 1) for label, seen in zip(lesson.classes, recent)}
-        return own if surprise > len(own) + 5 else lesson.priors, kept
+        return own if surprise > len(own) + 2 else lesson.priors, kept
 
     def merged(self, other: Weighing) -> Weighing:
         """The mean of the weights, by the rows behind each. Their evidence adds."""

@@ -6,7 +6,9 @@ import random
 import subprocess
 import sys
 import tracemalloc
+from functools import reduce
 from math import exp, log, sqrt
+from pathlib import Path
 
 import pytest
 
@@ -14,7 +16,7 @@ import pynb
 from pynb import CalibratedNB, MixedNB, PynbError
 from pynb.export import to_source
 from tests.export.test_source import run
-from tests.support import ROOT, close_to
+from tests.support import ROOT, close_to, slow
 
 
 def bells(size, seed=0, width=3, classes=2):
@@ -32,6 +34,23 @@ def messages(size, seed=0):
 
 def loss(model, X, y):
     return -sum(logs[k] for logs, k in zip(model.predict_log_proba(X), y)) / len(y)
+
+
+def echoes(size, seed=0):
+    """One of the columns is there six times, so the starting weights are far from right."""
+    X, y = bells(size, seed, width=2, classes=3)
+    return [row + row[:1] * 5 for row in X], y
+
+
+def grown(X, y, step, between=lambda model: model):
+    model = CalibratedNB().fit(X[:20], y[:20])
+    for start in range(20, len(X), step):
+        model = between(model.partial_fit(X[start : start + step], y[start : start + step]))
+    return model
+
+
+def reloaded(model):
+    return pynb.loads(pynb.dumps(model))
 
 
 def best_loss(X, y):
@@ -53,7 +72,7 @@ SPOILERS = {
 @pytest.mark.parametrize("name", SPOILERS)
 def test_the_loss_is_near_that_of_the_true_probabilities(name):
     RNG.seed(5)
-    (X, y), (tests, truths) = bells(1500), bells(2000, seed=1)
+    (X, y), (tests, truths) = bells(1000), bells(1000, seed=1)
     model = CalibratedNB().fit(map(SPOILERS[name], X), y)
     assert loss(model, map(SPOILERS[name], tests), truths) < best_loss(tests, truths) + 0.04
 
@@ -67,13 +86,26 @@ def test_copies_of_a_column_share_its_weight_where_plain_naive_bayes_counts_each
     assert loss(model, X, y) < loss(MixedNB().fit(X, y), X, y) / 2
 
 
-@pytest.mark.parametrize("copies", [1, 20])
-def test_copied_rows_do_not_pass_for_evidence(copies):
-    """Were only one copy left out, the others would make each identifier look like a perfect sign."""
-    X, y = bells(300)
-    model = CalibratedNB().fit([row + [f"id{i}"] for i, row in enumerate(X)] * copies, y * copies)
-    tests, truths = bells(2000, seed=1)
-    assert loss(model, [row + ["new"] for row in tests], truths) < best_loss(tests, truths) + 0.04
+@pytest.mark.parametrize("size, times", [(6, 50), (25, 20), (200, 3)])
+def test_copies_make_it_no_surer(size, times):
+    """Were only one copy left out, the others would make each name look like a perfect sign."""
+    (X, y), tests = bells(size), [[*row, "new"] for row in bells(50, seed=1)[0]]
+    X = [[*row, f"name {i}"] for i, row in enumerate(X)]
+    once = CalibratedNB().fit(X, y).predict_proba(tests)
+    for model in CalibratedNB().fit(X * times, y * times), CalibratedNB().fit(X, y, [times] * size):
+        assert model.predict_proba(tests) == close_to(once, 0.2 if size < 100 else 0.1)
+        assert model.class_count_[1] == size // 2 * times
+
+
+def test_nor_do_copies_with_reference_numbers_that_are_far_apart(small_sample):
+    rng, y = random.Random(0), [0, 1] * 400
+    rare = ["".join(rng.choices("abcdefgh", k=7)) for _ in y]  # a word of its own, and some that say a little
+    X = [
+        " ".join([word] + ["pqrstuvwxyz"[rng.randrange(8) + 3 * k] for _ in "12"]) for word, k in zip(rare, y)
+    ]
+    copies = [f"{text} ref{i}" for i, text in enumerate(X[:400] * 3)]
+    once = loss(CalibratedNB().fit(X[:400], y[:400]), X[400:], y[400:])
+    assert loss(CalibratedNB().fit(copies, y[:400] * 3), X[400:], y[400:]) < 1.1 * once
 
 
 @pytest.mark.parametrize("categories", [2, 60])
@@ -135,6 +167,7 @@ def test_no_value_however_far_rules_a_class_out():
     assert min(map(min, model.predict_proba([[1e308], [-1e308], [10**200]]))) > 1e-6
 
 
+@slow
 def test_a_thousand_classes_and_thousands_of_columns():
     rng = random.Random(0)
     y = list(range(1000)) * 3
@@ -145,26 +178,41 @@ def test_a_thousand_classes_and_thousands_of_columns():
 
 @pytest.fixture
 def small_sample(monkeypatch):
-    for name in "FEWEST_ROWS", "MOST_ROWS", "TEXT_ROWS":
-        monkeypatch.setattr(f"pynb.models.calibrated.fitting.{name}", 150)
-    monkeypatch.setattr("pynb.rows.containers.BLOCK", 100)
+    for name in "FEWEST_ROWS", "MOST_ROWS":
+        monkeypatch.setattr(f"pynb.models.calibrated.sample.{name}", 150)
+    for module in "rows", "containers":
+        monkeypatch.setattr(f"pynb.{module}.BLOCK", 100)
 
 
-def test_order_form_and_copies_change_nothing_once_rows_are_sampled(small_sample):
-    X, y = bells(1800, classes=3)
+def test_the_form_of_the_rows_changes_nothing(small_sample):
+    X, y = bells(450, classes=3)
     X = [row + [None if i % 5 else "pq"[k % 2], i % 4] for i, (row, k) in enumerate(zip(X, y))]
-    weights = [1 + i % 3 for i in range(1800)]
-    expected = close_to(CalibratedNB().fit(X, y, weights).predict_proba(X[:50]))
-    examples = [(row, k) for row, k, weight in zip(X, y, weights) for _ in range(weight)]
-    random.Random(0).shuffle(examples)
+    expected = close_to(CalibratedNB().fit(X, y).predict_proba(X[:50]))
     forms = [
-        lambda row: row[::-1],
         lambda row: [float("nan") if cell is None else cell for cell in row],
         lambda row: {f"n{9 - j}": cell for j, cell in enumerate(row) if cell is not None},
     ]
     for form in forms:
-        model = CalibratedNB().fit((form(row) for row, _ in examples), (k for _, k in examples))
-        assert model.predict_proba(map(form, X[:50])) == expected
+        assert CalibratedNB().fit(map(form, X), iter(y)).predict_proba(map(form, X[:50])) == expected
+
+
+@pytest.mark.parametrize("step", [1, 30, 300])
+def test_a_columns_unit_changes_nothing(step, small_sample):
+    X, y = bells(300, width=2)
+    X = [[x, round(2 * z)] for x, z in X]
+    converted = [[x * 1000 + 32, z * 0.0254] for x, z in X]
+    expected = grown(X, y, step).predict_proba(X)
+    assert grown(converted, y, step).predict_proba(converted) == close_to(expected, 1e-6)
+
+
+@pytest.mark.parametrize("key", [lambda pair: pair[0], lambda pair: pair[1]], ids=["by value", "by class"])
+def test_a_sorted_table_does_as_well_as_a_shuffled_one(key, small_sample):
+    rng = random.Random(0)
+    X = [[rng.random()] for _ in range(3000)]
+    y = [int((0.2 < x < 0.4 or x > 0.7) != (rng.random() < 0.1)) for (x,) in X]
+    shuffled = loss(CalibratedNB().fit(X[:2000], y[:2000]), X[2000:], y[2000:])
+    in_order = CalibratedNB().fit(*zip(*sorted(zip(X[:2000], y), key=key)))
+    assert loss(in_order, X[2000:], y[2000:]) < 1.1 * shuffled
 
 
 def test_rows_of_zeros_and_ones_are_sampled_as_well_as_others(small_sample):
@@ -175,11 +223,12 @@ def test_rows_of_zeros_and_ones_are_sampled_as_well_as_others(small_sample):
     assert loss(CalibratedNB().fit(X, y), X, y) < entropy + 0.03
 
 
+@slow
 def test_every_process_takes_the_same_sample():
     script = """
 import pynb
-X = [[f"c{i % 71}", f"word{i % 13} and{i % 97}", None if i % 3 else i] for i in range(3000)]
-y = [i % 71 % 13 < 5 for i in range(3000)]
+X = [[f"c{i % 71}", f"word{i % 13} and{i % 97}", None if i % 3 else i] for i in range(5000)]
+y = [i % 71 % 13 < 5 for i in range(5000)]
 print(list(pynb.CalibratedNB(kinds={1: "text"}).fit(X, y).weights_.values()))
 """
     first, second = (
@@ -191,6 +240,7 @@ print(list(pynb.CalibratedNB(kinds={1: "text"}).fit(X, y).weights_.values()))
     assert first == pytest.approx(second, abs=1e-9)
 
 
+@slow
 def test_memory_and_the_file_stop_growing(small_sample):
     def measured(size):
         rng = random.Random(0)
@@ -204,54 +254,137 @@ def test_memory_and_the_file_stop_growing(small_sample):
     assert all(large < 1.5 * small for small, large in zip(measured(4000), measured(20_000)))
 
 
-def test_the_file_does_not_say_which_cells_came_together():
-    X, y = bells(20)
-    columns = [sorted(column) for column in zip(*X[::2])]
-    summary = json.loads(pynb.dumps(CalibratedNB().fit(X, y)))["classes"][0]["summary"]
-    assert [statistics["cells"] for _, (_, statistics) in summary] == columns
+@pytest.mark.parametrize("size", [12, 100])
+def test_the_file_lists_no_measurement(size):
+    X, y = bells(size, width=1)
+    singles = [CalibratedNB().fit([row], [k]) for row, k in zip(X, y)]
+    by_rows = reduce(lambda model, i: model.partial_fit([X[i]], [y[i]]), range(size), CalibratedNB())
+    for model in CalibratedNB().fit(X, y), by_rows, reduce(CalibratedNB.merge, singles):
+        numbers = []
+        json.loads(pynb.dumps(model), parse_float=lambda text: numbers.append(float(text)))
+        assert min(abs(x - number) for (x,) in X for number in numbers) > 1e-9
 
 
-def test_without_fit_the_weights_are_the_starting_ones():
-    model = CalibratedNB(kinds={2: "ignore"}).partial_fit([[1.0, "p", 0], [2.0, "q", 1]], ["a", "b"])
+def test_until_rows_can_be_judged_the_weights_are_the_starting_ones():
+    model = CalibratedNB(kinds={2: "ignore"}).fit([[1.0, "p", 0], [2.0, "q", 1]], ["a", "b"])
     assert model.weights_ == pytest.approx({0: 1 / sqrt(3), 1: 1 / sqrt(3), 2: 0})
 
 
+def unweighted(X, y, weights=None):
+    """A model of one class has nothing to fit weights to, and so a merge of such has the starting ones."""
+    examples = list(zip(X, y, weights or [1] * len(y)))
+    parts = [zip(*[each for each in examples if each[1] == label]) for label in sorted(set(y))]
+    return reduce(CalibratedNB.merge, [CalibratedNB().fit(*part) for part in parts])
+
+
 def test_a_category_by_hand():
-    model = CalibratedNB().partial_fit([["p"], ["p"], ["q"]], ["a", "b", "b"], sample_weight=[6, 2, 19])
+    model = unweighted([["p"], ["p"], ["q"]], ["a", "b", "b"], [6, 2, 19])
     trust = 27 / 30  # With one term, its weight is 1.
     in_a, in_b = log((6 * 27 + 7) / (8 * 6 + 7)), log((2 * 27 + 14.5) / (8 * 21 + 14.5))
     expected = [log(6 / 27) + trust * in_a, log(21 / 27) + trust * in_b]
     assert model.predict_joint_log_proba([["p"]]) == close_to([expected])
 
 
-def test_more_rows_keep_the_weights_and_merging_averages_them():
-    first, second = CalibratedNB().fit(*bells(200)), CalibratedNB().fit(*bells(90, seed=1))
-    before, unfitted = first.weights_, CalibratedNB().partial_fit(*bells(10, seed=2))
-    for other in second, unfitted:
-        mean = {column: (weight + other.weights_[column]) / 2 for column, weight in before.items()}
-        assert first.merge(other).weights_ == pytest.approx(mean)
-    assert first.partial_fit(*bells(60, seed=3, classes=3)).weights_ == before != second.weights_
-    assert first.class_count_ == [120, 120, 20]
+def test_a_word_by_hand():
+    model = unweighted(["win win cash", "see you", "see cash"], ["spam", "ham", "ham"])
+    weight = 0.5 / sqrt(3 + 4) / sqrt(3)  # trust in 3 rows, of 3 terms and 4 words; and the starting weight
+    ham = log(3 / (1 / (1 / 3) + 2)) + 4 * (0 - 2 / 3) / 2 + log(0.1 / 4.4 / (1.1 / 6.4))
+    spam = log(3 / 2) + 4 * (1 - 1 / 3) / 2 + log(1.1 / 2.4 / (1.1 / 6.4))
+    expected = [log(2 / 3) + weight * ham, log(1 / 3) + weight * spam]
+    assert model.predict_joint_log_proba(["win"]) == close_to([expected])
 
 
-@pytest.mark.parametrize("make", [bells, messages])
-def test_forgetting_undoes_partial_fit_even_where_it_rounded_the_histograms(make):
-    X, y = make(500)
-    model, more = CalibratedNB().fit(X, y), make(3000, seed=1)
-    expected = close_to(model.predict_proba(X))
-    assert model.partial_fit(*more).predict_proba(X) != expected
-    assert model.forget(*more).predict_proba(X) == expected
+def test_characters_tell_apart_words_that_were_never_seen():
+    rng = random.Random(0)
+    X = ["".join(rng.choices("abcdef", k=6)) + ending for ending in ("ov", "son") * 40]
+    model = reloaded(CalibratedNB(analyzer="char", ngram_range=(1, 2)).fit(X[:60], [0, 1] * 30))
+    assert model.predict(X[60:]) == [0, 1] * 10
+    with pytest.raises(PynbError, match="analyzer"):
+        CalibratedNB(analyzer="letters").fit(*bells(4))
 
 
-def test_forgetting_is_refused_if_the_rest_were_rounded_too_coarsely():
-    more = bells(3000, seed=1)
-    model = CalibratedNB().fit(*bells(20)).partial_fit(*more)
+def wrongly(y):
+    return [(k + 1) % 3 for k in y]
+
+
+ROUTES = {
+    "batches": lambda X, y: grown(X, y, 100, reloaded),
+    "rows": lambda X, y: grown(X, y, 1),
+    "quarters": lambda X, y: reduce(
+        CalibratedNB.merge, [CalibratedNB().fit(X[i::4], y[i::4]) for i in range(4)]
+    ),
+    "a large and five tiny": lambda X, y: reduce(
+        CalibratedNB.merge,
+        [CalibratedNB().fit(X[i : i + 1], y[i : i + 1]) for i in range(5)],
+        CalibratedNB().fit(X, y),
+    ),
+    "a wrong update taken back": lambda X, y: reloaded(
+        CalibratedNB().fit(X, y).partial_fit(X[:100], wrongly(y[:100]))
+    ).forget(X[:100], wrongly(y[:100])),
+    "wrong labels put right": lambda X, y: (
+        CalibratedNB()
+        .fit(X, wrongly(y[:100]) + y[100:])
+        .forget(X[:100], wrongly(y[:100]))
+        .partial_fit(X[:100], y[:100])
+    ),
+    "one class last": lambda X, y: (
+        CalibratedNB()
+        .fit(X[:200] + X[200::3] + X[202::3], y[:200] + y[200::3] + y[202::3])
+        .partial_fit(X[201::3], y[201::3])
+    ),
+}
+
+
+@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("make", [echoes, messages])
+def test_every_route_to_the_same_rows_gives_about_the_model_of_one_fit(make, route):
+    (X, y), tests = make(300), make(600, seed=1)
+    assert loss(ROUTES[route](X, y), *tests) < 1.1 * loss(CalibratedNB().fit(X, y), *tests)
+
+
+def test_the_starting_weights_would_not_pass_for_those_of_a_fit():
+    (X, y), tests = echoes(300), echoes(600, seed=1)
+    assert loss(unweighted(X, y), *tests) > 1.2 * loss(CalibratedNB().fit(X, y), *tests)
+
+
+def test_a_run_of_one_class_does_not_teach_that_all_rows_are_of_it():
+    (X, y), tests = bells(400), bells(600, seed=1)
+    model = CalibratedNB().fit(X[:200], y[:200])
+    for row, k in sorted(zip(X[200:], y[200:]), key=lambda pair: pair[1]):
+        model.partial_fit([row], [k])
+    assert loss(model, *tests) < 1.1 * loss(CalibratedNB().fit(X, y), *tests)
+
+
+def test_a_saved_model_goes_on_learning_as_if_it_had_never_left_memory():
+    X, y = echoes(80)
+    assert grown(X, y, 7, reloaded).predict_proba(X) == close_to(grown(X, y, 7).predict_proba(X))
+
+
+def test_most_rows_can_be_forgotten_but_no_more_than_were_learned():
+    (X, y), more, tests = bells(60), bells(2500, seed=1), bells(600, seed=2)
+    model = CalibratedNB().fit(X, y).partial_fit(*more).forget(*more)
+    assert loss(model, *tests) < 1.15 * loss(CalibratedNB().fit(X, y), *tests)
     before = pickle.dumps(model)
-    with pytest.raises(PynbError, match="rounded to make room"):
-        model.forget(*more)
     with pytest.raises(PynbError, match="has not learned"):
-        model.forget([[50.0, 0.0, 0.0]], [0])
+        model.forget([X[0], [50.0, 0.0, 0.0]], [0, 0])
     assert pickle.dumps(model) == before
+
+
+SAVED = json.loads((Path(__file__).parent / "saved_by_0.2.0.json").read_text())
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_model_of_format_2_answers_as_it_did(name):
+    model = pynb.loads(json.dumps(SAVED[name]["model"]))
+    for each in model, reloaded(model):
+        assert each.predict_joint_log_proba(SAVED[name]["rows"]) == close_to(SAVED[name]["scores"], 1e-12)
+
+
+def test_a_model_of_format_2_goes_on_learning():
+    (X, y), (tests, truths) = bells(600, width=1, classes=3), bells(600, seed=1, width=1, classes=3)
+    X, tests = ([[x, "p" if x > 1 else "q"] for (x,) in rows] for rows in (X, tests))
+    model = pynb.loads(json.dumps(SAVED["never fitted"]["model"])).partial_fit(X, y)
+    assert loss(model, tests, truths) < 1.03 * loss(CalibratedNB().fit(X, y), tests, truths)
 
 
 def test_a_forgotten_class_or_column_leaves_no_trace_in_the_file():
@@ -263,12 +396,12 @@ def test_a_forgotten_class_or_column_leaves_no_trace_in_the_file():
 
 
 def test_calibrating_on_held_out_rows_fits_the_weights_alone():
-    (X, y), (held, labels), (tests, truths) = (bells(1000, seed) for seed in range(3))
+    (X, y), (held, labels), (tests, truths) = (bells(400, seed) for seed in range(3))
     spoil = lambda rows: [row + row[:1] * 30 for row in rows]  # noqa: E731
-    model = CalibratedNB().partial_fit(spoil(X), y)
+    model = unweighted(spoil(X), y)
     assert loss(model, spoil(tests), truths) > best_loss(tests, truths) + 0.2
     assert loss(model.calibrate(spoil(held), labels), spoil(tests), truths) < best_loss(tests, truths) + 0.04
-    assert model.class_count_ == [500, 500]
+    assert model.class_count_ == [200, 200]
     assert pynb.loads(pynb.dumps(model)).predict_proba(spoil(tests)) == model.predict_proba(spoil(tests))
 
 
@@ -335,15 +468,17 @@ def test_messages_and_tables_do_not_mix():
 @pytest.mark.parametrize(
     "path, value",
     [
-        (["state", "weights", 0, 1], -0.5),
-        (["state", "weights", 0, 1], "1"),
-        (["state", "weights", 0, 0], ["weight"]),
-        (["state", "weights", 0, 0], 5),
+        (["state", "weights", "terms", 1, 1, 0], -0.5),
+        (["state", "weights", "terms", 1, 1, 1], "1"),
+        (["state", "weights", "terms", 1, 1], [1]),
+        (["state", "weights", "rows"], -1),
+        (["state", "scale"], 0),
         (["state", "messages"], True),
-        (["classes", 0, "summary", 0, 1, 1, "shift"], 55),
-        (["classes", 0, "summary", 0, 1, 1, "shift"], 10**9),
-        (["classes", 0, "summary", 0, 1, 1, "cells"], [1.0]),
-        (["classes", 0, "summary", 0, 1, 1, "counts", 0], 3),
+        (["columns", 0, "histogram"], None),
+        (["columns", 0, "histogram", "points"], [1.0]),
+        (["columns", 0, "histogram", "edges", 0], 99),
+        (["columns", 0, "histogram", "counts", 0, 0], 7),
+        (["columns", 0, "histogram", "counts", 0, 1, 0], -1),
     ],
 )
 def test_a_damaged_file_is_refused(path, value):

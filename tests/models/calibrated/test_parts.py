@@ -2,49 +2,67 @@
 
 import random
 from bisect import bisect_left
-from functools import reduce
 from math import log
+from statistics import pstdev
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pynb.models.calibrated.histograms import KEPT_CELLS, Measured, deciles
 
 from pynb import CalibratedNB
 from pynb.models.calibrated import regression
+from pynb.models.calibrated.bins import POINT_COUNT, Histogram
 
 SPREADS = {
     "normal": lambda rng: rng.gauss(0, 1),
     "timestamps": lambda rng: 1.7e9 + rng.random() * 1e5,
     "whole numbers": lambda rng: rng.randrange(-3000, 3000),
-    "every size": lambda rng: 10 ** rng.uniform(-100, 100),
+    "long tail": lambda rng: rng.lognormvariate(0, 3),
 }
 
 
+def learned(values, step):
+    histogram, deviation = Histogram([], {}), pstdev(values[:: len(values) // 50])
+    for start in range(0, len(values), step):
+        some = values[start : start + step]
+        histogram = histogram.with_values((some, ["a"] * len(some), None), deviation)
+    return histogram
+
+
+WAYS = {
+    "at once": lambda values: learned(values, len(values)),
+    "singly": lambda values: learned(values, 1),
+    "sorted": lambda values: learned(sorted(values), 20),
+    "merged": lambda values: learned(values[:300], 300).merged(learned(values[300:], 700), 1),
+    "forgotten": lambda values: learned(values * 2, 500).without("a", values, None, len(values)),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("name", SPREADS)
-def test_histograms_add_in_any_order_and_give_tenths(name):
-    rng, kind = random.Random(0), Measured()
-    values = [SPREADS[name](rng) for _ in range(5000)]
-    whole = kind.summarize_column(0, values, None)[1]
-    rng.shuffle(values)
-    parts = [kind.summarize_column(0, values[start : start + 70], None) for start in range(0, 5000, 70)]
-    assert reduce(kind.combine, parts)[1] == whole and len(whole[1]) <= KEPT_CELLS
-    edges, bins = deciles([whole])
-    found = [bisect_left(edges, x) for x in values]
-    assert [[found.count(index)] for index in range(10)] == [pytest.approx(each, abs=2) for each in bins]
-    assert all(100 < count < 1000 for (count,) in bins)
+def test_a_histogram_gives_about_tenths_and_their_counts(name, way):
+    rng = random.Random(0)
+    values = [SPREADS[name](rng) for _ in range(1000)]
+    histogram = WAYS[way](values)
+    found = [bisect_left(histogram.edges, x) for x in values]
+    counts = [count for (count,) in histogram.by_bin(["a"])]
+    assert sum(counts) == 1000 and len(histogram.points) <= 3 * POINT_COUNT
+    assert counts == pytest.approx([found.count(index) for index in range(10)], abs=30)
+    assert all(50 <= count <= 150 for count in counts)
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from("pq"), st.integers(0, 2)), max_size=20))
 def test_leaving_a_row_out_equals_never_having_learned_it(more):
     examples = [(x, name, k) for x in range(4) for name in "pq" for k in range(3)] + more
-    X, y = [row[:2] for row in examples], [row[2] for row in examples]
-    with_row, without = (CalibratedNB().partial_fit(X[:end], y[:end])._scorer() for end in (None, -1))
-    without.column(0).padding = with_row.column(0).padding  # The typical variance is not worked out again.
-    without.column(0).shapes = [without.column(0).shape(*each) for each in without.column(0).moments]
+    X, y = [[x, name, [name, "pqr"[x % 3] * 2]] for x, name, _ in examples], [row[2] for row in examples]
+    trainings = [CalibratedNB(kinds={2: "text"}).fit(X[:end], y[:end])._fitted() for end in (None, -1)]
     for key, value in enumerate(X[-1]):
-        left_out = with_row.column(key).bare([value], [(y[-1], 1, 0, 1)])
-        held_out = without.column(key).bare([value], [(y[-1], 0, 0, 1)])
+        with_row, without = (training.terms(training.columns[key]) for training in trainings)
+        without.scale = with_row.scale = 1
+        if key == 0:  # The typical variance is not worked out again.
+            without.padding = with_row.padding
+            without.curves = [without.curve(*moments) for moments in without.moments]
+        left_out, held_out = with_row.bare([(y[-1], 1, [value])]), without.bare([(y[-1], 0, [value])])
         assert [[x for (x,) in term] for term in left_out] == [
             pytest.approx([x for (x,) in term], abs=1e-9) for term in held_out
         ]
@@ -54,27 +72,22 @@ def test_leaving_a_row_out_equals_never_having_learned_it(more):
 def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
     np, optimize = pytest.importorskip("numpy"), pytest.importorskip("scipy.optimize")
     monkeypatch.setattr(regression, "LEAST_GAIN", 1e-12)
-    rng, lanes = np.random.default_rng(0), classes if classes > 2 else 1
-    truths, counts = rng.integers(0, classes, 300), rng.uniform(0.5, 1.5, 300)
-    hits = np.eye(classes)[truths].T
-    terms = rng.normal(size=(classes, 3, 300)) + hits[:, None] * np.array([1, 0.3, -1])[:, None]
-    terms[lanes:] = 0
+    rng = np.random.default_rng(0)
+    hits = np.eye(classes)[rng.integers(0, classes, 300)].T
+    terms = rng.normal(size=(3, classes, 300)) + hits * np.array([1, 0.3, -1])[:, None, None]
+    targets, start = hits * rng.uniform(0.5, 1.5, 300), np.array([0.6] * 3 + [0] * 3 * classes)
 
     def loss(point):
-        weights, own = point[:3], point[3:].reshape(lanes, 4)
-        tilts, scores = own[:, :3] - own[:, :3].mean(0), np.zeros((classes, 300))
-        scores[:lanes] = np.einsum("kj,kji->ki", weights + tilts, terms[:lanes]) + own[:, 3:] + log(0.5)
-        crowding, spread = 100 * 3 / counts.sum(), ((weights - weights.mean()) ** 2).sum()
-        ridges = (
-            3 * ((weights - 0.6) ** 2).sum() + crowding * spread + (6 + crowding) * (own[:, :3] ** 2).sum()
+        tilts = point[3:].reshape(classes, 3)
+        scores = 0.9 * np.einsum("kj,jki->ki", point[:3] + tilts - tilts.mean(0), terms)
+        return (
+            -(targets * (scores - np.log(np.exp(scores).sum(0)))).sum() + 3 * ((point - start) ** 2).sum() / 2
         )
-        losses = np.log(np.exp(scores).sum(0)) - (scores * hits).sum(0)
-        return losses @ counts + (ridges + (own[:, 3] ** 2).sum()) / 2
 
-    bounds = [(0, None)] * 3 + [(None, None)] * 4 * lanes
-    expected = optimize.minimize(loss, np.zeros(len(bounds)), bounds=bounds, tol=1e-14).x
-    kind = regression.Regression if classes > 2 else regression.TwoClassRegression
-    problem = kind(terms[:lanes].tolist(), [log(0.5)] * lanes, truths.tolist(), counts.tolist())
-    weights, own = problem.fit(0.6, 1, [classes > 2] * 3, True)
-    assert weights + sum(own, []) == pytest.approx(expected.tolist(), abs=1e-3)
-    assert weights[2] == 0
+    expected = optimize.minimize(
+        loss, start, bounds=[(0, None)] * 3 + [(None, None)] * 3 * classes, tol=1e-14
+    ).x
+    problem = regression.Regression(terms.tolist(), 0.9, [log(1 / classes)] * classes)
+    found = problem.fit(targets.tolist(), start.tolist(), [3] * len(start), [True] * len(start))
+    assert found == pytest.approx(expected.tolist(), abs=1e-3)
+    assert found[2] == 0
