@@ -39,7 +39,7 @@ def without_references(cells: Sequence[Any], weights: Sequence[float]) -> tuple[
     cells = list(map(gist, cells)) if is_text else cells
     counts = frequencies(cells, weights)
     kept = {x for x, count in counts.items() if count > 1 or isinstance(x, float) and x % 1}
-    return tuple([words & kept for words in cells] if is_text else [x if x in kept else ... for x in cells])
+    return tuple([frozenset(kept & x) if is_text else x if x in kept else ... for x in cells])
 
 
 def discord(weights: Counts) -> float:

@@ -11,7 +11,7 @@ from bisect import bisect_left
 from itertools import compress
 from math import log
 
-from ...cells import tally
+from ...cells import ordered, tally
 from ...saved import fields, read_list, read_mapping, read_number, require
 
 TYPE_CHECKING = False
@@ -81,9 +81,10 @@ class Histogram:
     """It never changes. Learning, forgetting and merging each give a new one."""
 
     def __init__(self, points: list[float], counts: dict[Label, Any], edges: Any = None) -> None:
-        weights = list(map(sum, zip(*map(counts.__getitem__, sorted(counts)))))
-        self.points, self.weights = list(compress(points, weights)), list(filter(None, weights))
-        self.counts = {c: list(compress(counts[c], weights)) for c in sorted(counts) if any(counts[c])}
+        labels = [label for label in ordered(counts) if any(counts[label])]
+        weights = list(map(sum, zip(*map(counts.__getitem__, labels))))
+        self.points, self.weights = [x for x, n in zip(points, weights) if n], list(filter(None, weights))
+        self.counts = {label: list(compress(counts[label], weights)) for label in labels}
         between = boundaries(self.points)
         self.edges = [between[start - 1] for start in decile_starts(self.weights)] if edges is None else edges
 

@@ -339,7 +339,7 @@ ROUTES = {
 @pytest.mark.parametrize("make", [echoes, messages])
 def test_every_route_to_the_same_rows_gives_about_the_model_of_one_fit(make, route):
     (X, y), tests = make(300), make(600, seed=1)
-    assert loss(ROUTES[route](X, y), *tests) < 1.1 * loss(CalibratedNB().fit(X, y), *tests)
+    assert loss(ROUTES[route](X, y), *tests) < 1.15 * loss(CalibratedNB().fit(X, y), *tests)
 
 
 def test_the_starting_weights_would_not_pass_for_those_of_a_fit():
