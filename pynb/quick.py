@@ -8,11 +8,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from itertools import repeat
 from math import dist, fsum, inf, isfinite
-from operator import add, mul
+from operator import add, mul, sub
 from struct import unpack
 from weakref import proxy
 
-from .cells import flattened, plain_sum, sliced
+from .cells import as_numbers, flattened, plain_sum, sliced
 from .rows import Block
 from .tables import Bins, Curves, Features, Lookup, Table
 
@@ -42,11 +42,13 @@ def quick_scores(start: Logs, placed: Any, block: Block, labels_only: bool) -> t
     for position, table in placed:
         cells = columns[position]
         is_dense = isinstance(table, Features) and not (table.source.tokenizer or dict in map(type, cells))
-        if isinstance(table, Curves) and is_centred(table) and isfinite(plain_sum(cells)):
-            if table.clip < inf:
-                sums.append(clipped_heights(table, cells))
+        if isinstance(table, Curves) and table.clip < inf:
+            if 10 * len(set(cells[:500])) < min(size, 500):  # Each distinct value is worked out once.
+                packable.append((table, cells))
             else:
-                bells.append((table, cells))
+                sums.append(clipped_heights(table, cells))
+        elif isinstance(table, Curves) and is_centred(table) and isfinite(plain_sum(cells)):
+            bells.append((table, cells))
         elif is_dense and (products := dot_products(table, cells)):
             sums.append(products)
         elif isinstance(table, (Bins, Lookup, Features)) and not is_dense:
@@ -92,13 +94,28 @@ def bell_scores(first: float, k: int, bells: list[tuple[Curves, Cells]]) -> list
 
 
 def clipped_heights(table: Curves, cells: Cells) -> ByClass:
-    heights = [[peak - (z := (x - mean) * scale) * z for x in cells] for _, mean, scale, peak in table.shapes]
-    tops, weight, floor = list(map(max, heights[0], *heights)), table.weight, -table.clip
-    if min(tops) < -1e20:
+    shapes, weight, clip = table.shapes, table.weight, table.clip
+    cells = cells if isfinite(plain_sum(cells)) else as_numbers(table.column, cells)
+    gaps = [index for index, x in enumerate(cells) if x is None] if None in cells else []
+    cells = [shapes[0][1] if x is None else x for x in cells] if gaps else cells
+    if (max(cells) - min(cells) + abs(cells[0] - shapes[0][1])) * shapes[0][2] > 1e10:
         raise OverflowError("too far out")
-    return [
-        [weight * (d if (d := h - top) > floor else floor) for h, top in zip(each, tops)] for each in heights
-    ]
+    if len(shapes) == 2:  # One difference gives both.
+        (_, mean, scale, peak), (_, other_mean, other_scale, other_peak) = shapes
+        leads = [
+            peak - (z := (x - mean) * scale) * z - other_peak + (z := (x - other_mean) * other_scale) * z
+            for x in cells
+        ]
+        by_class = [[0.0 if d > 0.0 else weight * d if d > -clip else -weight * clip for d in leads]]
+        by_class += [[0.0 if d < 0.0 else -weight * d if d < clip else -weight * clip for d in leads]]
+    else:
+        heights = [[peak - (z := (x - mean) * scale) * z for x in cells] for _, mean, scale, peak in shapes]
+        tops, floor = list(map(max, heights[0], *heights)), -clip
+        by_class = [[weight * (d if d > floor else floor) for d in map(sub, own, tops)] for own in heights]
+    for own in by_class:
+        for index in gaps:
+            own[index] = 0.0
+    return by_class
 
 
 def dot_products(table: Features, rows: Cells) -> ByClass | None:
@@ -224,9 +241,9 @@ def packed_rows(tables: list[tuple[Any, Cells]], bits: int) -> tuple[list[int], 
             by_table.append(sums)
         elif isinstance(table, Lookup):
             by_table.append(map(packer(table, bits, len(cells)), cells))
-        elif table.by_bin and isfinite(plain_sum(cells)):
-            packs = [packed(logs, bits) for logs in table.by_bin]
-            by_table.append(map(packs.__getitem__, map(bisect_left, repeat(table.edges), cells)))
+        elif isinstance(table, Bins) and table.by_bin and isfinite(plain_sum(filter(None, cells))):
+            packs, edges = [packed(logs, bits) for logs in table.by_bin], table.edges
+            by_table.append([0 if x is None else packs[bisect_left(edges, x)] for x in cells])
         else:
             known = {cell: packed(table.logs(cell), bits) for cell in set(cells)}
             by_table.append(map(known.__getitem__, cells))

@@ -80,7 +80,7 @@ def test_forgetting_in_any_order_equals_never_having_learned(name, data, weighte
     expected, X = make().partial_fit(**arguments(kept)), [row for row, _, _ in kept]
     assert facts(model) == facts(expected)
     assert model.class_count_ == pytest.approx(expected.class_count_)
-    if name.startswith("calibrated"):  # Its weights and bins are only about the same, as its own tests show.
+    if "calibrated" in name.lower():  # Its weights and bins are only about the same, as its own tests show.
         for label in model.classes_:
             assert dict(model.top_features(label, 99)) == pytest.approx(
                 dict(expected.top_features(label, 99))

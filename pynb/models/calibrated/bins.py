@@ -8,10 +8,11 @@ measurement. The *edges* group the points into tenths.
 from __future__ import annotations
 
 from bisect import bisect_left
-from itertools import compress
+from itertools import compress, repeat
 from math import log
 
 from ...cells import ordered, tally
+from ...rows import by_class
 from ...saved import fields, read_list, read_mapping, read_number, require
 
 TYPE_CHECKING = False
@@ -70,10 +71,14 @@ def counted_at(points: list[float], values: Values, before: dict[Label, Any]) ->
     """Each class's weight at each point, once every value is added to the nearest."""
     numbers, labels, weights = values
     between, counts = boundaries(points), {label: list(own) for label, own in before.items()}
-    counts.update({label: [0] * len(points) for label in set(labels) - set(counts)})
-    nearest = [bisect_left(between, x) for x in numbers]
-    for (index, label), weight in tally(list(zip(nearest, labels)), weights).items():
-        counts[label][index] += weight
+    for label, own in by_class(labels, list(zip(numbers, weights) if weights else numbers)).items():
+        totals = counts.setdefault(label, [0] * len(points))
+        if weights or len(own) < 2 * len(points):
+            for x, weight in own if weights else zip(own, repeat(1)):
+                totals[bisect_left(between, x)] += weight
+        else:  # It is quicker to find the boundaries among many values, than each value among them.
+            ends = list(map(bisect_left, repeat(sorted(own)), between)) + [len(own)]
+            counts[label] = [total + end - start for total, start, end in zip(totals, [0] + ends, ends)]
     return counts
 
 
@@ -121,7 +126,7 @@ class Histogram:
             return Histogram([], {}).with_values([own + list(new) for own, new in more], deviation)
         added = sum(weights) if weights else len(numbers)
         enough = max((sum(self.weights) + added) / POINT_COUNT, LEAST_WEIGHT)
-        if self.points and added < 3 * enough:
+        if self.points and added < 5 * enough:
             some = [numbers[i] for i in scattered(len(numbers), 10)]
             return self.with_points(self.steps_toward(some, enough, deviation), values)
         rows = scattered(len(numbers), 10 * POINT_COUNT if self.points else len(numbers))
@@ -136,7 +141,7 @@ class Histogram:
             index = bisect_left(between, x)
             near, around = self.points[index], self.points[max(index - 1, 0) : index + 2]
             gap = min([abs(other - near) for other in around if other != near] or [0])
-            if self.weights[index] >= enough and abs(x - near) > 0.26 * gap:
+            if self.weights[index] >= 1.5 * enough and abs(x - near) > 0.26 * gap:
                 step = deviation * 2.0 ** round((log(abs(x - near)) - log(deviation)) / log(2))
                 new.append(near + step if x > near else near - step)
         return new

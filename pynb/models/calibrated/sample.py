@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from binascii import crc32
 from math import isfinite, log, pi
+from operator import add
 
 from ...cells import as_numbers, flattened, plain_sum, tally
 from ...copies import copy_groups, gist
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     Cells = dict[Key, Any]
     Observed = tuple[Label, list[Any], float, float]  # label, cells, weight, and one observation's weight
 
-FEWEST_ROWS, MOST_ROWS = 1500, 4000
+FEWEST_ROWS, MOST_ROWS, CLASS_ROWS = 1000, 3000, 20
 USUAL_WORK, MOST_WORK = 400_000, 2_000_000  # rows × terms × classes
 
 
@@ -50,7 +51,9 @@ class Sample:
 
     def lots(self, column: Any, values: Sequence[Any]) -> list[float]:
         """What each cell adds to its row's lot, by the spread of its column's first values."""
-        numbers: Any = values if column.kind == "gaussian" else list(map(checksum, values))
+        numbers: Any = list(map(checksum, values)) if column.kind == "text" else values
+        if column.kind in ("categorical", "bernoulli"):
+            numbers = list(map({value: checksum(value) for value in set(values)}.get, values))
         distinct = () if column.key in self.rulers else sorted(set(numbers) - {None})
         if distinct:
             low, high = distinct[len(distinct) // 4], distinct[len(distinct) * 3 // 4]
@@ -65,15 +68,21 @@ class Sample:
             self.wholes[label] = self.wholes.get(label, 0) + weight
             self.rows.setdefault(label, {})
         named, bars = [(column.key, values) for column, values in columns.items()], self.bars
-        totals: Iterable[float] = map(sum, zip(*map(self.lots, columns, columns.values())))
-        for index, total in enumerate(totals):
-            label, lot = labels[index], total % 1
-            if lot < bars.get(label, 1):
+        lots = [0.0] * len(labels)
+        for column in sorted(columns, key=lambda column: (column.kind != "text", column.kind == "gaussian")):
+            lots = list(map(add, lots, self.lots(column, columns[column])))
+            if (
+                len(set(lots)) == len(lots) > 500
+            ):  # So many rows are told apart that more columns add nothing.
+                break
+        for index, (label, total) in enumerate(zip(labels, lots)):
+            if (lot := total % 1) < bars.get(label, 1):
                 rows = self.rows[label]
                 row, weight = rows.get(lot) or ({key: own[index] for key, own in named}, 0.0)
                 rows[lot] = row, weight + (weights[index] if weights else 1)
         # Small classes keep every row, and the others share the room that is left.
-        self.limit = min(max(USUAL_WORK // width, FEWEST_ROWS), MOST_ROWS, MOST_WORK // width + 1)
+        wanted = max(USUAL_WORK // width, FEWEST_ROWS, CLASS_ROWS * len(self.rows))
+        self.limit = min(wanted, MOST_ROWS, MOST_WORK // width + 1)
         ranks = sorted(flattened([range(len(rows)) for rows in self.rows.values()]))
         for label, rows in self.rows.items() if len(ranks) > self.limit else ():
             for lot in sorted(rows)[max(ranks[self.limit], 1) :][::-1]:

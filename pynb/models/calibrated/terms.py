@@ -8,6 +8,7 @@ A count is worth `scale` observations, which is below 1 if the rows had copies.
 from __future__ import annotations
 
 from bisect import bisect_left
+from itertools import repeat
 from math import fsum, log, sqrt
 from operator import mul
 
@@ -177,18 +178,16 @@ class NumberTerms(CategoryTerms):
         return [-0.5 * (log(variance) + d / variance) for d, variance in zip(distances, variances)]
 
     def bare(self, runs: Runs) -> list[ByClass]:
-        heights: list[list[float]] = [[] for _ in self.moments]
         edges, binned = self.edges, []
+        found: list[Logs] = []
         for own, left_out, values in runs:
             binned.append((own, left_out, [None if x is None else bisect_left(edges, x) for x in values]))
-            numbers = [self.mean if x is None else x for x in values]
-            for k, each in enumerate(heights):
-                each += self.heights(k, left_out * self.scale if k == own else 0, numbers)
-        tops = list(map(max, *heights))
-        clipped = [[h - top if h - top > -CLIP else -CLIP for h, top in zip(each, tops)] for each in heights]
-        counted = [self.varies and x is not None for _, _, values in runs for x in values]
-        clipped = clipped if all(counted) else [list(map(mul, each, counted)) for each in clipped]
-        return super().bare(binned) + [clipped]
+            numbers, classes = list(set(values) - {None}) if self.varies else [], range(len(self.curves))
+            heights = [self.heights(k, left_out * self.scale * (k == own), numbers) for k in classes]
+            tops = list(map(max, *heights))
+            lows = [[h - top if h - top > -CLIP else -CLIP for h, top in zip(each, tops)] for each in heights]
+            found += map(dict(zip(numbers, zip(*lows))).get, values, repeat([0.0] * len(classes)))
+        return super().bare(binned) + [list(zip(*found))]
 
     def tables(self) -> list[Table]:
         key, (means, _, deviations) = self.column.key, zip(*self.curves)
