@@ -9,16 +9,18 @@ from functools import cache, partial
 from itertools import combinations
 from typing import Any
 
+from ..cells import one_of
 from ..errors import PynbError
 from .cases import TOLERANCES, cases, suites_in
 from .cases.case import Case
-from .diagnosis import Finding, Observation, Theory, diagnose, observed
-from .exact.conventions import CONVENTIONS, convention
-from .judge import FITTED_KEYS, Answer, differences, fitted, invalidity, objection
+from .cases.queries import aimed
+from .diagnosis import Observation, diagnose, observed
+from .judge import Answer, invalidity, objection, verdict_on_fitted
 from .ports import ask_class
 from .program import Broken
 from .report import Fault, Report, excerpt
 from .shrink import shrink
+from .sketch import Theory, conventions_in
 
 FAULTS_TO_SHRINK = 3
 MEMORY = "state that outlives a model: a shared or static variable, or memory that is never cleared"
@@ -39,8 +41,15 @@ def check(
     A disagreement raises an AssertionError that holds the report. `allow` names conventions to accept,
     and `convert`, such as `numpy.array`, is applied to each list that the classifier is given.
 
+    A classifier needs `fit(X, y)`, and `predict_proba(X)` or `predict(X)`. The suite "weights" passes
+    `sample_weight=`. The suite "stream" calls `partial_fit(X, y)`, with `classes=` if it takes that, and
+    `merge(other)`, which returns a model of both trainings, or makes this one so and returns None.
+
+    A case is unsupported if a method is lacking, if the factory refuses its parameters with a TypeError or
+    a ValueError, or if anything raises NotImplementedError. Any other exception is the case's answer.
+
     >>> from pynb import GaussianNB
-    >>> check(GaussianNB, suite=["edge", "stream"])
+    >>> check(GaussianNB, suite="edge")
     """
     __tracebackhide__ = True  # pytest then shows the report without this function's source
     if not callable(factory):
@@ -50,12 +59,6 @@ def check(
     report = examiner.examine(", ".join([model, *suites]), cases(model, suites, precision))
     if not report.ok:
         raise AssertionError(str(report))
-
-
-def conventions_in(names: str | Iterable[str]) -> Theory:
-    """In the order in which they apply: a variance is divided before it is floored."""
-    quirks = {convention(name) for name in ([names] if isinstance(names, str) else names)}
-    return tuple(sorted(quirks, key=lambda q: (list(CONVENTIONS).index(q.name.partition("=")[0]), q.name)))
 
 
 class Examiner:
@@ -68,132 +71,138 @@ class Examiner:
         tolerance: float | None = None,
         precision: int = 64,
     ) -> None:
-        if precision not in TOLERANCES:
-            raise PynbError(f"precision must be 32 or 64, not {precision!r}")
-        self.tolerance = TOLERANCES[precision] if tolerance is None else tolerance
+        usual = TOLERANCES[one_of("precision", precision, list(TOLERANCES))]
+        self.tolerance = usual if tolerance is None else tolerance
         if not isinstance(self.tolerance, (int, float)) or not 0 < self.tolerance < 0.5:
             raise PynbError(f"tolerance must be above 0 and below 0.5, not {tolerance!r}")
         self.ask, self.allowed = ask, conventions_in(allow)
-        self.answers: dict[Case, Answer] = {}
-        self.finding, self.broken = Finding(()), ""
+        self.answers: dict[Case, Answer] = {}  # those that were not "unsupported"
+        self.unsupported: list[Case] = []
+        self.cause = self.broken = ""
 
     def examine(self, title: str, questions: list[Case]) -> Report:
-        try:
-            for case in questions:
-                self.answers[case] = self.ask(case)
-            self.followed = self._followed()
-            for control in [control for case in questions if self._flaw(case) for control in case.controls]:
-                self.answers[control] = self.answers.get(control) or self.ask(control)
-        except Broken as error:
-            self.broken, self.followed = str(error), self._followed()
-        asked = [case for case in questions if case in self.answers]
-        supported = [case for case in asked if "unsupported" not in self.answers[case]]
-        faults = self._faults([case for case in supported if self._flaw(case)])
+        self._put(questions)
+        self.theory = followed = self._followed()
+        self._under = cache(lambda case: case.under(followed))
+        if followed and not any(map(self._flaw, questions)):
+            # The queries lay near the textbook's boundaries. A second mistake would show near the port's own.
+            movable = [case for case in self.answers if case.suite != "edge" and len(case.query) > 1]
+            again = {case: aimed(case, case.query, followed, "again") for case in movable}
+            self._put(again.values())
+            questions = [again[case] if again.get(case) in self.answers else case for case in questions]
+        failed = list(filter(self._flaw, questions))
+        self._put(control for case in failed for control in case.controls)
+        faults = self._faults(failed) if failed else []
+        answered = [case for case in questions if case in self.answers]
         return Report(
             title=title,
-            passed=len(supported) - len(faults),
-            compared=sum(self._under(case).replies is not None for case in supported),
-            unsupported=[case.name for case in asked if case not in supported],
-            conventions=[
-                quirk.name for quirk in self.finding.theory or self.followed if quirk.name and asked[0].X
-            ],
+            passed=len(answered) - len(faults),
+            unsupported=[case.name for case in questions if case in self.unsupported],
+            unchecked=[] if self.broken else list(self._unchecked(questions)),
+            conventions=[quirk.name for quirk in self.theory if quirk.name],
             faults=faults,
             broken=self.broken,
         )
+
+    def _put(self, questions: Iterable[Case]) -> None:
+        """Ask those that are new, for as long as the port answers."""
+        try:
+            for case in questions:
+                if not (self.broken or case in self.answers or case in self.unsupported):
+                    if "unsupported" in (answer := self.ask(case)):
+                        self.unsupported.append(case)
+                    else:
+                        self.answers[case] = answer
+        except Broken as error:
+            self.broken = str(error)
 
     def _followed(self) -> Theory:
         """An allowed convention is not required, but a port that follows it must do so in every case."""
         subsets = [each for n in range(len(self.allowed) + 1) for each in combinations(self.allowed, n)]
         seen = observed(self.answers.items(), self.tolerance) if self.allowed else []
-        followed = max(subsets, key=lambda theory: sum(o.fits(theory) for o in seen))
-        self._under = cache(lambda case: case.under(followed))
-        return followed
+        return max(subsets, key=lambda theory: sum(o.fits(theory) for o in seen))
+
+    def _unchecked(self, questions: list[Case]) -> Iterator[str]:
+        """Each suite in which nothing was compared. A stream that only calls `fit` does not count."""
+        for suite in dict.fromkeys(case.suite for case in questions):
+            telling = [case for case in questions if case.suite == suite and (case.needs or not case.steps)]
+            if not any(case in self.answers and self._under(case).replies for case in telling):
+                lacking = sorted({need for case in telling for need in case.needs if len(case.needs) == 1})
+                hint = f", which needs {' or '.join(lacking)}" * all(case.needs for case in telling)
+                yield f"Nothing was checked in the suite {suite}{hint}: its cases were unsupported."
 
     def _flaw(self, case: Case) -> str | None:
-        answer = self.answers.get(case, {"unsupported": True})
-        return objection(self._under(case), answer, self.tolerance)
+        answer = self.answers.get(case)
+        return objection(self._under(case), answer, self.tolerance) if answer else None
 
     def _symptoms(self, case: Case, answer: Answer) -> tuple[str | None, bool]:
         """What is wrong with an answer, and whether the cause that was found gives that very answer."""
         flaw = objection(case, answer, self.tolerance)
         if flaw and "error" in answer:  # other numbers in its message do not make another exception
             return flaw + re.sub("[0-9]+", "", str(answer["error"])), False
-        valid = bool(flaw and self.finding.cause) and not invalidity(case, answer, self.tolerance)
-        return flaw, valid and Observation(case, answer, self.tolerance).fits(self.finding.theory)
+        valid = bool(flaw and self.cause) and not invalidity(case, answer, self.tolerance)
+        return flaw, valid and Observation(case, answer, self.tolerance).fits(self.theory)
 
     def _faults(self, failed: list[Case]) -> list[Fault]:
-        if not failed:
-            return []
-        if self._has_memory():
+        first = next(iter(self.answers))
+        if not self._flaw(first) and self._fails_again(first, ROUNDING + self.tolerance):
             known = ["it was right when first asked a case, and wrong when asked it again"]
             return [Fault(case, self.answers[case], MEMORY, True, known, False) for case in failed]
-        answers = [(self._under(case), answer) for case, answer in self.answers.items()]
-        self.seen = {o.case: o for o in observed(answers, self.tolerance)}
-        self.finding = diagnose(
-            list(self.seen.values()), self.followed, self.allowed, self.ask, {case.name for case in failed}
-        )
-        # A control proves nothing beside another mistake, of which its case may show one more effect.
-        unknown = [case for case in failed if not self._is_explained(case) and self._is_isolated(case)]
+        seen = observed(zip(map(self._under, self.answers), self.answers.values()), self.tolerance)
+        self.theory, self.cause = diagnose(seen, self.theory, self.allowed, self.ask)
+        fitting = {o.case for o in seen if self.cause and o.fits(self.theory)}
+        self.explained = {case for case in self.answers if self._under(case) in fitting}
+        faults = []
+        for number, ((cause, _), alike) in enumerate(self._grouped(failed).items()):
+            error = self.answers[alike[0]].get("error")
+            symptom = f"{self._flaw(alike[0])}" + f" ({excerpt(str(error), 200)})" * (error is not None)
+            known = [] if alike[0] in self.explained else list(self._known(alike, cause, symptom))
+            for case in alike:
+                small, answer = self._under(case), self.answers[case]
+                if shrunk := number < FAULTS_TO_SHRINK and case is alike[0]:
+                    small, answer = shrink(small, answer, self.ask, self._symptoms)
+                    known += map(excerpt, verdict_on_fitted(small, answer, self.tolerance))
+                faults.append(Fault(small, answer, cause or symptom, bool(cause), known, shrunk))
+        return faults
+
+    def _grouped(self, failed: list[Case]) -> dict[tuple[str, object], list[Case]]:
+        """Cases that fail alike, by their cause; or by "" and their symptoms."""
+        unknown = [case for case in failed if case not in self.explained and self._is_isolated(case)]
+        # A twin proves nothing beside another mistake, of which its case may show one more effect.
         alone = self._is_conventional() and all(case.proves or case.suite == "edge" for case in unknown)
         groups: dict[tuple[str, object], list[Case]] = {}
-        for case in sorted(failed, key=lambda case: not self._is_explained(case)):
-            if self._is_explained(case):
-                key: tuple[str, object] = self.finding.cause, None
-            elif case.proves and case in unknown and alone and self._fails_again(case):
+        for case in sorted(failed, key=lambda case: case not in self.explained):
+            if case in self.explained:
+                key: tuple[str, object] = self.cause, None
+            elif case.proves and case in unknown and alone and self._fails_again(case, self.tolerance):
                 key = case.catches, None
             elif "error" in self.answers[case]:
                 key = "", self._symptoms(self._under(case), self.answers[case])
             else:  # an edge case is about one thing, unless plainer cases fail too
                 key = "", (self._flaw(case), case.catches * (case.suite == "edge" and case in unknown))
             groups.setdefault(key, []).append(case)
-        faults = []
-        for number, ((cause, _), alike) in enumerate(groups.items()):
-            error = self.answers[alike[0]].get("error")
-            symptom = f"{self._flaw(alike[0])}" + f" ({excerpt(str(error), 200)})" * (error is not None)
-            known = [] if self._is_explained(alike[0]) else list(self._known(alike, cause, symptom))
-            for case in alike:
-                small, answer = self._under(case), self.answers[case]
-                if shrunk := number < FAULTS_TO_SHRINK and case is alike[0]:
-                    small, answer = shrink(small, answer, self.ask, self._symptoms)
-                    known += self._fitted_values(small, answer)
-                faults.append(Fault(small, answer, cause or symptom, bool(cause), known, shrunk))
-        return faults
+        return groups
 
-    def _has_memory(self) -> bool:
-        """Whether the first case that it answered passed, and now fails."""
-        case = next(case for case, answer in self.answers.items() if "unsupported" not in answer)
-        with suppress(Broken):
-            return not self._flaw(case) and bool(
-                objection(self._under(case), self.ask(case), ROUNDING + self.tolerance)
-            )
-        return False
-
-    def _fails_again(self, case: Case) -> bool:
+    def _fails_again(self, case: Case, tolerance: float) -> bool:
         """A fault that comes and goes is not due to what sets a case apart from its twin."""
         with suppress(Broken):
-            return bool(objection(self._under(case), self.ask(case), self.tolerance))
-        return True
-
-    def _is_explained(self, case: Case) -> bool:
-        seen = self.seen.get(self._under(case))
-        return bool(self.finding.cause and seen and seen.fits(self.finding.theory))
+            return bool(objection(self._under(case), self.ask(case), tolerance))
+        return bool(self._flaw(case))
 
     def _is_conventional(self) -> bool:
-        return all(quirk.name for quirk in self.finding.theory)
+        return all(quirk.name for quirk in self.theory)
 
     def _is_close(self, case: Case) -> bool:
         """Whether rounding alone may have spoiled the posteriors."""
         answer = self.answers[case]
-        return bool(answer.keys() & {"proba", "joint_log"}) and not objection(
-            self._under(case), answer, ROUNDING
-        )
+        return bool({"proba", "joint_log"} & {*answer}) and not objection(self._under(case), answer, ROUNDING)
 
     def _is_isolated(self, case: Case) -> bool:
         """Whether the case is plainly wrong, though its controls pass or differ only by a convention."""
         return not self._is_close(case) and all(
-            "unsupported" not in self.answers.get(control, {"unsupported": True})
-            and (not self._flaw(control) or self._is_explained(control) and self._is_conventional())
-            for control in case.controls
+            each in self.answers
+            and (not self._flaw(each) or each in self.explained and self._is_conventional())
+            for each in case.controls
         )
 
     def _known(self, alike: list[Case], cause: str, symptom: str) -> Iterator[str]:
@@ -205,15 +214,5 @@ class Examiner:
             for catches, case in isolated.items():
                 aim = f", which is built to expose {catches}" * (not cause)
                 yield f"{case.controls[0].name!r} is free of this fault, unlike {case.name!r}{aim}"
-        if self.finding.lead and not cause and self._under(alike[0]) in self.seen:
-            yield self.finding.lead
         if all(map(self._is_close, alike)):
             yield f"each posterior is within {ROUNDING}: has the port 32 bits, or does it print few digits?"
-
-    def _fitted_values(self, case: Case, answer: Answer) -> list[str]:
-        if not (answer.keys() & set(FITTED_KEYS) and case.X and case.replies):
-            return []
-        compared = list(differences(fitted(case), answer, self.tolerance))
-        if first := next(filter(None, compared), None):
-            return [f"in the example, the first fitted value that differs: {excerpt(first)}"]
-        return [f"in the example, the {len(compared)} fitted values that it gave are right"] * bool(compared)

@@ -1,7 +1,8 @@
 """Find the quirks that give a port's very answers, and say so only if the evidence is enough.
 
-A theory is up to three quirks. It is a cause if it reproduces every right answer and nearly every wrong one,
-if each of its quirks is needed for answers that luck would not give, and if it has at most one rival.
+A theory is up to three quirks. It is a cause if it reproduces every right answer and three quarters of the
+ordinary wrong ones, if each of its quirks is needed for answers that luck would match less than once in
+2 ** 24 times, and if it has at most one rival.
 """
 
 from __future__ import annotations
@@ -10,22 +11,21 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import accumulate, cycle, islice
 from math import log2
-from typing import NamedTuple
 
 from .cases.case import Case
 from .cases.queries import aimed
-from .exact.conventions import USUAL
-from .exact.mistakes import mistakes
-from .exact.model import Quirk, Reply
+from .exact.conventions import CONVENTIONS, NUMBERS
+from .exact.model import ExactModel, Reply
 from .judge import Answer, Claim, agrees, claims, invalidity
+from .mistakes import mistakes
+from .sketch import Quirk, Theory, conventions_in
 
-Theory = tuple[Quirk, ...]
 MOST_QUIRKS, BEAM, RETRIALS, MOST_CASES = 3, 3, 8, 200
 TOSS_UP = 0.003  # nearer to a tie than this, a port of few digits may give either label
 ENOUGH_BITS, BITS_IN_A_ROW = 24, 10
 SMALL_CASE = 3000  # cells or characters
-VOCABULARY_PARAMS = {"ngram_range", "min_count"}
-UNWORKABLE = (ArithmeticError, ValueError, TypeError, LookupError, StopIteration)
+NO_ANSWER = (ArithmeticError, ValueError)  # what a wrong formula raises, as on the log of 0
+USUAL = conventions_in(name + (k and f"={k}") for name in CONVENTIONS for k in NUMBERS.get(name, [""]))
 
 
 class Observation:
@@ -36,7 +36,8 @@ class Observation:
         rows = zip(case.query, claims(case, answer), case.replies or ())
         # Wrong rows come first, as that is where a false theory falls.
         self.rows = sorted(rows, key=lambda row: agrees(row[2], row[1], tolerance))
-        self.wrong = not agrees(self.rows[0][2], self.rows[0][1], tolerance)
+        _, claim, exact = self.rows[0]
+        self.wrong, self.only_labels = not agrees(exact, claim, tolerance), not claim[0]
         self.firm = case.suite != "edge" or not self.wrong  # at the edges, rounding spoils any theory
 
     def replies(self, theory: Theory) -> Iterator[tuple[Reply | None, Claim]]:
@@ -45,7 +46,7 @@ class Observation:
             model = self.case.sketch(theory)
             for row, claim, _ in self.rows:
                 yield model.reply(row), claim
-        except UNWORKABLE:
+        except NO_ANSWER:
             yield None, ([], None)
 
     def fits(self, theory: Theory) -> bool:
@@ -54,34 +55,21 @@ class Observation:
             self.verdicts[theory] = all(r and agrees(r, claim, self.tolerance) for r, claim in pairs)
         return self.verdicts[theory]
 
-    def is_moved_by(self, quirk: Quirk, theory: Theory) -> bool:
+    def is_moved_by(self, quirk: Quirk) -> bool:
         """Whether the quirk changes the reply to the first row."""
-        before, after = (next(self.replies(each))[0] for each in (theory, (*theory, quirk)))
+        before, after = (next(self.replies(theory))[0] for theory in ((), (quirk,)))
         return bool(before and after and not agrees(after, ([before.proba], None), self.tolerance))
 
-    def evidence(self, theory: Theory, without: Theory) -> float:
-        """Bits of luck that it would take to match the rows which only `theory` matches."""
+    def evidence(self, without: Theory) -> float:
+        """Bits of luck that it would take to match the rows which this theory does not."""
         bits: dict[object, float] = {}
         others = [reply for reply, _ in self.replies(without)] + [None] * len(self.rows)
         for i, (other, (_, claim, _)) in enumerate(zip(others, self.rows)):
             if not (other and agrees(other, claim, self.tolerance)):
                 # A label is one bit, and so is a posterior of 0 or 1. A repeated posterior counts once.
-                doubt = 1 - max(claim[0][0]) if claim[0] else 0
-                telling = doubt > 2 * self.tolerance
-                bits[round(doubt / self.tolerance) if telling else str(i)] = (
-                    min(log2(doubt / self.tolerance), BITS_IN_A_ROW) if telling else 1
-                )
+                doubt = (1 - max(claim[0][0]) if claim[0] else 0) / self.tolerance
+                bits |= {round(doubt): min(log2(doubt), BITS_IN_A_ROW)} if doubt > 2 else {str(i): 1}
         return sum(bits.values())
-
-
-class Finding(NamedTuple):
-    theory: Theory  # the cause; or, if that is not established, only the conventions that were allowed
-    cause: str = ""
-    lead: str = ""  # what is known short of a cause
-
-
-def told(theory: Theory) -> str:
-    return "it " + "; and it ".join(q.does + (q.name and f" ({q.name})") for q in theory)
 
 
 def observed(answers: Iterable[tuple[Case, Answer]], tolerance: float) -> list[Observation]:
@@ -97,14 +85,13 @@ def observed(answers: Iterable[tuple[Case, Answer]], tolerance: float) -> list[O
 
 
 def diagnose(
-    seen: list[Observation], followed: Theory, allowed: Theory, ask: Callable[[Case], Answer], shown: set[str]
-) -> Finding:
-    """`shown` names the failed cases of the report. The others that were `seen` are controls."""
+    seen: list[Observation], followed: Theory, allowed: Theory, ask: Callable[[Case], Answer]
+) -> tuple[Theory, str]:
+    """The theory that is the cause, and its telling; or else the conventions that were followed, and ""."""
     wrong, right = [o for o in seen if o.wrong], [o for o in seen if not o.wrong]
     if not wrong:
-        return Finding(followed)
-    where = " ".join([wrong[0].case.model, *sorted({trait for o in wrong for trait in traits(o.case)})])
-    quirks = list({q.does: q for q in [*USUAL, *allowed, *mistakes(where)]}.values())
+        return followed, ""
+    quirks = list(dict.fromkeys([*USUAL, *allowed, *mistakes(wrong[0].case.model)]))
     # An allowed convention may have been taken up by chance, so the search also starts without it.
     explained = {theory: sum(o.fits(theory) for o in wrong) for theory in ((), followed)}
     frontier = list(explained)
@@ -116,44 +103,31 @@ def diagnose(
             if theory not in explained and (count := sum(o.fits(theory) for o in wrong)) > explained[base]
         }
         explained |= found
-        frontier = [t for t in sorted(found, key=lambda t: (-found[t], size(t))) if len(t) < MOST_QUIRKS][
-            :BEAM
-        ]
-
-    def share(theory: Theory) -> str:
-        fits = [o.fits(theory) for o in wrong if o.case.name in shown]
-        return f"{sum(fits)} of {len(fits)} wrong answers"
-
-    ranked = sorted(filter(explained.get, explained), key=lambda t: (-explained[t], size(t)))
+        growing = [theory for theory in found if len(theory) < MOST_QUIRKS]
+        frontier = sorted(growing, key=lambda theory: (-found[theory], size(theory)))[:BEAM]
+    ranked = sorted((t for t in explained if t and explained[t]), key=lambda t: (-explained[t], size(t)))
     for best in [theory for theory in ranked if covers(theory, wrong)][:BEAM]:
         rivals = [t for t in ranked if (explained[t], size(t)) == (explained[best], size(best))]
         if len(rivals) <= 2 and is_supported(best, followed, [o for o in wrong if o.fits(best)], ask):
             cause = "; or else, as the cases cannot tell them apart, ".join(map(told, rivals))
-            cause += ", as far as labels can tell" * (not any(o.rows[0][1][0] for o in wrong))
-            return Finding(best, cause, f"the cause above explains {share(best)}")
-    if not ranked:
-        return Finding(followed)
-    return Finding(
-        followed, lead=f"'{told(ranked[0])}' explains {share(ranked[0])}, on evidence too thin to name it"
-    )
+            return best, cause + ", as far as labels can tell" * all(o.only_labels for o in wrong)
+    return followed, ""
+
+
+def told(theory: Theory) -> str:
+    return "it " + "; and it ".join(q.does + (q.name and f" ({q.name})") for q in theory)
 
 
 def covers(theory: Theory, wrong: list[Observation]) -> bool:
     """A second fault may spoil a few cases. But a formula's parameter may show a rival, alike by default."""
     left = [o.case for o in wrong if o.firm and not o.fits(theory)]
-    telling = any(case.params.keys() - VOCABULARY_PARAMS for case in left)
+    telling = any(case.params.keys() - {"ngram_range", "min_count"} for case in left)
     return len(left) <= sum(o.firm for o in wrong) / 4 and not telling
 
 
-def traits(case: Case) -> list[str]:
-    has = {"weights": case.weights, "stream": case.steps, "missing": "missing" in case.name + case.suite}
-    return [case.suite, *filter(has.get, has)]
-
-
-def size(theory: Theory) -> tuple[int, int, int]:
-    """How much a theory claims. "In training only" claims that queries are free of the fault."""
-    confined = sum(", in " in quirk.does and quirk.does.endswith("only") for quirk in theory)
-    return len(theory), confined, sum(len(quirk.steps) for quirk in theory)
+def size(theory: Theory) -> tuple[int, ...]:
+    """How much a theory claims. A mistake claims more than a convention, and a confined one more still."""
+    return len(theory), sum(quirk.confined for quirk in theory), sum(not quirk.name for quirk in theory)
 
 
 def extensions(
@@ -164,20 +138,16 @@ def extensions(
     def joined(*more: Quirk) -> Theory:
         return tuple(sorted({*base, *more}, key=quirks.index))
 
-    open_ = sorted((o for o in wrong if not o.fits(base)), key=lambda o: not o.firm)
-    probes = open_[:1] + [
-        o for i, o in enumerate(open_[1:]) if o.case.cells < (50 * (not o.firm) if i else SMALL_CASE)
-    ]
-    # A small case that it passed is the quickest way to dismiss a theory.
-    quick = [o for o in right[:1] if o.case.cells < probes[0].case.cells]
-    theories = [
-        t for t in map(joined, quirks) if all(o.fits(t) for o in quick) and any(o.fits(t) for o in probes)
-    ]
-    theories, probe = [t for t in theories if all(o.fits(t) for o in right)], probes[0]
+    probe, *others = sorted((o for o in wrong if not o.fits(base)), key=lambda o: not o.firm)
+    # The smallest open cases, and the edges, are the quickest way to dismiss a theory.
+    probes = [probe, *others[:1], *(o for o in others if not o.firm and o.case.cells < 50)]
+    likely = [theory for theory in map(joined, quirks) if any(o.fits(theory) for o in probes)]
+    theories = [t for t in likely if all(o.fits(t) for o in right)]
     if not theories and not base and probe.firm and probe.case.cells < SMALL_CASE:
         # Two quirks may hide each other. One of the two is then taken to be a convention, or in the prior.
-        pool = [q for q in quirks if probe.is_moved_by(q, base) and all(o.fits((q,)) for o in right[:2])]
-        pairs = {joined(a, b): None for a in pool if a.name or "prior" in a.steps for b in pool if a != b}
+        pool = [q for q in quirks if probe.is_moved_by(q) and all(o.fits((q,)) for o in right[:2])]
+        common = [q for q in pool if q.name or q.method == ExactModel.log_joint.__name__]
+        pairs = {joined(a, b): None for a in common for b in pool if a != b}
         theories = [t for t in pairs if all(o.fits(t) for o in [probe, *right])]
     return theories
 
@@ -186,19 +156,16 @@ def is_supported(
     theory: Theory, followed: Theory, seen: list[Observation], ask: Callable[[Case], Answer]
 ) -> bool:
     def bits(quirk: Quirk) -> Iterator[float]:
-        return accumulate(o.evidence(theory, tuple(q for q in theory if q != quirk)) for o in seen)
+        return accumulate(o.evidence(tuple(q for q in theory if q != quirk)) for o in seen)
 
     # Labels say little, so a port that gives no more must also foretell new ones, at the theory's boundary.
-    labelled = [o for o in seen if o.case.X and o.firm and not o.case.proves and not o.rows[0][1][0]]
-    for round_, old in zip(
-        range(RETRIALS), cycle([o for o in labelled if o.case.cells < 1500][-4:] or labelled)
-    ):
-        with suppress(*UNWORKABLE):
+    labelled = [o for o in seen if o.case.X and o.firm and o.only_labels and not o.case.proves]
+    small = [o for o in labelled if o.case.cells < SMALL_CASE / 2][-4:] or labelled
+    for round_, old in zip(range(RETRIALS), cycle(small)):
+        with suppress(*NO_ANSWER):
             case = aimed(old.case, old.case.query, theory, str(round_))
             asked = [(case, ask(case))]
             if not all(o.fits(theory) for o in observed(asked, max(old.tolerance, TOSS_UP))):
                 return False
             seen = seen + [o for o in observed(asked, old.tolerance) if o.fits(theory)]
-    return all(
-        any(total >= ENOUGH_BITS for total in bits(quirk)) for quirk in theory if quirk not in followed
-    )
+    return all(any(total >= ENOUGH_BITS for total in bits(q)) for q in theory if q not in followed)

@@ -35,7 +35,7 @@ def agrees(reply: Reply, claim: Claim, tolerance: float) -> bool:
     if not all(abs(p - q) <= tolerance for proba in stated for p, q in zip(proba, reply.proba)):
         return False
     # Two posteriors that are each within the tolerance may swap places, so near a tie either label passes.
-    return label is None or reply.merits.get(label, -inf) >= max(reply.merits.values()) - 2 * tolerance
+    return label is None or reply.by_label.get(label, -inf) >= max(reply.by_label.values()) - 2 * tolerance
 
 
 def position(case: Case, label: object) -> int | None:
@@ -89,12 +89,20 @@ def fitted(case: Case) -> dict[str, Any]:
     return {"priors": case.exact.priors, "parameters": by_class}
 
 
+def verdict_on_fitted(case: Case, answer: Answer, tolerance: float) -> list[str]:
+    """Whether a fault lies in training or in prediction, if the answer has fitted values to tell it by."""
+    compared = list(differences(fitted(case), answer, tolerance)) if case.X and case.replies else []
+    if first := next(filter(None, compared), None):
+        return [f"in the example, the first fitted value that differs: {first}"]
+    return [f"in the example, the {len(compared)} fitted values that it gave are right"] * bool(compared)
+
+
 def differences(
     exact: Any, got: Any, tolerance: float, path: str = "", unit: float = 0
 ) -> Iterator[str | None]:
     """For each number that both hold, in order: None, or how they differ. A mean's unit is its deviation."""
     if not isinstance(exact, (list, Mapping)):
-        if exact is not None and type(got) in (int, float):
+        if exact == exact and type(got) in (int, float):
             close = isclose(exact, got, rel_tol=tolerance, abs_tol=tolerance * unit)
             yield None if close else f"{path} is {got:.7g}, and should be {float(exact):.7g}"
     elif isinstance(got, (list, Mapping)):

@@ -16,7 +16,11 @@ from .cases.case import Case
 from .judge import Answer
 
 METHODS = {"proba": "predict_proba", "predict": "predict"}
-ATTRIBUTES = {"mean": "theta_", "variance": "var_", "probability": "feature_log_prob_"}
+ATTRIBUTES = [
+    ("mean", "theta_", float),
+    ("variance", "var_", float),
+    ("probability", "feature_log_prob_", exp),
+]
 
 
 def ask_class(factory: Callable[..., Any], convert: Callable[[list[Any]], Any] | None, case: Case) -> Answer:
@@ -36,7 +40,7 @@ def ask_class(factory: Callable[..., Any], convert: Callable[[list[Any]], Any] |
             takes = signature(method).parameters
             extra = {"classes": data(sorted(set(case.y)))} if "classes" in takes else {}
             if case.weights:
-                if "sample_weight" not in takes and "**" not in str(signature(method)):
+                if "sample_weight" not in takes and all(p.kind != p.VAR_KEYWORD for p in takes.values()):
                     raise NotImplementedError
                 extra["sample_weight"] = data(rows["sample_weight"])
             method(data(rows["X"]), data(rows["y"]), **extra)
@@ -71,9 +75,9 @@ def fitted_attributes(model: Any, case: Case) -> Answer:
     found: Answer = {}
     with suppress(Exception):
         found["priors"] = plain(model.class_prior_) if case.exact.kind != "complement" else None
-    for key, name in ATTRIBUTES.items() if case.model in ("gaussian", "multinomial", "bernoulli") else ():
+    for key, name, value_of in ATTRIBUTES if case.model in ("gaussian", "multinomial", "bernoulli") else ():
         with suppress(Exception):
-            table = [[exp(x) if "log" in name else x for x in row] for row in plain(getattr(model, name))]
+            table = [list(map(value_of, row)) for row in plain(getattr(model, name))]
             before = found.get("parameters", [[{}] * len(row) for row in table])
             found["parameters"] = [[old | {key: x} for old, x in zip(*rows)] for rows in zip(before, table)]
     return found

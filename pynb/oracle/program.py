@@ -10,10 +10,9 @@ import sys
 from collections import deque
 from contextlib import suppress
 from functools import partial
-from queue import Empty, SimpleQueue
 from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Thread
-from typing import IO
+from typing import Any
 
 from ..errors import PynbError
 from .cases.case import Case
@@ -32,42 +31,36 @@ class Broken(PynbError):
 
 
 class Program:
-    """A running port. Each of its pipes has a thread, so that no full or silent pipe can block a check."""
+    """A running port. Its pipes are left to threads, so that no full or silent pipe can block a check."""
+
+    process: Any
 
     def __init__(self, command: list[str], timeout: float) -> None:
+        if not 0 < timeout <= 86_400:
+            raise PynbError(f"--timeout must be above 0 and at most a day, not {timeout:g} seconds")
         try:
             # In a session of its own, it can be killed with its children, and has no terminal to write to.
             self.process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True)
         except OSError as error:
             raise PynbError(f"cannot start {command[0]!r}: {error.strerror}") from None
-        self.timeout = timeout
-        self.requests: SimpleQueue[bytes] = SimpleQueue()
-        self.wanted: SimpleQueue[bool] = SimpleQueue()  # a line is read only when wanted, so no flood is kept
-        self.lines: SimpleQueue[bytes] = SimpleQueue()
-        self.stderr: deque[bytes] = deque(maxlen=50)
-        Thread(target=self._send, args=[self.process.stdin], daemon=True).start()
-        Thread(target=self._receive, args=[self.process.stdout], daemon=True).start()
-        self.listener = Thread(target=self._listen, args=[self.process.stderr], daemon=True)
+        self.timeout, self.stderr = timeout, deque[bytes](maxlen=50)
+        logged = iter(partial(self.process.stderr.readline, 1000), b"")
+        self.listener = self.talker = Thread(target=self.stderr.extend, args=[logged], daemon=True)
         self.listener.start()
 
     def ask(self, case: Case) -> Answer:
         def broken(what: str) -> Broken:
             self.close()
-            said = excerpt(b"".join(self.stderr).decode(errors="replace").strip())
+            said = excerpt(b"".join(self.stderr.copy()).decode(errors="replace").strip())
             what += said and f"; its stderr: {said}"
-            aim = f"; the case is built to expose {case.catches}" * bool(case.controls)
+            aim = f"; the case is built to expose {case.catches}" * bool(case.controls and case.catches)
             return Broken(f"at case {case.name!r} the program {what}{aim}")
 
         if self.process.returncode is not None:
             raise broken("had already stopped")
-        self.requests.put(
-            json.dumps(case.request, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
-        )
-        self.wanted.put(True)
-        try:
-            line = self.lines.get(timeout=self.timeout)
-        except Empty:
-            raise broken(f"gave no answer in {self.timeout:g} s: does it flush each line?") from None
+        request = json.dumps(case.request, ensure_ascii=False).encode(errors="backslashreplace")
+        if (line := self._exchange(request + b"\n")) is None:
+            raise broken(f"gave no answer in {self.timeout:g} s: does it flush each line?")
         if not line:
             self.close(self.timeout)  # it is on its way out, and its own exit status is wanted
             raise broken(f"stopped without answering (exit status {self.process.returncode})")
@@ -80,19 +73,17 @@ class Program:
 
     def finish(self) -> None:
         """End the input. An answer that is left over shows that the others were out of step."""
-        self.requests.put(b"")
-        self.wanted.put(True)
-        with suppress(Empty):
-            if self.process.returncode is None and parse(self.lines.get(timeout=self.timeout)):
-                raise Broken("the program printed more than one line for a request")
+        if self.process.returncode is None and parse(self._exchange(b"") or b""):
+            raise Broken("the program printed more than one line for a request")
 
     def close(self, patience: float = GRACE) -> None:
+        """End the input, and then the program and its children."""
         if self.process.returncode is not None:
             return
-        self.requests.put(b"")
-        self.wanted.put(False)
         try:
-            with suppress(TimeoutExpired):
+            with suppress(OSError, TimeoutExpired):
+                if not self.talker.is_alive():  # else it may hold the pipe
+                    self.process.stdin.close()
                 self.process.wait(patience)
         finally:  # even if we are interrupted while waiting
             with suppress(ProcessLookupError, PermissionError):  # nothing is left to kill
@@ -102,23 +93,25 @@ class Program:
                     os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
         self.listener.join(patience)
+        self.talker.join(patience)
+        if not (self.listener.is_alive() or self.talker.is_alive()):
+            with suppress(OSError):
+                self.process.__exit__(None, None, None)  # closes the pipes
 
-    def _send(self, pipe: IO[bytes]) -> None:
-        with suppress(OSError), pipe:  # a program that has stopped reading is reported by ask
-            for request in iter(self.requests.get, b""):
-                pipe.write(request)
-                pipe.flush()
+    def _exchange(self, request: bytes) -> bytes | None:
+        """The line that answers a request, or None if it is late. An empty request ends the input."""
 
-    def _receive(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            while self.wanted.get():
-                self.lines.put(pipe.readline(LONGEST_LINE))
-            pipe.read(LONGEST_LINE)  # so that it may say goodbye
+        def talk() -> None:
+            with suppress(OSError):  # a program that has stopped reading may still have a last word
+                self.process.stdin.write(request)
+                (self.process.stdin.flush if request else self.process.stdin.close)()
+            lines.append(self.process.stdout.readline(LONGEST_LINE))
 
-    def _listen(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            for line in iter(partial(pipe.readline, 1000), b""):
-                self.stderr.append(line)
+        lines: list[bytes] = []
+        self.talker = Thread(target=talk, daemon=True)
+        self.talker.start()
+        self.talker.join(self.timeout)
+        return lines[0] if lines else None
 
 
 def parse(line: bytes) -> Answer:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import groupby
 from math import isfinite
 from pprint import pformat
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 
 from .cases.case import Case
 from .judge import FITTED_KEYS, Answer, fitted
+from .sketch import conventions_in
 
 WIDTH, MOST_LINES = 100, 8  # of one value in an example
 
@@ -29,30 +31,28 @@ class Fault(NamedTuple):
 class Report(NamedTuple):
     title: str
     passed: int
-    compared: int  # cases that had both an exact answer and one from the port
     unsupported: list[str]
+    unchecked: list[str]  # a sentence for each suite in which nothing was compared
     conventions: list[str]
     faults: list[Fault]
     broken: str  # why the run ended early
 
     @property
     def ok(self) -> bool:
-        return self.compared > 0 and not self.faults and not self.broken
+        return self.passed > 0 and not (self.faults or self.unchecked or self.broken)
 
     def __str__(self) -> str:
-        lines = self._lines()
-        return "\n".join(
-            line if line[:1] in " " else fill(line, WIDTH, subsequent_indent="  ") for line in lines
-        )
+        wrapped = partial(fill, width=WIDTH, subsequent_indent="  ")
+        return "\n".join(line if line.startswith(" ") else wrapped(line) for line in self._lines())
 
     def to_json(self) -> str:
+        """The fields above and `ok`. A fault has its whole `input`, however long."""
         faults = [
             {"case": case.name, "cause": cause, "established": established, "known": known}
             | {"input": case.request, "expected": case.expected, "got": got}
             for case, got, cause, established, known, _ in self.faults
         ]
-        counts = {"passed": self.passed, "unsupported": self.unsupported, "broken": self.broken or None}
-        return strict_json({"ok": self.ok, "conventions": self.conventions, "faults": faults, **counts})
+        return strict_json({"ok": self.ok, **self._asdict(), "faults": faults, "broken": self.broken or None})
 
     def _lines(self) -> Iterator[str]:
         skipped, answered = len(self.unsupported), self.passed + len(self.faults)
@@ -61,9 +61,8 @@ class Report(NamedTuple):
             verdict = "MOSTLY UNSUPPORTED, but otherwise ok"
         counts = f"{self.passed} passed, {len(self.faults)} failed, {skipped} unsupported"
         yield f"{verdict}: {self.title}: {counts}"
-        if not self.compared and not self.broken:
-            yield "Nothing was checked: every case with an exact answer was unsupported."
-        elif self.unsupported:
+        yield from self.unchecked
+        if self.unsupported:
             yield f"Unsupported: {listed(self.unsupported)}"
         if self.conventions:
             advice = "" if self.ok else " (if intended, name in --allow or allow=)"
@@ -116,10 +115,14 @@ def strict_json(value: Any) -> str:
     return json.dumps(plain(value))
 
 
-def worked_example(case: Case) -> dict[str, Any]:
-    """A case with every step of its answer, so that a port's author can find the first that differs."""
+def worked_example(case: Case, conventions: list[str]) -> str:
+    """A case as JSON, with every step of its answer, so that a porter can find the first that differs.
+
+    `joint_log` and `proba` are by query row and then class, and log 0 is the string "-Infinity". On a tie,
+    `predict` has the first label. Where the textbook has no answer, `defined` is false and they are absent.
+    """
+    case = case.under(conventions_in(conventions))
     question = {"name": case.name, "suite": case.suite, "catches": case.catches, **case.request}
-    if case.expected is None:
-        return {**question, "defined": False}
-    steps = {**fitted(case), "joint_log": list(map(case.exact.joint_log, case.query))} if case.X else {}
-    return {**question, "defined": True, **steps, **case.expected}
+    is_worked = case.X and case.replies
+    steps = {**fitted(case), "joint_log": list(map(case.exact.joint_log, case.query))} if is_worked else {}
+    return strict_json({**question, "defined": bool(case.replies), **steps, **(case.expected or {})})

@@ -9,3 +9,9 @@ from pynb.oracle import shrink
 def no_deadline(monkeypatch):
     """How far a case is shrunk must not depend on how busy the machine is."""
     monkeypatch.setattr(shrink, "SECONDS", math.inf)
+
+
+@pytest.fixture
+def unshrunk(monkeypatch):
+    """For a port that is slow to ask."""
+    monkeypatch.setattr(shrink, "CELLS", 0)

@@ -1,6 +1,5 @@
 """Ports with planted bugs, and ways to run a check on them."""
 
-import os
 import subprocess
 import sys
 from functools import partial
@@ -12,10 +11,11 @@ import pynb.textbook
 from pynb.oracle.cases import cases, suites_in
 from pynb.oracle.checker import Examiner
 from pynb.oracle.ports import ask_class
-from tests.support import ROOT
+from tests.support import ROOT, slow
 
 TEXTBOOK_MODELS = ["gaussian", "multinomial", "bernoulli", "categorical"]
 MODELS = [*TEXTBOOK_MODELS, "complement"]
+ALL_MODELS = [*MODELS, "text", "mixed"]
 ADAPTERS = ROOT / "examples" / "adapters"
 TEXTBOOK, STREAMING = Path(pynb.textbook.__file__), Path(__file__).with_name("streaming_port.py")
 SERVER = """
@@ -31,13 +31,16 @@ for line in sys.stdin:
         answer = {"error": str(error)}
     print(json.dumps(answer), flush=True)
 """
-FULL_RUN = bool(os.environ.get("PYNB_ALL_TESTS"))
 
 
-def one_in(n, rows):
-    """Of a long table, the quick run takes every nth row, and the full run takes all."""
-    skip = pytest.mark.skipif(not FULL_RUN, reason="only in the full run, with PYNB_ALL_TESTS=1")
-    return [pytest.param(*row, marks=skip if i % n else ()) for i, row in enumerate(rows)]
+def mostly_slow(rows, *quick):
+    """Of a long table, the quick run takes only the rows at these places."""
+    rows = [row if isinstance(row, tuple) else (row,) for row in rows]
+    return [pytest.param(*row, marks=() if i in quick else slow) for i, row in enumerate(rows)]
+
+
+def every_suite(model):
+    return "all weights stream" + " missing" * (model in ("gaussian", "categorical", "mixed"))
 
 
 def edited(path, *edits):

@@ -13,9 +13,9 @@ from pynb.export import to_predictor
 from pynb.oracle.cases.saved import saved_cases
 from pynb.oracle.checker import Examiner
 from tests.export.runners import RUNNERS
-from tests.support import ROOT
+from tests.support import ROOT, slow
 
-from .helpers import causes, one_in
+from .helpers import causes, mostly_slow
 
 PENGUINS = ROOT / "examples" / "data" / "penguins.csv"
 SERVER = """
@@ -56,11 +56,20 @@ TABLES = ["gaussian", "multinomial", "complement", "bernoulli", "categorical", "
 TEXTS = ["text", "text of presence", "text of characters", "text in a table", "text, calibrated"]
 
 
-@pytest.mark.parametrize(("target",), one_in(4, [["python"], ["node"], ["c"], ["sqlite"]]))
+@slow
+@pytest.mark.parametrize("target", ["python", "node", "c", "sqlite"])
 def test_the_exported_predictors_pass(tmp_path, target):
     precision = 32 if target == "c" else 64
     models = [trained(name) for name in TABLES + TEXTS * (target != "sqlite")]
-    suites = [saved_cases(model, None, ["all", "missing"], precision) for model in models]
+    suites = [
+        saved_cases(
+            model,
+            None,
+            ("all", "missing") if model in models[4:7] or model is models[0] else ("all",),
+            precision,
+        )
+        for model in models
+    ]
     rows = [(model, [row for case in chosen for row in case.query]) for model, chosen in zip(models, suites)]
     for model, chosen, results in zip(models, suites, map(iter, RUNNERS[target](rows, tmp_path))):
         answers = {}
@@ -71,6 +80,7 @@ def test_the_exported_predictors_pass(tmp_path, target):
         assert report.ok and report.passed >= 4, f"{model}: {report}"
 
 
+@slow
 @pytest.mark.parametrize("name", TABLES + TEXTS)
 def test_made_up_queries_come_near_a_boundary(name):
     replies = [reply for case in saved_cases(trained(name), None, ["core"], 64) for reply in case.replies]
@@ -80,21 +90,28 @@ def test_made_up_queries_come_near_a_boundary(name):
 
 @pytest.mark.parametrize(
     ("name", "wrong", "words"),
-    [
-        (
-            "gaussian",
-            lambda model, X: model.with_params(priors=[1 / 3] * 3).predict_proba(X),
-            "ignores the prior",
-        ),
-        ("mixed", lambda model, X: model.predict_proba([[*row[:-1], None] for row in X]), "last column"),
-        (
-            "multinomial",
-            lambda model, X: model.predict_proba([[min(x, 1) for x in r] for r in X]),
-            "word once",
-        ),
-        ("text", lambda model, X: model.predict_proba([row.lower().split() for row in X]), "white space"),
-        ("calibrated", lambda model, X: model.predict_proba([[None, *row[1:]] for row in X]), None),
-    ],
+    mostly_slow(
+        [
+            (
+                "gaussian",
+                lambda model, X: model.with_params(priors=[1 / 3] * 3).predict_proba(X),
+                "ignores the prior",
+            ),
+            ("mixed", lambda model, X: model.predict_proba([[*row[:-1], None] for row in X]), "last column"),
+            (
+                "multinomial",
+                lambda model, X: model.predict_proba([[min(x, 1) for x in r] for r in X]),
+                "word once",
+            ),
+            (
+                "text",
+                lambda model, X: model.predict_proba([[*row.lower().split(), "", ""] for row in X]),
+                "white space",
+            ),
+            ("calibrated", lambda model, X: model.predict_proba([[None, *row[1:]] for row in X]), None),
+        ],
+        2,
+    ),
 )
 def test_a_wrong_predictor_is_caught_and_never_misnamed(name, wrong, words):
     model = trained(name)
@@ -104,10 +121,11 @@ def test_a_wrong_predictor_is_caught_and_never_misnamed(name, wrong, words):
     assert report.faults and [words in cause for cause in causes(report)] == [True] * bool(words), str(report)
 
 
+@slow
 def test_a_large_vocabulary_is_put_in_tables_once():
     model = pynb.TextNB().fit([f"w{i} w{i + 1}" for i in range(3000)], [i % 2 for i in range(3000)])
     first, *_, last = saved_cases(model, None, ["core"], 64)
-    assert first.sketch().columns is last.sketch().columns and len(first.sketch().columns) == 3001
+    assert first.plain is last.plain and len(first.plain.columns) == 3001
 
 
 def against(capsys, folder, source, *options):
@@ -124,6 +142,7 @@ def against(capsys, folder, source, *options):
     return main(["check", *map(str, arguments)]), capsys.readouterr().out
 
 
+@slow
 def test_a_model_from_the_command_line_is_checked_on_its_own_table(tmp_path, capsys):
     assert main(["train", str(PENGUINS), "--target", "species", "-o", str(tmp_path / "model.json")]) == 0
     source = to_predictor(pynb.load(tmp_path / "model.json"), "python") + SERVER

@@ -2,17 +2,19 @@
 
 import json
 import math
+import re
 from fractions import Fraction
 
 import pytest
 
 from pynb import GaussianNB, PynbError
 from pynb.oracle import check
-from pynb.oracle.cases import cases
+from pynb.oracle.cases import cases, suites_in
 from pynb.oracle.cases.case import Case
 from pynb.oracle.judge import objection
+from tests.support import ROOT, slow
 
-from .helpers import MODELS, port, report_on
+from .helpers import MODELS, every_suite, port, report_on
 
 APART = [[1, 0], [0, 1]]
 TWO_TO_ONE = Case("", "", APART, [0, 1], [[1, 0]], model="multinomial")
@@ -57,14 +59,16 @@ def test_no_tolerance_excuses_a_wrong_sum():
     assert "sum to 1" in objection(TWO_TO_ONE, {"proba": [[0.9, 0.4]]}, 0.4)
 
 
+@slow
 @pytest.mark.parametrize("model", [*MODELS, "text", "mixed"])
 def test_all_but_the_edges_is_defined_comes_close_to_the_boundary_and_keeps_to_the_stated_sizes(model):
-    chosen = cases(model, ("core", "weights", "missing", "stream"))
+    chosen = cases(model, suites_in(every_suite(model).replace("all", "core")))
     assert min(sorted(p)[-1] - sorted(p)[-2] for case in chosen for p, _ in case.replies) < 0.005
     assert len({case.name for case in chosen}) == len(chosen)
     assert all(len(json.dumps(case.request)) < 32_000 for case in chosen + cases(model, ("all",)))
 
 
+@slow
 def test_core_has_the_sizes_at_which_ports_break():
     gaussian = cases("gaussian", ("core",))
     assert max(case.y.count(0) for case in gaussian) > 255 and max(len(case.X[0]) for case in gaussian) > 64
@@ -74,6 +78,7 @@ def test_core_has_the_sizes_at_which_ports_break():
     assert all(len(case.exact.columns) >= 10 for case in cases("text", ("core",)))
 
 
+@slow
 @pytest.mark.parametrize("model", MODELS)
 def test_core_and_edge_send_only_the_five_keys_that_every_adapter_knows(model):
     assert {tuple(case.request) for case in cases(model, ("all",))} == {
@@ -81,17 +86,28 @@ def test_core_and_edge_send_only_the_five_keys_that_every_adapter_knows(model):
     }
 
 
+@slow
+def test_the_manual_leads_to_a_verdict():
+    first = re.search("```python\n(.*?)```", (ROOT / "docs" / "oracle.md").read_text("utf-8"), re.DOTALL)[1]
+    exec(first, {"MyGaussianNB": GaussianNB})
+    with pytest.raises(AssertionError, match="Cause: it learns no prior"):
+        exec(first, {"MyGaussianNB": port("gaussian", ("y.count(label) /", "1 /"))})
+
+
+@slow
 def test_the_tolerance_decides_whether_rounded_posteriors_pass():
     rounded = port("gaussian", ("    return shares", "    return [round(p, 4) for p in shares]"))
     check(rounded, tolerance=1e-4)
     assert not report_on(rounded).ok
 
 
+@slow
 def test_parameters_that_a_factory_does_not_take_are_skipped():
     report = report_on(lambda: GaussianNB())
     assert report.ok and report.unsupported == ["given priors"]
 
 
+@slow
 def test_a_port_may_spoil_its_input_and_answer_with_any_iterable_of_numbers():
     class Careless(GaussianNB):
         def fit(self, X, y):
@@ -122,6 +138,7 @@ def test_convert_is_applied_to_rows_labels_and_queries():
     assert seen == {tuple}
 
 
+@slow
 def test_an_exception_is_a_fault_and_its_text_is_made_printable():
     factory = port("gaussian", ("self.classes_ = list(examples)", r"raise OSError(f'\x1b[2Jboom {len(y)}')"))
     with pytest.raises(AssertionError, match=r"OSError: \\x1b\[2Jboom") as caught:
@@ -130,11 +147,7 @@ def test_an_exception_is_a_fault_and_its_text_is_made_printable():
     assert str(caught.value).count("Symptom") == 1 and "built to expose" not in str(caught.value)
 
 
-def test_a_class_without_weights_or_streams_is_told_so_first():
-    report = report_on(port("gaussian"), suite="core weights stream")
-    assert report.ok and str(report).startswith("MOSTLY UNSUPPORTED")
-
-
+@slow
 @pytest.mark.parametrize(
     ("bug", "fact"),
     [
@@ -157,6 +170,7 @@ def test_fitted_attributes_say_where_a_fault_lies(bug, fact):
     assert fact in report_on(Port).faults[0].known[-1]
 
 
+@slow
 def test_no_printed_line_is_wide_and_no_example_is_long():
     report = report_on(port("bernoulli", ("largest = max(logs)", "largest = 0")), "bernoulli", "edge")
     lines = str(report).splitlines()
@@ -168,11 +182,11 @@ def test_no_printed_line_is_wide_and_no_example_is_long():
     [
         (GaussianNB(), {}, "a class or a function"),
         (dict, {}, "dict needs fit, and predict or predict_proba"),
-        (GaussianNB, {"model": "words"}, "unknown model 'words'"),
-        (GaussianNB, {"model": "text", "suite": "missing"}, "has no missing cases"),
-        (GaussianNB, {"precision": 16}, "32 or 64"),
+        (GaussianNB, {"model": "words"}, "model must be one of .*not 'words'"),
+        (GaussianNB, {"model": "text", "suite": "core,missing"}, "has no missing cases"),
+        (GaussianNB, {"precision": 16}, "one of 64, 32"),
         (GaussianNB, {"allow": "variance-plus"}, "variance-plus=NUMBER"),
-        (GaussianNB, {"suite": "hard"}, "unknown suite 'hard'"),
+        (GaussianNB, {"suite": "hard"}, "suite must be one of .*not 'hard'"),
         (GaussianNB, {"allow": "ddof"}, "unknown convention 'ddof'"),
         (GaussianNB, {"tolerance": math.nan}, "tolerance must be"),
     ],

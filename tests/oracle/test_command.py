@@ -11,8 +11,19 @@ import pytest
 from pynb import GaussianNB
 from pynb.cli import main
 from pynb.oracle.program import parse
+from tests.support import slow
 
-from .helpers import SERVER, TEXTBOOK, TEXTBOOK_MODELS, causes, edited, port, pynb_check, report_on
+from .helpers import (
+    SERVER,
+    TEXTBOOK,
+    TEXTBOOK_MODELS,
+    causes,
+    edited,
+    mostly_slow,
+    port,
+    pynb_check,
+    report_on,
+)
 
 LOOP = "import json, os, sys, time\nfor line in sys.stdin:\n  case = json.loads(line); "
 
@@ -32,6 +43,7 @@ def run(capsys):
     return run_program
 
 
+@slow
 def test_a_correct_program_passes_and_keeps_its_own_arguments(tmp_path):
     (tmp_path / "port.py").write_text(edited(TEXTBOOK) + SERVER + "print('goodbye')", "utf-8")
     result = pynb_check("--model", "bernoulli", "--", sys.executable, "--", tmp_path / "port.py", "--json")
@@ -39,10 +51,10 @@ def test_a_correct_program_passes_and_keeps_its_own_arguments(tmp_path):
     assert result.stdout.startswith("ok: bernoulli, core: 13 passed, 0 failed, 3 unsupported\n")
 
 
-@pytest.mark.parametrize("word", ["nan", "-nan", "-nan(ind)", "inf", "+Inf", "NA"])
+@pytest.mark.parametrize("word", mostly_slow(["nan", "-nan", "-nan(ind)", "inf", "+Inf", "NA"], 0))
 def test_what_c_or_r_prints_for_nan_is_a_fault_and_not_a_broken_protocol(run, word):
     reply = f"json.dumps(dict(proba=[[7, 7]] * len(case['query']))).replace('7', '{word}')"
-    status, out, _ = run(LOOP + f"print({reply}, flush=True)")
+    status, out, _ = run(LOOP + f"print({reply}, flush=True)", "--model=multinomial")
     assert status == 1 and "proba holds NaN" in out
 
 
@@ -51,11 +63,13 @@ def test_log_0_may_be_written_as_c_prints_it():
     assert parse(b'{"predict": ["a,nan,b", "NA"]}') == {"predict": ["a,nan,b", "NA"]}
 
 
+@slow
 def test_cases_can_be_written_to_standard_output(capsys):
     assert main(["check", "--write", "-"]) == 0
     assert len(strict(capsys.readouterr().out)) == 15
 
 
+@slow
 def test_few_digits_are_suspected_and_no_cause_is_named():
     class Blurred(GaussianNB):
         def predict_proba(self, X):
@@ -65,6 +79,7 @@ def test_few_digits_are_suspected_and_no_cause_is_named():
     assert not causes(report) and str(report).count("Known: each posterior is within 0.001")
 
 
+@slow
 def test_json_names_a_convention_and_allow_accepts_it(run):
     source = edited(TEXTBOOK, ("y.count(label) /", "(y.count(label) + 1) /")) + SERVER
     status, out, _ = run(source, "--json")
@@ -76,6 +91,7 @@ def test_json_names_a_convention_and_allow_accepts_it(run):
     assert (status, strict(out)["ok"], strict(out)["faults"]) == (0, True, [])
 
 
+@slow
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
@@ -97,24 +113,29 @@ def test_a_wrong_answer_is_a_fault(run, reply, message):
 
 @pytest.mark.parametrize(
     ("source", "message"),
-    [
-        ("pass", "stopped without answering (exit status 0)"),
-        (LOOP + r"sys.exit('\x1b[31mno memory')", r"(exit status 1); its stderr: \x1b[31mno memory"),
-        (LOOP + r"print('\x1b]0;hello\a', flush=True)", r"printed '\x1b]0;hello\x07', not a JSON object"),
-        (LOOP + r"os.write(1, b'\xff\n')", "not a JSON object"),
-        (LOOP + "print('[' * 100_000, flush=True)", "not a JSON object"),
-        (LOOP + "print('{\"labels\": [0]}', flush=True)", "with proba, joint_log or predict"),
-        ("while True: print('x' * 999, end='')", "flooded its output"),
-        ("while True: print('{\"unsupported\": true}')", "more than one line"),
-        (LOOP + "print('{\"predict\": []}\\n' * 2, end='', flush=True)", "more than one line"),
-    ],
+    mostly_slow(
+        [
+            ("pass", "stopped without answering (exit status 0)"),
+            (LOOP + r"sys.exit('\x1b[31mno memory')", r"(exit status 1); its stderr: \x1b[31mno memory"),
+            (LOOP + r"print('\x1b]0;hello\a', flush=True)", r"printed '\x1b]0;hello\x07', not a JSON object"),
+            (LOOP + r"os.write(1, b'\xff\n')", "not a JSON object"),
+            (LOOP + "print('[' * 100_000, flush=True)", "not a JSON object"),
+            (LOOP + "print('{\"labels\": [0]}', flush=True)", "with proba, joint_log or predict"),
+            ("while True: print('x' * 999, end='')", "flooded its output"),
+            (LOOP + "print('{\"unsupported\": true}\\n' * 99, flush=True, end='')", "more than one line"),
+            (LOOP + "print('{\"predict\": []}\\n' * 2, end='', flush=True)", "more than one line"),
+        ],
+        1,
+        2,
+    ),
 )
 def test_a_broken_program_gets_one_line(run, source, message):
-    status, out, err = run(source)
+    status, out, err = run(source, "--model=multinomial")
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err and len(err) < 1200
 
 
+@slow
 @pytest.mark.parametrize(
     "source", ["import time; time.sleep(99)", "import os\nwhile 1: os.write(2, b'x' * 99)"]
 )
@@ -123,11 +144,13 @@ def test_a_silent_program_runs_out_of_time(run, source):
     assert status == 2 and "'two columns' the program gave no answer in 0.2 s" in err
 
 
+@slow
 def test_a_program_that_dies_while_a_case_is_shrunk_still_gets_its_report(run):
     status, out, _ = run(LOOP + "assert len(case['X']) > 8; print('{\"error\": \"no\"}', flush=True)")
     assert status == 1 and "an error, where the textbook defines an answer (no)" in out
 
 
+@slow
 def test_a_run_that_breaks_still_shows_what_it_found(run):
     edits = (
         ("y.count(label) /", "1 /"),
@@ -138,6 +161,7 @@ def test_a_run_that_breaks_still_shows_what_it_found(run):
     assert "at case 'seventy columns'" in err and "a limit on columns" in err
 
 
+@slow
 def test_a_program_may_answer_with_its_fitted_parameters(run):
     fitted = "[[{'mean': m, 'variance': v} for m, v in row] for row in model.parameters.values()]"
     server = SERVER.replace('answer = {"joint_log"', f'answer = {{"parameters": {fitted}, "joint_log"')
@@ -145,6 +169,7 @@ def test_a_program_may_answer_with_its_fitted_parameters(run):
     assert "differs: parameters[0][0]['mean'] is" in " ".join(out.split())
 
 
+@slow
 @pytest.mark.skipif(os.name != "posix", reason="needs named pipes and process groups")
 @pytest.mark.parametrize("ending", ["finishes", "crashes", "is terminated"])
 def test_no_process_is_left_behind(tmp_path, ending):
@@ -193,6 +218,7 @@ def written(tmp_path, model, *options):
     return strict((tmp_path / "cases.json").read_text())
 
 
+@slow
 def test_a_written_case_holds_every_step(tmp_path):
     examples = {example["name"]: example for example in written(tmp_path, "gaussian")}
     tie = examples["tie"]
@@ -205,6 +231,7 @@ def test_a_written_case_holds_every_step(tmp_path):
     assert not examples["class of one row"]["defined"] and "proba" not in examples["class of one row"]
 
 
+@slow
 def test_written_cases_follow_the_allowed_conventions(tmp_path):
     (tie,) = [
         case for case in written(tmp_path, "gaussian", "--allow=variance-ddof-1") if case["name"] == "tie"
@@ -212,6 +239,7 @@ def test_written_cases_follow_the_allowed_conventions(tmp_path):
     assert tie["parameters"][0] == [{"mean": 0.5, "variance": 0.5}]
 
 
+@slow
 @pytest.mark.parametrize("model", TEXTBOOK_MODELS)
 def test_written_joint_logs_match_the_textbook(tmp_path, model):
     core = [case for case in written(tmp_path, model) if case["suite"] == "core" and not case["params"]]
@@ -221,6 +249,7 @@ def test_written_joint_logs_match_the_textbook(tmp_path, model):
         assert sum(got, []) == pytest.approx(sum(case["joint_log"], []), abs=1e-9)
 
 
+@slow
 def test_another_process_writes_the_same_cases(tmp_path):
     options = ["--model", "categorical", "--suite", "all", "--write", tmp_path / "again.json"]
     assert pynb_check(*options, env={**os.environ, "PYTHONHASHSEED": "7"}).returncode == 0

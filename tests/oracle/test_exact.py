@@ -119,6 +119,19 @@ def test_messages_are_counted_as_words():
     assert exact_proba(*arguments, kind="bernoulli") == [shares(2 * 1 * 2, 1 * 1 * 1)]
 
 
+def test_a_row_of_one_cell_is_a_message_unless_training_has_lists_of_words():
+    # Class a has win and cash; class b has noon.
+    assert exact_proba("text", [["Win cash"], ["noon"]], "ab", [["WIN!"]]) == [shares(Fraction(2, 5), 0.25)]
+    assert exact_proba("text", [["Win", "cash"], ["noon"]], "ab", [["Win"]]) == [shares(Fraction(2, 5), 0.25)]
+
+
+def test_runs_of_words_and_of_characters_are_counted_as_words():
+    # Class a has "x y" twice and "y x" once; class b has "y x" once.
+    odds = [shares(Fraction(3, 5), Fraction(1, 3))]
+    assert exact_proba("text", ["x y x y", "y x"], "ab", ["X, y"], ngram_range=(2, 2)) == odds
+    assert exact_proba("text", ["xyxy", "yx"], "ab", ["Xy"], ngram_range=(2, 2), analyzer="char") == odds
+
+
 def test_mixed_columns_multiply_their_likelihoods():
     X = [[0, "x", "up"], [2, "x", "up up"], [3, "y", "down"], [7, None, "up"]]
     got = exact_proba("mixed", X, PAIRS, [[2, "x", "up"]], kinds={2: "text"})
@@ -152,7 +165,7 @@ def test_the_callers_decimal_context_has_no_effect():
 @pytest.mark.parametrize(
     ("arguments", "params", "message"),
     [
-        (("gauss", LINE, PAIRS, [[1]]), {}, "unknown model 'gauss'"),
+        (("gauss", LINE, PAIRS, [[1]]), {}, "model must be one of .*not 'gauss'"),
         (("gaussian", LINE, PAIRS, [[1]]), {"alpha": 1}, "takes no 'alpha'"),
         (("gaussian", LINE, PAIRS, [1]), {}, "a row must be a list"),
         (("gaussian", LINE, PAIRS, [[1, 2]]), {}, "should have 1 columns"),

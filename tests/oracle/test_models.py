@@ -7,21 +7,22 @@ from hypothesis import strategies as st
 import pynb
 from pynb.oracle import check, exact_proba
 from pynb.oracle.exact.model import ExactModel, Example
+from tests.support import ALL_TESTS
 
-from .helpers import MODELS, report_on
+from .helpers import ALL_MODELS, every_suite, mostly_slow, report_on
 
 
 def model_class(name):
     return getattr(pynb, name.title() + "NB")
 
 
-@pytest.mark.parametrize("model", [*MODELS, "text", "mixed"])
+@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1))
 def test_the_models_pass_every_suite(model):
-    report = report_on(model_class(model), model, "all weights missing stream", tolerance=1e-9)
+    report = report_on(model_class(model), model, every_suite(model), tolerance=1e-9)
     assert report.ok and not report.unsupported, str(report)
 
 
-@pytest.mark.parametrize("model", [*MODELS, "text"])
+@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS))
 def test_the_models_pass_the_edge_cases_for_32_bits(model):
     check(model_class(model), model, "edge", precision=32)
 
@@ -92,16 +93,17 @@ def assert_agrees(name, params, X, y, weights, row, accurate=True):
             assert proba == pytest.approx(exact, abs=tolerance)
 
 
-@settings(max_examples=150)
+@settings(max_examples=150 if ALL_TESTS else 15)
 @given(st.data(), labelled(), st.lists(measurements(), min_size=1, max_size=3))
 def test_gaussian_is_accurate_near_the_data_and_valid_far_from_it(data, labels, cells):
     y, weights = labels
     X = rows_of(data.draw, cells, len(y))
     params = data.draw(st.sampled_from([{}, {}, {}, {"var_smoothing": 1e-9}]))
-    columns = ExactModel("gaussian", map(Example, X, y, weights or [1] * len(y)), {}).columns
+    examples = list(map(Example, X, y, weights or [1] * len(y)))
+    columns = ExactModel("gaussian", examples, {}, {}).columns
     if params and not columns:
         params = {}  # no spread anywhere, which var_smoothing refuses
-    columns = ExactModel("gaussian", map(Example, X, y, weights or [1] * len(y)), params).columns
+    columns = ExactModel("gaussian", examples, params, {}).columns
     near, far = [None] * len(cells), [None] * len(cells)
     for j, normals in columns.items():
         mean, variance = map(float, data.draw(st.sampled_from(normals)))
@@ -131,7 +133,7 @@ ALPHAS = st.sampled_from([1.0, 0.0, 1e-10, 0.5, 1e6])
 @pytest.mark.parametrize(
     ("name", "params"), [("multinomial", {}), ("complement", {}), ("complement", {"norm": True})]
 )
-@settings(max_examples=60)
+@settings(max_examples=60 if ALL_TESTS else 10)
 @given(data=st.data(), labels=labelled(), alpha=ALPHAS, width=st.integers(1, 4))
 def test_counts_of_any_size(name, params, data, labels, alpha, width):
     y, weights = labels
@@ -149,7 +151,7 @@ def test_counts_of_any_size(name, params, data, labels, alpha, width):
         ("categorical", [0, 1, 2, 1e100, None], [{}, {"min_categories": 3}, {"min_categories": 9}]),
     ],
 )
-@settings(max_examples=60)
+@settings(max_examples=60 if ALL_TESTS else 10)
 @given(data=st.data(), labels=labelled(), alpha=ALPHAS, width=st.integers(1, 4))
 def test_flags_and_categories(name, cell, options, data, labels, alpha, width):
     y, weights = labels

@@ -12,10 +12,11 @@ import pytest
 from pynb.oracle import check, exact_proba
 from pynb.oracle.cases import cases
 from pynb.oracle.program import Program
-from tests.support import ROOT, TOOLS, absent, npm_package, program
+from tests.support import TOOLS, absent, npm_package, program, slow
 
 from .helpers import ADAPTERS, MODELS, causes, examine, report_on
 
+pytestmark = slow
 OURS = Path(__file__).with_name("adapters")
 NO_SMOOTHING = {"no smoothing", "impossible in one class", "impossible in every class"}
 
@@ -90,7 +91,7 @@ def test_ml_naivebayes_reads_only_two_features():
         assert examine(adapter.ask, "multinomial", "all").ok
     assert re.search("n - 1.*only the first 2 of the columns", faults["thirty columns"].cause)
     assert "TypeError" in faults["one column"].cause
-    assert faults["alike column asked far out"].got == {"predict": [-1]}
+    assert faults["alike column asked far out"].got == {"predict": [-1, -1]}
 
 
 def test_bayes_passes_core_under_its_conventions():
@@ -167,14 +168,14 @@ def test_mixed_naive_bayes_fails_on_a_query_of_one_row():
     assert fault.established and "a query of one row" in fault.cause and "error" in fault.got
 
 
-def test_emlearn_has_no_prior_and_fixed_point():
+def test_emlearn_has_no_prior_and_fixed_point(unshrunk):
     with from_pypi("emlearn") as adapter:
         faults = by_case(examine(adapter.ask, precision=32))
     assert "no-prior" in faults["two columns"].cause
     assert all("fixed point" in faults[name].cause for name in ("small scale", "large scale"))
 
 
-def test_micromlgen_has_another_formula():
+def test_micromlgen_has_another_formula(unshrunk):
     with from_pypi("micromlgen") as adapter:
         (cause,) = causes(examine(adapter.ask, precision=32))
     assert "adds the prior, not its log" in cause and "|x - mean| for its square" in cause
@@ -201,9 +202,3 @@ def test_river_discrete_models_fail_only_at_the_edges(river):
         assert faults.pop("huge counts").got == {"proba": [[1, 1]]}
         assert "error" in faults["no smoothing"].got and set(faults) <= NO_SMOOTHING
     assert not river("bernoulli")
-
-
-def test_the_manual_shows_the_adapter_that_is_tested():
-    manual = (ROOT / "docs" / "oracle.md").read_text(encoding="utf-8")
-    blocks = re.findall(r"```\w+\n(.*?)```", manual, re.DOTALL)
-    assert (ADAPTERS / "scikit_learn.py").read_text(encoding="utf-8") in blocks

@@ -11,11 +11,10 @@ from hypothesis import strategies as st
 from pynb import TextNB
 from pynb.oracle import check, exact_proba
 from pynb.oracle.program import Program
-from tests.support import program
+from tests.support import program, slow
 
 from .helpers import (
     ADAPTERS,
-    FULL_RUN,
     STREAMING,
     TEXTBOOK,
     TEXTBOOK_MODELS,
@@ -23,7 +22,7 @@ from .helpers import (
     edited,
     examine,
     labels_only,
-    one_in,
+    mostly_slow,
     port,
     report_on,
 )
@@ -35,7 +34,12 @@ TOTAL = "sum(counts) + self.alpha * len(counts)"
 DDOF = (SPREAD, "pvariance(column) * len(column) / (len(column) - 1))")
 ADD_ONE = (PRIOR, "y.count(label) + 1")
 
-# model, edit, and words of the cause; or None for a bug that is not among the quirks
+
+class Pointer(str):
+    """Words of what the report knows, where it names no cause."""
+
+
+# model, edit, and words of the cause; or a pointer; or None for a bug of which nothing need be said
 TEXTBOOK_BUGS = [
     ("gaussian", (SPREAD, "pvariance(column) ** 0.5)"), "uses the deviation for the variance"),
     ("gaussian", (DENSITY, "-z * z / 2"), "leaves the factor 1 / sqrt(2 pi variance) out"),
@@ -43,7 +47,7 @@ TEXTBOOK_BUGS = [
     ("gaussian", (DENSITY, f"log(1e-9 + exp({DENSITY}))"), "adds 1e-09 to each density"),
     ("gaussian", ("log(prior) +", "prior +"), "adds the prior, not its log"),
     ("gaussian", (TERMS, "sum(list(log_likelihoods)[:64])"), "only the first 64 of the columns"),
-    ("gaussian", (PRIOR, "y.count(label) % 256"), "class counts of the prior overflow 8 bits"),
+    ("gaussian", (PRIOR, "y.count(label) % 256"), "8-bit counts"),
     ("gaussian", (CLASSES, "sorted(set(y), key=str)"), "sorts the labels as text"),
     (
         "gaussian",
@@ -53,21 +57,21 @@ TEXTBOOK_BUGS = [
     ("gaussian", ("(mean(column),", "(sorted(column)[len(column) // 2],"), None),
     ("multinomial", (TOTAL, "sum(counts) + self.alpha"), "adds alpha once"),
     ("multinomial", (TOTAL, "sum(counts) + len(counts)"), "outcomes to the denominator, without alpha"),
-    ("multinomial", (TOTAL, f"({TOTAL}) % 2**32"), "total of words overflow 32 bits"),
+    ("multinomial", (TOTAL, f"({TOTAL}) % 2**32"), Pointer("32-bit integers")),
     ("multinomial", ("x * log_probability(p)", "x**0.9 * log_probability(p)"), None),
     (
         "multinomial",
         ("x * log_probability(p)", "int(x) * log_probability(p)"),
         "whole numbers, in queries only",
     ),
-    ("multinomial", ("[sum(column) for", "[sum(column) % 65536 for"), "overflow 16 bits"),
+    ("multinomial", ("[sum(column) for", "[sum(column) % 65536 for"), Pointer("small integers")),
     ("bernoulli", ("yes if x > 0 else no", "yes if x > 0 else 1"), "ignores absent features"),
     ("bernoulli", ("[[x > 0 for", "[[x != 0 for"), "drops the sign of values, in training only"),
     ("bernoulli", ("self.alpha = alpha", "self.alpha = 1"), "ignores"),
     ("bernoulli", (TERMS, "sum(list(log_likelihoods)[:-1])"), "skips the last column"),
     ("categorical", ("len(counts)", "sum(map(bool, counts))"), "only the words or values that the class has"),
     ("categorical", ("len(counts)", "(len(counts) + 1)"), "one word or value too many"),
-    ("categorical", ("shares[x]", "shares[x & 7]"), "codes modulo 8, in queries only"),
+    ("categorical", ("shares[x]", "shares[x & 7]"), Pointer("a limit on codes")),
 ]
 WORDS, LEARN = 're.findall(r"\\w+", message.lower())', "            if w:\n"
 STREAMING_BUGS = [
@@ -75,55 +79,55 @@ STREAMING_BUGS = [
         "gaussian",
         "weights stream",
         ("self.sizes[label] += w", "self.sizes[label] += 1"),
-        "weights, in the priors only",
+        Pointer("weights left out"),
     ),
-    ("gaussian", "weights", ("{}), row, w)", "{}), row, 1)"), "ignores the weights, in the likelihoods only"),
-    ("gaussian", "weights", ("w * (x - mean) * (x", "(x - mean) * (x"), "out of Welford"),
-    ("gaussian", "weights", (LEARN, "            if w := w or 1:\n"), "takes a weight of 0 as 1"),
-    ("gaussian", "missing", ("continue", "x = 0"), "missing cell as 0, in training only"),
-    ("gaussian", "missing", ("continue", "break"), "stops at a missing cell, in training only"),
-    ("gaussian", "missing", ("if x is not None]", "if x]"), "takes 0 as missing, in queries only"),
-    ("gaussian", "stream", ("(x - moved)", "(x - mean)"), "old mean in Welford's update"),
+    ("gaussian", "weights", ("{}), row, w)", "{}), row, 1)"), Pointer("weights left out")),
+    ("gaussian", "weights", ("w * (x - mean) * (x", "(x - mean) * (x"), Pointer("weights left out")),
+    ("gaussian", "weights", (LEARN, "            if w := w or 1:\n"), Pointer("a weight of 0 read as 1")),
+    ("gaussian", "missing", ("continue", "x = 0"), Pointer("a missing cell that is counted")),
+    ("gaussian", "missing", ("continue", "break"), Pointer("a missing cell that is counted")),
+    ("gaussian", "missing", ("if x is not None]", "if x]"), None),
+    ("gaussian", "stream", ("(x - moved)", "(x - mean)"), None),
     (
         "gaussian",
         "stream",
         ("self.cache = None  # learned", "pass"),
-        "keeps the estimates from its first query",
+        "a query before more is learned",
     ),
-    ("gaussian", "stream", ("both.cache = None  # merged", "pass"), "first query after merge"),
+    ("gaussian", "stream", ("both.cache = None  # merged", "pass"), "a query before more is learned"),
     (
         "gaussian",
         "stream",
         (" + gap**2 * n * m / (n + m)", ""),
-        "gap between the means out of the variance in merge",
+        Pointer("unlike 'merge'"),
     ),
-    ("gaussian", "stream", ("mean + gap * m / (n + m)", "mean + gap / 2"), "averages two means in merge"),
+    ("gaussian", "stream", ("mean + gap * m / (n + m)", "mean + gap / 2"), Pointer("unlike 'merge'")),
     ("gaussian", "stream", ("deepcopy(other.stats)", "other.stats"), "shares"),
-    ("gaussian", "stream", ("both.stats[label] = theirs", "pass"), "only one of two merged models"),
+    ("gaussian", "stream", ("both.stats[label] = theirs", "pass"), "only one model has"),
     ("gaussian", "stream", ("sorted(stats)", "stats"), "classes-first-seen"),
-    ("text", "stream", ("self.sizes, self.stats = Counter(), {}\n", "pass\n"), "fit is called again"),
+    ("text", "stream", ("self.sizes, self.stats = Counter(), {}\n", "pass\n"), "a second fit"),
     (
         "text",
         "stream",
         ("both.sizes.update(other.sizes)", "pass"),
-        "ignores the other model in a merge, in the priors",
+        Pointer("unlike 'merge'"),
     ),
     ("text", "core", (WORDS, "message.lower().split()"), "splits at white space only"),
     ("text", "core", (WORDS, WORDS.replace(".lower()", "")), "case-kept"),
     ("text", "core", (WORDS, WORDS.replace("w+", "w\\w+")), "shortest-word=2"),
-    ("text", "core", (WORDS, f"[word[:15] for word in {WORDS}]"), "cuts words to 15 characters"),
+    ("text", "core", (WORDS, f"[word[:15] for word in {WORDS}]"), Pointer("cut to fit a buffer")),
     ("text", "core", (WORDS, f"[sum(map(ord, word)) % 1024 for word in {WORDS}]"), None),
     ("text", "core", (WORDS, f"[word.rstrip('s') for word in {WORDS}]"), None),
     (
         "text",
         "stream",
         ("self.join(both.stats[label], theirs)", "both.stats[label].update(theirs)"),
-        "overwrites",
+        Pointer("unlike 'merge'"),
     ),
     ("text", "core", (" if word in known]", "]"), "unseen-words-scored"),
     ("text", "core", ("for word in asked", "for word in set(asked)"), "repeated word once, in queries only"),
     ("text", "core", ("len(known)", "len(stats[c])"), "only the words or values that the class has"),
-    ("text", "core", (" if word in known]", " if word in stats[c]]"), "that the class never had"),
+    ("text", "core", (" if word in known]", " if word in stats[c]]"), "what the class never had"),
     ("text", "edge", (WORDS, WORDS.replace('r"', 'r"(?a)')), "outside ASCII"),
     ("text", "edge", ("exp(score - max(row))", "exp(score)"), "beyond a float's range"),
 ]
@@ -134,7 +138,7 @@ BY_SQUARES = [
 ]
 C_BUGS = [
     (BY_SQUARES, "sum of squares"),
-    ([("logf(size[c])", "logf((unsigned char)size[c])")], "overflow 8 bits"),
+    ([("logf(size[c])", "logf((unsigned char)size[c])")], "8-bit counts"),
     (
         [("gap * gap / var", "gap * gap / sqrtf(var"), ("[j]) / 2;", "[j])) / 2;")],
         "exponent by the deviation",
@@ -147,8 +151,11 @@ C_BUGS = [
 
 def assert_named(report, words):
     assert report.faults
-    assert all(words and words in cause for cause in causes(report)), str(report)
-    assert bool(causes(report)) == bool(words), str(report)
+    if words is None or isinstance(words, Pointer):
+        assert not causes(report), str(report)
+        assert not words or any(words in fact for fault in report.faults for fact in fault.known), str(report)
+    else:
+        assert causes(report) and all(words in cause for cause in causes(report)), str(report)
 
 
 def compiled(folder, *edits):
@@ -157,7 +164,7 @@ def compiled(folder, *edits):
     return closing(Program([str(folder / "port")], timeout=60))
 
 
-@pytest.mark.parametrize("model", TEXTBOOK_MODELS)
+@pytest.mark.parametrize("model", mostly_slow(TEXTBOOK_MODELS, 1))
 def test_the_textbook_passes_core_even_if_it_multiplies_probabilities(model):
     for factory in (
         port(model),
@@ -168,32 +175,31 @@ def test_the_textbook_passes_core_even_if_it_multiplies_probabilities(model):
         assert report.ok and report.passed >= 12 and not report.conventions, str(report)
 
 
+@slow
 @pytest.mark.parametrize(("model", "suites"), [("gaussian", "core missing"), ("text", "core")])
 def test_a_streaming_port_passes(model, suites):
     report = report_on(port(model, source=STREAMING), model, f"{suites} weights stream")
     assert report.ok and report.passed > 40, str(report)
 
 
-@pytest.mark.parametrize(("model", "edit", "words"), one_in(5, TEXTBOOK_BUGS))
+@pytest.mark.parametrize(("model", "edit", "words"), mostly_slow(TEXTBOOK_BUGS, 10))
 def test_a_bug_in_the_textbook_is_caught_and_never_misnamed(model, edit, words):
     assert_named(report_on(port(model, edit), model), words)
 
 
-@pytest.mark.parametrize(("model", "edit", "words"), one_in(4, TEXTBOOK_BUGS[::3]))
+@pytest.mark.parametrize(("model", "edit", "words"), mostly_slow(TEXTBOOK_BUGS[::3]))
 def test_labels_alone_catch_it_too(model, edit, words):
     report = report_on(labels_only(port(model, edit)), model)
-    vaguer = {"adds 1e-09 to each density": "a floor under densities"}.get(
-        words, "8-bit" if "8 bits" in str(words) else words
-    )
+    vaguer = {"adds 1e-09 to each density": "a floor under densities"}.get(words, words)
     assert report.faults and all(words in cause or vaguer in cause for cause in causes(report))
 
 
-@pytest.mark.parametrize(("model", "suite", "edit", "words"), one_in(5, STREAMING_BUGS))
+@pytest.mark.parametrize(("model", "suite", "edit", "words"), mostly_slow(STREAMING_BUGS))
 def test_a_bug_in_a_streaming_port_is_caught_and_never_misnamed(model, suite, edit, words):
     assert_named(report_on(port(model, edit, source=STREAMING), model, suite), words)
 
 
-@pytest.mark.parametrize(("edits", "words"), one_in(4, C_BUGS))
+@pytest.mark.parametrize(("edits", "words"), mostly_slow(C_BUGS))
 def test_a_bug_in_a_32_bit_port_is_caught_and_never_misnamed(tmp_path, edits, words):
     with compiled(tmp_path, *edits) as c:
         assert_named(examine(c.ask, precision=32), words)
@@ -236,7 +242,8 @@ FAMILIES = [
 ]
 
 
-@settings(max_examples=15 if FULL_RUN else 3, phases=[Phase.generate])
+@slow
+@settings(max_examples=15, phases=[Phase.generate])
 @given(st.sampled_from(FAMILIES), st.sampled_from([1, 0.5, 0.01, 0.9, 1.1, 0.45, 0.013, 3]), st.booleans())
 def test_a_cause_that_is_named_is_true(family, k, with_posteriors):
     model, old, new, truth = family
@@ -285,7 +292,7 @@ CONVENTIONS = [
 
 
 @pytest.mark.parametrize(
-    ("name", "model", "suite", "edit"), one_in(5, CONVENTIONS), ids=[c[0] for c in CONVENTIONS]
+    ("name", "model", "suite", "edit"), mostly_slow(CONVENTIONS), ids=[c[0] for c in CONVENTIONS]
 )
 def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit):
     report = report_on(port(model, edit), model, suite)
@@ -297,17 +304,20 @@ def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit
     assert allowed.conventions == [name]
 
 
+@slow
 def test_a_fault_is_not_confined_to_training_unless_queries_are_shown_to_be_free_of_it():
     no_numbers = port("text", (WORDS, f"[w for w in {WORDS} if not w.isdigit()]"), source=STREAMING)
     assert causes(report_on(no_numbers, "text")) == {"it drops words that are all digits"}
 
 
+@slow
 def test_one_mistake_in_every_case_is_not_put_down_to_the_edges_too():
     report = report_on(port("gaussian", (SPREAD, "pvariance(column) ** 0.5)")), suite="all")
     (huge,) = [fault for fault in report.faults if fault.case.name == "huge units"]
     assert huge.cause == "it uses the deviation for the variance" and "free of this fault" not in str(report)
 
 
+@slow
 def test_a_fault_that_comes_and_goes_is_not_put_down_to_its_case():
     spoiled = {"thousandths"}
 
@@ -320,6 +330,7 @@ def test_a_fault_that_comes_and_goes_is_not_put_down_to_its_case():
     assert len(report.faults) == 1 and not causes(report)
 
 
+@slow
 def test_a_cause_is_named_though_the_port_makes_pairs_of_words_in_its_own_way():
     class Once(TextNB):
         def predict_proba(self, X):
@@ -332,23 +343,36 @@ def test_a_cause_is_named_though_the_port_makes_pairs_of_words_in_its_own_way():
     assert_named(report_on(Once, "text"), "repeated word once, in queries only")
 
 
+@slow
 def test_two_conventions_are_named_and_allowing_one_is_not_enough():
     report = report_on(port("gaussian", DDOF, ADD_ONE), allow=["prior-add-one"])
     assert not report.ok and report.conventions == ["variance-ddof-1", "prior-add-one"]
 
 
+@slow
+def test_a_convention_that_is_dropped_in_one_case_gets_no_empty_cause():
+    if_small = port(
+        "gaussian", (SPREAD, "pvariance(column) * len(column) / (len(column) - (len(column) < 30)))")
+    )
+    report = report_on(if_small, allow="variance-ddof-1")
+    assert [fault.case.name for fault in report.faults] == ["large classes"] and not causes(report)
+
+
+@slow
 def test_an_allowed_convention_is_not_required():
     report = report_on(port("gaussian"), allow=["variance-ddof-1", "categories-from-largest-code"])
     assert report.ok and not report.conventions
 
 
-def test_an_allowed_convention_must_hold_in_every_case_and_half_a_cause_is_only_a_lead():
+@slow
+def test_an_allowed_convention_must_hold_in_every_case_and_half_a_cause_is_not_told():
     sometimes = port("bernoulli", (PRIOR, "y.count(label) + (1 if len(y) < 23 else 0.3)"))
     assert not report_on(sometimes, "bernoulli", allow=["prior-add-one"]).ok
     report = report_on(sometimes, "bernoulli")
-    assert not causes(report) and "(prior-add-one)' explains 6 of 13" in report.faults[0].known[0]
+    assert not causes(report) and "prior-add-one" not in str(report)
 
 
+@slow
 def test_a_sum_of_squares_passes_core_and_fails_edge():
     factory = port("gaussian", (SPREAD, "mean([float(x) * x for x in column]) - mean(column) ** 2)"))
     check(factory)
@@ -356,6 +380,7 @@ def test_a_sum_of_squares_passes_core_and_fails_edge():
         check(factory, suite="edge")
 
 
+@slow
 def test_an_unknown_bug_is_shrunk_to_a_test_that_can_be_pasted():
     factory = port("gaussian", (SPREAD, "pvariance(column) * 1.3)"))
     pasted = {}
@@ -366,6 +391,7 @@ def test_an_unknown_bug_is_shrunk_to_a_test_that_can_be_pasted():
     assert factory().fit(X, y).predict_proba(query) == pasted["got"]["proba"]
 
 
+@slow
 @pytest.mark.parametrize(
     ("model", "source", "suites"),
     [

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
+from ...cells import one_of
 from ...errors import PynbError
-from ..exact.model import keywords
 from .case import Case
-from .core import generated
-from .edge import EDGES
-from .rewritten import one_query, rescaled, streamed, weighted, with_gaps, with_offset
+from .core import ORDINARY, WHOLE_NUMBERS, generated
+from .edge import EDGES, OFFSET
+from .rewritten import one_query, rescaled, row_by_row, streamed, weighted, with_gaps, with_offset
 
 SUITES = ("core", "edge", "all", "weights", "missing", "stream")
 TOLERANCES = {64: 1e-6, 32: 1e-3}
@@ -19,37 +19,37 @@ TOLERANCES = {64: 1e-6, 32: 1e-3}
 
 def suites_in(names: str | Iterable[str]) -> tuple[str, ...]:
     asked = ",".join([names] if isinstance(names, str) else names).replace(",", " ").split()
-    for name in asked or [""]:
-        if name not in SUITES:
-            raise PynbError(f"unknown suite {name!r}: choose from {', '.join(SUITES)}")
-    return tuple(dict.fromkeys(asked))
+    return tuple({one_of("suite", name, SUITES): None for name in asked or [""]})
+
+
+def chosen(found: list[Case], suites: tuple[str, ...]) -> list[Case]:
+    """Those of the suites. To pass a suite that has no cases would be to pass for nothing."""
+    if empty := [suite for suite in suites if suite not in {"all", *(case.suite for case in found)}]:
+        raise PynbError(f"this model has no {empty[0]} cases: leave that suite out")
+    return [
+        case for case in found if case.suite in suites or "all" in suites and case.suite in ("core", "edge")
+    ]
 
 
 @cache
 def cases(model: str, suites: tuple[str, ...], precision: int = 64) -> list[Case]:
-    keywords(model)  # refuses an unknown model
-    asked = {*suites, *(("core", "edge") if "all" in suites else ())}
-    named = generated(model)
-    plainest, *others = named.values()
-    origin = named["three classes"]
-    found = [plainest, one_query(plainest), *(rescaled(origin) if model == "gaussian" else ()), *others]
-    offset = [with_offset(plainest)] if model == "gaussian" and precision == 32 else []
+    """Suites that are asked for together also combine: streams then have weights, gaps and offsets."""
+    made = generated(one_of("model", model, list(EDGES)))
+    (plainest, *others), origin = made.values(), made[ORDINARY]
+    measures = model in ("gaussian", "mixed")
+    found = [plainest, one_query(plainest), *(rescaled(origin) if measures else ()), *others]
     for case in EDGES[model](precision == 64):
         own = [replace(control, model=model) for control in case.controls]
-        found.append(replace(case, model=model, controls=(*own, plainest)))
-    weights = list(weighted(origin)) if "weights" in asked else []
-    has_gaps = "missing" in asked and model in ("gaussian", "categorical", "mixed")
-    gaps = list(with_gaps(named.get("whole numbers", origin))) if has_gaps else []
+        found.append(replace(case, model=model, controls=(*own, plainest, origin)))
+    offset = [with_offset(plainest)] if measures and precision == 32 else []
+    weights = list(weighted(origin)) if "weights" in suites else []
+    has_gaps = "missing" in suites and (measures or model == "categorical")
+    gaps = list(with_gaps(made.get(WHOLE_NUMBERS, origin))) if has_gaps else []
     found += offset + weights + gaps
-    if "stream" in asked:
+    if "stream" in suites:
+        also = [case for recipe, case in made.items() if recipe.streamed] + weights[1:2] + gaps[2:3]
+        pairs = [(stream, case) for case in also for stream in streamed(case)[:3]]
         found += streamed(origin)
-        # What else is asked for must hold in a stream too.
-        also = [named[name] for name in ("light smoothing", "unseen words", "word presence") if name in named]
-        far = [case for case in found if case.suite in asked and "offset" in case.name]
-        for case in also + weights[1:2] + gaps[2:3]:
-            found += streamed(case, ("two batches", "queries between batches", "merge"), f" with {case.name}")
-        for case in far:
-            found += streamed(case, ("row by row",), f" with {case.name}")
-    if not (chosen := [case for case in found if case.suite in asked]):
-        raise PynbError(f"the {model} model has no {' or '.join(suites)} cases")
-    return chosen
+        pairs += [(row_by_row(case, case), case) for case in chosen(found, suites) if case.catches is OFFSET]
+        found += [replace(stream, name=f"{stream.name} with {case.name}") for stream, case in pairs]
+    return chosen(found, suites)

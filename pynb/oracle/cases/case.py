@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
 from typing import Any
 
 from ...errors import PynbError
-from ..exact.model import SCORING, ExactModel, Example, Quirk, Reply, Sketch
+from ..exact.model import ExactModel, Example, Reply
+from ..sketch import Sketch, Theory, mistaken, numbers_of
 
 Rows = list[Any]  # each a list of cells, or a message
 Step = tuple[str, int]  # a call, and which of two models it is made on
@@ -30,15 +29,15 @@ class Case:
     weights: list[float] = field(default_factory=list)
     steps: tuple[Step, ...] = ()  # a stream's calls, in place of one fit
     batches: list[int] = field(default_factory=list)  # the step at which each row is learned
-    conventions: tuple[Quirk, ...] = ()  # those that the answer follows
+    conventions: Theory = ()  # those that the answer follows
     controls: tuple[Case, ...] = ()  # plainer cases: only if they pass is `catches` worth a mention
-    proves: bool = False  # whether the first is so alike that `catches` is then the cause
+    proves: bool = False  # whether the first is a twin, so alike that `catches` is then the cause
 
     @property
     def request(self) -> dict[str, Any]:
         def batch(step: int) -> dict[str, Any]:
             lists = {"X": self.X, "y": self.y, "sample_weight": self.weights}
-            chosen = [i for i, e in enumerate(self.examples) if e.batch == step]
+            chosen = [i for i in range(len(self.y)) if not self.steps or self.batches[i] == step]
             return {key: [items[i] for i in chosen] for key, items in lists.items() if items and chosen}
 
         steps = [
@@ -49,29 +48,20 @@ class Case:
         training = {"steps": steps} if steps else batch(0)
         return {"model": self.model, "params": self.params, **training, "query": self.query}
 
+    @property
+    def needs(self) -> set[str]:
+        """What it takes to answer, beyond `fit` and `predict`."""
+        calls = {call for call, _ in self.steps} - {"fit", "predict"}
+        return {*calls, *self.params, *["sample_weight"] * bool(self.weights)}
+
     @cached_property
     def examples(self) -> list[Example]:
-        """Every row, with what befell it. One that model 0 should not hold in the end weighs nothing."""
-        steps = self.steps or [("fit", 0)]
-        held: list[list[int]] = [[], []]
-        events: list[tuple[str, list[int]]] = []
-        for step, (call, on) in enumerate(steps):
-            old, new = held[on], {"merge": held[1 - on], "predict": []}.get(call, [step])
-            if old and on == 0:
-                events += {
-                    "fit": [("dropped", old), ("refitted", new)],
-                    "partial_fit": [("followed", old), ("added", new)],
-                    "merge": [("merged", new)],
-                }.get(call, [])
-                events += [("late", new)] * (("predict", 0) in steps[:step])
-            held[on] = new if call == "fit" else old + new
-        events.append(("elsewhere", [step for step in held[1] if step not in held[0]]))
-        routes = [frozenset(what for what, whom in events if step in whom) for step in range(len(steps))]
-        weights, batches = self.weights or [1] * len(self.y), self.batches or [0] * len(self.y)
-        return [
-            Example(row, label, weight * (step in held[0]), step, routes[step])
-            for row, label, weight, step in zip(self.X, self.y, weights, batches)
-        ]
+        """The rows that model 0 holds in the end."""
+        held: list[list[int]] = [[], []]  # by each model, the steps whose rows it holds
+        for step, (call, on) in enumerate(self.steps or [("fit", 0)]):
+            held[on] = [step] if call == "fit" else held[on] + (held[1 - on] if call == "merge" else [step])
+        rows = map(Example, self.X, self.y, self.weights or [1] * len(self.y))
+        return [e for e, step in zip(rows, self.batches or [0] * len(self.y)) if e.weight and step in held[0]]
 
     @property
     def labels(self) -> list[Any]:
@@ -83,20 +73,17 @@ class Case:
 
     @cached_property
     def exact(self) -> ExactModel:
-        return ExactModel(self.model, self.examples, self.params, self.conventions)
+        return ExactModel(self.model, self.examples, self.params, numbers_of(self.conventions))
 
     @cached_property
     def plain(self) -> Sketch:
-        return Sketch(self.model, self.examples, self.params)
+        return Sketch(self.model, self.examples, self.params, {})
 
-    def sketch(self, quirks: Sequence[Quirk] = ()) -> Sketch:
+    def sketch(self, theory: Theory) -> Sketch:
         """The model in floats. It is fitted again only for a quirk in training."""
-        steps = {step for quirk in quirks for step in quirk.steps}
-        if self.X and steps - SCORING:
-            return Sketch(self.model, self.examples, self.params, quirks)
-        model = copy(self.plain)
-        model.quirks, model.steps = quirks, steps
-        return model
+        if not self.X or not (quirks := tuple(quirk for quirk in theory if quirk.in_training)):
+            return self.plain.asked_with(theory)
+        return mistaken(quirks)(self.model, self.examples, self.params, numbers_of(quirks)).asked_with(theory)
 
     @cached_property
     def replies(self) -> list[Reply] | None:
@@ -114,17 +101,15 @@ class Case:
     def expected(self) -> dict[str, Any] | None:
         if self.replies is None:
             return None
-        labels = [self.labels[max(merits, key=merits.__getitem__)] for _, merits in self.replies]
+        labels = [self.labels[max(by_label, key=by_label.__getitem__)] for _, by_label in self.replies]
         return {"proba": [reply.proba for reply in self.replies], "predict": labels}
 
-    def under(self, conventions: tuple[Quirk, ...]) -> Case:
+    def under(self, conventions: Theory) -> Case:
         return self if conventions == self.conventions else replace(self, conventions=conventions)
 
     def without_rows(self, part: slice) -> Case:
-        X, y, weights, batches = (
-            without(each, part) for each in (self.X, self.y, self.weights, self.batches)
-        )
-        return replace(self, X=X, y=y, weights=weights, batches=batches)
+        lists: Any = {key: without(getattr(self, key), part) for key in ("X", "y", "weights", "batches")}
+        return replace(self, **lists)
 
     def without_columns(self, part: slice) -> Case:
         """A message's columns are its words."""
@@ -139,19 +124,14 @@ class Case:
 
     def _lacks_values(self) -> bool:
         """Whether a class has no spread in a Gaussian column, or a category is new."""
-        learned = [e for e in self.examples if e.weight]
         room = {None, *range(self.params.get("min_categories", 0))}
         for j, asked in enumerate(zip(*self.query)):
-            seen = [{e.row[j] for e in learned if e.label == c} - {None} for c in set(self.y)]
-            if self.exact.kinds.get(j, self.model) == "gaussian":
-                if min(map(len, seen)) < 2:
-                    return True
-            elif set(asked) - room.union(*seen):
+            seen = [{e.row[j] for e in self.examples if e.label == c} - {None} for c in self.labels]
+            is_measured = self.exact.kinds.get(j, self.model) == "gaussian"
+            if min(map(len, seen)) < 2 if is_measured else set(asked) - room.union(*seen):
                 return True
         return False
 
 
 def without(items: list[Any], part: slice) -> list[Any]:
-    kept = list(items)
-    del kept[part]
-    return kept
+    return items[: part.start] + items[part.stop :]

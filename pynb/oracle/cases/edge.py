@@ -1,4 +1,8 @@
-"""The edge suite: small inputs on which a plain implementation goes wrong."""
+"""The edge suite: small inputs on which a plain implementation goes wrong.
+
+Such a fault often gives every row the same label, the first or the last or that of a NaN, and a port may
+give nothing but labels. So the queries of a case have different labels, or else that of a middle class.
+"""
 
 from __future__ import annotations
 
@@ -10,9 +14,10 @@ from .case import Case, Rows
 
 PAIRS, UNEVEN = [0, 0, 1, 1], [0, 0, 1, 1, 1]
 UNDERFLOW = (
-    "probabilities beyond a float's range: it multiplies them, or takes exp before subtracting the best log"
+    "probabilities beyond a float's range, as in a product, or in exp before the best log is taken off"
 )
 ABSORBED = "a huge term that swallows the difference between classes"
+OFFSET = "digits lost where values lie far from 0, as with a variance from the sum of squares"
 NO_SPREAD = "division by a variance of 0"
 NO_SMOOTHING = "log(0), 0 * log(0) or 0/0"
 TIE = "a tie that is not shared equally"
@@ -22,6 +27,10 @@ NO_WORDS = "division by a length of 0"
 
 def column(*values: float) -> Rows:
     return [[value] for value in values]
+
+
+def repeated(*values: float) -> Rows:
+    return [[value] * 40 for value in values]
 
 
 def beside(*values: float) -> Rows:
@@ -44,15 +53,17 @@ LINE = column(0, 1, 3, 4)
 MIXED: Rows = [[0, 0], [1, 1e6], [3, 0], [4, 1e6], [5, 5e5]]
 APART: Rows = [[1, 0], [0, 1]]
 SHARED: Rows = [[1, 0, 1], [1, 1, 0], [0, 1, 0], [0, 1, 1], [0, 1, 1]]
+LACKING: Rows = [[1, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 1, 1], [1, 0, 0], [1, 1, 0]]
+LOPSIDED: Rows = [[1, 0]] * 8 + [[1, 1]]  # with any smoothing, the prior would decide
 CODES = column(0, 1, 1, 2, 2)
 
 
 def gaussian(wide: bool) -> list[Case]:
     offset = moved("large offset", OFFSET, offset=1e9)
     needing_64_bits = [
-        Case("many columns", UNDERFLOW, [[x] * 40 for x in (0, 1, 7, 8)], PAIRS, [[4.001] * 40]),
-        Case("far outlier", ABSORBED, LINE, PAIRS, column(1e17)),
-        Case("alike column asked far out", ABSORBED, beside(0, 1, 0, 1), PAIRS, [[3, 1e9]]),
+        Case("many columns", UNDERFLOW, repeated(0, 1, 7, 8), PAIRS, repeated(4.001, 3.999)),
+        Case("far outlier", ABSORBED, LINE, PAIRS, column(-1e17, 1e17)),
+        Case("alike column asked far out", ABSORBED, beside(0, 1, 0, 1), PAIRS, [[1, 1e9], [3, 1e9]]),
         replace(offset, controls=(moved("no offset", ""),), proves=True),
         moved("tiny units", "a fixed floor, or 32-bit floats", scale=1e-90),
         moved("huge units", "a constant added to each density, or 32-bit floats", scale=1e90),
@@ -71,12 +82,11 @@ def gaussian(wide: bool) -> list[Case]:
     ]
 
 
-OFFSET = "digits lost where values lie far from 0, as with a variance from the sum of squares"
 DISCRETE = [
-    Case("class of one row", "a count that is never started", SHARED, [0, 0, 0, 0, 1], SHARED[:3]),
-    Case("row of zeros", EMPTY, SHARED, UNEVEN, [[0, 0, 0]]),
-    Case("no smoothing", NO_SMOOTHING, SHARED, UNEVEN, [[0, 1, 1]], {"alpha": 0.0}),
-    Case("impossible in one class", NO_SMOOTHING, APART, [0, 1], [[0, 1]], {"alpha": 0.0}),
+    Case("class of one row", "a count that is never started", SHARED[:3], [1, 0, 0], SHARED[:3]),
+    Case("row of zeros", EMPTY, SHARED, [0, 2, 1, 1, 1], [[0, 0, 0]]),
+    Case("no smoothing", NO_SMOOTHING, LACKING, [0, 0, 0, 1, 1, 1, 1], LACKING[1:4], {"alpha": 0.0}),
+    Case("impossible in one class", NO_SMOOTHING, LOPSIDED, [0] * 8 + [1], LOPSIDED[-2:], {"alpha": 0.0}),
     Case("impossible in every class", NO_SMOOTHING, APART, [0, 1], [[1, 1]], {"alpha": 0.0}),
     Case("tie", TIE, APART, [0, 1], [[1, 1]]),
 ]
@@ -89,7 +99,7 @@ def counts(wide: bool) -> list[Case]:
         *DISCRETE,
         underflow("long document", X, [0, 1], [[n, n - 1], [n - 1, n]], **likely),
         *[Case("huge counts", ABSORBED, X, [0, 1], [[1e16, 1e16]])] * wide,
-        Case("class with no words", NO_WORDS, [[0, 0], [1, 2]], [0, 1], [[1, 3]]),
+        Case("class with no words", NO_WORDS, [[0, 0], [1, 2]], [0, 1], [[1, 3], [3, 1]]),
     ]
 
 
@@ -113,15 +123,16 @@ def text(wide: bool) -> list[Case]:
     shared = "red orange yellow green blue indigo violet black"
     X, y = [f"{shared} win win", f"{shared} noon noon"], [0, 1]
     n = 256 if wide else 30
-    padded = "zebra " * 2 * n + "win noon " * (n // 3) + "noon"
-    more, three = [*X, "noon black"], [0, 1, 1]
+    long, padded = "win noon " * (n - 1), "zebra " * 2 * n + "win noon " * (n // 3) + "noon"
+    lopsided = "noon" + " red" * 24
+    more, three, middle = [*X, "noon black"], [0, 1, 1], [0, 1, 1, 2]
     return [
-        underflow("long message", X, y, ["win noon " * (n - 1) + "noon"], query=[padded]),
-        Case("empty message", EMPTY, more, three, ["", " ?! "]),
-        Case("only unseen words", EMPTY, more, three, ["zebra quartz"]),
+        underflow("long message", X, y, [long + "win", long + "noon"], query=[padded]),
+        Case("empty message", EMPTY, [*more, X[0]], middle, ["", " ?! "]),
+        Case("only unseen words", EMPTY, [*more, X[0]], middle, ["zebra quartz"]),
         Case("empty message in training", "a message left out of the prior", [*X, ""], three, ["win", "red"]),
         Case("class with no words", NO_WORDS, [*X, "?"], [0, 1, 2], ["win", "red noon"]),
-        Case("no smoothing", NO_SMOOTHING, more, three, ["red black", "noon red"], {"alpha": 0.0}),
+        Case("no smoothing", NO_SMOOTHING, more, three, ["black", lopsided, shared[:-6]], {"alpha": 0.0}),
         Case("tie", TIE, X, y, ["win noon"]),
     ]
 
@@ -134,5 +145,5 @@ EDGES: dict[str, Callable[[bool], list[Case]]] = {
     "complement": counts,
     "categorical": categorical,
     "text": text,
-    "mixed": lambda wide: [],
+    "mixed": lambda wide: [case for case in gaussian(wide) if not case.params],
 }

@@ -7,21 +7,21 @@ from dataclasses import replace
 from itertools import islice
 from math import floor, log10
 from random import Random
+from struct import pack, unpack
 from typing import Any
 
-from ..exact.model import Quirk
+from ..sketch import Theory
 from .case import Case, Rows
 
 Scores = Callable[[Any], Sequence[Any]]  # a row -> its joint log in each class
 
 
-def aimed(case: Case, rows: Rows, quirks: Sequence[Quirk] = (), seed: str = "") -> Case:
-    """The case with queries that resemble `rows`, for a model with these quirks."""
-    model, random = case.sketch(quirks), Random(case.name + seed)
-    measured = [j for j in range(model.width or 0) if model.kinds.get(j, case.model) == "gaussian"]
-    return replace(
-        case, query=rows[:6] + close_calls(model.joint_log, rows, measured, random, 300 if seed else 100)
-    )
+def aimed(case: Case, rows: Rows, theory: Theory = (), seed: str = "") -> Case:
+    """The case with queries that resemble `rows`, for a model with the theory's quirks."""
+    model, random = case.sketch(theory), Random(case.name + seed)
+    measured = [j for j in range(len(rows[0])) if model.kinds.get(j, case.model) == "gaussian"]
+    calls = close_calls(model.joint_log, rows, measured, random, 300 if seed else 100)
+    return replace(case, query=rows[:6] + calls, proves=False)
 
 
 def close_calls(
@@ -43,7 +43,8 @@ def close_calls(
         return round(float(ranked[-1] - ranked[-2:][0]), 9)  # so that every machine sorts them alike
 
     distinct = {repr(row): (margin(row), row) for row in mixtures}.values()
-    return [row for gap, row in sorted(distinct, key=lambda pair: pair[0]) if gap > 1e-5][:30]
+    untied = [pair for pair in distinct if pair[0] > 1e-5]  # nor NaN, if no class can have the row
+    return [row for _, row in sorted(untied, key=lambda pair: pair[0])[:30]]
 
 
 def bisection(scores: Scores, near: list[Any], other: list[Any], measured: Collection[int]) -> Rows:
@@ -61,3 +62,8 @@ def bisection(scores: Scores, near: list[Any], other: list[Any], measured: Colle
         rows.append([round((x + far[j]) / 2, digits[j]) if j in digits else x for j, x in enumerate(near)])
         near, far = (rows[-1], far) if label(rows[-1]) == side else (near, rows[-1])
     return rows
+
+
+def single(x: float) -> float:
+    """The nearest 32-bit float."""
+    return float(unpack("f", pack("f", x))[0])

@@ -2,75 +2,74 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import exp
 from random import Random
-from typing import Any, cast
+from typing import Any, NamedTuple
 
-from ...classifier import Classifier
 from ...errors import PynbError
 from ...tables import Bins, Curves, Lookup, Tables, Weights, Words
-from ..exact.arithmetic import single
-from ..exact.likelihoods import Coin, Die, Normal, Word
-from ..exact.model import Reply, Sketch
+from ..exact.model import Coin, Die, Normal, Reply, Word
+from ..sketch import Sketch
+from . import chosen
 from .case import Case, Rows
-from .queries import close_calls
+from .queries import close_calls, single
 
 MOST_CELLS = 20_000  # in one request, or one answer
-STYLES = ["{0}", "{1}", "{2}", "{0},", "({0})", "{0}\n", "{0} "]  # of a word, its title case and its capitals
 MOST_TERMS = 500  # in a row's score, if quirks are to be tried on it
-# name: suite; what it catches
-TWISTS = {
-    "typical rows": ("core", "a wrong formula or table"),
-    "every category and word": ("core", "one wrong entry in a table, or a faulty look-up"),
-    "capitals and punctuation": ("core", "another rule for words"),
-    "unseen words": ("core", "unseen words scored, or not passed over"),
-    "far rows": ("edge", "probabilities beyond a float's range"),
-    "unseen categories": ("edge", "a look-up past the end of a table"),
-    "missing cells": ("missing", "a missing cell that is scored"),
-}
+STYLES = ["{0}", "{1}", "{2}", "{0},", "({0})", "{0}\n", "{0} "]  # of a word, its title case and its capitals
 
 
-class Tabled(Sketch):
-    """A saved model's scoring, to try quirks on. Where it has other parts than these, none is tried."""
+class Twist(NamedTuple):
+    """A way to make up rows."""
 
-    def __init__(self, tables: Tables) -> None:
-        self.name = self.kind = "table" if tables.kinds else "text"
-        self.classes, self.priors = list(range(len(tables.classes))), list(map(exp, tables.start))
-        self.width, self.unseen, self.columns = None, [], {}
-        place: dict[Hashable, int] = {column: j for j, column in enumerate(tables.kinds)}
-        for part in tables.parts:
-            if isinstance(part, Curves):
-                self.columns[place[part.column]] = [
-                    Normal(m, d * d) for m, d in zip(part.means, part.deviations)
-                ]
-            elif isinstance(part, Lookup):
-                self.columns[place[part.column]] = [
-                    Die(
-                        {key: exp(logs[c]) for key, logs in part.logs.items()},
-                        exp(part.unseen[c]) if part.unseen else 1,
-                    )
-                    for c in self.classes
-                ]
-            elif isinstance(part, Weights) or isinstance(part, Words) and not place:
-                self.tokenizer, cut = getattr(part, "tokenizer", None), getattr(part, "threshold", 0) or 0  # type: ignore[assignment]
-                self.kind = "bernoulli" if part.absent else "multinomial"
-                for key, logs in part.logs.items():
-                    self.columns[place.get(key, key)] = [
-                        Coin(exp(x), cut) if part.absent else Word(exp(x)) for x in logs
-                    ]
-        if len(self.columns) > MOST_TERMS and (self.name, self.kind) != ("text", "multinomial"):
-            self.columns = {}
+    name: str
+    catches: str
+    suite: str
+    kinds: set[str]  # the model must have a column of one of these
+
+
+DISCRETE = {"categorical", "bernoulli", "count", "text"}
+TYPICAL = Twist("typical rows", "a wrong formula or table", "core", {"gaussian", *DISCRETE})
+EVERY = Twist("every category and word", "one wrong entry in a table, or a faulty look-up", "core", DISCRETE)
+STYLED = Twist("capitals and punctuation", "another rule for words", "core", {"text"})
+NEW_WORDS = Twist("unseen words", "unseen words scored, or not passed over", "core", {"text"})
+FAR = Twist("far rows", "probabilities beyond a float's range", "edge", {"gaussian"})
+NEW_CATEGORIES = Twist("unseen categories", "a look-up past the end of a table", "edge", {"categorical"})
+GAPS = Twist(
+    "missing cells", "a missing cell that is scored", "missing", {"gaussian", "categorical", "bernoulli"}
+)
+
+
+def sketch_of(tables: Tables, params: dict[str, Any]) -> Sketch:
+    """A saved model's scoring, to try quirks on. Where it has other parts than these, no quirk will fit."""
+    rules: Any = {key: params[key] for key in ("token_pattern", "ngram_range", "analyzer") if key in params}
+    model = Sketch("categorical" if tables.kinds else "text", [], rules, {})  # cells are taken as they are
+    model.classes, model.priors = list(range(len(tables.classes))), list(map(exp, tables.start))
+    model.kind, columns = "mixed", dict[Any, list[Any]]()
+    for part in tables.parts:
+        if isinstance(part, Curves):
+            columns[part.column] = [Normal(mean, d * d) for mean, d in zip(part.means, part.deviations)]
+        elif isinstance(part, Lookup):
+            by_class: Rows = [{key: exp(logs[c]) for key, logs in part.logs.items()} for c in model.classes]
+            columns[part.column] = list(map(Die, by_class, map(exp, part.unseen or [0] * len(by_class))))
+        elif isinstance(part, Weights) or isinstance(part, Words) and not tables.kinds:
+            model.kind, cut = "bernoulli" if part.absent else "multinomial", getattr(part, "threshold", 0)
+            for key, logs in part.logs.items():
+                columns[key] = [Coin(exp(x), cut or 0) if part.absent else Word(exp(x)) for x in logs]
+    if len(columns) <= MOST_TERMS or (model.name, model.kind) == ("text", "multinomial"):
+        place = {column: j for j, column in enumerate(tables.kinds)}
+        model.columns = {place.get(key, key): each for key, each in columns.items()}
+    return model
 
 
 @dataclass(frozen=True, eq=False)
 class SavedCase(Case):
     saved: Any = None
     tables: Any = None
-    tabled: Any = None
+    plain: Any = None  # one for all the model's cases
 
     @property
     def request(self) -> dict[str, Any]:
@@ -79,10 +78,6 @@ class SavedCase(Case):
     @property
     def labels(self) -> list[Any]:
         return list(self.tables.classes)
-
-    @cached_property
-    def plain(self) -> Sketch:
-        return cast(Sketch, self.tabled)
 
     @cached_property
     def replies(self) -> list[Reply]:
@@ -95,67 +90,60 @@ def named(tables: Tables, rows: Rows) -> Rows:
     return [dict(zip(tables.kinds, row)) for row in rows] if tables.named and tables.kinds else rows
 
 
-def saved_cases(model: Classifier, data: Rows | None, suites: Sequence[str], precision: int) -> list[Case]:
+def saved_cases(model: Any, data: Rows | None, suites: tuple[str, ...], precision: int) -> list[Case]:
+    """The queries are the rows of `data`, or else made up. A request has up to 100 of them.
+
+    A row is a list in the order of the model's columns, or a string for a model of messages.
+    """
     tables, random = model._tables(), Random(0)
-    kinds = list(tables.kinds.values())
-    where = " ".join(sorted(set(kinds))).replace("count", "multinomial bernoulli") or "text"
+    kinds, sketch = list(tables.kinds.values()), sketch_of(tables, model.get_params())
+    measured = [j for j, kind in enumerate(kinds) if kind == "gaussian"]
     size = max(1, min(100, MOST_CELLS // max(len(kinds), len(tables.classes))))
-    blank = SavedCase(
-        "", "", [], [], [], {}, where, "saved", saved=model, tables=tables, tabled=Tabled(tables)
-    )
+    like = sketch.kind if kinds else "text"  # the model whose mistakes are tried
+    blank = SavedCase("", "", [], [], [], model=like, saved=model, tables=tables, plain=sketch)
     found: list[Case] = []
 
-    def add(name: str, catches: str, rows: Rows) -> None:
-        controls = tuple(found[:1]) if data is None else ()
+    def add(rows: Rows, name: str, catches: str = "", suite: str = "core") -> None:
+        case = replace(blank, catches=catches, suite=suite, controls=tuple(found[:1]))
         for i in range(0, len(rows), size):
             title = name + f" {i + 1} to {min(i + size, len(rows))}" * (len(rows) > size)
-            found.append(
-                replace(blank, name=title, catches=catches, query=rows[i : i + size], controls=controls)
-            )
+            found.append(replace(case, name=title, query=rows[i : i + size]))
 
-    def scores(row: Any) -> list[float]:
+    def scores(row: Any) -> Any:
         with suppress(PynbError):  # without smoothing, a made-up row may have no answer
             return model.predict_log_proba(named(tables, [row]))[0]
         return []
 
     def fair(rows: Rows) -> Rows:
-        if precision == 32 and kinds:
-            rows = [
-                [single(x) if kind == "gaussian" and x else x for kind, x in zip(kinds, row)] for row in rows
-            ]
+        if precision == 32 and measured:
+            rows = [[single(x) if j in measured and x else x for j, x in enumerate(row)] for row in rows]
         return list(filter(scores, rows))
 
+    def rows_with(twist: Twist) -> Rows:
+        longest = max([len(part.logs) for part in tables.parts if hasattr(part, "logs")], default=0)
+        count = min(longest, 10 * size) if twist is EVERY else max(size, 20)
+        return fair([made_up(tables, twist, i, count, random) for i in range(count)])
+
     if data is not None:
-        add("rows", "", [list(map(row.get, tables.kinds)) if isinstance(row, dict) else row for row in data])
+        add([list(map(row.get, tables.kinds)) if isinstance(row, dict) else row for row in data], "rows")
         return found
-    applies = {"word": "text" in where, "categories": "categorical" in where, "far": "gaussian" in where}
-    applies |= {"capitals": applies["word"], "missing": bool(kinds) and "count" not in kinds}
-    longest = max([len(part.logs) for part in tables.parts if hasattr(part, "logs")], default=0)
-    for twist, (suite, catches) in TWISTS.items():
-        wanted = twist == "typical rows" or suite in suites or "all" in suites and suite != "missing"
-        if wanted and (longest if "every" in twist else all(applies[key] for key in applies if key in twist)):
-            count = min(longest, 10 * size) if "every" in twist else max(size, 20)
-            add(twist, catches, fair([made_up(tables, twist, i, count, random) for i in range(count)]))
-        if twist == "typical rows" and found:
-            measured, typical = (
-                [j for j, kind in enumerate(kinds) if kind == "gaussian"],
-                [row for case in found for row in case.query],
-            )
-            calls = [
-                close_calls(lambda row: scores(row) or [0.0], typical[i:], measured, random)
-                for i in range(0, len(typical), 34)
-            ]
-            add("near the boundaries", "a small error in a score", fair(sum(calls, [])))
-            add("one query row", "a query of one row", typical[:1])
-    return found
+    add(typical := rows_with(TYPICAL), TYPICAL.name, TYPICAL.catches)
+    starts = range(0, len(typical), 34)
+    calls = [close_calls(lambda row: scores(row) or [0.0], typical[i:], measured, random) for i in starts]
+    add(fair(sum(calls, [])), "near the boundaries", "a small error in a score")
+    add(typical[:1], "one query row", "a query of one row")
+    for twist in (EVERY, STYLED, NEW_WORDS, FAR, NEW_CATEGORIES, GAPS):
+        if twist.kinds & set(kinds or ["text"]):
+            add(rows_with(twist), twist.name, twist.catches, twist.suite)
+    return chosen(found, suites)
 
 
-def made_up(tables: Tables, twist: str, i: int, count: int, random: Random) -> Any:
+def made_up(tables: Tables, twist: Twist, i: int, count: int, random: Random) -> Any:
     """Row i of `count`, drawn from one class."""
     c = i % len(tables.classes)
 
     def draw(logs: dict[Any, Any], most: int) -> list[Any]:
-        if "every" in twist:
+        if twist is EVERY:
             return list(logs)[i % len(logs) :: count][:most]
         top = max(each[c] for each in logs.values())
         chances = [exp(each[c] - top) if top > -1e300 else 1 for each in logs.values()]
@@ -165,22 +153,21 @@ def made_up(tables: Tables, twist: str, i: int, count: int, random: Random) -> A
     row: dict[Any, Any] = {column: blank.get(kind, 0) for column, kind in tables.kinds.items()}
     for part in tables.parts:
         if isinstance(part, Curves):
-            row[part.column] = random.gauss(part.means[c], part.deviations[c] * (30 if "far" in twist else 1))
+            row[part.column] = random.gauss(part.means[c], part.deviations[c] * (30 if twist is FAR else 1))
         elif isinstance(part, Bins) and part.edges and (i % 2 or not row[part.column]):
-            row[part.column] = random.choice(part.edges) + random.gauss(
-                0, (part.edges[-1] - part.edges[0]) / 9 or 1
-            )
+            step = (part.edges[-1] - part.edges[0]) / 9 or 1
+            row[part.column] = random.gauss(random.choice(part.edges), step)
         elif isinstance(part, Lookup) and part.logs:
             (value,) = draw(part.logs, 1)
             new = {str: "unseen", int: 9999}.get(type(value), value)
-            row[part.column] = new if twist == "unseen categories" and random.random() < 0.3 else value
+            row[part.column] = new if twist is NEW_CATEGORIES and random.random() < 0.3 else value
         elif isinstance(part, Weights):
             for key in draw(part.logs, 8 if part.absent is None else len(part.logs) // 2 + 1):
                 row[key] = row[key] + 1 if part.absent is None else (part.threshold or 0) + 1
         elif isinstance(part, Words) and part.logs:
-            words = ["zqxj"] * (twist == "unseen words") + draw(part.logs, 8)
+            words = ["zqxj"] * (twist is NEW_WORDS) + draw(part.logs, 8)
             styled = (random.choice(STYLES).format(w, w.title(), w.upper()) for w in words)
-            row[part.column] = " ".join(styled if "capitals" in twist else words)
+            row[part.column] = " ".join(styled if twist is STYLED else words)
     if not tables.kinds:
         return row.get(None, "")
-    return [None if "missing" in twist and random.random() < 0.3 else x for x in row.values()]
+    return [None if twist is GAPS and random.random() < 0.3 else x for x in row.values()]

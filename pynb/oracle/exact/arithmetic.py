@@ -1,6 +1,6 @@
 """Logs and exponentials of fractions, carried so far that only the last rounding shows.
 
-Given floats, they work in floats: that is how a diagnosis tries a thousand theories in a second.
+Given floats, they work in floats.
 """
 
 from __future__ import annotations
@@ -11,7 +11,6 @@ from decimal import Context
 from fractions import Fraction
 from functools import lru_cache
 from math import inf
-from struct import pack, unpack
 from typing import Union
 
 from ...errors import PynbError
@@ -19,7 +18,7 @@ from ...errors import PynbError
 DIGITS = 40
 PI = Fraction("3.1415926535897932384626433832795028841971")
 
-Number = Union[Fraction, float]  # among fractions, a float only where it is infinite
+Number = Union[Fraction, float]  # among fractions, a float only where it is infinite or 0/0
 
 
 @lru_cache(maxsize=4096)
@@ -28,11 +27,11 @@ def _ln(numerator: int, denominator: int, digits: int) -> Fraction:
     return Fraction(context.ln(context.divide(numerator, denominator)))
 
 
-def log(base: Number | None, power: Number = 1) -> Number:
-    """Return log(base ** power). A base of None stands for 0/0; any base to the power 0 is 1."""
+def log(base: Number, power: Number = 1) -> Number:
+    """Return log(base ** power). A base of NaN stands for 0/0; any base to the power 0 is 1."""
     if power == 0 or base == 1:
         return 0
-    if base is None:
+    if base != base:
         raise PynbError("the query needs a probability that is 0/0: use an alpha above 0")
     if base == 0:
         return -inf if power > 0 else inf
@@ -73,8 +72,3 @@ def _exp(x: Number) -> Number:
         return 0
     context = Context(prec=DIGITS, traps=[])
     return Fraction(context.exp(context.divide(x.numerator, x.denominator)))
-
-
-def single(x: float) -> float:
-    """The nearest 32-bit float."""
-    return float(unpack("f", pack("f", x))[0])

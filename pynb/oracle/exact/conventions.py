@@ -1,77 +1,30 @@
-"""Choices that sound libraries make and the textbook does not. `--allow` accepts them by name."""
+"""Choices that sound libraries make and the textbook does not. `model.py` has the formula of each."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from fractions import Fraction
-from typing import Any
+from contextlib import suppress
 
 from ...errors import PynbError
-from .likelihoods import Table, Word, weighted_sum
-from .model import Quirk
 
-Change = Callable[[Any, Any], Any]
-SMALL = (*(f"1e-{power}" for power in range(1, 13)), "1.1920929e-7")  # the last is C's FLT_EPSILON
-
-
-def unbiased(variance: Any, at: Any) -> Any:
-    return variance * at.n / (at.n - 1) if at.n > 1 else variance
-
-
-def floored(params: dict[str, Any], at: Any) -> dict[str, Any]:
-    return {"var_smoothing": Fraction(1, 10**9), **params}
-
-
-def occurring(table: Table, at: Any) -> Table:
-    return {word: classes for word, classes in table.items() if any(map(weighted_sum, classes))}
-
-
-def scored(_: object, at: Any) -> list[Word]:
-    return [Word(p, -1 if at.kind == "complement" else 1) for p in at.shares]
-
-
-def long_enough(words: list[str], at: Any) -> list[str]:
-    return [word for word in words if len(word) >= at.k]
-
-
-def first_seen(_: object, at: Any) -> list[Any]:
-    return list({e.label: None for e in at.examples if e.weight})
-
-
-# name: what the port does; at which steps; how
-CONVENTIONS: dict[str, tuple[str, str, Change]] = {
-    "variance-ddof-1": ("divides variances by n - 1", "variance", unbiased),
-    "variance-floor-sklearn": (
-        "adds 1e-9 of the largest column variance to every variance",
-        "params",
-        floored,
-    ),
-    "variance-plus": ("adds {} to every variance", "variance", lambda v, at: v + at.k),
-    "variance-at-least": ("raises variances to {}", "variance", lambda v, at: max(v, type(v)(at.k))),
-    "prior-add-one": ("adds 1 to each class count", "size", lambda n, at: n + 1),
-    "prior-add-half": ("adds 0.5 to each class count", "size", lambda n, at: n + Fraction(1, 2)),
-    "no-prior": ("learns no prior, and takes the classes as equally likely", "size", lambda n, at: 1),
-    "default-alpha": (
-        "smooths by {} where no alpha is given",
-        "params",
-        lambda old, at: {"alpha": at.k, **old},
-    ),
-    "categories-from-largest-code": (
-        "takes the largest code + 1 as the number of categories",
-        "categories",
-        lambda k, at: max(at.seen) + 1,
-    ),
-    "vocabulary-seen": (
-        "takes the vocabulary to be the words that occur in training",
-        "vocabulary",
-        occurring,
-    ),
-    "unseen-words-scored": ("scores an unseen word as one with a count of 0", "unseen", scored),
-    "case-kept": ("tells capitals from small letters", "training case, query case", lambda _, at: at.message),
-    "shortest-word": ("drops words of under {} characters", "training words, query words", long_enough),
-    "classes-first-seen": ("keeps the classes in the order first seen", "classes", first_seen),
+# name: what the port does, with {} for the number of one that takes a number
+CONVENTIONS = {
+    "variance-ddof-1": "divides variances by n - 1",
+    "variance-floor-sklearn": "adds 1e-9 of the largest column variance to every variance",
+    "variance-plus": "adds {} to every variance",
+    "variance-at-least": "raises variances to {}",
+    "prior-add-one": "adds 1 to each class count",
+    "prior-add-half": "adds 0.5 to each class count",
+    "no-prior": "learns no prior, and takes the classes as equally likely",
+    "default-alpha": "smooths by {} where no alpha is given",
+    "categories-from-largest-code": "takes the largest code + 1 as the number of categories",
+    "vocabulary-seen": "takes the vocabulary to be the words that occur in training",
+    "unseen-words-scored": "scores an unseen word as one with a count of 0",
+    "case-kept": "tells capitals from small letters",
+    "shortest-word": "drops words of under {} characters",
+    "classes-first-seen": "keeps the classes in the order first seen",
 }
-# The conventions that take a number, and those that a diagnosis tries.
+SMALL = (*(f"1e-{power}" for power in range(1, 13)), "1.1920929e-7")  # the last is C's FLT_EPSILON
+# The conventions that take a number, with the numbers that a diagnosis tries.
 NUMBERS = {
     "variance-plus": SMALL,
     "variance-at-least": SMALL,
@@ -81,18 +34,14 @@ NUMBERS = {
 SPELLINGS = ", ".join(name + "=NUMBER" * (name in NUMBERS) for name in CONVENTIONS)
 
 
-def convention(spelling: str) -> Quirk:
-    """The convention with this name, followed by =NUMBER if it takes one."""
+def parsed(spelling: str) -> tuple[str, float]:
+    """A convention's name, and the number after it if it takes one.
+
+    >>> parsed("default-alpha=0.5"), parsed("no-prior")
+    (('default-alpha', 0.5), ('no-prior', 0.0))
+    """
     name, _, number = str(spelling).partition("=")
-    try:
-        does, steps, change = CONVENTIONS[name]
-        if (name in NUMBERS) == bool(number) and 0 <= float(number or 0) < 1e100:
-            return Quirk(
-                does.format(number), steps.split(", "), change, Fraction(float(number or 0)), spelling
-            )
-    except (KeyError, ValueError):
-        pass
+    with suppress(ValueError):
+        if name in CONVENTIONS and (name in NUMBERS) == bool(number) and 0 <= float(number or 0) < 1e100:
+            return name, float(number or 0)
     raise PynbError(f"unknown convention {spelling!r}: choose from {SPELLINGS}")
-
-
-USUAL = [convention(name + (k and f"={k}")) for name in CONVENTIONS for k in NUMBERS.get(name, [""])]
