@@ -9,10 +9,9 @@ from .saved import fields, read_counts, read_key, read_list, read_mapping, read_
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .hints import Any, Counts, Key
-    from .training import Training
 
 
-def from_older(data: dict[str, Any], training: Training) -> dict[str, Any]:
+def from_older(data: dict[str, Any], training: Any) -> dict[str, Any]:
     """Up to version 2, each class held a summary of all its columns."""
     is_first, is_mixed = data["version"] == 1, "kinds" in training.settings
     require(
