@@ -20,8 +20,8 @@ def opened(X: Any, reader: Any) -> Opened:
     shape = getattr(X, "shape", ())
     if hasattr(X, "collect") and not shape:
         raise PynbError(f"X is a {type(X).__name__}, which has no rows yet; pass X.collect()")
-    if not shape:
-        return (), (), streamed(each("X", X), reader)
+    if not shape:  # The command line's stream names its tuples, as dicts would take a third longer.
+        return getattr(X, "column_names", ()), (), streamed(each("X", X), reader)
     is_frame = hasattr(type(X), "columns") or getattr(getattr(X, "dtype", None), "names", None)
     if (is_frame or len(shape) > 1) and not reader.has_header:
         raise PynbError(

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 import errno
-import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from importlib import import_module
 from typing import NoReturn
 
 from .. import __version__
@@ -68,7 +68,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     for name, purpose in COMMANDS.items():
         options = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
         if argv[:1] == [name]:  # Importing only this command keeps start-up quick.
-            command = importlib.import_module(f".{name}", __name__)
+            command = import_module(f".{name}", __name__)
             command.add_arguments(options)
             options.set_defaults(run=command.run)
     return parser.parse_args(argv or ["--help"])

@@ -6,8 +6,7 @@ import math
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from operator import eq
 from statistics import fmean
 from typing import Any
@@ -23,6 +22,8 @@ from .table.reading import Reading
 
 SURE, THRESHOLDS = (0.7, 0.9, 0.99), (0.01, 0.03, 0.1, 0.3, 0.5, 0.7, 0.9)
 ROWS_EXPLAINED, TERMS_EXPLAINED = 500, 100_000  # Fewer rows, where they have many columns and classes.
+# Folds of this size are learned once each, and merged. Weights fitted on smaller ones would be worse.
+ROWS_MERGED = 3_000
 CERTAIN = 36.0  # Larger log odds leave a probability as it is.
 
 
@@ -37,10 +38,9 @@ class Evaluation:
         self.sizes, self.classes = Counter(self.labels), sorted(set(self.labels))
         self.test: Reading | None = None
         self.method: dict[str, Any] = dict.fromkeys(["folds", "seed", "copies", "fold_accuracies"])
-        self.truths: list[str] = []
-        self.predictions: list[str] = []
+        self.truths, self.predictions = list[str](), list[str]()
         self.posteriors: list[list[float]] = []
-        self.effects: list[dict[Any, float]] = []  # For some of the tested rows, each column's log odds.
+        self.effects: list[Counter[Any]] = []  # For some of the tested rows, each column's log odds.
 
     @cached_property
     def model(self) -> Classifier:
@@ -55,13 +55,16 @@ class Evaluation:
         if self.settings.keys() & {"priors", "class_prior"} and 1 in self.sizes.values():
             raise PynbError("a class has one row, so a fold cannot take its prior; remove it, or pass --test")
         folds, self.method["fold_accuracies"] = self._folds(n_folds, seed), []
+        parts = [([self.rows[i] for i in fold], [self.labels[i] for i in fold]) for fold in folds]
+        counted = [self.new_model().fit(*part) for part in parts if len(self.rows) >= ROWS_MERGED * n_folds]
         with progress(f"of {n_folds} folds tested") as advance:
-            for fold in folds:
-                advance(0)
-                rest = sorted(set(range(len(self.rows))).difference(fold))
-                model = self.new_model().fit([self.rows[i] for i in rest], [self.labels[i] for i in rest])
-                rows, labels = [self.rows[i] for i in fold], [self.labels[i] for i in fold]
-                self.method["fold_accuracies"].append(self._test(model, rows, labels, 1 / n_folds))
+            for k, fold in enumerate(folds):
+                if counted:
+                    model = reduce(Classifier.merge, counted[:k] + counted[k + 1 :])
+                else:
+                    rest = sorted(set(range(len(self.rows))).difference(fold))
+                    model = self.new_model().fit([self.rows[i] for i in rest], [self.labels[i] for i in rest])
+                self.method["fold_accuracies"].append(self._test(model, *parts[k], 1 / n_folds))
                 advance(1)
 
     def test_on(self, test: Reading) -> None:
@@ -99,10 +102,9 @@ class Evaluation:
         self.posteriors += posteriors
         n_explained = math.ceil(share * min(ROWS_EXPLAINED, 50 + TERMS_EXPLAINED / n_columns / len(known)))
         for row in random.Random(0).sample(rows, min(len(rows), n_explained)):
-            self.effects.append({})
+            self.effects.append(effects := Counter[Any]())
             for key, odds in log_odds(model, row)[2].items():  # A word's go to its column.
-                j = 0 if n_columns == 1 else key[0] if isinstance(key, tuple) else key
-                self.effects[-1][j] = self.effects[-1].get(j, 0) + odds
+                effects.update({0 if n_columns == 1 else key[0] if isinstance(key, tuple) else key: odds})
         return float(sum(map(eq, labels, self.predictions[-len(labels) :]))) / len(labels)
 
     @cached_property
@@ -117,6 +119,8 @@ class Evaluation:
         confusion = confusion_matrix(truths, self.predictions, labels=classes)
         costs = {label: -math.log(self.sizes[label] / len(self.labels) or math.ulp(1)) for label in tested}
         rarer = min(classes, key=tested.__getitem__) if len(tested) == len(classes) == 2 else None
+        # By how much each column moves the log odds of the answer against its runner-up, on average.
+        effects = (fmean(min(CERTAIN, abs(row[j])) for row in self.effects) for j in reading.schema.features)
         return {
             "rows": len(self.rows),
             "unlabelled_rows": reading.n_rows - len(self.rows),
@@ -136,16 +140,11 @@ class Evaluation:
             "confidence": list(map(self._when_sure, SURE)),
             "rarer_class": rarer,
             "thresholds": rarer and [self._when_likely(rarer, least) for least in THRESHOLDS],
-            "importance": dict(sorted(self._importance(), key=lambda entry: -entry[1])),
+            "importance": dict(Counter(dict(zip([c.name for c in reading.features], effects))).most_common()),
             "classes": classes,
             "by_class": {label: _scores(confusion, k) for k, label in enumerate(classes)},
             "confusion_matrix": confusion,
         }
-
-    def _importance(self) -> Iterator[tuple[str, float]]:
-        """By how much each column moves the log odds of the answer against its runner-up, on average."""
-        for j, column in enumerate(self.reading.features):
-            yield column.name, fmean(min(CERTAIN, abs(row.get(j, 0))) for row in self.effects)
 
     def _when_sure(self, least: float) -> dict[str, Any]:
         rights = [right for chance, right in self.confidences if chance >= least]

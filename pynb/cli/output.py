@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import shutil
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -11,6 +13,7 @@ from typing import IO
 
 from ..errors import PynbError
 from ..explanation import printable
+from ..store.files import is_stream, open_descriptor, replacing
 
 SECONDS_BEFORE_PROGRESS = 1.0
 
@@ -18,8 +21,6 @@ SECONDS_BEFORE_PROGRESS = 1.0
 @contextmanager
 def writing(path: str, *inputs: str | None) -> Iterator[IO[str]]:
     """A file whose text reaches `path`, or standard output for "-", only if the block succeeds."""
-    from ..store.files import is_stream, replacing
-
     for source in filter(None, inputs if path != "-" and os.path.isfile(path) else ()):
         if os.path.samestat(os.stat(path), os.stat(0 if source == "-" else source)):
             raise PynbError(f"{path} is an input of this command; choose another name for the output")
@@ -27,9 +28,6 @@ def writing(path: str, *inputs: str | None) -> Iterator[IO[str]]:
         if path != "-" and not is_stream(path):
             yield file
             return
-        import shutil
-        import tempfile
-
         with tempfile.TemporaryFile("w+", encoding="utf-8", newline="") as spool:
             yield spool
             spool.seek(0)
@@ -37,8 +35,6 @@ def writing(path: str, *inputs: str | None) -> Iterator[IO[str]]:
 
 
 def is_standard_output(path: str) -> bool:
-    from ..store.files import open_descriptor
-
     return path == "-" or (path != os.devnull and open_descriptor(path) == 1)
 
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from argparse import ArgumentParser, Namespace
 
 from ..classifier import Classifier
 from ..errors import PynbError
-from ..store import dumps, loads
+from ..store import dumps
 from .arguments import add_shared_arguments, options_and_settings
 from .models import DEFAULT, blank, load_model, name_of, new_model
 from .output import facts, is_standard_output, writing
@@ -37,7 +36,9 @@ def run(args: Namespace) -> int:
         if args.update:
             model = load_model(args.update, args.model, settings)
             reading = match(model, source, options, "forget" if args.forget else "learn")
-            model, did = _updated(model, reading, args.forget)
+            model = _updated(model, reading, args.forget)
+            n_rows = sum(model.class_count_)
+            did = f"{'forgot' if args.forget else 'learned'} these rows and now has {n_rows:,.0f}, "
         else:
             reading, did = infer(source, options, args.model), ""
             model = new_model(args.model or DEFAULT, settings, reading)
@@ -46,20 +47,20 @@ def run(args: Namespace) -> int:
             model.metadata_["table"] = reading.schema.as_json()
         _ = model.class_prior_  # Refuses priors that do not match the classes, as predicting would.
         file.write(dumps(model if args.keep is None else model.pruned(args.keep)))
-    summary = facts([*reading.summary(), ("model", f"{name_of(model)}, {did}saved to {args.output}")])
-    print(summary, file=sys.stderr if is_standard_output(args.output) else sys.stdout)
+    summary = [*reading.summary(), ("model", f"{name_of(model)}, {did}saved to {args.output}")]
+    fixed = [column for column in model._fitted().columns.values() if getattr(column, "fixed", False)]
+    if offered := sum(column.offered for column in fixed) * (not args.forget):
+        share = sum(column.passed_over for column in fixed) / offered
+        summary.append(("pruned", f"its vocabulary is fixed, so it passed over {share:.1%} of the words"))
+    print(facts(summary), file=sys.stderr if is_standard_output(args.output) else sys.stdout)
     return 0
 
 
-def _updated(model: Classifier, reading: Reading, forget: bool) -> tuple[Classifier, str]:
+def _updated(model: Classifier, reading: Reading, forget: bool) -> Classifier:
     if len(reading.features) > (len(model._kinds()) or 1):  # A column that was empty has values now.
-        saved = json.loads(dumps(model))  # Only there can a fitted model be told the new column's kind.
-        if kinds := blank(name_of(model), reading.schema.features).get_params().get("kinds"):
-            model = loads(json.dumps(saved | {"params": saved["params"] | {"kinds": kinds}}))
+        kinds = blank(name_of(model), reading.schema.features).get_params().get("kinds")
+        model = model._copy({"kinds": kinds}) if kinds else model
     (model.forget if forget else model.partial_fit)(*reading.examples(model))
     if not hasattr(model, "classes_"):
         raise PynbError("--forget would leave the model no rows; delete its file, or train a new one")
-    return (
-        model,
-        f"{'forgot' if forget else 'learned'} these rows and now has {sum(model.class_count_):,.0f}, ",
-    )
+    return model

@@ -257,7 +257,7 @@ def test_no_cell_is_a_formula_or_a_control_code(shell, label, cell):
 
 @slow
 def test_a_trained_model_exports_and_knows_its_columns_by_name(shell):
-    shell.run("export", shell.train(TRAINING), "-o", "alone.py")
+    shell.run("export", shell.train(TRAINING, "--model", "mixed"), "-o", "alone.py")
     assert runpy.run_path("alone.py")["model"].predict([{"colour": "red", "size": 3.5}]) == ["b"]
 
 

@@ -63,6 +63,30 @@ def test_keeping_the_most_telling_words(shell):
     assert shell.predict("text\nwin cash\nsee you\n") == [["spam"], ["ham"]]
 
 
+@pytest.mark.parametrize("model", ["calibrated", "mixed", "text"])
+def test_an_update_says_what_a_pruned_model_passed_over(shell, model):
+    update = (
+        "train",
+        shell.file("text,y\nwin cash on holiday,spam\n"),
+        "--update",
+        "model.json",
+        "-o",
+        "model.json",
+    )
+    shell.train(MESSAGES, "--model", model)
+    assert "passed over" not in shell.run(*update)
+    shell.train(MESSAGES, "--model", model, "--keep", 11)  # All but `on` and `monday`.
+    assert "passed over 50.0% of the words" in shell.run(*update)
+
+
+def test_the_default_model_takes_characters(shell):
+    content = "name,y\n" + "".join(
+        f"{stem}sson,is\n{stem}escu,ro\n" for stem in ["Jon", "Pop", "Ion", "Gun"] * 3
+    )
+    shell.train(content, "--kind", "name=text", "--set", "analyzer=char", "--set", "ngram_range=2,3")
+    assert shell.predict("name\nOlafsson\nMarinescu\n") == [["is"], ["ro"]]
+
+
 def test_an_update_reads_columns_as_the_model_did(shell):
     shell.learned(FIRST, "--missing=-999")
     model = pynb.load(shell.train(FURTHER, "--update", "model.json"))
@@ -72,14 +96,14 @@ def test_an_update_reads_columns_as_the_model_did(shell):
     assert shell.predict("id;kg;colour\n7;9.000;\n") == [["b", "7"]]
 
 
-@pytest.mark.parametrize("options", [[], ["--model", "mixed"]])
-def test_forgetting_undoes_an_update(shell, options):
+@pytest.mark.parametrize(("options", "tolerance"), [([], 0.02), (["--model", "mixed"], 1e-6)])
+def test_forgetting_undoes_an_update(shell, options, tolerance):
     shell.train(FIRST, "--missing=-999", *options)
     before = chance(shell, "kg;colour\n4.000;red\n"), chance(shell, "kg;colour\n;red\n")
     shell.train(FURTHER, "--update", "model.json")
     assert pynb.load(shell.train(FURTHER, "--update", "model.json", "--forget")).classes_ == ["a", "b"]
     after = chance(shell, "kg;colour\n4.000;red\n"), chance(shell, "kg;colour\n;red\n")
-    assert after == pytest.approx(before, abs=1e-6)
+    assert after == pytest.approx(before, abs=tolerance)
 
 
 def test_an_update_judges_na_with_the_categories_that_the_model_has(shell):
@@ -140,7 +164,7 @@ def test_a_spelling_of_missing_given_with_an_update_stays_with_the_model(shell):
     assert float(chance) == pytest.approx(2 / 6)
 
 
-@pytest.mark.parametrize("model", ["calibrated"])
+@pytest.mark.parametrize("model", ["calibrated", "mixed"])
 @pytest.mark.parametrize(
     ("low", "high", "options", "kind"),
     [

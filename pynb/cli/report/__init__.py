@@ -9,23 +9,25 @@ import math
 import pkgutil
 import random
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from statistics import NormalDist
+from itertools import combinations
+from operator import mul
+from statistics import NormalDist, fmean
 from string import Template
 from typing import Any
 
-from ...tables import Bins, Curves
 from ..evaluation import CERTAIN, Evaluation
 from ..table.reading import LEAST_COUNT
 from ..wording import headline, summary, tables
 from . import charts
 from .charts import text
-from .findings import bell_of, most_correlated, reliability, telling
 
 # What a page can show and stay legible. It says when it leaves something out.
 MOST_TABULATED, MOST_COLOURS, MOST_COLUMNS, MOST_FEATURES, MOST_BARS = 30, 8, 48, 8, 12
 ROWS_SAMPLED, ROWS_PLOTTED, ROWS_OF_A_CLASS = 5_000, 1_000, 500
+LEAST_ROWS, LEAST_SHARE = 5, 0.02  # Of its class, for a feature to be more than an accident.
 
 
 def report(result: Evaluation) -> str:
@@ -34,7 +36,7 @@ def report(result: Evaluation) -> str:
     trust, *others = (_card(title, _table(rows)) for title, rows in tables(result, tabulated))
     effects = [(name, effect, f"{effect:.2f}") for name, effect in result.figures["importance"].items()]
     drivers = _card("Mean effect on the log odds", _bars(7, effects[:MOST_BARS]))
-    dots = _card("Confidence against accuracy", charts.reliability(reliability(result.confidences)))
+    dots = _card("Confidence against accuracy", charts.reliability(result.confidences))
     page = Template((pkgutil.get_data(__name__, "page.html") or b"").decode()).substitute(
         title=text(f"Predicting {result.reading.target.name} in {result.reading.table.source.name}"),
         tiles="".join(tiles),
@@ -69,31 +71,47 @@ class _Pictures:
                 values = [[row[j] for row in each if row[j] is not None] for each in self.by_class]
                 if len(set().union(*values)) > 1:
                     self.values[j] = values
+        self.bells = {j: list(map(_bell_of, values)) for j, values in self.values.items()}
 
     def numbers(self) -> Iterator[str]:
-        parts = self.model._tables().parts if self.values else []
         for j, values in self.values.items():
-            curves = [part for part in parts if isinstance(part, Curves) and part.column == j and part.weight]
-            bells = [NormalDist(part.means[k], part.deviations[k]) for part in curves for k in self.drawn]
-            edges = [x for part in parts if isinstance(part, Bins) and part.column == j for x in part.edges]
             name = self.features[j].name
-            yield _card(name, charts.column(name, values, bells, edges, partial(self._chances, j)))
+            yield _card(name, charts.column(name, values, self.bells[j], partial(self._chances, j)))
 
     def telling(self) -> Iterator[str]:
         for colour, (label, rows) in enumerate(zip(self.labels, self.by_class)):
-            found = telling(self.model, label, rows[:ROWS_OF_A_CLASS])[:MOST_FEATURES]
+            found = self._common_top_features(label, rows[:ROWS_OF_A_CLASS])[:MOST_FEATURES]
             ratios = [(self._name(feature), math.exp(min(log, CERTAIN))) for feature, log in found]
             if bars := [(name, math.log(ratio), f"{ratio:,.{int(ratio < 10)}f}×") for name, ratio in ratios]:
                 yield _card(f"{self.target.name}: {label}", _bars(colour, bars))
 
     def correlation(self) -> str:
-        bells = {j: list(map(bell_of, values)) for j, values in self.values.items()}
-        correlation, a, b = most_correlated(self.rows[:ROWS_SAMPLED], bells)
+        """Of the two columns that are most correlated within classes."""
+        residuals = {j: self._residuals(j) for j in sorted(self.values)}
+        pairs = [(sum(map(mul, residuals[a], residuals[b])), a, b) for a, b in combinations(residuals, 2)]
+        correlation, a, b = max(pairs, key=lambda pair: abs(pair[0]), default=(0, 0, 0))
         if not correlation:
             return ""
         points = [(k, row[a], row[b]) for k, row in self.rows if None not in (row[a], row[b])][:ROWS_PLOTTED]
-        picture = charts.scatter([self.features[j].name for j in (a, b)], points, [bells[a], bells[b]])
+        picture = charts.scatter(
+            [self.features[j].name for j in (a, b)], points, [self.bells[a], self.bells[b]]
+        )
         return _card(f"Correlation within classes: {correlation:.2f}", picture)
+
+    def _residuals(self, j: int) -> list[float]:
+        """In deviations from the class's mean, scaled to a length of 1. A gap counts for nothing."""
+        cells = [(self.bells[j][k], row[j]) for k, row in self.rows[:ROWS_SAMPLED]]
+        scores = [bell.zscore(x) if x is not None and bell.stdev else 0.0 for bell, x in cells]
+        length = math.hypot(*scores) or 1
+        return [z / length for z in scores]
+
+    def _common_top_features(self, label: str, rows: list[Any]) -> list[tuple[Any, float]]:
+        counts, least = Counter[Any](), max(min(LEAST_ROWS, len(rows) / 2), LEAST_SHARE * len(rows))
+        for row in rows:
+            for key in self.model.explain(row).terms:
+                cell = row[key] if isinstance(key, int) else ""  # Or else the key is a word.
+                counts.update([key, (key, cell if isinstance(cell, str) else cell > 0)] if cell != 0 else [])
+        return [(f, x) for f, x in self.model.top_features(label, 10**9) if counts[f] >= least and x > 0.1]
 
     def _chances(self, column: int, values: Sequence[float]) -> list[Sequence[float]]:
         """Each drawn class's probabilities, for rows that have only one of these numbers."""
@@ -105,6 +123,11 @@ class _Pictures:
         if not isinstance(feature, tuple):
             return feature if isinstance(feature, str) else str(self.features[feature].name)
         return f"{self.features[feature[0]].name}: {'yes' if feature[1] is True else feature[1]}"
+
+
+def _bell_of(values: Sequence[float]) -> NormalDist:
+    mean = fmean(values or [0])
+    return NormalDist(mean, math.dist(values, [mean] * len(values)) / math.sqrt(len(values) or 1))
 
 
 def _largest(result: Evaluation, count: int) -> list[str]:

@@ -6,13 +6,14 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
-from statistics import NormalDist
+from itertools import groupby
+from statistics import NormalDist, fmean
 from typing import Any, NamedTuple
 
 from ...explanation import printable
 from ..output import shorten
 
-WIDTH, BINS, CURVE_STEPS = 340, 30, 100
+WIDTH, BINS, CURVE_STEPS = 340, 30, 150
 Table = Sequence[Sequence[float]]  # By class.
 Chances = Callable[[Sequence[float]], Table]
 
@@ -46,8 +47,8 @@ def text(value: object, length: int = 400) -> str:
     return escape(printable(shorten(str(value), length)))
 
 
-def column(name: str, values: Table, bells: list[NormalDist], edges: list[float], chances: Chances) -> str:
-    """Each class's bell over the histogram of its values, and below them its chances, which jump at edges."""
+def column(name: str, values: Table, bells: list[NormalDist], chances: Chances) -> str:
+    """Each class's bell over the histogram of its values, and below them its chances."""
     every = [value for each in values for value in each]
     low, span = min(every), max(every) - min(every)
     # Whole numbers get bins of whole width, or some bins would catch more values than others.
@@ -58,7 +59,7 @@ def column(name: str, values: Table, bells: list[NormalDist], edges: list[float]
     bins = [Counter((value - left) // width for value in each) for each in values]
     histograms = [{i: n / len(each) / width for i, n in own.items()} for own, each in zip(bins, values)]
     tallest = max(height for histogram in histograms for height in histogram.values())
-    peak = max((bell.pdf(bell.mean) for bell in bells), default=0)
+    peak = max((bell.pdf(bell.mean) for bell in bells if bell.variance), default=0)
     y, strip = Axis(0, max(tallest, min(peak, 3 * tallest)), 120, 6), Axis(0, 1, 182, 130)
     steps = [x.low + (x.high - x.low) * i / CURVE_STEPS for i in range(CURVE_STEPS + 1)]
     shapes = []
@@ -67,29 +68,29 @@ def column(name: str, values: Table, bells: list[NormalDist], edges: list[float]
         path = "".join(f"M{start} {y.start}V{top}h{x.length(width)}V{y.start}" for start, top in boxes)
         shapes.append(f'<path class="bars c{colour}" d="{path}"/>')
     for colour, bell in enumerate(bells):
-        at = sorted([bell.mean, *steps])
+        at = sorted([bell.mean, *steps]) if bell.variance else []
         heights = [min(bell.pdf(step), 2 * y.high) for step in at]
         shapes.append(_line(f"curve c{colour}", map(x.pixel, at), map(y.pixel, heights)))
-    at = sorted([*steps, *edges, *(math.nextafter(edge, math.inf) for edge in edges)])
-    grid = "".join(f"M{x.start} {strip.pixel(share)}H{x.end}" for share in (0.5, 1))
-    shapes.append(f'<path class="grid" d="{grid}"/>')
-    for colour, shares in enumerate(chances(at)):
-        shapes.append(_line(f"chance c{colour}", map(x.pixel, at), map(strip.pixel, shares)))
+    shapes += [_line("grid", [x.start, x.end], [strip.pixel(share)] * 2) for share in (0.5, 1)]
+    for colour, shares in enumerate(chances(steps)):
+        shapes.append(_line(f"chance c{colour}", map(x.pixel, steps), map(strip.pixel, shares)))
     shapes += [_left_label(x, strip.pixel(share), f"{share:.0%}") for share in (0, 0.5, 1)]
     return _svg(f"{name}, by class", 204, [*shapes, _bottom_axis(x, strip.start, x.ticks())])
 
 
-def reliability(groups: Sequence[tuple[float, float, int]]) -> str:
-    """Groups of rows as (confidence, accuracy, size), beside the diagonal on which the two agree."""
+def reliability(confidences: list[tuple[float, bool]]) -> str:
+    """A dot for each tenth of the scale, beside the diagonal on which rows are as right as they are sure."""
+    tenths = groupby(sorted(confidences), key=lambda pair: min(int(pair[0] * 10), 9))
+    groups = [(fmean(sure), fmean(right), len(right)) for _, rows in tenths for sure, right in [zip(*rows)]]
     x, y = Axis(-0.03, 1.06, 56, WIDTH - 8), Axis(-0.03, 1.04, 200, 2)
     largest = max(size for _, _, size in groups)
     shares = [(share / 4, f"{share / 4:.0%}") for share in range(5)]
-    shapes = [f'<path class="grid" d="M{x.pixel(0)} {y.pixel(0)}L{x.pixel(1)} {y.pixel(1)}"/>']
+    shapes = [_line("grid", map(x.pixel, [0, 1]), map(y.pixel, [0, 1]))]
     for a, b, n in groups:
         dot = f'class="c0" cx="{x.pixel(a)}" cy="{y.pixel(b)}" r="{2 + 7 * math.sqrt(n / largest):.1f}"'
         shapes.append(f"<circle {dot}><title>{a:.1%} sure, {b:.1%} right, in {n:,} rows</title></circle>")
     ticks = [[(axis.pixel(share), label) for share, label in shares] for axis in (x, y)]
-    return _svg("Accuracy against confidence", 240, [*shapes, *_frame(x, y, ticks, ["sure", "right"])])
+    return _svg("Accuracy against confidence", 240, [*shapes, _frame(x, y, ticks, ["sure", "right"])])
 
 
 def scatter(names: list[str], points: list[Any], bells: list[list[NormalDist]]) -> str:
@@ -103,18 +104,14 @@ def scatter(names: list[str], points: list[Any], bells: list[list[NormalDist]]) 
         shapes.append(f'<ellipse class="curve c{k}" {centre} {radii}/>')
     margin = f'<path class="margin" d="M0 0H{x.start}V{y.start}H{WIDTH}V264H0z"/>'  # Trims the ellipses.
     frame = _frame(x, y, [x.ticks(), y.ticks()], names)
-    return _svg(f"{names[1]} against {names[0]}", 264, [*shapes, margin, *frame])
+    return _svg(f"{names[1]} against {names[0]}", 264, [*shapes, margin, frame])
 
 
-def _frame(x: Axis, y: Axis, ticks: Sequence[list[tuple[float, str]]], names: Sequence[str]) -> list[str]:
-    across, up = (text(name, 36) for name in names)
-    return [
-        _bottom_axis(x, y.start, ticks[0]),
-        f'<path class="axis" d="M{x.start} {y.start}V{y.end}"/>',
-        *(_left_label(x, at, label) for at, label in ticks[1]),
-        f'<text x="{(x.start + x.end) / 2}" y="{y.start + 34}">{across}</text>',
-        f'<text transform="translate(11 {(y.start + y.end) / 2}) rotate(-90)">{up}</text>',
-    ]
+def _frame(x: Axis, y: Axis, ticks: Sequence[list[tuple[float, str]]], names: Sequence[str]) -> str:
+    across = f'<text x="{(x.start + x.end) / 2}" y="{y.start + 34}">{text(names[0], 36)}</text>'
+    up = f'<text transform="translate(11 {(y.start + y.end) / 2}) rotate(-90)">{text(names[1], 36)}</text>'
+    left_axis = _line("axis", [x.start] * 2, [y.start, y.end]) + "".join(_left_label(x, *t) for t in ticks[1])
+    return _bottom_axis(x, y.start, ticks[0]) + left_axis + across + up
 
 
 def _left_label(x: Axis, at: float, label: str) -> str:

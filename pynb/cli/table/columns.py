@@ -48,8 +48,7 @@ class Column:
         return list(map(values.__getitem__, cells))
 
     def is_missing(self, cell: str) -> bool:
-        key = fold(cell)
-        return key in MISSING or key in self.missing
+        return (key := fold(cell)) in MISSING or key in self.missing
 
     def value(self, cell: str) -> Hashable:
         return None if self.is_missing(cell) else cell

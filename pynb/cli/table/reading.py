@@ -21,6 +21,10 @@ MAX_CLASSES = 1_000
 LEAST_COUNT = {"MultinomialNB": 0, "ComplementNB": 0, "BernoulliNB": -inf}
 
 
+class _Stream(map):  # type: ignore[type-arg]
+    column_names: tuple[str, ...]
+
+
 class Reading:
     """The schema's columns have their positions in this table. The target may have none."""
 
@@ -48,7 +52,9 @@ class Reading:
     def examples(self, model: Classifier) -> tuple[Iterator[Any], Iterator[Any]]:
         """The rows that have a label, and their labels. Taken in step, they need constant memory."""
         first, second = tee(chain.from_iterable(self._labelled(model)))
-        return map(itemgetter(0), first), map(itemgetter(1), second)
+        rows, keys = _Stream(itemgetter(0), first), tuple(self.schema.features)
+        rows.column_names = keys if isinstance(keys[0], str) and _form_of_rows(model, keys) is tuple else ()
+        return rows, map(itemgetter(1), second)
 
     def summary(self) -> list[tuple[str, str]]:
         """How the table was read, once it has been."""
@@ -83,10 +89,10 @@ class Reading:
             raise bad_target(self.target, "is empty")
 
 
-def _form_of_rows(model: Classifier, keys: list[Any]) -> type:
-    """Tuples are quicker than dicts. But they give no names, and training may have left no one order."""
+def _form_of_rows(model: Classifier, keys: Sequence[Any]) -> type:
+    """Tuples are quicker than dicts, but training may have left the columns in no one order."""
     if not hasattr(model, "classes_"):
-        return str if type(model).__name__ == "TextNB" else tuple if keys[0] == 0 else dict
+        return str if type(model).__name__ == "TextNB" else tuple
     return str if not model._kinds() else tuple if model._fitted().header.list_width == len(keys) else dict
 
 
