@@ -38,7 +38,8 @@ def quick_scores(start: Logs, placed: Any, block: Block, labels_only: bool) -> t
         block.rows = block.rows.tolist()
     columns, size = list(block.columns()), len(block.rows)
     sums: list[ByClass] = []
-    bells, packable, others = [], [], []
+    bells, others = [], []
+    packable: list[Any] = []
     for position, table in placed:
         cells = columns[position]
         is_dense = isinstance(table, Features) and not (table.source.tokenizer or dict in map(type, cells))

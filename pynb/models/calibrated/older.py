@@ -8,7 +8,7 @@ from struct import pack, unpack
 from ...cells import tally
 from ...copying import restore
 from ...saved import fields, read_key, read_list, read_mapping, read_number, require
-from ...upgrade import from_older
+from ...upgrade import from_older, words_in
 from .bins import POINT_COUNT, Histogram, counted_at, decile_starts, pooled
 from .weights import INTERCEPT, Weighing, trust_in
 
@@ -39,10 +39,11 @@ def from_format_2(data: dict[str, Any], training: Any) -> dict[str, Any]:
     new["state"].update(messages=messages, scale=1.0, weights=Weighing({}, 0, {}).saved([], ()))
 
     model: Any = restore(type(training)(training.settings), new)
-    kinds = dict([(column.key, column.kind) for column in model.counted()] + list(model.given.items()))
+    kinds = {column.key: column.kind for column in model.counted()}
+    kinds = {"message": "text"} if messages else dict(list(kinds.items()) + list(model.given.items()))
     terms = sum([OLD_TERMS[kind] for kind in kinds.values()]) or 1
-    texts = [(key, bag) for own in summaries for key, (kind, bag) in own.items() if kind == "text"]
-    words = len({(key, word) for key, bag in texts for word in bag["counts"]})
+    texts = [(key, each[1]) for own in summaries for key, each in own.items() if kinds.get(key) == "text"]
+    words = len({(key, word) for key, bag in texts for word in words_in(bag)})
     gain = trust_in(model.observations(), terms + words) / model.trust()
     rows = min(model.observations(), ASSUMED_ROWS)
     intercepts = {label: fitted.get(("intercept", label), 0) / model.trust() for label in model.classes}
@@ -67,8 +68,8 @@ def old_histogram(by_class: dict[Label, Any]) -> Histogram:
     found: list[Any] = []
     for label, (_, cells, counts) in by_class.items():
         cells = read_list(cells, lambda x: unpack("<Q", pack("<d", read_number(x, -1e120, 1e120) + 0.0))[0])
-        require(0 < len(cells) == len(read_list(counts, lambda n: read_number(n, 1e-80))), "bad cells", cells)
-        found += zip(cells, [label] * len(cells), counts)
+        found += zip(cells, [label] * len(cells), read_list(counts, lambda n: read_number(n, 1e-80, 1e80)))
+    require(found, "expected some cells", by_class)
     shift = int(max([read_number(own[0], 0, 59) for own in by_class.values()]))
     while len({bits >> shift for bits, _, _ in found}) > 96:
         shift += 1

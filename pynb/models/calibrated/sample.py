@@ -1,13 +1,14 @@
 """A bounded sample of the rows of one call, from which the weights are fitted. It ends with the call.
 
 Each class keeps the rows with the lowest *lots*. A row's lot looks random, but comes from its cells, in no
-unit. So all its copies draw the same lot, and are in the sample or out of it together.
+unit. So all its copies draw the same lot, and are in the sample or out of it together. A lot is divided by
+the row's weight, so that no row that is a large part of the table is missed.
 """
 
 from __future__ import annotations
 
 from binascii import crc32
-from math import isfinite, log, pi
+from math import inf, isfinite, log, pi
 from operator import add
 
 from ...cells import as_numbers, flattened, plain_sum, tally
@@ -18,10 +19,9 @@ if TYPE_CHECKING:
     from ...hints import Any, Counts, Iterable, Key, Label, Sequence, Weights
     from .regression import ByClass
 
-    Cells = dict[Key, Any]
     Observed = tuple[Label, list[Any], float, float]  # label, cells, weight, and one observation's weight
 
-FEWEST_ROWS, MOST_ROWS, CLASS_ROWS = 1000, 3000, 20
+FEWEST_ROWS, MOST_ROWS, CLASS_ROWS = 1000, 2800, 20
 USUAL_WORK, MOST_WORK = 400_000, 2_000_000  # rows × terms × classes
 
 
@@ -43,11 +43,11 @@ def values_of(column: Any, cells: Sequence[Any]) -> Sequence[Any]:
 
 class Sample:
     def __init__(self) -> None:
-        self.rows: dict[Label, dict[float, tuple[Cells, float]]] = {}  # with their weights, by class and lot
-        self.bars: dict[Label, float] = {}  # A class has every row whose lot is below its bar.
+        self.rows: dict[Label, dict[float, Any]] = {}  # by class and lot: the cells by key, and their weight
+        self.bars: Counts = {}  # A class keeps the rows whose lot, over their weight, is below its bar.
         self.wholes: Counts = {}  # each class's weight, sampled or not
         self.rulers: dict[Key, tuple[float, float, float]] = {}
-        self.limit = 0  # rows
+        self.limit = 1
 
     def lots(self, column: Any, values: Sequence[Any]) -> list[float]:
         """What each cell adds to its row's lot, by the spread of its column's first values."""
@@ -62,31 +62,28 @@ class Sample:
         origin, span, stretch = self.rulers.get(column.key, (0, 1, 1))
         return [0.0 if x is None else (x - origin) / span * stretch % 1 for x in numbers]
 
-    def add(self, columns: Cells, labels: Sequence[Label], weights: Weights, width: int) -> None:
+    def add(self, columns: Any, labels: Sequence[Label], weights: Weights, width: int) -> None:
         """A block, as the values of each `Column`. `width` is the model's terms times its classes."""
         for label, weight in tally(labels, weights).items():
             self.wholes[label] = self.wholes.get(label, 0) + weight
-            self.rows.setdefault(label, {})
-        named, bars = [(column.key, values) for column, values in columns.items()], self.bars
+            self.rows[label], self.bars[label] = self.rows.get(label, {}), self.bars.get(label, inf)
         lots = [0.0] * len(labels)
         for column in sorted(columns, key=lambda column: (column.kind != "text", column.kind == "gaussian")):
             lots = list(map(add, lots, self.lots(column, columns[column])))
-            if (
-                len(set(lots)) == len(lots) > 500
-            ):  # So many rows are told apart that more columns add nothing.
+            if len(set(lots)) == len(lots) > 500:  # More columns would tell no more rows apart.
                 break
-        for index, (label, total) in enumerate(zip(labels, lots)):
-            if (lot := total % 1) < bars.get(label, 1):
-                rows = self.rows[label]
-                row, weight = rows.get(lot) or ({key: own[index] for key, own in named}, 0.0)
-                rows[lot] = row, weight + (weights[index] if weights else 1)
-        # Small classes keep every row, and the others share the room that is left.
+        for index, (label, total, weight) in enumerate(zip(labels, lots, weights or [1] * len(labels))):
+            lot, rows = total % 1, self.rows[label]
+            if lot in rows or lot < self.bars[label] * weight:
+                row, before = rows.get(lot) or ({each.key: columns[each][index] for each in columns}, 0)
+                rows[lot] = row, before + weight
+        # Small classes keep every row, and the others share the room that is left. Trimming can wait a little.
         wanted = max(USUAL_WORK // width, FEWEST_ROWS, CLASS_ROWS * len(self.rows))
         self.limit = min(wanted, MOST_ROWS, MOST_WORK // width + 1)
         ranks = sorted(flattened([range(len(rows)) for rows in self.rows.values()]))
-        for label, rows in self.rows.items() if len(ranks) > self.limit else ():
-            for lot in sorted(rows)[max(ranks[self.limit], 1) :][::-1]:
-                bars[label] = lot
+        for label, rows in self.rows.items() if len(ranks) > 1.25 * self.limit else ():
+            for bar, lot in sorted([(lot / rows[lot][1], lot) for lot in rows])[max(ranks[self.limit], 1) :]:
+                self.bars[label] = min(bar, self.bars[label])
                 del rows[lot]
 
     def observations(self, columns: list[Any]) -> list[Observed]:
@@ -119,7 +116,7 @@ class Lesson:
     def __init__(self, training: Any, sample: Sample, observations: list[Observed], learned: bool) -> None:
         self.classes, self.priors, self.names = training.classes, training.priors(), training.all_names()
         self.trust, self.first_weight = training.trust(), training.first_weight()
-        stride = 1 + len(observations) // (sample.limit + 1)  # There may be more classes than room.
+        stride = 1 + len(observations) // (2 * sample.limit)  # There may be more classes than room.
         positions = {label: k for k, label in enumerate(self.classes)}
         by_run: dict[tuple[int, float], list[Observed]] = {}
         for each in observations[::stride]:
@@ -127,11 +124,13 @@ class Lesson:
         runs = sorted(by_run)
         rows = flattened(map(by_run.__getitem__, runs))
 
-        sampled = {label: sum([weight for _, weight in own.values()]) for label, own in sample.rows.items()}
-        counts = [weight * sample.wholes[label] / sampled[label] for label, _, weight, _ in rows]
+        # A light row stands for others that drew higher lots.
+        counts = [max(weight, 1 / (sample.bars[label] or inf)) for label, _, weight, _ in rows]
+        sampled = tally([row[0] for row in rows], counts)
+        counts = [count * sample.wholes[row[0]] / sampled[row[0]] for count, row in zip(counts, rows)]
         unit = number_of(rows) / sum(counts)
         self.truths, self.counts = [positions[row[0]] for row in rows], [unit * count for count in counts]
-        self.size = number_of(observations) * sum(sample.wholes.values()) / sum(sampled.values())
+        self.size = number_of(rows) * sum(counts) / sum([row[2] for row in rows])
 
         self.terms: list[ByClass] = []
         self.tilted = [stride == 1]  # for the intercept, and then for each term

@@ -102,11 +102,9 @@ class CalibratedTraining(MixedTraining):
         self.reader, self.given = MessageReader, {None: "text"}
 
     def examples(self, X: Any, y: Any, sample_weight: Any, arrays: bool) -> Iterable[Block]:
-        if self.classes:
-            return super().examples(X, y, sample_weight, arrays)
-        reader = FirstReader(self.header, False, False)
+        reader: Any = (self.reader if self.classes else FirstReader)(self.header, False, False)
         reader.training = self
-        return reader.examples(X, y, sample_weight)
+        return reader.examples(X, y, sample_weight)  # type: ignore[no-any-return]
 
     # The terms
 

@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -123,7 +124,7 @@ def test_a_rare_class_keeps_its_share_though_the_sample_favours_it():
     assert sum(p for _, p in model.predict_proba(X)) / 10_000 == pytest.approx(0.02, abs=0.003)
 
 
-@pytest.mark.parametrize("width", [1, 10, 1000])
+@pytest.mark.parametrize("width", [1, 10, pytest.param(1000, marks=slow)])
 def test_two_rows_are_not_trusted(width):
     words = [" ".join(f"{letter}{j}" for j in range(width)) for letter in "ab"]
     for X in [[0.0] * width, [9.0] * width], [["p"] * width, ["q"] * width], words:
@@ -196,7 +197,7 @@ def test_the_form_of_the_rows_changes_nothing(small_sample):
         assert CalibratedNB().fit(map(form, X), iter(y)).predict_proba(map(form, X[:50])) == expected
 
 
-@pytest.mark.parametrize("step", [1, 30, 300])
+@pytest.mark.parametrize("step", [pytest.param(1, marks=slow), 4, 300])
 def test_a_columns_unit_changes_nothing(step, small_sample):
     X, y = bells(300, width=2)
     X = [[x, round(2 * z)] for x, z in X]
@@ -213,6 +214,13 @@ def test_a_sorted_table_does_as_well_as_a_shuffled_one(key, small_sample):
     shuffled = loss(CalibratedNB().fit(X[:2000], y[:2000]), X[2000:], y[2000:])
     in_order = CalibratedNB().fit(*zip(*sorted(zip(X[:2000], y), key=key)))
     assert loss(in_order, X[2000:], y[2000:]) < 1.1 * shuffled
+
+
+def test_a_row_that_is_half_the_table_is_not_left_to_chance(small_sample):
+    (X, y), tests = bells(1500, width=2), bells(600, seed=1, width=2)
+    rows = [row for other in X for row in (other, [9.0, 9.0])]
+    model = CalibratedNB().fit(rows, [label for k in y for label in (k, 1)])
+    assert loss(model, *tests) < best_loss(*tests) + 0.05
 
 
 def test_rows_of_zeros_and_ones_are_sampled_as_well_as_others(small_sample):
@@ -260,8 +268,7 @@ def test_the_file_lists_no_measurement(size):
     singles = [CalibratedNB().fit([row], [k]) for row, k in zip(X, y)]
     by_rows = reduce(lambda model, i: model.partial_fit([X[i]], [y[i]]), range(size), CalibratedNB())
     for model in CalibratedNB().fit(X, y), by_rows, reduce(CalibratedNB.merge, singles):
-        numbers = []
-        json.loads(pynb.dumps(model), parse_float=lambda text: numbers.append(float(text)))
+        numbers = [float(text) for text in re.findall(r"-?\d+\.\d+", pynb.dumps(model))]
         assert min(abs(x - number) for (x,) in X for number in numbers) > 1e-9
 
 
@@ -310,6 +317,7 @@ def wrongly(y):
 ROUTES = {
     "batches": lambda X, y: grown(X, y, 100, reloaded),
     "rows": lambda X, y: grown(X, y, 1),
+    "a few rows at a time": lambda X, y: grown(X, y, 7),
     "quarters": lambda X, y: reduce(
         CalibratedNB.merge, [CalibratedNB().fit(X[i::4], y[i::4]) for i in range(4)]
     ),
@@ -335,7 +343,7 @@ ROUTES = {
 }
 
 
-@pytest.mark.parametrize("route", ROUTES)
+@pytest.mark.parametrize("route", [pytest.param(name, marks=[slow] * (name == "rows")) for name in ROUTES])
 @pytest.mark.parametrize("make", [echoes, messages])
 def test_every_route_to_the_same_rows_gives_about_the_model_of_one_fit(make, route):
     (X, y), tests = make(300), make(600, seed=1)
@@ -490,6 +498,7 @@ def test_a_damaged_file_is_refused(path, value):
         pynb.loads(json.dumps(document))
 
 
+@slow
 @pytest.mark.parametrize("name", ["python-oldest", "pypy3", "micropython"])
 def test_other_runtimes_fit_the_same_weights(name, tmp_path):
     problems = [bells(1300, width=1, classes=3), bells(60), messages(60)]

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from pynb import CalibratedNB
 from pynb.models.calibrated import regression
 from pynb.models.calibrated.bins import POINT_COUNT, Histogram
+from tests.support import slow
 
 SPREADS = {
     "normal": lambda rng: rng.gauss(0, 1),
@@ -68,6 +69,7 @@ def test_leaving_a_row_out_equals_never_having_learned_it(more):
         ]
 
 
+@slow
 @pytest.mark.parametrize("classes", [2, 4])
 def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
     np, optimize = pytest.importorskip("numpy"), pytest.importorskip("scipy.optimize")
