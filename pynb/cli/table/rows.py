@@ -79,7 +79,7 @@ class Splitter:
             cells, is_even = ["", *chain(*rows)], not last and list(map(len, rows)) == [width] * len(lines)
         else:
             cells, is_even = text.split(delimiter), {*map(str.count, lines, repeat(delimiter))} == {width - 1}
-        has_spaces = len(f"{text}x".replace(delimiter, "x").split(maxsplit=1)) > 1
+        has_spaces = not text.isascii() or any(space in text for space in " \t\v\f" if space != delimiter)
         cells = list(map(str.strip, cells)) if has_spaces else cells
         return [cells[1 + j :: width] for j in range(width) if is_even]
 
