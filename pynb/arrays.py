@@ -27,9 +27,9 @@ def like(array: Any, values: Any) -> Any:
 
 def tame_blocks(array: Any, is_query: bool) -> Iterator[Any]:
     """Blocks that stay in the processor's cache, in training once they are split by class."""
-    for part in sliced(array, max(BLOCK, (100_000 if is_query else 500_000) // array.shape[1])):
-        block = part.astype("f8", copy=False)
-        largest = max(-block.min(), block.max())
+    for part in sliced(array, max(BLOCK, (100_000 if is_query else 200_000) // array.shape[1])):
+        block = part.astype("f8", copy=False) if is_query or part.dtype.kind == "f" else part
+        largest = max(-block.min(), block.max()) if part.dtype.kind == "f" else 0
         is_tame = largest < TAME if largest == largest else not (abs(block) >= TAME).any()  # NaN is a gap.
         yield from [block] if is_tame else map(as_list, sliced(part, BLOCK))
 
@@ -45,8 +45,9 @@ def array_by_class(labels: Any, rows: Any) -> dict[Label, Any]:
     codes = type(rows)(len(rows), "u1", bytes(numbered)) if is_few else like(rows, [list(numbered)])[0]
     order = codes.argsort(kind="stable")
     ends = [0] + codes[order].searchsorted(range(len(classes)), "right").tolist()
-    rows = rows.take(order, 0) if rows.flags.c_contiguous else rows.T.take(order, 1).T
-    return {label: rows[start:end] for label, start, end in zip(classes, ends, ends[1:])}
+    members = [order[start:end] for start, end in zip(ends, ends[1:])]
+    is_by_row = rows.flags.c_contiguous
+    return dict(zip(classes, [rows.take(own, 0) if is_by_row else rows.T.take(own, 1).T for own in members]))
 
 
 class Summed:
@@ -58,7 +59,7 @@ class Summed:
 
 def array_columns(rows: Any) -> list[Any]:
     """Each column summed; or as a list if it has gaps, is nearly constant, or has too little to square."""
-    size = len(rows)
+    size, rows = len(rows), rows.astype("f8", copy=False)
     first, second, third = rows[0], rows[size // 2], rows[-1]
     common = first.copy()
     common[second == third] = third[second == third]

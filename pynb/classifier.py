@@ -97,6 +97,9 @@ class Classifier:
     def fit(self: Model, X: Rows, y: Labels, sample_weight: SampleWeights = None) -> Model:
         """Learn from these rows alone. A weight is a count: 3 equals three copies, 0 no row.
 
+        Either all rows have names or none has. Values above 1e110 are refused, and so are weights outside
+        1e-60 to 1e60. A column whose values differ by less than about 1e-150 is refused at prediction.
+
         >>> from pynb import CategoricalNB
         >>> CategoricalNB().fit([["sun"], ["rain"]], ["walk", "read"], [3, 1]).class_prior_
         [0.25, 0.75]
@@ -130,7 +133,8 @@ class Classifier:
 
         Rows that the model cannot have learned are refused. So is a call whose result rounding could spoil:
         the squares of [1, 2, 3, 1e9] keep no trace of the spread of the first three. Where rows' weights
-        differ by a factor of 1e9, a light row could hide in the same way.
+        differ by a factor of 1e9, a light row could hide in the same way. A class is left with one value
+        in a column only where its fingerprint proves that, as models/gaussian_forgetting.py explains.
 
         >>> from pynb import TextNB
         >>> model = TextNB().fit(["win cash", "see you", "see cash"], ["spam", "ham", "oops"])
@@ -225,7 +229,10 @@ class Classifier:
     def _blocks(self, X: Any) -> Iterable[Block]:
         training: Any = self._training
         block = type(X) is list and len(X) == 1 and training.reader.lone(X[0], training.header)
-        return (block,) if block else training.reader(training.header, True, training.takes_arrays).queries(X)
+        if block:
+            return (block,)
+        reader = training.reader(training.header, True, training.takes_arrays)
+        return (block for piece in reader.pieces(X) for block in reader.matched(piece))
 
     def predict_joint_log_proba(self, X: Rows) -> list[list[float]]:
         """log(P(class) · P(row | class)) for each row, in the order of `classes_`.
@@ -240,6 +247,9 @@ class Classifier:
 
     def predict_proba(self, X: Rows) -> list[list[float]]:
         """P(class | row) for each row, in the order of `classes_`.
+
+        The last digits may differ with the size of the batch. Far from all classes, a column whose curves
+        agree to 1e-12 of a deviation cancels. Each count in a query adds an error of about 1e-16.
 
         >>> from pynb import CategoricalNB
         >>> model = CategoricalNB(alpha=0).fit([["sun"], ["sun"], ["rain"]], ["walk", "read", "read"])

@@ -155,7 +155,7 @@ def explained(training: Any, scorer: Any, block: Any) -> Explanation:
     why = Explanation(training.classes, scores, scorer.start, [(name, logs_of[name]) for name in names])
     weights, why._cells = [training.weights[label] for label in training.classes], cells
     if training.uses_prior and training.given_priors is None:
-        weights = weights if training.settings.get("fit_prior", True) else [1] * len(weights)
+        weights = weights if training.learns_priors else [1] * len(weights)
         why._priors = [f"{weight:.10g}/{sum(weights):.10g}" for weight in weights]
     if hasattr(training, "weight_of_column"):
         why._weights = {name: training.weight_of_column(key) for name, key in columns.items()}

@@ -55,22 +55,23 @@ class Header:
     def for_width(self, width: int) -> Sequence[Key]:
         """The columns of rows that come without names."""
         order = self.in_order() or range(width)
-        check_width(width, order)
-        if self.known and not self.list_width:
+        if not 0 < width == len(order):
+            raise wrong_width(width, order)
+        if self.ranks and not self.list_width:
             doubt = f"training left the order of the columns {shown(list(order))} in doubt"
             raise PynbError(f"without names: {doubt}; pass a dict, such as dict(zip(names, row))")
         return order
 
     def check_names(self, names: Iterable[Key]) -> None:
         """Refuse names where the columns are positions: none would ever match."""
-        for name in names if self.width and type(names) is not range else ():
+        for name in names if self.width else ():
             if type(name) is not int and type(plain(name)) is not int:
                 raise PynbError(f"column {shown(name)}: the model's columns have no names; use lists")
 
     def check_spelling(self, names: Collection[Key]) -> None:
         """A query may have extra columns, or lack some. Both at once is probably a slip."""
         known = self.known
-        extra = [name for name in names if name not in known] if type(names) is not range else []
+        extra = [name for name in names if name not in known]
         if extra and len(names) - len(extra) < len(known):
             lacking = next(name for name in self.in_order() if name not in names)
             problem = f"it is unknown, and {shown(lacking)} is absent"
@@ -88,8 +89,6 @@ class Header:
 
     def meet(self, names: Collection[Key], mentions: Counts, earlier: float, journal: Journal) -> None:
         """Note rows that had these names. The rows before them had the weight `earlier`."""
-        if type(names) is range and not self.known:
-            self.change("width", len(names), journal)
         if self.width:
             if self.fixed or type(names) is range or all(0 <= name < self.width for name in names):
                 return
@@ -103,13 +102,10 @@ class Header:
             self.change("next_rank", self.next_rank + len(new), journal)
         journal.update(so_far, {key: so_far.get(key, 0) + mentions[key] for key in names if key in ranks})
 
-    def is_settled(self) -> bool:
-        return 0 < self.next_rank <= self.settled
-
     def note_order(self, layouts: Iterable[Sequence[Key]], was_settled: bool, journal: Journal) -> None:
         """`layouts` are the orders in which rows gave their names. They cannot undo what `was_settled`."""
         for layout in layouts:
-            if self.width or self.settled == CONTRADICTED or (was_settled and self.is_settled()):
+            if self.width or self.settled == CONTRADICTED or (was_settled and self.next_rank <= self.settled):
                 return
             ranks = [self.ranks[name] for name in layout if name in self.ranks]
             is_rising = ranks == sorted(ranks)
@@ -138,7 +134,7 @@ class Header:
         self.check_names(other.ranks)
         other.check_names(self.ranks)
         names = range(other.width) if other.width else sorted(other.ranks, key=other.ranks.__getitem__)
-        is_named = other.width and self.ranks
+        is_named = other.width and not self.width
         self.meet(names, dict.fromkeys(names, other_weight) if is_named else other.mentions, weight, journal)
         self.note_order([names[: other.settled]], False, journal)
         if other.settled == CONTRADICTED:
@@ -148,6 +144,5 @@ class Header:
         self.fixed, self.token_lists = self.fixed or other.fixed, self.token_lists or other.token_lists
 
 
-def check_width(width: int, names: Sequence[Key]) -> None:
-    if not 0 < width == len(names):
-        raise PynbError(f"of width {width}: expected {len(names) or '1 or more'} columns")
+def wrong_width(width: int, names: Sequence[Key]) -> PynbError:
+    return PynbError(f"of width {width}: expected {len(names) or '1 or more'} columns")

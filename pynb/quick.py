@@ -243,13 +243,14 @@ def packed_features(table: Features, cells: Cells, bits: int) -> tuple[list[int]
     totals: list[int] = []
     most = 0
     for rows in sliced(cells, 100):  # So few rows stay in the processor's cache.
-        features, counts = zip(*map(source.read, rows))
-        get = packer(table, bits, sum(map(len, features)) * len(cells) // len(rows))
-        if counts[0] is None:
-            totals += [sum(map(get, each), blank) for each in features]
-        elif set(map(type, flattened(counts))) <= {int}:
-            totals += [sum(map(mul, map(get, each), n), blank) for each, n in zip(features, counts)]
-        else:
+        counts = [] if source.once or source.tokenizer else list(map(dict.values, rows))
+        if set(map(type, every := flattened(counts))) - {int} or min(every, default=0) < 0:
             raise OverflowError("only whole counts can be packed")
-        most = max(most, *map(len, features) if counts[0] is None else map(sum, counts))
+        features = rows if counts else [source.read(row)[0] for row in rows]
+        get = packer(table, bits, sum(map(len, features)) * len(cells) // len(rows))
+        if counts:
+            totals += [sum(map(mul, map(get, each), own)) for each, own in zip(features, counts)]
+        else:
+            totals += [sum(map(get, each), blank) for each in features]
+        most = max(most, *map(sum, counts) if counts else map(len, features))
     return totals, 1 + most

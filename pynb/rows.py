@@ -9,7 +9,7 @@ from itertools import islice
 
 from .cells import BLOCK, HEAVIEST, LIGHTEST, as_list, each, flattened, sliced, tally_lists, to_float
 from .errors import PynbError, in_row, shown
-from .header import DICTS_KEEP_ORDER, Header, check_width
+from .header import DICTS_KEEP_ORDER, Header, wrong_width
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -113,9 +113,6 @@ class Reader:
         """The rows as they came, made to fit the header."""
         raise NotImplementedError
 
-    def queries(self, X: Any) -> Iterator[Block]:
-        return (block for piece in self.pieces(X) for block in self.matched(piece))
-
     def examples(self, X: Any, y: Any, sample_weight: Any) -> Iterator[Block]:
         """The rows with their labels and weights. Those of weight 0 are left out."""
         labels, weights = (
@@ -136,7 +133,7 @@ class Reader:
     def pieces(self, X: Any) -> Iterator[Block]:
         """The rows as they come, a block at a time."""
         if type(X) is list:
-            names, declared, pieces = (), (), sliced(X, BLOCK)
+            names, declared, pieces = (), (), [X] if 0 < len(X) <= BLOCK else sliced(X, BLOCK)
         else:
             from .containers import opened
 
@@ -167,7 +164,8 @@ class Reader:
         else:
             block.names = block.names or block.convert(header.for_width, [len(rows[0])])[0]
             if type(rows) is list and set(map(len, rows)) != {len(block.names)}:
-                block.convert(lambda row: check_width(len(row), block.names), rows)
+                index = next(i for i, row in enumerate(rows) if len(row) != len(block.names))
+                raise in_row(block.numbers[index], wrong_width(len(rows[index]), block.names))
 
     def as_dict(self, row: Row) -> dict[Key, Any]:
         """A query may mix lists and dicts, but training may not."""
@@ -185,9 +183,8 @@ class TableReader(Reader):
     def lone(row: Row, header: Header) -> Block | None:
         if (type(row) is list or type(row) is tuple) and 0 < len(row) == header.list_width:
             return Block((0,), header.order or header.in_order(), [row])
-        if type(row) is dict and 0 < len(row) == len(header.ranks) and tuple(row) == header.in_order():
-            return Block((0,), header.in_order(), [list(row.values())])
-        return None
+        order = type(row) is dict and len(row) == len(header.ranks) and (header.order or header.in_order())
+        return Block((0,), order, [list(row.values())]) if order and tuple(row) == order else None
 
     def matched(self, block: Block) -> Iterable[Block]:
         self.make_uniform(block)
@@ -196,7 +193,8 @@ class TableReader(Reader):
             block.names, block.dicts = tuple(block.dicts[0]), ()
         check = self.header.check_spelling if self.is_query else self.header.check_names
         block.keys = block.names
-        block.convert(check, block.dicts or [block.names])
+        if type(block.names) is not range:
+            block.convert(check, block.dicts or [block.names])
         return filled(block) if block.dicts else [block]
 
 

@@ -74,7 +74,7 @@ class Curves(Table):
         self.shapes[k] = k, mean, scale, log(scale) - LOG_ROOT_PI
 
     def add(self, scores: list[float], cell: Any) -> None:
-        x = cell if type(cell) is float and cell - cell == 0 else as_number(self.column, cell)
+        x = cell if type(cell) is float and cell - cell == 0.0 else as_number(self.column, cell)
         if x is not None:
             for k, mean, scale, peak in self.shapes:
                 z = (x - mean) * scale
@@ -164,7 +164,10 @@ class Counted(Table):
         self.packs: dict[int, Any] = {}  # the same, as long batches want it
 
     def counts_of(self, feature: Key) -> Logs:
-        return [counts.get(feature, 0) for counts in self.counts]
+        found = []
+        for counts in self.counts:  # For few classes, a loop is quicker than a comprehension.
+            found.append(counts.get(feature, 0))
+        return found
 
     def look_up(self, feature: Key) -> Logs | None:
         if feature not in self.known:
@@ -210,15 +213,15 @@ class Features(Counted):
 
     def add(self, scores: list[float], cell: Any) -> None:
         features, counts = self.source.read(cell)
-        cached, look_up = self.cache.get, self.look_up
-        vectors: list[Any] = [cached(feature) or look_up(feature) for feature in features]
-        if counts:
-            vectors = [[n * x for x in logs] if logs and n != 1 else logs for logs, n in zip(vectors, counts)]
-        vectors = list(filter(None, vectors))
+        cached, known, vectors = self.cache.get, self.known, []
+        for index, feature in enumerate(features):
+            logs = cached(feature) or (feature in known and self.look_up(feature))
+            if logs:
+                vectors.append([counts[index] * x for x in logs] if counts and counts[index] != 1 else logs)
         total = sum if len(vectors) < 200 else fsum  # Rounding would pile up in a long plain sum.
         divisor = sqrt(len(vectors)) if self.damped else 1
-        for k, logs in enumerate(zip(*vectors)):
-            scores[k] += total(logs) / divisor
+        for k, column in enumerate(zip(*vectors)):
+            scores[k] += total(column) / divisor
 
     def terms(self, cell: Any, reference: int | None = None) -> list[Term]:
         counts, column = tally(*self.source.read(cell)), self.column

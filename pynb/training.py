@@ -27,7 +27,10 @@ class Training:
 
     def __init__(self, settings: Settings, kind: Kind, reader: type[Reader] = TableReader) -> None:
         self.settings, self.kind, self.reader = settings, kind, reader
-        self.given_priors = given_priors(settings)
+        self.given_priors = settings.get("priors", settings.get("class_prior"))
+        self.learns_priors = settings.get("fit_prior", True)
+        if self.given_priors is not None or self.learns_priors is not True:
+            check_priors(settings)
         self.header = Header()
         self.classes: list[Label] = []
         self.weights: dict[Label, float] = {}
@@ -58,11 +61,17 @@ class Training:
         return self.reader(self.header, False, arrays and sample_weight is None).examples(X, y, sample_weight)
 
     def learn_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
-        header, was_settled = self.header, self.header.is_settled()
+        header = self.header
+        was_settled = 0 < header.next_rank <= header.settled
         for block in blocks:
-            if block.dicts or (block.names and not header.width):
-                mentions = {} if type(block.names) is range and not header.ranks else block.mentions()
-                header.meet(block.names or mentions, mentions, sum(self.weights.values()), journal)
+            if type(block.names) is range and not header.ranks:
+                if not header.width:
+                    header.change("width", len(block.names), journal)
+            elif block.names or block.dicts:
+                mentions = block.mentions()
+                header.meet(
+                    mentions if block.dicts else block.names, mentions, sum(self.weights.values()), journal
+                )
                 layouts = map(tuple, block.dicts) if block.dicts and DICTS_KEEP_ORDER else [block.names]
                 header.note_order(layouts, was_settled, journal)
             if not self.reader.has_header and has_token_lists(block.rows):
@@ -83,7 +92,8 @@ class Training:
                 except PynbError as error:
                     raise in_row(number, error) from None
             raise
-        journal.shorten()
+        if block.numbers[0]:
+            journal.shorten()
 
     def take_block(self, block: Block, step: Callable[..., None], journal: Journal) -> None:
         journal.assign(self, "scorer", None)
@@ -98,7 +108,8 @@ class Training:
         """The column of each of the block's keys, which is made if it is new."""
         for key in block.keys:
             if key not in self.columns:
-                journal.put(self.columns, plain(key), self.new_column(plain(key)))
+                key = key if type(key) is int else plain(key)
+                journal.put(self.columns, key, self.new_column(key))
         return [self.columns[key] for key in block.keys]
 
     def learn_class(self, label: Label, weight: float, cells: Any, weights: Any, journal: Journal) -> None:
@@ -129,9 +140,8 @@ class Training:
                 journal.assign(header, "mentions", {name: n + 1 for name, n in header.mentions.items()})
         if scorer:  # Only one class has changed, so most of each table still holds.
             k = self.classes.index(label)
-            stale = [
-                key for key, (table,) in scorer.tables.items() if not columns[key].renew(table, k, label)
-            ]
+            tables = scorer.tables.items()
+            stale = [key for key, (table,) in tables if not columns[key].renew(table, k, label)]
             self.check()
             self.scorer = scorer.without(stale, self.log_priors())
         return True
@@ -167,11 +177,8 @@ class Training:
             if is_empty:
                 journal.put(columns, key, self.new_column(key))
             is_unused = key not in columns[None].known if self.reader.sparse else is_empty
-            if (
-                is_unused
-                and key is not None
-                and not (header.mentions.get(key) or header.width and header.has(key))
-            ):
+            is_lasting = key is None or header.mentions.get(key) or (header.width and header.has(key))
+            if is_unused and not is_lasting:
                 header.drop([key], journal)
                 journal.put(columns, key, None)
 
@@ -195,8 +202,7 @@ class Training:
         """P(class): given, equal, or the share of the rows."""
         given, classes = self.given_priors, self.classes
         if given is None:
-            learned = self.settings.get("fit_prior", True)
-            shares = [self.weights[label] if learned else 1 for label in classes]
+            shares = [self.weights[label] if self.learns_priors else 1 for label in classes]
             total = sum(shares)
             return [share / total for share in shares]
         if len(given) != len(classes) or (isinstance(given, dict) and set(given) != set(classes)):
@@ -253,23 +259,22 @@ def both_kinds(key: Key, first: str, second: str) -> PynbError:
     return PynbError(f"column {shown(key)}: it is both {first} and {second}; name it in kinds")
 
 
-def given_priors(settings: Settings) -> Any:
+def check_priors(settings: Settings) -> None:
     one_of("fit_prior", settings.get("fit_prior", True), (True, False))
     name = "priors" if "priors" in settings else "class_prior"
-    given = settings.get(name)
-    if given is None:
-        return None
+    given = [1] if settings[name] is None else settings[name]
     if not isinstance(given, (list, dict)):
         raise PynbError(f"{name} must be a list or a dict of probabilities, not {shown(given)}")
     shares = given.values() if isinstance(given, dict) else given
     total = sum([amount(f"each of {name}", share) for share in shares])
     if abs(total - 1) > 1e-5:
         raise PynbError(f"{name} must sum to 1, but {shown(given)} sums to {total}")
-    return given
 
 
 def as_label(label: Label, known: Collection[Label]) -> Label:
-    label = label if type(label) is str or type(label) is int else plain(label)
+    if type(label) is str or type(label) is int:
+        return label
+    label = plain(label)
     try:
         if label in known:
             return label

@@ -133,7 +133,7 @@ class Presences(Features):
         self.source, self.bags, self.totals = column.source, bags, [bag["total"] for bag in bags]
         self.smoothed = Smoothing(self.totals, column.alpha, 2)
         self.irregular = set(flattened(bag["absent"] for bag in bags))
-        self.blank, self.required = [], []
+        self.all_absent, self.required = [], []
         for bag in bags:
             # Features that are absent equally often share a log, and there are few such groups.
             total, rare = bag["total"], dict(bag["counts"])
@@ -145,7 +145,8 @@ class Presences(Features):
             logs = Smoothing([total] * len(groups), column.alpha, 2)([count for count, _ in groups])
             # With alpha=0, a feature that a class always had is required of it: 1 − p is 0.
             self.required.append(sum([size for x, (_, size) in zip(logs, groups) if x == -inf]))
-            self.blank.append(fsum([size * x for x, (_, size) in zip(logs, groups) if x > -inf]))
+            self.all_absent.append(fsum([size * x for x, (_, size) in zip(logs, groups) if x > -inf]))
+        self.blank = [-inf if required else x for x, required in zip(self.all_absent, self.required)]
 
     def swap(self, counts: Logs, absent: Logs = ()) -> Logs:
         absent = absent or [max(total - count, 0) for total, count in zip(self.totals, counts)]
@@ -175,7 +176,7 @@ class Presences(Features):
         terms, name, rest = super().terms(cell), ABSENT, []
         present = [feature for feature, logs in terms if logs]
         vectors = list(map(self.absent_logs, present))
-        for k, (blank, required) in enumerate(zip(self.blank, self.required)):
+        for k, (blank, required) in enumerate(zip(self.all_absent, self.required)):
             finite = [vector[k] for vector in vectors if vector[k] > -inf]
             rest.append(blank - fsum(finite) if len(vectors) - len(finite) == required else -inf)
         while name in present:

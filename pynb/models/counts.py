@@ -5,7 +5,7 @@ The column says how features are weighed. Its *source* says how they are found i
 
 from __future__ import annotations
 
-from itertools import compress
+from itertools import compress, repeat
 from math import fsum, inf
 
 from ..cells import LARGEST_VALUE, one_of, plain_sum, to_float
@@ -66,7 +66,7 @@ class Amounts:
             sums = amounts.sum(0, dtype="f8").tolist()
         elif type(rows) is list and type(rows[0]) is not dict and len(rows) > 9 and not weights:
             columns = zip(self.header.in_order(), columns_of(self.header.in_order(), rows))
-            sums = [sum(self.amounts([key] * len(rows), cells), 0.0) for key, cells in columns]
+            sums = [float(sum(self.amounts(repeat(key), cells))) for key, cells in columns]
         else:
             totals: Counts = {}
             for row, weight in zip(rows if type(rows) is list else rows.tolist(), weights or [1] * len(rows)):

@@ -100,13 +100,6 @@ def fingerprint_of(weighted: Iterable[tuple[float, float]]) -> Fingerprint:
     return count, total, squares
 
 
-def repeats(cells: Sequence[Any]) -> bool:
-    try:
-        return len(set(cells[:10])) <= 3
-    except TypeError:  # Some cell is no number, and is refused later.
-        return False
-
-
 class Gaussian(Column):
     """A column with no value, or one value in all, gives no evidence."""
 
@@ -119,15 +112,19 @@ class Gaussian(Column):
         if hasattr(cells, "squares"):  # An array has done its own arithmetic.
             fingerprint = None if cells.squares else fingerprint_of([(cells.mean, cells.weight)])
             return cells.weight, cells.mean, cells.squares, None, fingerprint
-        fingerprinted = fingerprinted or len(cells) < FEW or repeats(cells)
+        try:
+            fingerprinted = fingerprinted or len(cells) < FEW or len(set(cells[:10])) <= 3
+        except TypeError:  # Some cell is no number, and is refused below.
+            fingerprinted = True
         quick = not (weights or fingerprinted) and long_moments(cells)
         if quick:
             return quick
-        if len(cells) < FEW or not isfinite(plain_sum(cells)):
+        if not isfinite(plain_sum(cells)):
             cells, weights = without_gaps(as_numbers(self.key, cells), weights)
-        if not weights:
+        if not weights and len(cells) >= FEW:
             counts = tally(cells)
-            cells, weights = list(map(float, counts)), list(counts.values())
+            cells, weights = list(counts), list(counts.values())
+        cells, weights = list(map(float, cells)), weights or [1] * len(cells)
         largest = max(cells, key=abs, default=0)
         if abs(largest) > LARGEST_VALUE:
             raise bad_cell(self.key, largest, f"is larger than {LARGEST_VALUE}; scale the column down")
@@ -174,6 +171,8 @@ class Gaussian(Column):
         """Each class's mean, variance and deviation. The variance is squares / weight, if that is above 0."""
         by_class: list[Any] = list(map(self.statistics.get, classes))
         spreads, curves = [each[2] for each in by_class if each and each[2]], []
+        # Whether each class's curve depends on its own moments alone.
+        self.is_plain = self.smoothing is None and len(spreads) == len(classes)
         if len(spreads) < len(classes):
             column = total_weight, _, total_squares, _, _ = overall(filter(None, by_class))
             by_class = [
@@ -200,10 +199,8 @@ class Gaussian(Column):
         return curves
 
     def tables(self, classes: list[Label]) -> list[Table]:
-        means, _, deviations = list(zip(*self.curves(classes))) or [(), (), ()]
-        # Whether each class's curve depends on its own moments alone.
-        spreads = [each for each in self.statistics.values() if each[2] > 1e-200]
-        self.is_plain = self.smoothing is None and len(spreads) == len(classes)
+        curves = self.curves(classes)
+        means, _, deviations = zip(*curves) if curves else ((), (), ())
         return [Curves(self.key, means, deviations) if any(deviations) else Bins(self.key)]
 
     def renew(self, table: Curves, k: int, label: Label) -> bool:

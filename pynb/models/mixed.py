@@ -175,6 +175,7 @@ class MixedNB(WithKinds):
     """Naive Bayes for a table as it comes: numbers are Gaussian, strings and booleans categorical.
 
     kinds: overrides that by column, with "gaussian", "categorical", "bernoulli", "text" or "ignore".
+        While it names a column that no row has had, and lacks one that some row has, it is taken for misspelt.
     alpha: added to every count, so that nothing unseen is impossible.
     fit_prior: whether to learn how common each class is; otherwise all are equal.
     class_prior: your own priors instead, as a list in `classes_` order or a dict by label.

@@ -7,7 +7,7 @@ A class's statistics are a *bag*: {"counts": {feature: count}, "total": what the
 
 from __future__ import annotations
 
-from math import fsum
+from math import fsum, log
 
 from ..cells import amount, less, one_of, ordered
 from ..column import Column
@@ -53,8 +53,11 @@ class Smoothing:
         self.totals, self.alpha, self.padding = list(totals), alpha, alpha * outcomes
 
     def __call__(self, counts: Logs) -> Logs:
-        alpha, padding = self.alpha, self.padding
-        return [log_ratio(count + alpha, total + padding) for count, total in zip(counts, self.totals)]
+        logs = []
+        for count, total in zip(counts, self.totals):
+            part, whole = count + self.alpha, total + self.padding
+            logs.append(log(part / whole) if part > 1e-100 else log_ratio(part, whole))
+        return logs
 
     def written(self, counts: Logs, power: float = 1) -> list[str]:
         form = "({:.10g} + {:.10g}) / ({:.10g} + {:.10g})"

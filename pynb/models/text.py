@@ -9,6 +9,7 @@ from ..training import Training
 from .bernoulli import Bernoulli
 from .counts import Complement, Multinomial, WithCounts
 from .tokenizer import Tokenizer
+from .words import words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +39,9 @@ class Words:
         return cell if isinstance(cell, str) else ""
 
     def read(self, cell: Any) -> tuple[list[Key], None]:
-        tokens = self.tokenizer.tokens(cell if type(cell) is str else self.message(cell))
+        tokenizer = self.tokenizer
+        is_usual = tokenizer.usual and type(cell) is str
+        tokens = words_of(cell, tokenizer.rules) if is_usual else tokenizer.tokens(self.message(cell))
         return list(dict.fromkeys(tokens)) if self.once else tokens, None
 
     def count(self, cells: Sequence[Any], weights: Weights) -> Counts:
@@ -81,7 +84,8 @@ class TextNB(WithCounts):
     analyzer: whether tokens are words or characters. Characters suit names and short strings.
     token_pattern: a regular expression that finds the words of the lower-cased text.
     ngram_range: the shortest and longest runs of words or characters that count as a token.
-    min_count: a token that has occurred less often is left out.
+    min_count: a token that has occurred less often is left out. With this, or with "bernoulli", the first
+        prediction after training passes over the whole vocabulary.
     fit_prior: whether to learn how common each class is; otherwise all are equal.
     class_prior: your own priors instead, as a list in `classes_` order or a dict by label.
 

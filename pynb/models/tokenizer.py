@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..cells import as_list, one_of, tally_lists, whole_number
+from ..cells import as_list, one_of, sliced, tally_lists, whole_number
 from ..errors import PynbError, shown
 from .words import EMOJI, ZERO_WIDTH_JOINER, folded, role_of, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Callable, Counts, Sequence, Weights
+    from ..hints import Any, Callable, Counts, Sequence, Weights
 
 
 def pattern_words(token_pattern: object) -> Callable[[str], list[str]]:
@@ -88,13 +88,11 @@ class Tokenizer:
         sizes = range(self.shortest, min(self.longest, len(units)) + 1)
         return [units[start : start + size] for size in sizes for start in range(len(units) - size + 1)]
 
-    def each(self, messages: Sequence[object]) -> list[list[str]]:
-        """The tokens of each message."""
-        return list(map(self.tokens, messages))
-
-    def count(self, messages: Sequence[object], weights: Weights) -> Counts:
-        """The weight of each token in all the messages."""
-        return tally_lists(self.each(messages), weights)
+    def count(self, messages: Sequence[Any], weights: Weights) -> Counts:
+        """The weight of each token in all the messages. Texts split quicker when joined, like with like."""
+        if self.usual and not weights and len(messages) > 50 and set(map(type, messages)) == {str}:
+            messages = list(map(" ".join, sliced(sorted(messages, key=getattr(str, "isascii", len)), 50)))
+        return tally_lists(list(map(self.tokens, messages)), weights)
 
     def refolded(self, token: str) -> str:
         """Today's spelling of a token that pynb 0.2.0 or earlier found in a text. Several may become one.

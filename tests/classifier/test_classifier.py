@@ -8,6 +8,7 @@ import pytest
 
 from pynb import GaussianNB, MultinomialNB, PynbError, TextNB, dumps
 from tests import samples
+from tests.support import slow
 
 all_models = pytest.mark.parametrize("name", samples.ROWS)
 
@@ -91,6 +92,7 @@ def test_a_generator_may_reuse_its_row():
     assert GaussianNB().fit(rows([0]), iter("aaa")).theta_ == [[3]]
 
 
+@slow
 @pytest.mark.parametrize(
     "model, row", [(GaussianNB, lambda i: [i + 0.5]), (TextNB, lambda i: f"word{i % 9}")]
 )

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import pynb
 from pynb import BernoulliNB, CategoricalNB, GaussianNB, MixedNB, MultinomialNB, PynbError, TextNB
 from tests.models.test_properties import CELLS, COUNT, MESSAGE, NAME, NUMBER
-from tests.support import close_to
+from tests.support import close_to, slow
 
 
 def lists(cells):
@@ -120,6 +120,7 @@ def test_rounding_is_remembered_from_one_call_to_the_next_and_in_the_file():
         pynb.loads(pynb.dumps(model)).forget([[1e6]], ["a"])
 
 
+@slow
 def test_a_variance_is_right_to_a_millionth_or_refused():
     rng, accepted = random.Random(0), 0
     for _ in range(1500):

@@ -11,7 +11,7 @@ from pynb.export import to_source
 from pynb.export.source import WithoutNotes
 from tests import samples
 from tests.models.test_cases import CASES
-from tests.support import ROOT, RUNTIMES, close_to, runtime
+from tests.support import ROOT, RUNTIMES, close_to, runtime, slow
 
 PRELUDE = "import json, sys\nsys.path.insert(0, '.')\n"
 
@@ -36,6 +36,7 @@ def classes_only():
     return to_source()
 
 
+@slow
 @pytest.mark.parametrize("name", RUNTIMES)
 def test_each_model_answers_learns_and_saves_the_same_everywhere(name, exported, tmp_path):
     script = f"""
@@ -135,6 +136,7 @@ def test_an_f_string_keeps_its_meaning():
     assert eval(ast.unparse(WithoutNotes().visit(tree)), {"x": {"k": "é"}}) == "{  'é'} 1.50"
 
 
+@slow
 def test_the_file_uses_only_the_standard_library_and_touches_nothing(classes_only, exported):
     allowed = {
         "math",
@@ -158,6 +160,7 @@ def test_the_file_uses_only_the_standard_library_and_touches_nothing(classes_onl
     assert "class TextNB" not in exported["GaussianNB"]
 
 
+@slow
 def test_every_name_in_the_file_is_defined(exported, tmp_path):
     pytest.importorskip("ruff")
     for name, source in exported.items():
@@ -173,6 +176,7 @@ def test_words_stay_data():
     assert namespace["model"].predict([[word] for word in words]) == words
 
 
+@slow
 @pytest.mark.parametrize("name", ["this", "micropython"])
 def test_a_large_vocabulary(name, tmp_path):
     words = ["'\"\\ud\n\u2028😀"] + [f"w{i}" for i in range(69_999)]

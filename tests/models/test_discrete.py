@@ -59,6 +59,12 @@ def test_bernoulli_without_smoothing_is_certain_whatever_the_weights_round_to():
     assert model.predict_log_proba([[0], [1]]) == [[-inf, 0], [0, -inf]]
 
 
+@pytest.mark.parametrize("copies", [1, 30])
+def test_bernoulli_without_smoothing_rules_out_a_class_though_no_row_asked_has_what_it_needs(copies):
+    model = BernoulliNB(alpha=0).fit([{"x": 1}, {"x": 1}, {"x": 1, "y": 1}, {"y": 1}, {}], list("aaabb"))
+    assert model.predict([{}] * copies) == ["b"] * copies
+
+
 def test_huge_counts_keep_the_prior():
     model = MultinomialNB(class_prior=[0.75, 0.25]).fit([[2, 1], [1, 2]], ["a", "b"])
     assert model.predict_proba([[1e17, 1e17]] * 30) == close_to([[0.75, 0.25]] * 30)

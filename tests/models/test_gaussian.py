@@ -8,7 +8,7 @@ import pytest
 
 from pynb import GaussianNB, PynbError
 from pynb.datasets import load_iris, make_blobs, standardize, train_test_split
-from tests.support import close_to
+from tests.support import close_to, slow
 
 AABB = ["a", "a", "b", "b"]
 ODDS = exp(-12)  # of a to b at x = 3, for means 0.5 and 3.5 with variance 0.25
@@ -151,6 +151,7 @@ def test_integers_that_round_to_one_float_have_no_spread():
     assert model.var_[0] == [pytest.approx(2**58 / 2 / 3)]
 
 
+@slow
 @pytest.mark.parametrize("gap", [[], [None]])
 def test_a_very_wide_row_keeps_its_tie(gap):
     X = [[x] * (20_000 + len(gap)) for x in (-1, 1, 0, 2)]

@@ -109,7 +109,7 @@ def test_a_model_learns_from_thai_and_emoji():
 def test_every_quick_way_equals_the_rule(messages, rules):
     expected = [joined_words(folded(message), rules) for message in messages]
     tokenizer = Tokenizer(rules=rules)
-    assert list(map(tokenizer.tokens, messages)) == tokenizer.each(messages) == expected
+    assert list(map(tokenizer.tokens, messages)) == expected
     assert tokenizer.count(messages, None) == Counter(word for words in expected for word in words)
 
 
@@ -137,7 +137,7 @@ def test_characters_are_scikit_learns_but_for_a_lone_line_end(text, shortest, mo
         (lambda: Tokenizer(r"\w", analyzer="char"), "token_pattern must be None"),
         (lambda: Tokenizer(analyzer="char_wb"), "analyzer must be one of 'word', 'char'"),
         (lambda: Tokenizer(analyzer="char").tokens(["a", "b"]), "needs a string"),
-        (lambda: Tokenizer().each(["a", 5]), "5, is not a message"),
+        (lambda: Tokenizer().count(["a", 5], None), "5, is not a message"),
     ],
 )
 def test_refusals(call, message):

@@ -11,7 +11,7 @@ import pytest
 import pynb
 from pynb import CategoricalNB, GaussianNB, PynbError, TextNB, dumps, load, loads, save
 from tests import samples
-from tests.support import ROOT, close_to
+from tests.support import ROOT, close_to, slow
 
 SAVED = ROOT / "tests" / "saved"
 all_models = pytest.mark.parametrize("name", samples.ROWS)
@@ -90,6 +90,7 @@ def places(node):
             yield from places(node[key])
 
 
+@slow
 @pytest.mark.parametrize(
     "path", sorted(SAVED.glob("v[0-9]/*.json")), ids=lambda path: path.parent.name + path.stem
 )
