@@ -24,7 +24,7 @@ from pynb.export import to_predictor
 from tests import samples
 from tests.export.models import penguins, random_case, read_table
 from tests.export.runners import DATABASES, SCRIPTS, TARGETS
-from tests.support import ALL_TESTS, ROOT, close_to, real_file
+from tests.support import ALL_TESTS, ROOT, close_to, real_file, slow
 
 MODELS = [name for name in pynb.__all__ if name.endswith("NB")]
 LANGUAGES = ["python", "javascript", "c", "sql"]
@@ -73,7 +73,7 @@ def test_any_curves_at_any_distance(examples, row):
 def test_iris_and_penguins(agree):
     tables = [load_iris(), penguins()]
     kinds = [MixedNB, CalibratedNB]
-    agree([(kind().fit(X[::2], y[::2]), X) for X, y in tables for kind in kinds])
+    agree([(kind().fit(X[::2], y[::2]), X[:: 1 if ALL_TESTS else 9]) for X, y in tables for kind in kinds])
 
 
 @pytest.mark.parametrize("target", ["python", "micropython", "node", "c", *DATABASES])
@@ -109,6 +109,7 @@ def test_far_out_an_answer_is_right_or_refused(agree):
     )
 
 
+@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_many_columns_and_many_classes(agree):
     rng = random.Random(1)

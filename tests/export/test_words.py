@@ -129,6 +129,7 @@ def intents(classes, letters, size):
     return list(map(" ".join, texts)), labels
 
 
+@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_many_classes(agree):
     texts, labels = intents(40, "abcdefgh", 200)

@@ -1,5 +1,4 @@
-// The fixed code of a C predictor. No table holds a pointer, so all of them can stay in flash.
-// A line that ends in tags is kept only for a model that needs one of them: see layout.py.
+// The fixed code of a C predictor; layout.py explains its tags. No table holds a pointer, so all stay in flash.
 // ---- Code
 #ifndef MODEL_PREDICTOR_H
 #define MODEL_PREDICTOR_H
@@ -9,7 +8,6 @@
 
 #include <math.h>
 #include <float.h> //: doubles
-
 #if DBL_MANT_DIG < 53 //: doubles
 #error "This model needs a double of 64 bits: centre its columns, or use fewer" //: doubles
 #endif //: doubles
@@ -191,21 +189,21 @@ static inline int model_is_key(model_reader after, long code) { //: words
 
 // Roles: gap, invisible, keycap, joiner, mark; Letter, Alone, Unspaced script, Emoji, half a Flag.
 static inline int model_next_word(model_reader *reader, model_token *token) { //: words
-    long code, previous;
+    long code, first;
     char word;
     do {
-        word = model_step(reader, &previous);
-        if (!previous) return 0;
-        if (model_is_key(*reader, previous)) {
+        word = model_step(reader, &first);
+        if (!first) return 0;
+        if (model_is_key(*reader, first)) {
             model_step(reader, &code);
-            model_append(token, previous);
+            model_append(token, first);
             model_append(token, code);
             return 1;
         }
         model_reader peek = *reader; //: pattern
         if (model_step(&peek, &code) != 'L') word = 'g'; //: pattern
     } while (word >= 'a');
-    model_append(token, previous);
+    model_append(token, first);
     model_reader second = *reader, ahead = *reader;
     for (int run = 1;; *reader = ahead) {
         char role = model_step(&ahead, &code);

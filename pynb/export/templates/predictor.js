@@ -1,5 +1,4 @@
-// The fixed code of a JavaScript predictor.
-// A line that ends in tags is kept only for a model that needs one of them: see layout.py.
+// The fixed code of a JavaScript predictor; layout.py explains its tags.
 // ---- Code
 // ---- The model's data replaces this sample
 export const classes = ["only"];

@@ -1,6 +1,5 @@
-# The fixed code of a Python predictor. For MicroPython's memory, it has no annotations or docstrings.
-# Nor has it f-strings, which small builds lack.
-# A line that ends in tags is kept only for a model that needs one of them: see layout.py.
+# The fixed code of a Python predictor; layout.py explains its tags.
+# For small builds of MicroPython, it has no annotations, docstrings or f-strings.
 # mypy: ignore-errors
 # ruff: noqa: UP031
 # ---- Code

@@ -1,5 +1,4 @@
--- The fixed steps of an SQL predictor. sql.py fills in each $name.
--- A line that ends in tags is kept only for a model that needs one of them: see layout.py.
+-- The fixed steps of an SQL predictor; layout.py explains its tags, and sql.py fills in each $name.
 -- ---- Code
 -- ---- The model's data has no one place here
 -- ---- Code
@@ -22,8 +21,7 @@ SELECT t.*,
     $results
 -- The steps below score one row of t. Their answer is a JSON array: the best class, then the probabilities.
 FROM $table AS t LEFT JOIN json_each(json((
-    -- A missing cell is NULL. SQLite runs what is between a comment's first end and a double dash, and the
-    -- other databases what follows its second end, so keep the comments.
+    -- A missing cell is NULL. Keep the comments: they nest except in SQLite, which so runs code of its own.
     WITH cells AS MATERIALIZED (
         SELECT
             $cells
