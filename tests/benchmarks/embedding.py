@@ -62,7 +62,7 @@ def smallest_heap(folder, job):
         command = [program("micropython"), "-X", f"heapsize={size}k", "job.py"]
         return not subprocess.run(command, cwd=folder, capture_output=True).returncode
 
-    size = 2 * next(size for size in (16, 32, 64, 128, 256, 512, 1024) if works(size))
+    size = 2 * next(size for size in (16, 32, 64, 128, 256, 512, 1024, 2048) if works(size))
     while works(size - 1 - size // 100):
         size -= 1 + size // 100
     return size
