@@ -7,6 +7,7 @@ Rows of three switches repeat by nature, and each of those is an observation of 
 from __future__ import annotations
 
 from .cells import tally, tally_lists
+from .rows import by_class
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,10 +76,7 @@ def copy_groups(
     repeats = {row: size for row, size in sizes.items() if size > 1}
 
     # The chance of a row is that of its cells in the whole table, or else among the rest of its class.
-    members: dict[Label, list[int]] = {label: [] for label in classes}
-    for row, label in enumerate(labels):
-        members[label].append(row)
-    whole = sum(classes.values())
+    members, whole = by_class(labels, list(range(len(labels)))), sum(classes.values())
     in_table, in_class = {row: 1.0 for row in repeats}, {row: classes[labels[row]] / whole for row in repeats}
     for cells in compared:
         overall = frequencies(cells, weights)

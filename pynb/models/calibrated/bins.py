@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     Values = Sequence[Any]  # some numbers, the label of each, and their `Weights`
 
 BIN_COUNT = 10
-POINT_COUNT = 40  # that a column aims at. It thins them out when it has twice as many.
+POINT_COUNT = 50  # that a column aims at. It thins them out when it has twice as many.
 LEAST_WEIGHT = 3  # of the values that a point is the mean of
 MIDWAY = 0.5013  # Just past the middle, where no round number falls, so that rounding picks no side.
 GOLDEN = 0.6180339887

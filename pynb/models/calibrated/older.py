@@ -39,8 +39,8 @@ def from_format_2(data: dict[str, Any], training: Any) -> dict[str, Any]:
     new["state"].update(messages=messages, scale=1.0, weights=Weighing({}, 0, {}).saved([], ()))
 
     model: Any = restore(type(training)(training.settings), new)
-    kinds = {column.key: column.kind for column in model.counted()}
-    kinds = {"message": "text"} if messages else dict(list(kinds.items()) + list(model.given.items()))
+    found = [(column.key, column.kind) for column in model.counted()]
+    kinds = {"message": "text"} if messages else dict(found + list(model.given.items()))
     terms = sum([OLD_TERMS[kind] for kind in kinds.values()]) or 1
     texts = [(key, each[1]) for own in summaries for key, each in own.items() if kinds.get(key) == "text"]
     words = len({(key, word) for key, bag in texts for word in words_in(bag)})

@@ -77,7 +77,7 @@ class Sample:
             if lot in rows or lot < self.bars[label] * weight:
                 row, before = rows.get(lot) or ({each.key: columns[each][index] for each in columns}, 0)
                 rows[lot] = row, before + weight
-        # Small classes keep every row, and the others share the room that is left. Trimming can wait a little.
+        # Small classes keep every row, and the others share the room that is left. Trimming can wait.
         wanted = max(USUAL_WORK // width, FEWEST_ROWS, CLASS_ROWS * len(self.rows))
         self.limit = min(wanted, MOST_ROWS, MOST_WORK // width + 1)
         ranks = sorted(flattened([range(len(rows)) for rows in self.rows.values()]))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 INTERCEPT = ()  # a term that is always 1, so that only its tilts matter
 RIDGE, TILT_RIDGE, INTERCEPT_RIDGE = 3.0, 6.0, 1.0  # They hold as evidence would, before there is any.
-INTERCEPT_EVIDENCE = 0.3  # that one row gives
+INTERCEPT_EVIDENCE, TILT_EVIDENCE = 0.12, 5  # from one row; in all classes, over the weight's own
 MEMORY = 30  # rows, over which a run of some classes shows
 
 
@@ -49,20 +49,27 @@ class Weighing:
         """The weights once the lesson's rows are learned, or taken back if they were this share of all."""
         classes, names, width = lesson.classes, [INTERCEPT] + lesson.names, 1 + len(lesson.names)
         shares, recent = self.class_shares(lesson)
-        held = self.rows * (1 - forgotten)
-        size = min(self.rows - held, held) if forgotten else lesson.size  # Few rows cannot bear a large step.
+        is_one_class, held = max(shares) == sum(shares), self.rows * (1 - forgotten)
+        # Rows of one class cannot be got wrong, and teach nothing. Few rows left cannot bear a large step.
+        size = 0 if is_one_class else min(self.rows - held, held) if forgotten else lesson.size
         sampled = min(sum(lesson.counts), size, 1e5)  # More would only blur the arithmetic.
         unit, thinning = sampled / sum(lesson.counts), sampled / size if size else 1
         counts = [unit * count for count in lesson.counts]
         terms = [[[1.0] * len(counts)] * len(classes)] + lesson.terms
         regression = Regression(terms, lesson.trust, [log(share) if share else -1e3 for share in shares])
 
+        def doubted(point: Logs, doubt: float) -> list[float]:
+            return [x + doubt * (lesson.first_weight * (j < width) - x) for j, x in enumerate(point)]
+
+        # The terms change with the counts, so what earlier rows showed of them fades.
+        change = forgotten or size / (held + size or 1)
         values, earlier, tilts = zip(*[self.of(name, lesson.first_weight) for name in names])
         start = list(values) + [own.get(label, 0.0) for label in classes for own in tilts]
-        evidence = [INTERCEPT_EVIDENCE * held] + [each * (1 - forgotten) for each in earlier[1:]]
+        start = start if forgotten else doubted(start, change**3)
+        evidence = [INTERCEPT_EVIDENCE * held] + [each * (1 - change) for each in earlier[1:]]
         ridges = [INTERCEPT_RIDGE] + [TILT_RIDGE] * (width - 1)
         stiffness = moved([RIDGE] * width, thinning, evidence)
-        stiffness += moved(ridges, thinning * 2 / len(classes), evidence) * len(classes)
+        stiffness += moved(ridges, thinning * TILT_EVIDENCE / len(classes), evidence) * len(classes)
         free = [False] + [True] * (width - 1) + lesson.tilted * len(classes)
 
         # Evidence holds each weight alone. To hold them together, today's answers echo the earlier rows.
@@ -75,12 +82,10 @@ class Weighing:
         ]
         point = regression.fit(targets, start, stiffness, free)
 
-        is_one_class = max(shares) == sum(shares)  # Then there was nothing to get wrong.
         if forgotten:  # Wrong labels also spoilt the terms that the other rows' weights were fitted to.
             wrong = inner(counts, [1 - answers[k][i] for i, k in enumerate(lesson.truths)]) / (sampled or 1)
-            doubt = forgotten * min(2 * wrong + is_one_class, 1)
-            point = [x + doubt * (lesson.first_weight * (j < width) - x) for j, x in enumerate(point)]
-        elif not is_one_class:
+            point = doubted(point, forgotten * min(2 * wrong + is_one_class, 1))
+        else:
             evidence, held = moved(evidence, 1 / thinning, regression.curvature(point, counts)), held + size
         by_class = [{c: x for c, x in zip(classes, point[width + j :: width]) if x} for j in range(width)]
         return Weighing(dict(zip(names, zip(point, evidence, by_class))), held, recent)
