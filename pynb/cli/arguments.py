@@ -1,7 +1,5 @@
 """The options that `evaluate`, `train` and `predict` share: how to read the table, and which model to use."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from ..errors import PynbError, shown

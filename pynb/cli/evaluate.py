@@ -1,7 +1,5 @@
 """`pynb evaluate`: how well a model predicts rows that it has not seen."""
 
-from __future__ import annotations
-
 import json
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import csv
 import re
 import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -46,9 +45,9 @@ def run(args: Namespace) -> int:
     model, outcomes = load_model(args.model_file, args.model, settings), Outcomes()
     inputs = args.data, args.model_file
     with writing(args.output, *inputs) as file, open_source(args.data, args.encoding) as source:
-        reading, writer = match(model, source, options), csv.writer(file, lineterminator="\n")
+        reading = match(model, source, options)
         for lines in _lines(model, reading, args, outcomes):
-            writer.writerows(lines)
+            file.write("\n".join([*lines, ""]))
     print(facts([*reading.summary(), *_score(outcomes, reading, least)]), file=sys.stderr)
     return 0
 
@@ -56,11 +55,12 @@ def run(args: Namespace) -> int:
 def _lines(model: Classifier, reading: Reading, args: Namespace, outcomes: Outcomes) -> Iterator[Any]:
     """A line that holds no data is mirrored, so that the answers stay beside their rows."""
     classes = model.classes_
-    spelled = {label: inert(label) for label in classes} | {None: ""}
     copied = [c for c in reading.schema.columns if type(c) is Column and c.position is not None]
     header = ["prediction", *(f"P({label})" for label in classes if args.proba), *["reasons"] * args.explain]
     header += [column.name for column in copied]
-    yield [map(inert, header)]
+    nothing = "" if len(header) > 1 else '""'  # Alone, it would be an empty line.
+    spelled = {label: as_cell(label) for label in classes} | {None: nothing}
+    yield [",".join(map(as_cell, header))]
     for block, rows, labels in reading.blocks(model):
         try:
             posteriors = model.predict_proba(rows) if args.proba else []
@@ -71,13 +71,13 @@ def _lines(model: Classifier, reading: Reading, args: Namespace, outcomes: Outco
         except PynbError as error:
             raise PynbError(f"with line {block.lines[0]} as row 0: {error}") from None
         outcomes.update(zip([label if label in spelled else object for label in labels], predicted))
-        columns: list[Iterable[Any]] = [map(spelled.__getitem__, predicted), *zip(*posteriors)]
+        columns: list[Any] = [map(spelled.__getitem__, predicted), *(map(repr, p) for p in zip(*posteriors))]
         if args.explain:
-            columns.append([inert(reasons(model, reading.schema.features, row)) for row in rows])
-        lines = zip(*columns, *(map(inert, column.cells(block)) for column in copied))
+            columns.append([as_cell(reasons(model, reading.schema.features, row)) for row in rows])
+        lines = map(",".join, zip(*columns, *(map(as_cell, column.cells(block)) for column in copied)))
         for above, row in zip([0, *block.gaps], block.gaps):
             yield islice(lines, row - above)
-            yield ([""] * len(header) * has_cells for has_cells in block.gaps[row])
+            yield (",".join([nothing] * len(header) * has_cells) for has_cells in block.gaps[row])
         yield lines
 
 
@@ -105,11 +105,12 @@ def reasons(model: Classifier, features: dict[Hashable, Column], row: Any) -> st
     return f"over {rival}: {', '.join(strongest) or f'only the prior ({prior:+.1f})'}"
 
 
-def inert(value: object) -> str:
-    """A cell that a terminal shows, and a spreadsheet does not run.
+def as_cell(value: object) -> str:
+    """A cell of CSV that a terminal shows, and a spreadsheet does not run. Joining these is quicker than `csv`.
 
-    >>> inert("=1+1"), inert("-1.5")
-    ("'=1+1", '-1.5')
+    >>> print(as_cell("=1+1"), as_cell("-1.5"), as_cell('5", or so'))
+    '=1+1 -1.5 "5"", or so"
     """
-    text = printable(value)
-    return _FORMULA_START.sub(r"\1'", text) if _FORMULA_START.search(text) and not is_number(text) else text
+    text = printable(value)  # It has no line ends.
+    text = _FORMULA_START.sub(r"\1'", text) if _FORMULA_START.search(text) and not is_number(text) else text
+    return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text

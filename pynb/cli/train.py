@@ -1,7 +1,5 @@
 """`pynb train`: fit a model on a table of any length, or teach a saved model one more, and save it."""
 
-from __future__ import annotations
-
 import sys
 from argparse import ArgumentParser, Namespace
 

@@ -133,6 +133,16 @@ def test_the_figures_are_scikit_learns(shell, folds, seed):
     assert figures["fold_accuracies"] == pytest.approx(selection.cross_val_score(model, X, y, cv=splits))
 
 
+@pytest.mark.parametrize("model", ["mixed", "categorical"])
+def test_merged_folds_give_the_figures_of_fitted_ones(shell, monkeypatch, model):
+    options = PENGUINS, "--target", "island", "--model", model
+    fitted = shell.evaluate(*options)
+    monkeypatch.setattr("pynb.cli.evaluation.ROWS_MERGED", 1)
+    merged = shell.evaluate(*options)
+    assert merged["confusion_matrix"] == fitted["confusion_matrix"]
+    assert merged["log_loss"] == pytest.approx(fitted["log_loss"])
+
+
 def test_a_second_table_by_hand(shell):
     """Red is 9 times likelier in a, blue in b, and the model has never seen green or class c."""
     training = shell.file("colour,y\n" + "red,a\nblue,b\n" * 8)

@@ -243,6 +243,7 @@ def test_a_damaged_record_of_the_columns_is_refused(shell, damage):
         ("+cmd", "'+cmd"),
         ("x;=1+1", "x;'=1+1"),
         ("-1.5", "-1.5"),
+        ('5" nail', '5" nail'),
         *[(name, name) for name in ["Le\xa0Mans", "می\u200cرود", "👩\u200d🔧", "山田\u3000花子"]],
         ("a\u202eb", "a\\u202eb"),
         ("\x1b[2J", "\\x1b[2J"),

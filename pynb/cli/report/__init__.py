@@ -3,8 +3,6 @@
 page.html has its prose and its style, and this file fills it in.
 """
 
-from __future__ import annotations
-
 import math
 import pkgutil
 import random

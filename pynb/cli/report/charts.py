@@ -1,7 +1,5 @@
 """The report's pictures, as inline SVG. Colours come from the style sheet, by each class's number."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence

@@ -1,7 +1,5 @@
 """The one reader: a table, by a schema, as the rows and labels that a model takes."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, compress, repeat, tee
