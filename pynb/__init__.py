@@ -19,23 +19,14 @@ if TYPE_CHECKING:
     from .models.text import TextNB
     from .store import dumps, load, loads, save
 else:
-    _HOMES = {
-        "BernoulliNB": "models.bernoulli",
-        "CalibratedNB": "models.calibrated",
-        "CategoricalNB": "models.categorical",
-        "ComplementNB": "models.counts",
-        "GaussianNB": "models.gaussian",
-        "MixedNB": "models.mixed",
-        "MultinomialNB": "models.counts",
-        "TextNB": "models.text",
-        "register_kind": "models.mixed",
-    }
+    _HOMES = dict.fromkeys(["dumps", "load", "loads", "save"], "store")
+    _HOMES.update(ComplementNB="models.counts", MultinomialNB="models.counts", register_kind="models.mixed")
 
     def __getattr__(name: str) -> object:
         """Import a file when one of its names is first used, so that start-up pays for no other."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = _HOMES.get(name, "store")
+        home = _HOMES.get(name, "models." + name.removesuffix("NB").lower())
         value = globals()[name] = getattr(__import__(home, globals(), fromlist=[name], level=1), name)
         return value
 
@@ -54,21 +45,7 @@ def new_model(name: str) -> "Classifier":
     return getattr(__import__(__name__, fromlist=[name]), name)()  # type: ignore[no-any-return]
 
 
-__version__ = "0.2.0"
-__all__ = [
-    "BernoulliNB",
-    "CalibratedNB",
-    "CategoricalNB",
-    "ComplementNB",
-    "GaussianNB",
-    "MixedNB",
-    "MultinomialNB",
-    "PynbError",
-    "TextNB",
-    "dumps",
-    "load",
-    "loads",
-    "new_model",
-    "register_kind",
-    "save",
-]
+__version__ = "0.3.0"
+__all__ = ["BernoulliNB", "CalibratedNB", "CategoricalNB", "ComplementNB", "GaussianNB", "MixedNB"]
+__all__ += ["MultinomialNB", "TextNB"]
+__all__ += ["PynbError", "dumps", "load", "loads", "new_model", "register_kind", "save"]

@@ -19,7 +19,6 @@ from .training import Training, as_label
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .column import Column
     from .explanation import Explanation
     from .hints import Any, Iterable, Key, Label, Labels, Model, Row, Rows, SampleWeights, Sequence, Settings
 
@@ -38,10 +37,8 @@ class Classifier:
     [[0.5, 0.5]]
     """
 
-    _kind: type[Column]
-
     def _new_training(self, settings: Settings) -> Training:
-        return Training(settings, self._kind)
+        raise NotImplementedError
 
     # Settings, as scikit-learn's users expect them. They are checked when training starts.
 
@@ -202,14 +199,22 @@ class Classifier:
     # Pickles and copies hold plain data and public names, so that they outlive any change of layout.
 
     def __getstate__(self) -> dict[str, Any]:
-        from .copying import pickled
+        from .copying import FORMAT_VERSION, training_data
 
-        return pickled(self)
+        attributes = {name: x for name, x in self.__dict__.items() if name not in ("_training", "_names")}
+        state = {"version": FORMAT_VERSION, "attributes": attributes, "parameters": self._names}
+        if self._training and self._training.classes:
+            state.update(training_data(self._training), params=self._training.settings)
+        return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        from .copying import unpickle
+        from .copying import restore
 
-        unpickle(self, state)
+        defaults = self.get_params() if hasattr(self, "_names") else {}
+        self._configure(**dict(dict.fromkeys(state["parameters"]), **defaults))
+        self.__dict__.update(state["attributes"])
+        if "params" in state:
+            self._training = restore(self._blank(dict(defaults, **state["params"])), state)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         package = __name__.rsplit(".", 1)[0]
@@ -377,7 +382,7 @@ class Classifier:
         """The columns in order. Their estimates exist even while given priors do not match the classes."""
         training = self._fitted()
         training.check()
-        return list(map(training.column, training.keys()))
+        return list(map(training.columns.__getitem__, training.keys()))
 
     def _features(self) -> Sequence[Key]:
         """The columns of a table or of counts, or the words of messages."""
@@ -389,8 +394,8 @@ class Classifier:
     def _kinds(self) -> dict[Key, str]:
         """The kind of every cell of a row, in order. A message has no cells."""
         training = self._fitted()
-        order = training.header.in_order()
-        return {key: "count" if training.reader.sparse else training.column(key).kind for key in order}
+        columns, is_whole = training.columns, training.reader.is_whole
+        return {key: columns[None if is_whole else key].kind for key in training.header.in_order()}
 
     def _tables(self) -> Tables:
         training, scorer, whole = self._fitted(), self._scorer(), Tables()

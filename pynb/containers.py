@@ -24,9 +24,7 @@ def opened(X: Any, reader: Any) -> Opened:
         return getattr(X, "column_names", ()), (), streamed(each("X", X), reader)
     is_frame = hasattr(type(X), "columns") or getattr(getattr(X, "dtype", None), "names", None)
     if (is_frame or len(shape) > 1) and not reader.has_header:
-        raise PynbError(
-            "X is a table; pass its one column of messages, or use MixedNB(kinds={column: 'text'})"
-        )
+        raise PynbError("X is a table; pass its column of messages, or use MixedNB(kinds={column: 'text'})")
     if not hasattr(X, "tocsr"):
         return opened_frame(X, reader) if is_frame else ((), (), array_blocks(X, reader))
     if len(shape) != 2:
@@ -89,9 +87,8 @@ def opened_frame(X: Any, reader: Any) -> Opened:
     spelled = {key: str(kind).lower() for key, kind in dict(zip(map(id, types), types)).items()}
     columns = zip(names or range(len(types)), map(spelled.__getitem__, map(id, types)))
     declared = [key for key, kind in columns if kind.startswith(("categor", "enum", "dictionary"))]
-    if reader.takes_arrays and all(
-        kind.startswith(("float", "double", "int", "uint")) for kind in spelled.values()
-    ):
+    is_numeric = all(kind.startswith(("float", "double", "int", "uint")) for kind in spelled.values())
+    if reader.takes_arrays and is_numeric:
         try:
             return names, declared, array_blocks(X.__array__(), reader)
         except Exception:  # polars and Arrow may lack NumPy, or have a type that it lacks.

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from .training import Training
 
 FORMAT_VERSION = 3
-TRAINING_FIELDS = ("header", "classes", "columns", "state", "metadata")
 COLUMN_FIELDS = ("name", "kind", "by_class")
 
 
@@ -28,8 +27,8 @@ def training_data(training: Training) -> dict[str, Any]:
             saved = [None if each is None else column.save(each) for each in by_class]
             columns.append(dict(zip(COLUMN_FIELDS, (column.key, column.kind, saved)), **column.state()))
     state = dict({} if training.lightest == 1 else {"lightest": training.lightest}, **training.state())
-    parts = header_data(training.header), classes, columns, state, training.metadata
-    return dict(zip(TRAINING_FIELDS, parts))
+    data = {"version": FORMAT_VERSION, "header": header_data(training.header), "classes": classes}
+    return dict(data, columns=columns, state=state, metadata=training.metadata)
 
 
 def header_data(header: Header) -> dict[str, Any]:
@@ -60,6 +59,7 @@ def read_header(header: Header, data: Any, widest: int) -> None:
 
 def restore(training: Training, data: dict[str, Any]) -> Training:
     """Fill a blank training from data, which is checked throughout, and of which nothing is shared."""
+    data = training.from_older(data) if format_version(data) < FORMAT_VERSION else data
     header, journal = training.header, Journal(needed=False)
     training.metadata, state = copied(read_object(data.get("metadata"))), read_object(data.get("state"))
     training.lightest = read_number(state.pop("lightest", 1), 1e-61, 1e75)
@@ -97,31 +97,9 @@ def model_with(model_type: Any, settings: Settings) -> Any:
     return model_type(**params)
 
 
-def upgraded(data: dict[str, Any], training: Training) -> dict[str, Any]:
-    """A file's or a pickle's data in today's format. `training` is the blank one that it is for."""
-    return training.from_older(data) if format_version(data) < FORMAT_VERSION else data
-
-
 def format_version(data: dict[str, Any]) -> int:
     version = data.get("version")
     if type(version) is not int or not 1 <= version <= FORMAT_VERSION:
         known = f"this pynb reads 1 to {FORMAT_VERSION}"
         raise PynbError(f"format version {shown(version)} is unknown: {known}; upgrade it")
     return version
-
-
-def pickled(model: Any) -> dict[str, Any]:
-    attributes = {name: x for name, x in model.__dict__.items() if name not in ("_training", "_names")}
-    state = {"version": FORMAT_VERSION, "attributes": attributes, "parameters": model._names}
-    if model._training and model._training.classes:
-        state.update(training_data(model._training), params=model._training.settings)
-    return state
-
-
-def unpickle(model: Any, state: dict[str, Any]) -> None:
-    defaults = model.get_params() if hasattr(model, "_names") else {}
-    model._configure(**dict(dict.fromkeys(state["parameters"]), **defaults))
-    model.__dict__.update(state["attributes"])
-    if "params" in state:
-        training = model._blank(dict(defaults, **state["params"]))
-        model._training = restore(training, upgraded(state, training))

@@ -5,11 +5,13 @@ from __future__ import annotations
 from math import exp, inf
 
 from .probability import log_sum_exp
-from .scorer import ODDS
+from .scorer import ODDS, posteriors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .hints import Any, Key, Label, Logs, Sequence, Term
+
+    Line = tuple[str, Logs, Sequence[str]]  # a name, its logs, and for each class their formula
 
 # Control codes, line breaks, overrides of the writing direction, and halves of characters.
 CONTROLS = ((0, 0x1F), (0x7F, 0x9F), (0x2028, 0x202E), (0x2066, 0x2069), (0xD800, 0xDFFF))
@@ -28,26 +30,23 @@ class Explanation:
     long names. The attributes hold everything.
     """
 
-    _cells: dict[Key, Any] = {}  # each term's value and its factor by hand, in the order of the row
-    _priors: Sequence[str] = ()  # by hand
-    _weights: dict[Key, float] | None = None  # of each term, in a model that weighs them
-
     def __init__(self, classes: list[Label], scores: Logs, log_priors: Logs, terms: list[Term]) -> None:
         ranking = sorted(range(len(classes)), key=lambda k: (-scores[k], k))
         best, rival = ranking[0], ranking[:2][-1]
         used = [(feature, logs) for feature, logs in terms if logs]
         margins = [0.0 if logs[best] == logs[rival] else logs[best] - logs[rival] for _, logs in used]
-        used = [used[i] for i in sorted(range(len(used)), key=lambda i: (-abs(margins[i]), i))]
-        odds = [exp(score - scores[best]) if score < scores[best] else 1.0 for score in scores]
-        self._classes, self._ranking, self._shares = list(classes), ranking, [x / sum(odds) for x in odds]
-        self._start, self._used, self._terms = list(log_priors), used, terms
+        self._strongest = sorted(range(len(used)), key=lambda i: (-abs(margins[i]), i))
+        self._classes, self._ranking, [self._shares] = list(classes), ranking, posteriors([scores], [best])
+        self._prior: Line = "prior", log_priors, ()
+        self._lines: list[Line] = [(feature_name(feature), logs, ()) for feature, logs in used]
+        self._is_weighted = False
         self.label: Label = classes[best]
         self.log_prior: dict[Label, float] = dict(zip(classes, log_priors))
-        self.terms: dict[Key, dict[Label, float]] = {name: dict(zip(classes, logs)) for name, logs in used}
+        self.terms = {used[i][0]: dict(zip(classes, used[i][1])) for i in self._strongest}
         self.skipped: list[Key] = [feature for feature, logs in terms if not logs]
 
     def __repr__(self) -> str:
-        every = [("(prior)", self._start)] + [(self._named(name), logs) for name, logs in self._used]
+        every = [("(prior)", self._prior[1])] + [self._lines[i][:2] for i in self._strongest]
         rows = every[: 1 + TERMS_SHOWN]
         if len(every) > len(rows):
             rows.append((f"({len(every) - len(rows)} more)", summed(every[len(rows) :])))
@@ -61,9 +60,7 @@ class Explanation:
         if not self.terms:
             lines.append("No known feature gave evidence, so the prior decides.")
         if self.skipped:
-            lines.append(
-                one_line("Left out", [shortened(self._named(x), FEATURE_WIDTH) for x in self.skipped])
-            )
+            lines.append(one_line("Left out", list(map(feature_name, self.skipped))))
         shares = [f"{self._name(k)} {self._shares[k]:.3f}" for k in self._ranking]
         return "\n".join(lines + [one_line("Probabilities", shares)])
 
@@ -87,30 +84,20 @@ class Explanation:
         P(read) = 0.111111 / 0.611111 = 0.181818
         P(walk) = 0.5 / 0.611111 = 0.818182
         """
-        rows: list[Any] = [("prior", self._start, self._priors, 0)]
-        for name, logs in self._terms:
-            by_hand, weight = self._cells.get(name, (None, ()))[1], (self._weights or {}).get(name, 0)
-            rows += [(self._named(name), logs, by_hand, weight)] if logs else []
-        totals = summed([row[:2] for row in rows])
+        rows = [self._prior] + self._lines
+        totals, lines = summed(rows), []
         sizes = [abs(x) for logs in [totals] + [row[1] for row in rows] for x in logs if x > -inf]
-        in_logs, lines = self._weights is not None or max(sizes) > 690, []
+        in_logs = self._is_weighted or max(sizes) > 690
+        form = "log({})" if in_logs and not self._is_weighted else "{}"
 
         def figure(log: float) -> str:
             return f"{log:.6f}" if in_logs else f"{exp(log):.6g}"
 
         for k, label in enumerate(self._classes):
             table = []
-            for name, logs, by_hand, weight in rows:
-                text = by_hand[k] if by_hand and self._weights is None else ""
-                text = (
-                    f"{weight:.6g} × {logs[k] / weight:.7g}"
-                    if weight
-                    else f"log({text})"
-                    if text and in_logs
-                    else text
-                )
-                table.append(["  " + name, text, "= " + figure(logs[k])])
-            table.append(["  sum" if in_logs else "  product", "", "= " + figure(totals[k])])
+            for name, logs, formulas in rows + [("sum" if in_logs else "product", totals, ())]:
+                formula = form.format(formulas[k]) if formulas else ""
+                table.append(["  " + name, formula, "= " + figure(logs[k])])
             lines += [printable(label)] + aligned(table)
         evidence, parts = figure(log_sum_exp(totals)), list(map(figure, totals))
         whole = f"log(exp({') + exp('.join(parts)}))" if in_logs else " + ".join(parts)
@@ -120,10 +107,6 @@ class Explanation:
             lines.append(f"P({printable(label)}) = {quotient} = {share:.6g}")
         return "\n".join(lines)
 
-    def _named(self, feature: Key) -> str:
-        value = self._cells.get(feature, (None,))[0]
-        return feature_name(feature) + ("" if value is None else f" = {printable(value)}")
-
     def _table(self, rows: list[tuple[Key, Logs]], count: int) -> list[str]:
         """The rows with figures for `count` classes: all in their order, or else the likeliest first."""
         chosen = self._ranking[:count] if count < len(self._classes) else range(count)
@@ -132,9 +115,8 @@ class Explanation:
             top = max(logs)
             leaders = [k for k, log in enumerate(logs) if log == top]
             favours = self._name(leaders[0]) if len(leaders) == 1 else ""
-            table.append(
-                [shortened(feature, FEATURE_WIDTH)] + [format_log(logs[k]) for k in chosen] + [favours]
-            )
+            figures = [f"{logs[k]:.3f}" if abs(logs[k]) < 1e6 else f"{logs[k]:.3e}" for k in chosen]
+            table.append([shortened(feature, FEATURE_WIDTH)] + figures + [favours])
         table[-1][-1] = self._name(self._ranking[0])
         return aligned(table)
 
@@ -145,30 +127,34 @@ class Explanation:
 def explained(training: Any, scorer: Any, block: Any) -> Explanation:
     """The explanation of a block of one row. A column may have several tables, whose terms add up."""
     [scores], _ = scorer.scores(block, ODDS)
-    names, logs_of, cells, columns = [], {}, {}, {}  # type: ignore[var-annotated]
+    weight_of, row = getattr(training, "weight_of_column", None), block.row(0)
+    features: list[Key] = []
+    lines: dict[Key, Line] = {}
     for position, table in scorer.placed(block.keys):
-        cell = block.row(0)[position]
-        for (name, logs), working in zip(table.terms(cell), table.working(cell) + [(None, ())]):
-            names += [] if name in cells else [name]
-            both = [(name, each) for each in (logs, logs_of.get(name)) if each]
-            logs_of[name], cells[name], columns[name] = summed(both) or None, working, table.column
-    why = Explanation(training.classes, scores, scorer.start, [(name, logs_of[name]) for name in names])
-    weights, why._cells = [training.weights[label] for label in training.classes], cells
-    if training.uses_prior and training.given_priors is None:
-        weights = weights if training.learns_priors else [1] * len(weights)
-        why._priors = [f"{weight:.10g}/{sum(weights):.10g}" for weight in weights]
-    if hasattr(training, "weight_of_column"):
-        why._weights = {name: training.weight_of_column(key) for name, key in columns.items()}
+        workings = table.working(row[position]) + [(None, ())]
+        for (feature, logs), (value, formulas) in zip(table.terms(row[position]), workings):
+            features += [] if feature in lines else [feature]
+            logs = summed([line for line in (("", logs), lines.get(feature)) if line and line[1]])
+            if weight_of:
+                weight = weight_of(table.column)
+                formulas = [f"{weight:.6g} × {x / weight:.7g}" for x in logs if weight]
+            name = feature_name(feature) + ("" if value is None else f" = {printable(value)}")
+            lines[feature] = name, logs, formulas
+    why = Explanation(training.classes, scores, scorer.start, [(key, lines[key][1]) for key in features])
+    why._lines, why._is_weighted = [lines[key] for key in features if lines[key][1]], bool(weight_of)
+    if training.uses_prior and training.given_priors is None and not weight_of:
+        weights = [training.weights[label] if training.learns_priors else 1 for label in training.classes]
+        why._prior = "prior", scorer.start, [f"{weight:.10g}/{sum(weights):.10g}" for weight in weights]
     return why
 
 
-def summed(rows: Sequence[tuple[Key, Logs]]) -> Logs:
-    return [sum(column) for column in zip(*[logs for _, logs in rows])]
+def summed(lines: Sequence[Any]) -> Logs:
+    return [sum(column) for column in zip(*[line[1] for line in lines])]
 
 
 def one_line(title: str, items: list[str]) -> str:
     """As many of them as fit on one line."""
-    shown = items[:TERMS_SHOWN]
+    shown = [shortened(item, FEATURE_WIDTH) for item in items[:TERMS_SHOWN]]
     while True:
         rest = len(items) - len(shown)
         line = f"{title}: " + ", ".join(shown) + (f" and {rest} more" if rest else "")
@@ -193,10 +179,6 @@ def feature_name(feature: Key) -> str:
     if isinstance(feature, tuple):
         return ": ".join(map(feature_name, feature))
     return f"column {feature}" if type(feature) is int else printable(feature)
-
-
-def format_log(value: float) -> str:
-    return f"{value:.3f}" if abs(value) < 1e6 else f"{value:.3e}"
 
 
 def text_width(text: str) -> int:

@@ -74,10 +74,8 @@ class Header:
         extra = [name for name in names if name not in known]
         if extra and len(names) - len(extra) < len(known):
             lacking = next(name for name in self.in_order() if name not in names)
-            problem = f"it is unknown, and {shown(lacking)} is absent"
-            raise PynbError(
-                f"column {shown(extra[0])}: {problem}; correct the spelling, or drop the extra columns"
-            )
+            problem = f"column {shown(extra[0])}: it is unknown, and {shown(lacking)} is absent"
+            raise PynbError(f"{problem}; correct the spelling, or drop the extra columns")
 
     # Changes
 

@@ -14,7 +14,7 @@ from .copying import model_with, restore
 from .errors import PynbError, shown
 from .models.gaussian import overall
 from .models.tallies import bag_of
-from .store.document import MODELS
+from .store import MODELS
 
 __all__ = ["as_sklearn", "from_sklearn"]
 
@@ -86,7 +86,7 @@ def build(name: str, source: Any, header: Any, params: dict[str, Any], columns: 
     weights = zip(source.classes_, source.class_count_.tolist())
     classes = [{"label": plain(label), "weight": weight} for label, weight in weights]
     data = {"header": header, "classes": classes, "columns": columns, "state": {}, "metadata": {}}
-    model._training = restore(model._blank(), data)
+    model._training = restore(model._blank(), dict(data, version=3))
     return model
 
 

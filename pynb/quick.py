@@ -8,7 +8,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from itertools import repeat
 from math import dist, fsum, inf, isfinite
-from operator import add, mul
+from operator import add, mul, sub
 from struct import unpack
 from weakref import proxy
 
@@ -201,9 +201,7 @@ def all_packs(table: Lookup | Features, bits: int) -> dict[Key, int]:
     classes, steps = len(table.counts), {}
     zeros = in_lanes(table.weigh([0] * classes), bits)
     for count in set(flattened(set(counts.values()) for counts in table.counts)):
-        steps[count] = [
-            lane - zero for lane, zero in zip(in_lanes(table.weigh([count] * classes), bits), zeros)
-        ]
+        steps[count] = list(map(sub, in_lanes(table.weigh([count] * classes), bits), zeros))
     packs = dict.fromkeys(table.known, sum(zeros))
     for k, counts in enumerate(table.counts):
         for feature, count in counts.items():

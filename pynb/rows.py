@@ -115,10 +115,8 @@ class Reader:
 
     def examples(self, X: Any, y: Any, sample_weight: Any) -> Iterator[Block]:
         """The rows with their labels and weights. Those of weight 0 are left out."""
-        labels, weights = (
-            each("y", y),
-            None if sample_weight is None else each("sample_weight", sample_weight),
-        )
+        labels = each("y", y)
+        weights = None if sample_weight is None else each("sample_weight", sample_weight)
         for block in self.pieces(X):
             block.labels, end = taken("y", labels, block.numbers), block.numbers[-1] + 1
             if weights:

@@ -103,9 +103,7 @@ class Scorer:
 
 def defined(scores: list[float]) -> list[float]:
     if max(scores) == -inf or scores.count(inf) > 1 or any(map(isnan, scores)):
-        raise PynbError(
-            "has no defined answer: it is too far from every class, or alpha=0 rules them all out"
-        )
+        raise PynbError("has no defined answer: it is too far from every class, or alpha=0 rules all out")
     return scores
 
 

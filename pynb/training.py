@@ -68,10 +68,8 @@ class Training:
                 if not header.width:
                     header.change("width", len(block.names), journal)
             elif block.names or block.dicts:
-                mentions = block.mentions()
-                header.meet(
-                    mentions if block.dicts else block.names, mentions, sum(self.weights.values()), journal
-                )
+                mentions, earlier = block.mentions(), sum(self.weights.values())
+                header.meet(mentions if block.dicts else block.names, mentions, earlier, journal)
                 layouts = map(tuple, block.dicts) if block.dicts and DICTS_KEEP_ORDER else [block.names]
                 header.note_order(layouts, was_settled, journal)
             if not self.reader.has_header and has_token_lists(block.rows):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import fsum
 
-from .saved import fields, read_counts, read_key, read_list, read_mapping, read_number, require
+from .saved import fields, read_counts, read_key, read_list, read_mapping, read_number, read_object, require
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,42 +12,17 @@ if TYPE_CHECKING:
 
 
 def from_older(data: dict[str, Any], training: Any) -> dict[str, Any]:
-    """Up to version 2, each class held a summary of all its columns."""
-    is_first, is_mixed = data["version"] == 1, "kinds" in training.settings
-    require(
-        {"columns", "classes"} <= set(data) and is_first != ("state" in data),
-        "a field is lacking",
-        list(data),
-    )
-    classes = read_list(data["classes"], lambda entry: fields(entry, "label", "weight", "summary"))
-    weights, summaries = (
-        [read_number(weight) for _, weight, _ in classes],
-        [summary for _, _, summary in classes],
-    )
-    header = first_header(data["columns"], summaries, sum(weights)) if is_first else data["columns"]
-    state = {} if is_first else data["state"]
-    require(type(header) is type(state) is dict, "expected objects for the columns and the state", header)
-    header, words = dict(header), state.get("text", state)
+    """Version 2 called the header "columns", and had "dropped" and "kept" in it once pruned."""
+    is_first = data["version"] == 1
+    classes = read_list(data.get("classes"), lambda entry: fields(entry, "label", "weight", "summary"))
+    weights, summaries = [read_number(each[1]) for each in classes], [each[2] for each in classes]
+    header = data.get("columns")
+    header = read_object(first_header(header, summaries, sum(weights)) if is_first else header)
+    state = {"word_rules": 1} if is_first else read_object(data.get("state"))
+    columns = by_column(summaries, is_first, training)
 
-    columns: dict[Key, Any] = {}
-    for k, summary in enumerate(summaries):
-        for key, saved in (
-            {None: summary} if training.reader.is_whole else read_mapping(summary, lambda each: each)
-        ).items():
-            require(
-                not is_mixed or (type(saved) is list and len(saved) == 2),
-                "expected a kind and statistics",
-                saved,
-            )
-            kind, saved = saved if is_mixed else (training.column(key).kind, saved)
-            if is_first and kind != "gaussian" and key is not None:  # It had only the counts.
-                saved = {"counts": saved, "total": fsum(read_counts(saved).values())}
-            column = columns.setdefault(key, {"name": key, "kind": kind, "by_class": [None] * len(classes)})
-            require(column["kind"] == kind, "a column has two kinds", key)
-            column["by_class"][k] = saved
-
-    is_pruned, kept = header.pop("dropped", None), header.pop("kept", header.get("names", []))
-    if is_pruned and training.reader.sparse and None in columns:
+    is_pruned, kept = bool(header.pop("dropped", None)), header.pop("kept", header.get("names", []))
+    if is_pruned and training.reader.sparse:
         header["fixed"] = True
         columns[None].update(fixed=True, uncounted=kept)
     for key, kind in (training.settings.get("kinds") or {}).items():  # Pruning may have left it no word.
@@ -55,19 +30,33 @@ def from_older(data: dict[str, Any], training: Any) -> dict[str, Any]:
             columns.setdefault(key, {"name": key, "kind": kind, "by_class": [None] * len(classes)})
     for key, column in columns.items():
         if column["kind"] == "text":
-            column.update(word_rules=1 if is_first else fields(words, "word_rules")[0], fixed=bool(is_pruned))
+            column.update(word_rules=fields(state.get("text", state), "word_rules")[0], fixed=is_pruned)
             tokenizer = training.column_of_kind(key, "text").source.tokenizer
             if is_first and key is None and has_given_tokens(column["by_class"], tokenizer):
                 header["token_lists"] = True
             if not header.get("token_lists"):
                 column["by_class"] = [bag and refolded(bag, tokenizer) for bag in column["by_class"]]
-    return {
-        "header": header,
-        "classes": [{"label": label, "weight": weight} for label, weight, _ in classes],
-        "columns": list(columns.values()),
-        "state": {"lightest": min(weights or [1]) if sum(weights) >= 2**53 else 1},
-        "metadata": data.get("metadata"),
-    }
+    labels = [{"label": label, "weight": weight} for label, weight, _ in classes]
+    state = {"lightest": min(weights) if sum(weights) >= 2**53 else 1}
+    return dict(data, version=3, header=header, classes=labels, columns=list(columns.values()), state=state)
+
+
+def by_column(summaries: list[Any], is_first: bool, training: Any) -> dict[Key, Any]:
+    """Each class had a summary of its columns: their statistics, or in a mixed table [kind, statistics]."""
+    columns: dict[Key, Any] = {}
+    for k, summary in enumerate(summaries):
+        summary = {None: summary} if training.reader.is_whole else read_mapping(summary, lambda each: each)
+        for key, saved in summary.items():
+            saved = saved if "kinds" in training.settings else [training.column(key).kind, saved]
+            require(type(saved) is list and len(saved) == 2, "expected a kind and statistics", saved)
+            kind, saved = saved
+            if is_first and kind != "gaussian" and key is not None:  # It had only the counts.
+                saved = {"counts": saved, "total": fsum(read_counts(saved).values())}
+            column = columns.setdefault(key, {"name": key, "kind": kind, "by_class": [None] * len(summaries)})
+            require(column["kind"] == kind, "a column has two kinds", key)
+            column["by_class"][k] = saved
+    require(summaries, "expected a list of classes", summaries)
+    return columns
 
 
 def first_header(data: Any, summaries: list[Any], weight: float) -> dict[str, Any]:
@@ -91,15 +80,8 @@ def words_in(bag: Any, name: str = "counts") -> Counts:
 
 def has_given_tokens(bags: list[Any], tokenizer: Any) -> bool:
     """Version 1 did not note that it had learned lists of tokens. It shows in one that no text gives."""
-    if tokenizer.findall:
-        return False
-    tokens = [
-        token
-        for bag in bags
-        for token in words_in(bag)
-        if len(token.encode("utf-8", "replace")) == len(token)
-    ]
-    return any(token not in tokenizer.tokens(token) for token in tokens)
+    tokens = [token for bag in bags for token in words_in(bag) if max(token or " ") < "\x80"]
+    return not tokenizer.findall and any(token not in tokenizer.tokens(token) for token in tokens)
 
 
 def refolded(bag: Any, tokenizer: Any) -> Any:

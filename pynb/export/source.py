@@ -11,8 +11,7 @@ from .. import __version__
 from ..classifier import Classifier
 from ..errors import PynbError, shown
 from ..models.mixed import KINDS, OWN_KINDS
-from ..store.document import MODELS, to_document
-from ..store.json_text import laid_out, to_text
+from ..store import MODELS, laid_out, to_document, to_text
 
 PACKAGE = __name__.rsplit(".", 2)[0]
 LEFT_OUT = ["store/files"]  # An exported model touches no file.
@@ -36,8 +35,8 @@ def to_source(model: Classifier | None = None) -> str:
     classes = sorted(MODELS) if document is None else [document["model"]]
     parts = joined("store/__init__")
     for _, node in parts:
-        if defined(node) == {"MODELS"}:
-            keep_models(node, classes)
+        if isinstance(node, ast.Assign) and defined(node) == {"CLASSES"}:
+            node.value = ast.Tuple([ast.Name(name, ast.Load()) for name in classes], ast.Load())
     stand_ins = [node for node in statements("export/stand_ins")[0] if isinstance(node, ast.FunctionDef)]
     needed = reachable({"dumps", "loads", *classes}, [node for _, node in parts] + stand_ins)
     stand_ins = [node for node in stand_ins if node.name in needed]
@@ -160,12 +159,6 @@ def joined(root: str) -> Parts:
     for file in waiting:
         join(file)
     return parts
-
-
-def keep_models(registry: Any, classes: list[str]) -> None:
-    table = registry.value
-    entries = [entry for entry in zip(table.keys, table.values) if entry[0].value in classes]
-    table.keys, table.values = map(list, zip(*entries))
 
 
 def mentioned(node: ast.AST) -> set[str]:

@@ -145,9 +145,7 @@ class Complement(Multinomial):
                 vectors.append([(len(table.known) - len(self.known)) * x for x in weigh([0] * len(classes))])
             weigh.norms = list(map(fsum, zip(*vectors)))
             if not all(0 < norm < inf for norm in weigh.norms):
-                raise PynbError(
-                    "norm=True is undefined here: it needs two features or more, and alpha above 0"
-                )
+                raise PynbError("norm=True is undefined here: it needs two features, and alpha above 0")
         return [table]
 
 

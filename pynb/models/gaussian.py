@@ -148,9 +148,8 @@ class Gaussian(Column):
             total = weight + 1, mean + step, squares + weight * gap * step, None, None
         else:  # A fraction about a deviation from the mean of many shows that the column really varies.
             varies = weight >= FEW and cell % 1 and squares / 4 < gap * gap * weight < squares
-            total = combined(
-                total, (1.0, cell + 0.0, 0.0, None, None if varies else fingerprint_of([(cell, 1)]))
-            )
+            fingerprint = None if varies else fingerprint_of([(cell, 1)])
+            total = combined(total, (1.0, cell + 0.0, 0.0, None, fingerprint))
         journal.put(self.statistics, label, total)
         return True
 
@@ -175,14 +174,11 @@ class Gaussian(Column):
         self.is_plain = self.smoothing is None and len(spreads) == len(classes)
         if len(spreads) < len(classes):
             column = total_weight, _, total_squares, _, _ = overall(filter(None, by_class))
-            by_class = [
-                each or column for each in by_class if total_weight
-            ]  # With no value, a class takes these.
+            # A class with no value here takes the column's moments.
+            by_class = [each or column for each in by_class if total_weight]
             within = fsum(spreads)
         if not self.smoothing and 0 < min(spreads or [total_squares]) < PRECISE:
-            raise PynbError(
-                f"column {shown(self.key)}: its values differ by too little to square; scale it up"
-            )
+            raise PynbError(f"column {shown(self.key)}: its values differ by too little; scale it up")
         for weight, mean, squares, _, _ in by_class:
             squares += (self.smoothing or 0) * weight
             if not squares and self.smoothing is not None:
@@ -193,9 +189,8 @@ class Gaussian(Column):
                 squares, weight = within, total_weight * (weight + 1)
             elif not squares:  # No spread in any class: the column tells them apart perfectly.
                 squares, weight = 1e-9 * total_squares, total_weight
-            curves.append(
-                (mean, squares / weight, sqrt(squares) / sqrt(weight))
-            )  # It may underflow; they do not.
+            # Root by root, the deviation is right even where the variance underflows.
+            curves.append((mean, squares / weight, sqrt(squares) / sqrt(weight)))
         return curves
 
     def tables(self, classes: list[Label]) -> list[Table]:
@@ -222,13 +217,8 @@ class Gaussian(Column):
         sums: Any = tuple(read_list(data.get("fingerprint", []), lambda x: read_number(x, -1e300)))
         require(not slack or (len(slack) == 3 and min(slack[:2]) >= 0), "expected a slack", slack)
         require(not sums or list(map(type, sums)) == [int] * 3, "expected a fingerprint", sums)
-        return (
-            own,
-            mean,
-            squares,
-            slack or None,
-            sums or (None if squares or slack else fingerprint_of([(mean, own)])),
-        )
+        sums = sums or (None if squares or slack else fingerprint_of([(mean, own)]))
+        return own, mean, squares, slack or None, sums
 
 
 class GaussianTraining(Training):
@@ -239,11 +229,9 @@ class GaussianTraining(Training):
         if share is not None:  # scikit-learn's rule: a share of the largest variance of any column.
             columns = self.columns.values()
             totals = [overall(filter(None, map(column.statistics.get, self.classes))) for column in columns]
-            smoothing = share * max(
-                [squares / weight for weight, _, squares, _, _ in totals if weight] or [0]
-            )
+            largest = max([squares / weight for weight, _, squares, _, _ in totals if weight] or [0])
             for column in columns:
-                column.smoothing = smoothing
+                column.smoothing = share * largest
 
 
 class WithCurves(Classifier):

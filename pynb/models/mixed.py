@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 # What files have in place of a value. It is a category, but says nothing of the cells after it.
 PLACEHOLDERS = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "missing", "unknown", "\\n")
+ADVICE = "convert it, or name the column in kinds"
 
 
 class Ignored(Column):
@@ -30,7 +31,7 @@ class Ignored(Column):
     kind = "ignore"
 
     def summary(self, cells: Sequence[Any], weights: Weights) -> None:
-        return None
+        """No cell is even checked."""
 
     def learn_cell(self, label: Label, cell: Any, journal: Journal) -> bool:
         return self.key in (self.settings["kinds"] or ())
@@ -133,9 +134,7 @@ class MixedTraining(Training):
         if not is_real:
             first, is_real = deciding_value(cells)
             if isinstance(first, str) and not declared and spells_number(first):
-                raise bad_cell(
-                    key, first, "is a number left as text; convert it, or name the column in kinds"
-                )
+                raise bad_cell(key, first, f"is a number left as text; {ADVICE}")
         if first is not None and column.kind == "ignore":
             column = self.new_column(key, "categorical" if declared else kind_of(first))
             journal.put(self.columns, key, column)
@@ -144,14 +143,10 @@ class MixedTraining(Training):
         like = kind_of(first)
         usual = {int, float, type(None)} if like == "gaussian" else {str, bool, type(None)}
         for value in cells if is_real and not set(map(type, cells)) <= usual else ():
-            if is_missing(value):
-                continue
-            if kind_of(value) != like:
-                raise bad_cell(
-                    key, value, f"does not fit, as the column began as {column.kind}; set it in kinds"
-                )
-            if measures_time(value) and not declared:
-                raise bad_cell(key, value, "is a time; convert it to a number, or name the column in kinds")
+            if not is_missing(value) and kind_of(value) != like:
+                raise bad_cell(key, value, f"does not fit, as the column began as {column.kind}; {ADVICE}")
+            if not (is_missing(value) or declared) and measures_time(value):
+                raise bad_cell(key, value, f"is a time, and no number; {ADVICE}")
 
     def check(self) -> None:
         names = self.header.known
@@ -175,7 +170,7 @@ class MixedNB(WithKinds):
     """Naive Bayes for a table as it comes: numbers are Gaussian, strings and booleans categorical.
 
     kinds: overrides that by column, with "gaussian", "categorical", "bernoulli", "text" or "ignore".
-        While it names a column that no row has had, and lacks one that some row has, it is taken for misspelt.
+        While it names a column that no row has had, and lacks one that some row has, it counts as misspelt.
     alpha: added to every count, so that nothing unseen is impossible.
     fit_prior: whether to learn how common each class is; otherwise all are equal.
     class_prior: your own priors instead, as a list in `classes_` order or a dict by label.

@@ -82,12 +82,11 @@ class Tally(Column):
         return bag_of(within(bag["counts"], kept))
 
     def add(self, label: Label, part: Bag, journal: Journal) -> None:
-        new = [feature for feature in part["counts"] if feature not in self.known]
+        counts = part["counts"]
+        new = [feature for feature in counts if feature not in self.known]
         if self.fixed:
-            journal.assign(self, "offered", self.offered + sum(part["counts"].values()))
-            journal.assign(
-                self, "passed_over", self.passed_over + sum([part["counts"][each] for each in new])
-            )
+            journal.assign(self, "offered", self.offered + sum(counts.values()))
+            journal.assign(self, "passed_over", self.passed_over + sum([counts[each] for each in new]))
             part = self.restricted(part, self.known) or EMPTY_BAG
         elif new:
             self.meet(new, journal)

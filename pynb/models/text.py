@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..header import Header
     from ..hints import Analyzer, Any, Counts, GivenPriors, Key, Sequence, Settings, TextKind, Weights
 
+TOKENIZING = ("token_pattern", "ngram_range", "analyzer")
 TEXT_KINDS = {"multinomial": Multinomial, "bernoulli": Bernoulli, "complement": Complement}
 
 
@@ -25,9 +26,7 @@ class Words:
     kind, feature = "text", "word"
 
     def __init__(self, key: Key, settings: Settings, once: bool) -> None:
-        options = {
-            name: settings[name] for name in ("token_pattern", "ngram_range", "analyzer") if name in settings
-        }
+        options = {name: value for name, value in settings.items() if name in TOKENIZING}
         self.key, self.tokenizer, self.once = key, Tokenizer(**options), once
 
     def message(self, cell: Any) -> Any:
@@ -70,9 +69,8 @@ class TextTraining(Training):
     def check(self) -> None:
         pattern = self.settings["token_pattern"]
         if pattern is not None and not self.column(None).known:
-            raise PynbError(
-                f"token_pattern {shown(pattern)} found no word; it is matched to lower-cased text"
-            )
+            advice = "it is matched to lower-cased text"
+            raise PynbError(f"token_pattern {shown(pattern)} found no word; {advice}")
 
 
 class TextNB(WithCounts):

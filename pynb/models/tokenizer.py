@@ -19,9 +19,8 @@ def pattern_words(token_pattern: object) -> Callable[[str], list[str]]:
     try:
         pattern = re.compile(token_pattern)
     except Exception as error:  # re raises OverflowError and RecursionError besides its own.
-        raise PynbError(
-            f"token_pattern {shown(token_pattern)} is not a regular expression: {error}"
-        ) from None
+        problem = f"token_pattern {shown(token_pattern)} is not a regular expression"
+        raise PynbError(f"{problem}: {error}") from None
     if pattern.groups > 1:
         raise PynbError(f"token_pattern {shown(token_pattern)} has several groups; write them as (?:...)")
     return pattern.findall
