@@ -11,7 +11,7 @@ from pynb.export import alphabet, to_predictor
 from pynb.interop import from_sklearn
 from pynb.models.words import folded
 from tests.export.models import sms
-from tests.support import ALL_TESTS, ROOT, close_to, slow
+from tests.support import ROOT, close_to, slow
 
 TARGETS = ["python", "micropython", "node", "c"]
 TRICKY = "aZ9_ .'#\n\x1c\x85\u0301\u0345ÉéİıẞΣσςΑǅʰ©Ⓜ"
@@ -42,11 +42,12 @@ def telling(texts, **settings):
     return TextNB(alpha=5, **settings).fit(texts, [n % 3 for n in range(len(texts))], weights)
 
 
+@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_any_composed_text(agree):
-    texts = composed_texts(0, 600 if ALL_TESTS else 60)
+    texts = composed_texts(0, 600)
     settings = [{}, {"ngram_range": (1, 2)}, {"analyzer": "char", "ngram_range": (1, 3)}]
-    cases = [(telling(texts, **each), texts + composed_texts(1, len(texts) // 6)) for each in settings]
+    cases = [(telling(texts, **each), texts + composed_texts(1, 100)) for each in settings]
     # A vocabulary with few letters leaves most capitals out of the predictor.
     agree([*cases, (telling(["a é", "z 9", "i _", "a a"]), texts)])
 
