@@ -130,6 +130,8 @@ def test_runs_of_words_and_of_characters_are_counted_as_words():
     odds = [shares(Fraction(3, 5), Fraction(1, 3))]
     assert exact_proba("text", ["x y x y", "y x"], "ab", ["X, y"], ngram_range=(2, 2)) == odds
     assert exact_proba("text", ["xyxy", "yx"], "ab", ["Xy"], ngram_range=(2, 2), analyzer="char") == odds
+    of_words = {"shortest_word": 2, "case_kept": True}  # which characters do not heed
+    assert exact_proba("text", ["xy", "y"], "ab", ["X"], analyzer="char", **of_words) == [shares(3, 2)]
 
 
 def test_mixed_columns_multiply_their_likelihoods():

@@ -26,9 +26,8 @@ def chosen(found: list[Case], suites: tuple[str, ...]) -> list[Case]:
     """Those of the suites. To pass a suite that has no cases would be to pass for nothing."""
     if empty := [suite for suite in suites if suite not in {"all", *(case.suite for case in found)}]:
         raise PynbError(f"this model has no {empty[0]} cases: leave that suite out")
-    return [
-        case for case in found if case.suite in suites or "all" in suites and case.suite in ("core", "edge")
-    ]
+    wanted = {*suites, "core", "edge"} if "all" in suites else suites
+    return [case for case in found if case.suite in wanted]
 
 
 @cache

@@ -13,9 +13,7 @@ from typing import Any
 from .case import Case, Rows
 
 PAIRS, UNEVEN = [0, 0, 1, 1], [0, 0, 1, 1, 1]
-UNDERFLOW = (
-    "probabilities beyond a float's range, as in a product, or in exp before the best log is taken off"
-)
+UNDERFLOW = "probabilities beyond a float's range, as in a product, or in exp of a whole score"
 ABSORBED = "a huge term that swallows the difference between classes"
 OFFSET = "digits lost where values lie far from 0, as with a variance from the sum of squares"
 NO_SPREAD = "division by a variance of 0"
@@ -53,6 +51,7 @@ LINE = column(0, 1, 3, 4)
 MIXED: Rows = [[0, 0], [1, 1e6], [3, 0], [4, 1e6], [5, 5e5]]
 APART: Rows = [[1, 0], [0, 1]]
 SHARED: Rows = [[1, 0, 1], [1, 1, 0], [0, 1, 0], [0, 1, 1], [0, 1, 1]]
+# Its first three rows never have the last column, and always the first: so log 0 meets a factor of 0.
 LACKING: Rows = [[1, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 1, 1], [1, 0, 0], [1, 1, 0]]
 LOPSIDED: Rows = [[1, 0]] * 8 + [[1, 1]]  # with any smoothing, the prior would decide
 CODES = column(0, 1, 1, 2, 2)

@@ -269,11 +269,14 @@ class ExactModel:
 
     def counts(self, message: Any) -> dict[Hashable, int]:
         """How often a message has each run of words, or of characters, in the `ngram_range`."""
-        words = [w for w in self.words(message) if len(w) >= self.conventions.get("shortest-word", 0)]
+        if self.params.get("analyzer") == "char":
+            joint, units = "", self.tokenizer.tokens(message)
+        else:
+            least = self.conventions.get("shortest-word", 0)
+            joint, units = " ", [word for word in self.words(message) if len(word) >= least]
         shortest, longest = self.params.get("ngram_range", (1, 1))
-        joint = "" if self.params.get("analyzer") == "char" else " "
-        sizes = range(shortest, min(longest, len(words)) + 1)
-        return Counter(joint.join(words[i : i + n]) for n in sizes for i in range(len(words) - n + 1))
+        sizes = range(shortest, min(longest, len(units)) + 1)
+        return Counter(joint.join(units[i : i + n]) for n in sizes for i in range(len(units) - n + 1))
 
     def words(self, message: Any) -> list[str]:
         is_folded = "case-kept" not in self.conventions or not isinstance(message, str)
