@@ -350,12 +350,13 @@ def test_two_conventions_are_named_and_allowing_one_is_not_enough():
 
 
 @slow
-def test_a_convention_that_is_dropped_in_one_case_gets_no_empty_cause():
+def test_a_convention_that_is_dropped_in_one_case_gets_no_false_cause():
     if_small = port(
         "gaussian", (SPREAD, "pvariance(column) * len(column) / (len(column) - (len(column) < 30)))")
     )
-    report = report_on(if_small, allow="variance-ddof-1")
-    assert [fault.case.name for fault in report.faults] == ["large classes"] and not causes(report)
+    for factory in (if_small, labels_only(if_small)):
+        report = report_on(factory, allow="variance-ddof-1")
+        assert [fault.case.name for fault in report.faults] == ["large classes"] and not causes(report)
 
 
 @slow

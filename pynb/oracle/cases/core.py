@@ -105,7 +105,8 @@ def generated(model: str) -> dict[Recipe, Case]:
             case = replace(generate(model, recipe), controls=tuple(cases.values())[:1])
             if recipe.twin:
                 twin = replace(recipe.twin(case), name=f"{recipe.name}, cut down")
-                case = replace(case, controls=(twin, *case.controls), proves=True)
+                # The cut moves the boundaries, so labels pass the twin for nothing unless it is aimed anew.
+                case = replace(case, controls=(twin, aimed(twin, twin.query), *case.controls), proves=True)
             cases[recipe] = case
     return cases
 
