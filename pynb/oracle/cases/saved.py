@@ -44,6 +44,13 @@ GAPS = Twist(
 )
 
 
+@lru_cache(maxsize=256)
+def logs_of(part: Counted) -> dict[Any, Any]:
+    """Of each category, word or column of counts, by class."""
+    logs = part.own_logs if isinstance(part, Features) else part.look_up
+    return {feature: logs(feature) for feature in ordered(part.known)}
+
+
 def sketch_of(tables: Tables, params: dict[str, Any]) -> Sketch:
     """A saved model's scoring, to try quirks on. Where it has other parts than these, no quirk will fit."""
     rules: Any = {key: params[key] for key in ("token_pattern", "ngram_range", "analyzer") if key in params}
@@ -54,17 +61,13 @@ def sketch_of(tables: Tables, params: dict[str, Any]) -> Sketch:
         if isinstance(part, Curves):
             columns[part.column] = [Normal(mean, d * d) for mean, d in zip(part.means, part.deviations)]
         elif isinstance(part, Lookup):
-            by_class: Rows = [
-                {key: exp(logs[c]) for key, logs in logs_of(part).items()} for c in model.classes
-            ]
+            by_class: Rows = [{x: exp(logs[c]) for x, logs in logs_of(part).items()} for c in model.classes]
             columns[part.column] = list(map(Die, by_class, map(exp, part.unseen or [0] * len(by_class))))
         elif isinstance(part, Features) and part.column is None:
-            model.kind, cut = (
-                "bernoulli" if part.blank else "multinomial",
-                getattr(part.source, "threshold", 0),
-            )
+            model.kind = "bernoulli" if part.blank else "multinomial"
+            cut = getattr(part.source, "threshold", 0) or 0
             for key, logs in logs_of(part).items():
-                columns[key] = [Coin(exp(x), cut or 0) if part.blank else Word(exp(x)) for x in logs]
+                columns[key] = [Coin(exp(x), cut) if part.blank else Word(exp(x)) for x in logs]
     if len(columns) <= MOST_TERMS or (model.name, model.kind) == ("text", "multinomial"):
         place = {column: j for j, column in enumerate(tables.kinds)}
         model.columns = {place.get(key, key): each for key, each in columns.items()}
@@ -89,12 +92,6 @@ class SavedCase(Case):
     def replies(self) -> list[Reply]:
         rows = named(self.tables, self.query)
         return [Reply(proba, dict(enumerate(proba))) for proba in self.saved.predict_proba(rows)]
-
-
-@lru_cache(maxsize=256)
-def logs_of(part: Counted) -> dict[Any, Any]:
-    logs = part.own_logs if isinstance(part, Features) else part.look_up
-    return {feature: logs(feature) for feature in ordered(part.known)}
 
 
 def named(tables: Tables, rows: Rows) -> Rows:
@@ -154,7 +151,8 @@ def made_up(tables: Tables, twist: Twist, i: int, count: int, random: Random) ->
     """Row i of `count`, drawn from one class."""
     c = i % len(tables.classes)
 
-    def draw(logs: dict[Any, Any], most: int) -> list[Any]:
+    def draw(part: Counted, most: int) -> list[Any]:
+        logs = logs_of(part)
         if twist is EVERY:
             return list(logs)[i % len(logs) :: count][:most]
         top = max(each[c] for each in logs.values())
@@ -170,14 +168,14 @@ def made_up(tables: Tables, twist: Twist, i: int, count: int, random: Random) ->
             step = (part.edges[-1] - part.edges[0]) / 9 or 1
             row[part.column] = random.gauss(random.choice(part.edges), step)
         elif isinstance(part, Lookup) and part.known:
-            (value,) = draw(logs_of(part), 1)
+            (value,) = draw(part, 1)
             new = {str: "unseen", int: 9999}.get(type(value), value)
             row[part.column] = new if twist is NEW_CATEGORIES and random.random() < 0.3 else value
         elif isinstance(part, Features) and not part.source.tokenizer:
-            for key in draw(logs_of(part), len(part.known) // 2 + 1 if part.blank else 8):
+            for key in draw(part, len(part.known) // 2 + 1 if part.blank else 8):
                 row[key] = (part.source.threshold or 0) + 1 if part.blank else row[key] + 1
         elif isinstance(part, Features) and part.known:
-            words = ["zqxj"] * (twist is NEW_WORDS) + draw(logs_of(part), 8)
+            words = ["zqxj"] * (twist is NEW_WORDS) + draw(part, 8)
             styled = (random.choice(STYLES).format(w, w.title(), w.upper()) for w in words)
             row[part.column] = " ".join(styled if twist is STYLED else words)
     if not tables.kinds:
