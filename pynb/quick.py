@@ -219,9 +219,7 @@ def all_packs(table: Lookup | Features, bits: int) -> dict[Key, int]:
     classes, steps = len(table.counts), {}
     zeros = in_lanes(table.weigh([0] * classes), bits)
     for count in set(flattened(set(counts.values()) for counts in table.counts)):
-        steps[count] = [
-            lane - zero for lane, zero in zip(in_lanes(table.weigh([count] * classes), bits), zeros)
-        ]
+        steps[count] = list(map(sub, in_lanes(table.weigh([count] * classes), bits), zeros))
     packs = dict.fromkeys(table.known, sum(zeros))
     for k, counts in enumerate(table.counts):
         for feature, count in counts.items():
