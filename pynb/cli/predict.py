@@ -106,7 +106,7 @@ def reasons(model: Classifier, features: dict[Hashable, Column], row: Any) -> st
 
 
 def as_cell(value: object) -> str:
-    """A cell of CSV that a terminal shows, and a spreadsheet does not run. Joining these is quicker than `csv`.
+    """A cell of CSV that a terminal shows, and a spreadsheet does not run. It is quicker than `csv`.
 
     >>> print(as_cell("=1+1"), as_cell("-1.5"), as_cell('5", or so'))
     '=1+1 -1.5 "5"", or so"
