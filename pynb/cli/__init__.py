@@ -33,7 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     >>> main(["evaluate", "no such file.csv"])
     2
     """
-    gc.set_threshold(20_000)  # A block's rows are gone before the collector would look them over.
+    with suppress(AttributeError):  # PyPy has no threshold.
+        gc.set_threshold(20_000)  # A block's rows are gone before the collector would look them over.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
