@@ -51,10 +51,10 @@ def array_by_class(labels: Any, rows: Any) -> dict[Label, Any]:
 
 
 class Summed:
-    """Stands for a column's cells: their number, their mean, and their sum of squared deviations."""
+    """Stands for a column's cells: their number, mean and squared deviations, and whether all are whole."""
 
-    def __init__(self, weight: float, mean: float, squares: float) -> None:
-        self.weight, self.mean, self.squares = weight, mean, squares
+    def __init__(self, weight: float, mean: float, squares: float, is_whole: bool) -> None:
+        self.weight, self.mean, self.squares, self.is_whole = weight, mean, squares, is_whole
 
 
 def array_columns(rows: Any) -> list[Any]:
@@ -67,14 +67,16 @@ def array_columns(rows: Any) -> list[Any]:
     ones = like(rows, [[1.0]])[0].repeat(size)
     doubtful = ((first == second) | (second == third) | (first == third)).nonzero()[0]
     differing = dict(zip(doubtful.tolist(), (ones @ (gaps[:, doubtful] != 0)).tolist()))
+    maybe = (second == second.round()).nonzero()[0]
+    whole = set(maybe[(rows[:, maybe] == rows[:, maybe].round()).all(0)].tolist())
     shift = ones @ gaps / size
     gaps -= shift
     gaps *= gaps
     columns: list[Any] = []
     for j, (mean, squares) in enumerate(zip((common + shift).tolist(), (ones @ gaps).tolist())):
         differ = differing.get(j, size)
-        is_ordinary = isfinite(mean) and (not differ or (differ > RARE and squares > 1e-280))
-        columns.append(Summed(float(size), mean, squares) if is_ordinary else rows[:, j].tolist())
+        is_ordinary = isfinite(mean) and (not differ or ((differ > RARE or j in whole) and squares > 1e-280))
+        columns.append(Summed(float(size), mean, squares, j in whole) if is_ordinary else rows[:, j].tolist())
     return columns
 
 

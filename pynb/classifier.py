@@ -401,7 +401,7 @@ class Classifier:
         training, scorer, whole = self._fitted(), self._scorer(), Tables()
         whole.classes, whole.start, whole.kinds = self.classes_, list(scorer.start), self._kinds()
         whole.parts = [table for _, table in scorer.placed(training.keys())]
-        whole.named, whole.token_lists = not training.header.width, training.header.token_lists
+        whole.named, whole.token_lists = not training.header.width, training.header.token_lists > 0
         return whole
 
 

@@ -32,7 +32,7 @@ def training_data(training: Training) -> dict[str, Any]:
 
 
 def header_data(header: Header) -> dict[str, Any]:
-    data: dict[str, Any] = {name: True for name in ("fixed", "token_lists") if getattr(header, name)}
+    data = {name: getattr(header, name) for name in ("fixed", "token_lists") if getattr(header, name)}
     if header.width:
         return dict(data, width=header.width)
     names = sorted(header.ranks, key=header.ranks.__getitem__)
@@ -43,8 +43,8 @@ def header_data(header: Header) -> dict[str, Any]:
 
 def read_header(header: Header, data: Any, widest: int) -> None:
     data = read_object(data)
-    for name in "fixed", "token_lists":
-        setattr(header, name, bool(one_of(name, data.pop(name, False), (False, True))))
+    header.fixed = bool(one_of("fixed", data.pop("fixed", False), (False, True)))
+    header.token_lists = read_number(data.pop("token_lists", 0))
     if "width" in data:
         require(type(fields(data, "width")[0]) is int, "expected a number of columns", data)
         header.width = read_number(data["width"], 1, widest)

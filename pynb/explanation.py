@@ -85,7 +85,8 @@ class Explanation:
         P(walk) = 0.5 / 0.611111 = 0.818182
         """
         rows = [self._prior] + self._lines
-        totals, lines = summed(rows), []
+        totals, skipped = summed(rows), list(map(feature_name, self.skipped))
+        lines = [one_line("Left out", skipped)] if skipped else []
         sizes = [abs(x) for logs in [totals] + [row[1] for row in rows] for x in logs if x > -inf]
         in_logs = self._is_weighted or max(sizes) > 690
         form = "log({})" if in_logs and not self._is_weighted else "{}"

@@ -29,7 +29,7 @@ class Header:
         self.settled = 0  # Ranks below this are in a settled order.
         self.mentions: Counts = {}  # the weight of the rows that had each name, if only for a gap or a 0
         self.fixed = False  # whether pruning has closed it to new names
-        self.token_lists = False  # whether a message ever came as a list of several tokens
+        self.token_lists: float = 0  # the weight of the messages that came as lists of tokens
         self.order: Sequence[Key] | None = None  # worked out by `in_order`
         self.list_width = 0  # of a list that needs no matching; also worked out by `in_order`
 
@@ -112,8 +112,10 @@ class Header:
             elif not (is_rising or was_settled):
                 self.change("settled", CONTRADICTED, journal)
 
-    def release(self, mentions: Counts, journal: Journal) -> None:
+    def release(self, mentions: Counts, token_lists: float, journal: Journal) -> None:
         """The inverse of `meet`, but for dropping the names that no row has any more."""
+        lists = min(token_lists, self.token_lists)
+        journal.assign(self, "token_lists", less(self.token_lists, lists, "column", None))
         for name, weight in mentions.items():
             before = self.mentions.get(name)
             if before:
@@ -139,7 +141,7 @@ class Header:
             self.change("settled", CONTRADICTED, journal)
         if other.fixed:
             self.drop([name for name in self.ranks if name not in other.known], journal)
-        self.fixed, self.token_lists = self.fixed or other.fixed, self.token_lists or other.token_lists
+        self.fixed, self.token_lists = self.fixed or other.fixed, self.token_lists + other.token_lists
 
 
 def wrong_width(width: int, names: Sequence[Key]) -> PynbError:

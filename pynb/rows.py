@@ -54,6 +54,11 @@ class Block:
             return tally_lists(self.dicts, self.weights)
         return dict.fromkeys(self.names, sum(self.weights) if self.weights else len(self.rows))
 
+    def token_lists(self) -> float:
+        """The weight of the messages that are lists of tokens."""
+        weights = zip(self.rows, self.weights or [1] * len(self.rows)) if list in map(type, self.rows) else ()
+        return sum([weight for row, weight in weights if row and type(row) is list])
+
     def convert(self, function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
         """The function of each row's item. A refusal names the row."""
         done: list[Any] = []
@@ -249,13 +254,10 @@ class MessageReader(Reader):
             from .containers import as_message
 
             rows = block.rows = block.convert(as_message, block.rows)
-            if not (self.header.token_lists or (not self.is_query and has_token_lists(rows))):
+            has_longer = not self.is_query and any([type(row) is list and len(row) > 1 for row in rows])
+            if not (self.header.token_lists or has_longer):
                 block.rows = [row[0] if type(row) is list and len(row) == 1 else row for row in rows]
         return [block]
-
-
-def has_token_lists(messages: list[Row]) -> bool:
-    return list in map(type, messages) and any([type(row) is list and len(row) > 1 for row in messages])
 
 
 def taken(name: str, values: Iterator[Any], numbers: Sequence[int]) -> list[Any]:

@@ -8,15 +8,12 @@ from .cells import amount, as_list, is_missing, less, one_of, plain
 from .errors import PynbError, in_row, never_learned, only_rounding, shown
 from .header import DICTS_KEEP_ORDER, Header
 from .journal import Journal
-from .rows import WHOLE, Block, Reader, TableReader, by_class, columns_of, has_token_lists
+from .rows import WHOLE, Block, Reader, TableReader, by_class, columns_of
 from .scorer import Scorer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .column import Column
     from .hints import Any, Callable, Collection, Iterable, Key, Label, Row, Sequence, Settings
-
-    Kind = Callable[[Key, Settings, Header], Column]
 
 
 class Training:
@@ -25,7 +22,7 @@ class Training:
     takes_arrays = False  # whether its columns let a NumPy array do its own arithmetic
     uses_prior = True
 
-    def __init__(self, settings: Settings, kind: Kind, reader: type[Reader] = TableReader) -> None:
+    def __init__(self, settings: Settings, kind: Any, reader: type[Reader] = TableReader) -> None:
         self.settings, self.kind, self.reader = settings, kind, reader
         self.given_priors = settings.get("priors", settings.get("class_prior"))
         self.learns_priors = settings.get("fit_prior", True)
@@ -72,8 +69,8 @@ class Training:
                 header.meet(mentions if block.dicts else block.names, mentions, earlier, journal)
                 layouts = map(tuple, block.dicts) if block.dicts and DICTS_KEEP_ORDER else [block.names]
                 header.note_order(layouts, was_settled, journal)
-            if not self.reader.has_header and has_token_lists(block.rows):
-                journal.assign(header, "token_lists", True)
+            elif not self.reader.has_header:
+                journal.assign(header, "token_lists", header.token_lists + block.token_lists())
             journal.assign(self, "lightest", min(self.lightest, min(block.weights or [1])))
             self.take(block, self.learn_class, journal)
 
@@ -156,7 +153,7 @@ class Training:
         touched: set[Key] = set()
         for block in blocks:
             mentions = {} if header.width else block.mentions()
-            header.release(mentions, journal)
+            header.release(mentions, 0 if self.reader.has_header else block.token_lists(), journal)
             self.take(block, self.forget_class, journal)
             touched.update(block.keys, mentions)
         for label, total in before.items():

@@ -32,9 +32,10 @@ def from_older(data: dict[str, Any], training: Any) -> dict[str, Any]:
         if column["kind"] == "text":
             column.update(word_rules=fields(state.get("text", state), "word_rules")[0], fixed=is_pruned)
             tokenizer = training.column_of_kind(key, "text").source.tokenizer
-            if is_first and key is None and has_given_tokens(column["by_class"], tokenizer):
-                header["token_lists"] = True
-            if not header.get("token_lists"):
+            is_given = is_first and key is None and has_given_tokens(column["by_class"], tokenizer)
+            if is_given or header.get("token_lists"):
+                header["token_lists"] = sum(weights)  # How many messages were lists is unknown.
+            else:
                 column["by_class"] = [bag and refolded(bag, tokenizer) for bag in column["by_class"]]
     labels = [{"label": label, "weight": weight} for label, weight, _ in classes]
     state = {"lightest": min(weights) if sum(weights) >= 2**53 else 1}

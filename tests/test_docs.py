@@ -31,7 +31,7 @@ def test_sessions_print_what_they_show(page):
     assert result.attempted and not result.failed
 
 
-# The oracle's adapters wait on standard input, so its own tests run them.
+# The oracle's page needs the reader's own class, so the checker's tests run it.
 @pages(lambda page: blocks(page, "python") and page.name != "oracle.md")
 def test_scripts_pass_their_own_assertions(page):
     script = "\n".join(blocks(page, "python"))

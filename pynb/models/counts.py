@@ -60,19 +60,19 @@ class Amounts:
         return list(compress(features, values)), None if self.once else list(filter(None, values))
 
     def count(self, rows: Any, weights: Any) -> Counts:
-        """The weighted count of each feature in all the rows."""
+        """The weighted count of each feature in all the rows. Integers stay integers, and so exact."""
         amounts = None if type(rows) is list else self.array_amounts(rows)
         if amounts is not None:
             sums = amounts.sum(0, dtype="f8").tolist()
         elif type(rows) is list and type(rows[0]) is not dict and len(rows) > 9 and not weights:
             columns = zip(self.header.in_order(), columns_of(self.header.in_order(), rows))
-            sums = [float(sum(self.amounts(repeat(key), cells))) for key, cells in columns]
+            sums = [sum(self.amounts(repeat(key), cells)) for key, cells in columns]
         else:
             totals: Counts = {}
             for row, weight in zip(rows if type(rows) is list else rows.tolist(), weights or [1] * len(rows)):
                 features, counts = self.read(row)
                 for feature, count in zip(features, counts or [1] * len(features)):
-                    totals[feature] = totals.get(feature, 0.0) + count * weight
+                    totals[feature] = totals.get(feature, 0) + count * weight
             return totals
         return {key: total for key, total in zip(self.header.in_order(), sums) if total}
 

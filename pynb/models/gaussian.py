@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 TRACE = 5e-324  # The least float above 0. It marks values that differ by too little to square.
 PRECISE = 1e-300  # Below this, floats lose digits.
+BITS, PARTS = 2**53, 1024  # where a fingerprint's codes for bits begin, and its parts in a weight of 1
 FEW = 24  # values, which are quick to go through one by one
 
 
@@ -57,7 +58,11 @@ def long_moments(values: Sequence[Any]) -> Moments | None:
     offset = abs(mean) * sqrt(count)  # Against the distance, it magnifies the sum's rounding.
     if not 1e-140 + 1e-7 * offset < distance < LARGEST_VALUE - abs(mean):
         return None
-    return float(count), fsum(values) / count if offset > 100 * distance else mean, distance**2, None, None
+    mean, squares = fsum(values) / count if offset > 100 * distance else mean, distance * distance
+    is_whole = not (values[0] % 1 or values[1] % 1 or values[2] % 1) and list(values) == list(
+        map(int, values)
+    )
+    return float(count), mean, squares, None, whole_fingerprint(count, mean, squares) if is_whole else None
 
 
 def combined(first: Moments, second: Moments) -> Moments:
@@ -92,12 +97,21 @@ def overall(classes: Iterable[Moments]) -> Moments:
 
 
 def fingerprint_of(weighted: Iterable[tuple[float, float]]) -> Fingerprint:
-    """The exact sums of 1, b and b², where b is a value's 64 bits read as a whole number."""
+    """The exact sums of 1, b and b². A whole number's b is itself, and any other's comes from its bits."""
     count = total = squares = 0
-    for value, weight in weighted:
-        bits, copies = int.from_bytes(pack("<d", value + 0.0), "little"), ceil(1024 * weight)
-        count, total, squares = count + copies, total + copies * bits, squares + copies * bits * bits
+    for x, weight in weighted:
+        b = int(x) if abs(x) < BITS and not x % 1 else BITS + int.from_bytes(pack("<d", x), "little")
+        copies = ceil(PARTS * weight)
+        count, total, squares = count + copies, total + copies * b, squares + copies * b * b
     return count, total, squares
+
+
+def whole_fingerprint(count: float, mean: float, squares: float) -> Fingerprint | None:
+    """That of whole numbers shows in their moments, unless those are too large."""
+    sums = count, count * mean, squares + count * mean * mean
+    return (
+        (PARTS * round(sums[0]), PARTS * round(sums[1]), PARTS * round(sums[2])) if sums[2] < 1e13 else None
+    )
 
 
 class Gaussian(Column):
@@ -108,16 +122,17 @@ class Gaussian(Column):
     combine = staticmethod(combined)
 
     def summary(self, cells: Any, weights: Any, fingerprinted: object = False) -> Moments | None:
-        """A fingerprint takes time, so many values get one only if they repeat, or if it is asked for."""
+        """A fingerprint takes time, so many values get one only if they are whole or repeat, or if asked."""
         if hasattr(cells, "squares"):  # An array has done its own arithmetic.
+            found = cells.weight, cells.mean, cells.squares
             fingerprint = None if cells.squares else fingerprint_of([(cells.mean, cells.weight)])
-            return cells.weight, cells.mean, cells.squares, None, fingerprint
+            return found + (None, fingerprint or (whole_fingerprint(*found) if cells.is_whole else None))
         try:
             fingerprinted = fingerprinted or len(cells) < FEW or len(set(cells[:10])) <= 3
         except TypeError:  # Some cell is no number, and is refused below.
             fingerprinted = True
-        quick = not (weights or fingerprinted) and long_moments(cells)
-        if quick:
+        quick = not weights and len(cells) >= FEW and long_moments(cells)
+        if quick and (quick[4] or not fingerprinted):
             return quick
         if not isfinite(plain_sum(cells)):
             cells, weights = without_gaps(as_numbers(self.key, cells), weights)

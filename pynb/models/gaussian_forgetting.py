@@ -6,7 +6,7 @@ refused. The slack is a bound on the error of their sum, and a bound on the erro
 that holds while the mean is at an anchor. Wherever the mean moves, an error e in the sum adds 2·e·distance.
 
 Nor can rounded squares tell a spread too small to see from none at all. The *fingerprint* can: it holds
-exact sums n, Σb and Σb² of the values' bits, and n·Σb² = (Σb)² only if all the values are equal.
+exact sums n, Σb and Σb² of an integer b for each value, and n·Σb² = (Σb)² only if all values are equal.
 """
 
 from __future__ import annotations
@@ -103,6 +103,7 @@ def separated(column: Key, total: Moments, part: Moments, unweighted: bool, othe
 def only_value(fingerprint: Fingerprint | None) -> float | None:
     """The value that all rows have, if the fingerprint proves that there is one."""
     count, total, squares = fingerprint or (0, 0, 0)
-    if count > 0 and count * squares == total * total and 0 <= total // count < 2**64:
-        return unpack("<d", (total // count).to_bytes(8, "little"))[0]  # type: ignore[no-any-return]
-    return None
+    if not (count > 0 and count * squares == total * total and total // count < 2**53 + 2**64):
+        return None
+    b = total // count
+    return float(b) if b < 2**53 else unpack("<d", (b - 2**53).to_bytes(8, "little"))[0]

@@ -81,7 +81,7 @@ def measures_time(value: Any) -> bool:
     """A duration, or a moment within a day. As a category it would hardly ever come again. A date may."""
     if is_numpy_time(value):
         return bool(value.dtype.kind == "m" or value != value.astype("M8[D]"))
-    clock = [getattr(value, unit, 0) for unit in ("hour", "minute", "second")]
+    clock = [getattr(value, unit, 0) for unit in ("hour", "minute", "second", "microsecond")]
     return hasattr(value, "total_seconds") or any(clock)
 
 

@@ -11,7 +11,7 @@ from math import fsum, log
 
 from ..cells import amount, less, one_of, ordered
 from ..column import Column
-from ..errors import never_learned, shown
+from ..errors import PynbError, never_learned, only_rounding, shown
 from ..probability import log_ratio
 from ..saved import LEEWAY, fields, read_counts, read_key, read_list, read_number
 
@@ -43,7 +43,10 @@ def add_counts(total: Counts, part: Counts, journal: Journal) -> None:
 
 def subtract_counts(total: Counts, part: Counts, what: str, journal: Journal) -> None:
     for key, count in part.items():
-        journal.put(total, key, less(total.get(key, 0), count, what, key) or None)
+        left = less(total.get(key, 0), count, what, key)
+        if type(left) is float and count > max(left, 1e9):  # So large a sum has rounded its fractions away.
+            raise only_rounding(what, key)
+        journal.put(total, key, left or None)
 
 
 class Smoothing:
@@ -115,8 +118,9 @@ class Tally(Column):
                 raise never_learned(what, feature)
         if not bag["total"]:
             journal.put(self.statistics, label, None)
+        holders = [bag] + list(self.statistics.values())
         for feature in part["counts"] if not self.fixed else ():
-            if not any(feature in each["counts"] for each in self.statistics.values()):
+            if not any(feature in each["counts"] for each in holders):
                 journal.put(self.known, feature, None)
 
     def subtract_from(self, bag: Bag, part: Bag, what: str, left: float, journal: Journal) -> None:
@@ -130,8 +134,14 @@ class Tally(Column):
         self.known, self.fixed = dict.fromkeys(kept, True), True
 
     def merge(self, other: Tally, journal: Journal) -> None:
-        if other.fixed:  # Counts from one model alone would pass for strong evidence.
-            self.fix(within(other.known, self.known) if self.fixed else other.known)
+        # A word's counts from one model alone would pass for strong evidence.
+        if other.fixed:
+            shared = within(other.known, self.known) if self.fixed else other.known
+            if self.fixed and len(shared) < min(len(self.known), len(other.known)):
+                raise PynbError(
+                    "cannot merge models that were pruned to other features; merge, and then prune"
+                )
+            self.fix(shared)
         elif not self.fixed:
             self.meet(list(other.known), journal)
         super().merge(other, journal)

@@ -54,8 +54,7 @@ class Words:
 
 
 def text_column(key: Key, settings: Settings, header: Header) -> Multinomial:
-    kind = one_of("kind", settings.get("kind", "multinomial"), sorted(TEXT_KINDS))
-    return TEXT_KINDS[kind](key, settings, header, Words(key, settings, once=kind == "bernoulli"))
+    return Multinomial(key, settings, header, Words(key, settings, once=False))
 
 
 class TextTraining(Training):
@@ -64,7 +63,11 @@ class TextTraining(Training):
         if settings["class_prior"] is not None and not self.uses_prior:
             raise PynbError("kind='complement' uses no prior, so class_prior must be None")
         whole_number("min_count", settings["min_count"])
-        super().__init__(settings, text_column, MessageReader)
+        kind = one_of("kind", settings["kind"], sorted(TEXT_KINDS))
+        super().__init__(settings, TEXT_KINDS[kind], MessageReader)
+
+    def new_column(self, key: Key) -> Any:
+        return self.kind(key, self.settings, self.header, Words(key, self.settings, self.kind is Bernoulli))
 
     def check(self) -> None:
         pattern = self.settings["token_pattern"]

@@ -179,6 +179,29 @@ def test_where_floats_are_too_short_the_message_says_so(monkeypatch):
         GaussianNB().fit([[1], [2], [3]], [0] * 3).forget([[3]], [0])
 
 
+@pytest.mark.parametrize("form", ["lists", "array"])
+def test_whole_numbers_can_be_forgotten_down_to_one_value(form):
+    X = [[x, i] for i, x in enumerate(list(range(-20, 40)) + [3] * 200)]
+    model = GaussianNB().fit(X if form == "lists" else pytest.importorskip("numpy").array(X), [0] * 260)
+    model.forget(X[:30], [0] * 30)
+    for row in X[30:60]:
+        model.forget([row], [0])
+    assert (model.theta_[0][0], model.var_[0][0]) == (3, 0)
+
+
+def test_a_huge_count_takes_no_fraction_with_it():
+    with pytest.raises(PynbError, match="only rounding"):
+        MultinomialNB().fit([[1.7e15, 1], [2.1, 1]], [0, 0]).forget([[1.7e15, 1]], [0])
+    exact = MultinomialNB().fit([[10**15, 1], [2, 1]], [0, 0]).forget([[10**15, 1]], [0])
+    assert exact.feature_count_ == [[2, 1]]
+
+
+def test_forgetting_its_only_token_list_leaves_a_model_of_texts():
+    model = TextNB().fit(["win cash", "see you"], [0, 1])
+    before = pynb.dumps(model)
+    assert pynb.dumps(model.partial_fit([["x", "y"]], [0]).forget([["x", "y"]], [0])) == before
+
+
 def test_a_light_row_is_not_taken_for_rounding():
     model = TextNB().fit(["a", "b", "c"], [0, 0, 1], [1, 1e-20, 1])
     with pytest.raises(PynbError, match="only rounding"):

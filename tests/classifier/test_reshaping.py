@@ -94,10 +94,12 @@ def test_a_word_of_a_fixed_vocabulary_outlives_its_counts(kind):
     assert pynb.dumps(emptied.partial_fit(MESSAGES[:2], LABELS[:2])) == pynb.dumps(small)
 
 
-def test_two_pruned_models_merge_on_the_words_that_both_kept():
-    first = TextNB().fit(["a a a b b z", "c c c z"], [0, 1]).pruned(3)
-    second = TextNB().fit(["a a a d d z", "c c c z"], [0, 1]).pruned(3)
+def test_two_pruned_models_merge_only_if_one_has_all_the_words_of_the_other():
+    model = TextNB().fit(["a a a b b z", "c c c z"], [0, 1])
+    first, second = model.pruned(3), model.pruned(2)
     assert first.merge(second).feature_count_ == second.merge(first).feature_count_ == [[6, 0], [0, 6]]
+    with pytest.raises(PynbError, match="merge, and then prune"):
+        first.merge(TextNB().fit(["a a a d d z", "c c c z"], [0, 1]).pruned(3))
 
 
 @pytest.mark.parametrize("model", [ComplementNB(norm=True), MultinomialNB(alpha=0)])
