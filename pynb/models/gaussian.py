@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 TRACE = 5e-324  # The least float above 0. It marks values that differ by too little to square.
 PRECISE = 1e-300  # Below this, floats lose digits.
+BITS, PARTS = 2**53, 1024  # where a fingerprint's codes for bits begin, and its parts in a weight of 1
 FEW = 24  # values, which are quick to go through one by one
 
 
@@ -57,7 +58,11 @@ def long_moments(values: Sequence[Any]) -> Moments | None:
     offset = abs(mean) * sqrt(count)  # Against the distance, it magnifies the sum's rounding.
     if not 1e-140 + 1e-7 * offset < distance < LARGEST_VALUE - abs(mean):
         return None
-    return float(count), fsum(values) / count if offset > 100 * distance else mean, distance**2, None, None
+    mean, squares = fsum(values) / count if offset > 100 * distance else mean, distance * distance
+    is_whole = not (values[0] % 1 or values[1] % 1 or values[2] % 1) and list(values) == list(
+        map(int, values)
+    )
+    return float(count), mean, squares, None, whole_fingerprint(count, mean, squares) if is_whole else None
 
 
 def combined(first: Moments, second: Moments) -> Moments:
@@ -92,12 +97,21 @@ def overall(classes: Iterable[Moments]) -> Moments:
 
 
 def fingerprint_of(weighted: Iterable[tuple[float, float]]) -> Fingerprint:
-    """The exact sums of 1, b and b², where b is a value's 64 bits read as a whole number."""
+    """The exact sums of 1, b and b². A whole number's b is itself, and any other's comes from its bits."""
     count = total = squares = 0
-    for value, weight in weighted:
-        bits, copies = int.from_bytes(pack("<d", value + 0.0), "little"), ceil(1024 * weight)
-        count, total, squares = count + copies, total + copies * bits, squares + copies * bits * bits
+    for x, weight in weighted:
+        b = int(x) if abs(x) < BITS and not x % 1 else BITS + int.from_bytes(pack("<d", x), "little")
+        copies = ceil(PARTS * weight)
+        count, total, squares = count + copies, total + copies * b, squares + copies * b * b
     return count, total, squares
+
+
+def whole_fingerprint(count: float, mean: float, squares: float) -> Fingerprint | None:
+    """That of whole numbers shows in their moments, unless those are too large."""
+    sums = count, count * mean, squares + count * mean * mean
+    return (
+        (PARTS * round(sums[0]), PARTS * round(sums[1]), PARTS * round(sums[2])) if sums[2] < 1e13 else None
+    )
 
 
 class Gaussian(Column):
@@ -108,16 +122,17 @@ class Gaussian(Column):
     combine = staticmethod(combined)
 
     def summary(self, cells: Any, weights: Any, fingerprinted: object = False) -> Moments | None:
-        """A fingerprint takes time, so many values get one only if they repeat, or if it is asked for."""
+        """A fingerprint takes time, so many values get one only if they are whole or repeat, or if asked."""
         if hasattr(cells, "squares"):  # An array has done its own arithmetic.
+            found = cells.weight, cells.mean, cells.squares
             fingerprint = None if cells.squares else fingerprint_of([(cells.mean, cells.weight)])
-            return cells.weight, cells.mean, cells.squares, None, fingerprint
+            return found + (None, fingerprint or (whole_fingerprint(*found) if cells.is_whole else None))
         try:
             fingerprinted = fingerprinted or len(cells) < FEW or len(set(cells[:10])) <= 3
         except TypeError:  # Some cell is no number, and is refused below.
             fingerprinted = True
-        quick = not (weights or fingerprinted) and long_moments(cells)
-        if quick:
+        quick = not weights and len(cells) >= FEW and long_moments(cells)
+        if quick and (quick[4] or not fingerprinted):
             return quick
         if not isfinite(plain_sum(cells)):
             cells, weights = without_gaps(as_numbers(self.key, cells), weights)
@@ -148,9 +163,8 @@ class Gaussian(Column):
             total = weight + 1, mean + step, squares + weight * gap * step, None, None
         else:  # A fraction about a deviation from the mean of many shows that the column really varies.
             varies = weight >= FEW and cell % 1 and squares / 4 < gap * gap * weight < squares
-            total = combined(
-                total, (1.0, cell + 0.0, 0.0, None, None if varies else fingerprint_of([(cell, 1)]))
-            )
+            fingerprint = None if varies else fingerprint_of([(cell, 1)])
+            total = combined(total, (1.0, cell + 0.0, 0.0, None, fingerprint))
         journal.put(self.statistics, label, total)
         return True
 
@@ -175,14 +189,11 @@ class Gaussian(Column):
         self.is_plain = self.smoothing is None and len(spreads) == len(classes)
         if len(spreads) < len(classes):
             column = total_weight, _, total_squares, _, _ = overall(filter(None, by_class))
-            by_class = [
-                each or column for each in by_class if total_weight
-            ]  # With no value, a class takes these.
+            # A class with no value here takes the column's moments.
+            by_class = [each or column for each in by_class if total_weight]
             within = fsum(spreads)
         if not self.smoothing and 0 < min(spreads or [total_squares]) < PRECISE:
-            raise PynbError(
-                f"column {shown(self.key)}: its values differ by too little to square; scale it up"
-            )
+            raise PynbError(f"column {shown(self.key)}: its values differ by too little; scale it up")
         for weight, mean, squares, _, _ in by_class:
             squares += (self.smoothing or 0) * weight
             if not squares and self.smoothing is not None:
@@ -193,9 +204,8 @@ class Gaussian(Column):
                 squares, weight = within, total_weight * (weight + 1)
             elif not squares:  # No spread in any class: the column tells them apart perfectly.
                 squares, weight = 1e-9 * total_squares, total_weight
-            curves.append(
-                (mean, squares / weight, sqrt(squares) / sqrt(weight))
-            )  # It may underflow; they do not.
+            # Root by root, the deviation is right even where the variance underflows.
+            curves.append((mean, squares / weight, sqrt(squares) / sqrt(weight)))
         return curves
 
     def tables(self, classes: list[Label]) -> list[Table]:
@@ -222,13 +232,8 @@ class Gaussian(Column):
         sums: Any = tuple(read_list(data.get("fingerprint", []), lambda x: read_number(x, -1e300)))
         require(not slack or (len(slack) == 3 and min(slack[:2]) >= 0), "expected a slack", slack)
         require(not sums or list(map(type, sums)) == [int] * 3, "expected a fingerprint", sums)
-        return (
-            own,
-            mean,
-            squares,
-            slack or None,
-            sums or (None if squares or slack else fingerprint_of([(mean, own)])),
-        )
+        sums = sums or (None if squares or slack else fingerprint_of([(mean, own)]))
+        return own, mean, squares, slack or None, sums
 
 
 class GaussianTraining(Training):
@@ -239,11 +244,9 @@ class GaussianTraining(Training):
         if share is not None:  # scikit-learn's rule: a share of the largest variance of any column.
             columns = self.columns.values()
             totals = [overall(filter(None, map(column.statistics.get, self.classes))) for column in columns]
-            smoothing = share * max(
-                [squares / weight for weight, _, squares, _, _ in totals if weight] or [0]
-            )
+            largest = max([squares / weight for weight, _, squares, _, _ in totals if weight] or [0])
             for column in columns:
-                column.smoothing = smoothing
+                column.smoothing = share * largest
 
 
 class WithCurves(Classifier):

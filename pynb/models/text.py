@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..header import Header
     from ..hints import Analyzer, Any, Counts, GivenPriors, Key, Sequence, Settings, TextKind, Weights
 
+TOKENIZING = ("token_pattern", "ngram_range", "analyzer")
 TEXT_KINDS = {"multinomial": Multinomial, "bernoulli": Bernoulli, "complement": Complement}
 
 
@@ -25,9 +26,7 @@ class Words:
     kind, feature = "text", "word"
 
     def __init__(self, key: Key, settings: Settings, once: bool) -> None:
-        options = {
-            name: settings[name] for name in ("token_pattern", "ngram_range", "analyzer") if name in settings
-        }
+        options = {name: value for name, value in settings.items() if name in TOKENIZING}
         self.key, self.tokenizer, self.once = key, Tokenizer(**options), once
 
     def message(self, cell: Any) -> Any:
@@ -55,8 +54,7 @@ class Words:
 
 
 def text_column(key: Key, settings: Settings, header: Header) -> Multinomial:
-    kind = one_of("kind", settings.get("kind", "multinomial"), sorted(TEXT_KINDS))
-    return TEXT_KINDS[kind](key, settings, header, Words(key, settings, once=kind == "bernoulli"))
+    return Multinomial(key, settings, header, Words(key, settings, once=False))
 
 
 class TextTraining(Training):
@@ -65,14 +63,17 @@ class TextTraining(Training):
         if settings["class_prior"] is not None and not self.uses_prior:
             raise PynbError("kind='complement' uses no prior, so class_prior must be None")
         whole_number("min_count", settings["min_count"])
-        super().__init__(settings, text_column, MessageReader)
+        kind = one_of("kind", settings["kind"], sorted(TEXT_KINDS))
+        super().__init__(settings, TEXT_KINDS[kind], MessageReader)
+
+    def new_column(self, key: Key) -> Any:
+        return self.kind(key, self.settings, self.header, Words(key, self.settings, self.kind is Bernoulli))
 
     def check(self) -> None:
         pattern = self.settings["token_pattern"]
         if pattern is not None and not self.column(None).known:
-            raise PynbError(
-                f"token_pattern {shown(pattern)} found no word; it is matched to lower-cased text"
-            )
+            advice = "it is matched to lower-cased text"
+            raise PynbError(f"token_pattern {shown(pattern)} found no word; {advice}")
 
 
 class TextNB(WithCounts):

@@ -74,7 +74,7 @@ def test_the_exported_predictors_pass(tmp_path, target):
     for model, chosen, results in zip(models, suites, map(iter, RUNNERS[target](rows, tmp_path))):
         answers = {}
         for case in chosen:
-            places, proba = zip(*(next(results) for _ in case.query))
+            places, proba = zip(*(next(results)[:2] for _ in case.query))
             answers[case] = {"proba": list(proba), "predict": [model.classes_[i] for i in places]}
         report = Examiner(answers.__getitem__, precision=precision).examine("", chosen)
         assert report.ok and report.passed >= 4, f"{model}: {report}"
