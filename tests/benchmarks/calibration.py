@@ -10,7 +10,7 @@ import sys
 import time
 import timeit
 import warnings
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 import numpy as np
@@ -108,12 +108,16 @@ def cross_validated(model, X, y):
     return {"accuracy": right.mean(), "log loss": loss, "calibration error": np.abs(gaps).sum() / len(y)}
 
 
+def read(file):
+    name, table = file.name[: -len(".csv.gz")], pd.read_csv(file, keep_default_na=False, na_values=[""])
+    X = table.iloc[:, 0].fillna("") if name.startswith("text-") else table.iloc[:, :-1]
+    return name, X, table.iloc[:, -1].to_numpy(str)
+
+
 def quality(files):
     results = []
-    for file in files:
-        name, table = file.name[: -len(".csv.gz")], pd.read_csv(file, keep_default_na=False, na_values=[""])
-        is_text, y = name.startswith("text-"), table.iloc[:, -1].to_numpy(str)
-        X = table.iloc[:, 0].fillna("") if is_text else table.iloc[:, :-1]
+    for name, X, y in map(read, files):
+        is_text = name.startswith("text-")
         models = {"shares": DummyClassifier(), **(text_models() if is_text else table_models(X))}
         models["CalibratedNB"] = CalibratedNB()
         scores = {key: cross_validated(model, X, y) for key, model in models.items()}
@@ -122,7 +126,8 @@ def quality(files):
             worse = score["log loss"] > scores["shares"]["log loss"]
             results.append(dict(score, text=is_text, set=name, model=key, ratio=ratio, worse=worse))
     results = pd.DataFrame(results)
-    print(results.pivot(index="set", columns="model", values="log loss").round(3).to_string(), "\n")
+    for figure in "log loss", "accuracy":
+        print(results.pivot(index="set", columns="model", values=figure).round(3).to_string(), "\n")
     summary = results.groupby(["text", "model"]).agg(
         sets=("set", "count"),
         accuracy=("accuracy", "mean"),
@@ -131,6 +136,61 @@ def quality(files):
         worse_than_shares=("worse", "sum"),
     )
     print(summary.round(4).to_string(), "\n")
+
+
+def in_steps(X, y, step):
+    model = CalibratedNB().fit(X[:20], y[:20])
+    for start in range(20, len(y), step):
+        model.partial_fit(X[start : start + step], y[start : start + step])
+    return model
+
+
+def sorted_in_steps(X, y):
+    order = np.argsort(y, kind="stable")
+    return in_steps([X[i] for i in order], [y[i] for i in order], 100)
+
+
+def with_mistakes(X, y, in_the_fit):
+    """A quarter of the rows are learned with the next class's label, and put right."""
+    classes, cut = sorted(set(y)), len(y) // 4
+    wrong = [classes[classes.index(label) - 1] for label in y[:cut]]
+    if in_the_fit:
+        model = CalibratedNB().fit(X, wrong + y[cut:])
+    else:
+        model = CalibratedNB().fit(X[cut:], y[cut:]).partial_fit(X[:cut], wrong)
+    return model.forget(X[:cut], wrong).partial_fit(X[:cut], y[:cut])
+
+
+ROUTES = {
+    "by 500": partial(in_steps, step=500),
+    "by 100": partial(in_steps, step=100),
+    "singly": partial(in_steps, step=1),
+    "merged": lambda X, y: reduce(
+        CalibratedNB.merge, [CalibratedNB().fit(X[i::4], y[i::4]) for i in range(4)]
+    ),
+    "wrong update": partial(with_mistakes, in_the_fit=False),
+    "wrong fit": partial(with_mistakes, in_the_fit=True),
+    "sorted": sorted_in_steps,
+}
+
+
+def routes(files):
+    """The log loss of each route to two thirds of the rows, or 1,000, over that of one fit."""
+
+    def loss(model, X, y):
+        answers = [dict(zip(model.classes_, logs)) for logs in model.predict_log_proba(X)]
+        return -np.mean([logs[label] for logs, label in zip(answers, y) if label in logs])
+
+    ratios = {}
+    for name, X, y in map(read, files):
+        order, size = np.random.default_rng(0).permutation(len(y)), min(2 * len(y) // 3, 1000)
+        X, y = X.iloc[order].to_numpy(object).tolist(), y[order].tolist()
+        learned, tests = (X[:size], y[:size]), (X[size:], y[size:])
+        one_fit = loss(CalibratedNB().fit(*learned), *tests)
+        ratios[name] = {key: loss(route(*learned), *tests) / one_fit for key, route in ROUTES.items()}
+    ratios = pd.DataFrame(ratios).T
+    ratios.loc["geometric mean"] = np.exp(np.log(ratios).mean())
+    print(ratios.round(2).to_string(), "\n")
 
 
 def race(name, peer, ours, turns=9):
@@ -155,6 +215,11 @@ def speed(size, width, classes):
         *[lambda m=m: [m.predict_proba([row]) for row in X[:100]] for m in (peer, ours)],
         3,
     )
+    start = time.process_time()
+    for row, label in zip(X[:100], y):
+        ours.predict_proba([row])
+        ours.partial_fit([row], [label])
+    print(f"{'  a step of predicting and learning':61}{(time.process_time() - start) * 10:10.2f} ms")
 
 
 if __name__ == "__main__":
@@ -162,6 +227,7 @@ if __name__ == "__main__":
     found = sorted(Path(sys.argv[1] if sys.argv[1:] else DATA / "calibration").glob("*.csv.gz"))
     if found:
         quality(found)
+        routes(found)
     print(f"{'':48}{'peer':>13}{'pynb':>13}{'ratio':>8}")
     for shape in (150, 4, 3), (1000, 10, 2), (5000, 10, 7), (100_000, 10, 2):
         speed(*shape)

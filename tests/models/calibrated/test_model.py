@@ -210,7 +210,7 @@ def test_a_columns_unit_changes_nothing(step, small_sample):
 def test_a_sorted_table_does_as_well_as_a_shuffled_one(key, small_sample):
     rng = random.Random(0)
     X = [[rng.random()] for _ in range(3000)]
-    y = [int((0.2 < x < 0.4 or x > 0.7) != (rng.random() < 0.1)) for (x,) in X]
+    y = [int((0.23 < x < 0.42 or x > 0.76) != (rng.random() < 0.1)) for (x,) in X]
     shuffled = loss(CalibratedNB().fit(X[:2000], y[:2000]), X[2000:], y[2000:])
     in_order = CalibratedNB().fit(*zip(*sorted(zip(X[:2000], y), key=key)))
     assert loss(in_order, X[2000:], y[2000:]) < 1.1 * shuffled
