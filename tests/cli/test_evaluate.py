@@ -6,9 +6,10 @@ import pytest
 
 from pynb.datasets import load_iris
 from tests.cli.conftest import PENGUINS
-from tests.support import ROOT, real_file
+from tests.support import ROOT, real_file, slow
 
 
+@slow
 def test_penguins(shell):
     figures = shell.evaluate(PENGUINS, "--target", "species")
     assert (figures["rows"], figures["baseline"]) == (344, 152 / 344)
@@ -58,7 +59,14 @@ def tickets(rng, count):
     return [(" ".join(rng.sample(words, 8)), rng.choice("ab")) for _ in range(count)]
 
 
-@pytest.mark.parametrize("row", ["{text},{label}", "{text} ref{i},{label}", "{i},{text},{label}"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        "{text} ref{i},{label}",
+        pytest.param("{text},{label}", marks=slow),
+        pytest.param("{i},{text},{label}", marks=slow),
+    ],
+)
 def test_copies_stay_in_one_fold(shell, row):
     rows = tickets(random.Random(0), 120) * 3
     content = "\n".join(row.format(i=i, text=text, label=label) for i, (text, label) in enumerate(rows))
@@ -133,7 +141,7 @@ def test_the_figures_are_scikit_learns(shell, folds, seed):
     assert figures["fold_accuracies"] == pytest.approx(selection.cross_val_score(model, X, y, cv=splits))
 
 
-@pytest.mark.parametrize("model", ["mixed", "categorical"])
+@pytest.mark.parametrize("model", ["mixed", pytest.param("categorical", marks=slow)])
 def test_merged_folds_give_the_figures_of_fitted_ones(shell, monkeypatch, model):
     options = PENGUINS, "--target", "island", "--model", model
     fitted = shell.evaluate(*options)

@@ -13,7 +13,6 @@ import pytest
 
 import pynb
 from pynb.cli import main, output
-from tests.cli.conftest import PENGUINS
 from tests.support import ROOT, program, slow
 
 TABLE = "x,y\n" + "1,a\n2,a\n3,b\n4,b\n" * 3
@@ -28,8 +27,8 @@ def start(*arguments, **streams):
 
 
 def test_standard_input():
-    out, err = start("evaluate", "-", "--target", "species").communicate(PENGUINS.read_bytes())
-    assert (out.splitlines()[0], err) == (b"table     standard input: 344 rows", b"")
+    out, err = start("evaluate", "-", "--model=mixed").communicate(TABLE.encode())
+    assert (out.splitlines()[0], err) == (b"table     standard input: 12 rows", b"")
 
 
 @pytest.mark.parametrize("name", ["python-oldest", "python-newest", "pypy3"])
@@ -59,7 +58,8 @@ def test_so_does_one_on_windows(shell, monkeypatch):
 
 
 @posix_only
-@pytest.mark.parametrize("name", ["/dev/stdout", pytest.param("/dev/fd/{}", marks=slow)])
+@slow
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/{}"])
 def test_a_log_that_the_shell_opened_is_added_to(shell, name):
     shell.train(TABLE)
     with open(shell.file("earlier\n", "log"), "a") as log:
@@ -70,6 +70,7 @@ def test_a_log_that_the_shell_opened_is_added_to(shell, name):
 
 
 @posix_only
+@slow
 def test_a_model_on_standard_output_stands_alone(shell):
     out, err = start("train", shell.file(TABLE), "-o", "/dev/stdout").communicate()
     assert (pynb.loads(out).classes_, b"12 rows" in err) == (["a", "b"], True)
@@ -84,6 +85,7 @@ def test_a_failed_replace_names_the_output(shell, monkeypatch):
 
 
 @posix_only
+@slow
 def test_ctrl_c_ends_quietly_and_leaves_no_file(shell):
     process = start(
         "train", "-", "-o", "model.json", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -21,7 +21,7 @@ def page(shell, content, *options):
 
 
 def penguins(shell):
-    return page(shell, PENGUINS.read_bytes(), "--target", "species")
+    return page(shell, PENGUINS.read_bytes(), "--target", "species", "--model", "mixed", "--folds", 2)
 
 
 def test_no_tick_label_is_cut_off_at_the_edge(shell):

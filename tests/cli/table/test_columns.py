@@ -69,10 +69,8 @@ KINDS = {
 def test_kinds(shell, case):
     name, cells, kind = KINDS[case]
     content = table([f"{i % 3},,{cell}" for i, cell in enumerate(cells)], f"other,blank,{name}")
-    assert shell.evaluate(shell.file(content), "--model", "mixed")["kinds"] == {
-        "other": "gaussian",
-        name: kind,
-    }
+    read = shell.learned(content).metadata_["table"]["columns"]
+    assert {c["name"]: c["kind"] for c in read} == {"other": "gaussian", "blank": "empty", name: kind}
 
 
 @pytest.mark.parametrize("row", [pytest.param(0, marks=slow), pytest.param(500, marks=slow), 1500])

@@ -13,6 +13,7 @@ import pytest
 import pynb
 from pynb.cli.table.cells import quantity
 from tests.cli.conftest import PENGUINS
+from tests.support import slow
 
 CLEAN = PENGUINS.read_text()
 HEADER, BODY = CLEAN.split("\n", 1)
@@ -261,7 +262,9 @@ REFUSED = {
 }
 
 
-@pytest.mark.parametrize("cause", REFUSED)
+@pytest.mark.parametrize(
+    "cause", [pytest.param(cause, marks=[slow] * ("limit" in cause)) for cause in REFUSED]
+)
 def test_refusals_name_the_cause(shell, cause):
     assert cause in shell.refusal("train", shell.file(REFUSED[cause]), "-o", "model.json")
 
