@@ -86,12 +86,9 @@ def copy_groups(
                 for x in cells[row] if type(cells[row]) is frozenset else [cells[row]]:
                     in_table[row] *= overall[x] / whole
                     in_class[row] *= max(own[x] - repeats[row], 0) / classes[label]
-    groups: dict[int, list[int]] = {
-        row: [] for row in repeats if len(sizes) * max(in_table[row], in_class[row]) < CHANCE
-    }
-    for row, original in enumerate(alike):
-        if original in groups:
-            groups[original].append(row)
+    unlikely = {row for row in repeats if len(sizes) * max(in_table[row], in_class[row]) < CHANCE}
+    suspects = [row for row, original in enumerate(alike) if original in unlikely]
+    groups = by_class([alike[row] for row in suspects], suspects)
 
     # Related columns also make repeats look unlikely. But such repeats disagree about their labels.
     votes = [tally([labels[i] for i in rows], [weights[i] for i in rows]) for rows in groups.values()]

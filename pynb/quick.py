@@ -96,10 +96,12 @@ def bell_scores(first: float, k: int, bells: list[tuple[Curves, Cells]]) -> list
 
 def clipped_heights(table: Curves, cells: Cells) -> ByClass:
     shapes, weight, clip = table.shapes, table.weight, table.clip
-    cells = cells if isfinite(plain_sum(cells)) else as_numbers(table.column, cells)
-    gaps = [index for index, x in enumerate(cells) if x is None] if None in cells else []
-    cells = [shapes[0][1] if x is None else x for x in cells] if gaps else cells
-    if (max(cells) - min(cells) + abs(cells[0] - shapes[0][1])) * shapes[0][2] > 1e10:
+    gaps = []
+    if not isfinite(plain_sum(cells)):
+        cells = as_numbers(table.column, cells)
+        gaps = [index for index, x in enumerate(cells) if x is None]
+        cells = [shapes[0][1] if x is None else x for x in cells]
+    if dist(cells, (shapes[0][1],) * len(cells)) * shapes[0][2] > 1e10:
         raise OverflowError("too far out")
     if len(shapes) == 2:  # One difference gives both.
         (_, mean, scale, peak), (_, other_mean, other_scale, other_peak) = shapes

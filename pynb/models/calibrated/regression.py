@@ -58,10 +58,8 @@ class Regression:
 
     def log_probabilities(self, point: Vector) -> ByClass:
         point, width = [self.trust * x for x in point], self.width
-        scores = [
-            rows.times(list(map(add, point, point[width * k : width * (k + 1)])), prior)
-            for k, (rows, prior) in enumerate(zip(self.by_row, self.log_priors), 1)
-        ]
+        weights = [list(map(add, point, point[k : k + width])) for k in range(width, len(point), width)]
+        scores = list(map(Matrix.times, self.by_row, weights, self.log_priors))
         tops = list(map(max, *scores))
         totals = map(sum, zip(*[map(exp, map(sub, own, tops)) for own in scores]))
         log_evidence = list(map(add, tops, map(log, totals)))

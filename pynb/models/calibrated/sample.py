@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     Observed = tuple[Label, list[Any], float, float]  # label, cells, weight, and one observation's weight
 
-FEWEST_ROWS, MOST_ROWS, CLASS_ROWS = 1000, 2800, 20
+FEWEST_ROWS, MOST_ROWS, CLASS_ROWS = 1000, 2400, 20
 USUAL_WORK, MOST_WORK = 400_000, 2_000_000  # rows × terms × classes
 
 
@@ -70,7 +70,8 @@ class Sample:
         lots = [0.0] * len(labels)
         for column in sorted(columns, key=lambda column: (column.kind != "text", column.kind == "gaussian")):
             lots = list(map(add, lots, self.lots(column, columns[column])))
-            if len(set(lots)) == len(lots) > 500:  # More columns would tell no more rows apart.
+            # Once the rows are told apart, more columns could only part copies, by their references.
+            if len(set(lots)) >= max(len(lots) * (0.99 if column.kind == "text" else 1), 500):
                 break
         for index, (label, total, weight) in enumerate(zip(labels, lots, weights or [1] * len(labels))):
             lot, rows = total % 1, self.rows[label]
@@ -100,6 +101,19 @@ class Sample:
             weight = sum([by_row.pop(index)[2] for index in group])
             by_row[group[0]] = labels[group[0]], cells[group[0]], weight, weight
         return [by_row[index] for index in sorted(by_row)]
+
+
+def with_earlier_copies(rows: list[Observed], columns: list[Any]) -> list[Observed]:
+    """The rows of earlier calls are gone, but a message that comes again shows in the counts: its two
+    rarest words have come equally often. That can be chance, so it must hold for much of a batch."""
+    for j, column in enumerate(columns):
+        if column.kind == "text" and len(rows) >= 20:
+            bags = [bag["counts"] for bag in column.statistics.values()]
+            rarest = [sorted([sum([bag.get(w, 0) for bag in bags]) for w in gist(row[1][j])]) for row in rows]
+            again = {i: n[0] for i, n in enumerate(rarest) if n[1:] and rows[i][3] < n[0] == n[1] < 9}
+            if len(again) > len(rows) / 4:
+                rows = [row[:3] + (again.get(i, row[3]),) for i, row in enumerate(rows)]
+    return rows
 
 
 def number_of(observations: Iterable[Observed]) -> float:

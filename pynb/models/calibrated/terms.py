@@ -145,13 +145,13 @@ class NumberTerms(CategoryTerms):
         self.column, self.scale, self.edges = column, scale, column.histogram.edges
         self.bins = column.histogram.by_bin(classes)
         self.totals = list(map(sum, zip(*self.bins)))
-        weight, self.mean, squares = column.pooled_moments()
+        weight, self.mean, deviation = column.as_a_whole()
         moments = [column.statistics.get(label, (0.0, self.mean, 0.0)) for label in classes]
         self.moments = [(each[0] * scale, each[1], each[2] * scale) for each in moments]
         # The typical variance is that within classes, with one more row of the whole column's.
-        within, self.varies = fsum([own for _, _, own in self.moments]), squares > 0
+        within, self.varies = fsum([own for _, _, own in self.moments]), deviation > 0
         spare_rows = fsum([max(own - 1, 0) for own, _, _ in self.moments])  # One row alone shows no spread.
-        typical = (within + squares / weight) / (spare_rows + 1)
+        typical = (within + deviation * deviation) / (spare_rows + 1)
         self.padding = max(PADDING_ROWS * typical, PRECISE * (weight + 1))
         self.curves = [self.curve(*moments) for moments in self.moments]
 

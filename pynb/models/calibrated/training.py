@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from math import fsum, sqrt
+from math import fsum, isnan, sqrt
 from operator import add
 
-from ...cells import one_of, without_gaps
+from ...cells import one_of, plain_sum, without_gaps
 from ...errors import PynbError, shown
 from ...journal import Journal
 from ...rows import MessageReader, TableReader
@@ -16,13 +16,12 @@ from ..gaussian import Gaussian, overall
 from ..mixed import KINDS, OWN_KINDS, MixedTraining
 from ..text import Words
 from .bins import Histogram, read_histogram
-from .sample import Lesson, Sample, number_of, values_of
+from .sample import Lesson, Sample, number_of, values_of, with_earlier_copies
 from .terms import TERMS
 from .weights import INTERCEPT, Weighing, read_weighing, trust_in
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ...header import Header
     from ...hints import Any, Callable, Iterable, Iterator, Key, Label, Sequence, Settings, Weights
     from ...rows import Block
     from .sample import Observed
@@ -36,18 +35,16 @@ class Numbers(Gaussian):
 
     histogram = Histogram([], {})
 
-    def pooled_moments(self) -> tuple[float, float, float]:
-        return overall([self.statistics[label][:3] + (None, None) for label in sorted(self.statistics)])[:3]
-
-    def deviation(self) -> float:
-        weight, _, squares = self.pooled_moments()
-        return sqrt(squares / weight)
+    def as_a_whole(self) -> tuple[float, float, float]:
+        """The weight, mean and deviation of all classes together."""
+        total = overall([self.statistics[label][:3] + (None, None) for label in sorted(self.statistics)])
+        return total[0], total[1], sqrt(total[2] / total[0])
 
     def spread(self, numbers: Sequence[Any], labels: list[Label], weights: Weights, journal: Journal) -> None:
-        if None in numbers:
+        if isnan(plain_sum(numbers)):  # Some are missing.
             labels, (numbers, weights) = without_gaps(numbers, labels)[1], without_gaps(numbers, weights)
         if numbers:
-            histogram = self.histogram.with_values((numbers, labels, weights), self.deviation())
+            histogram = self.histogram.with_values((numbers, labels, weights), self.as_a_whole()[2])
             journal.assign(self, "histogram", histogram)
 
     def forget(self, label: Label, cells: Any, weights: Weights, left: float, journal: Journal) -> None:
@@ -59,7 +56,7 @@ class Numbers(Gaussian):
 
     def merge(self, other: Any, journal: Journal) -> None:
         super().merge(other, journal)
-        self.histogram = self.histogram.merged(other.histogram, self.deviation())
+        self.histogram = self.histogram.merged(other.histogram, self.as_a_whole()[2])
 
     def state(self) -> dict[str, Any]:
         return {"histogram": self.histogram.saved()}
@@ -69,7 +66,7 @@ class Numbers(Gaussian):
         require(set(self.histogram.counts) == set(self.statistics), "bins for other classes", self.key)
 
 
-def distinct_words(key: Key, settings: Settings, header: Header) -> Multinomial:
+def distinct_words(key: Key, settings: Settings, header: Any) -> Multinomial:
     return Multinomial(key, settings, header, Words(key, settings, once=True))
 
 
@@ -190,7 +187,7 @@ class CalibratedTraining(MixedTraining):
 
     def learn_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
         before, sample = self.observations(), self.count(blocks, journal)
-        rows = sample.observations(self.counted())
+        rows = with_earlier_copies(sample.observations(self.counted()), self.counted() if before else [])
         if rows:
             scale = sum([weight / max(single, 1) ** 2 for _, _, weight, single in rows]) / number_of(rows)
             added = scale * sum(sample.wholes.values())

@@ -109,6 +109,17 @@ def test_nor_do_copies_with_reference_numbers_that_are_far_apart(small_sample):
     assert loss(CalibratedNB().fit(copies, y[:400] * 3), X[400:], y[400:]) < 1.1 * once
 
 
+def test_nor_do_messages_that_are_learned_again_in_a_later_call():
+    rng, y = random.Random(0), [0, 1] * 300
+    X = [["".join(rng.choices("abcdefgh", k=7)) for _ in "12"] + ["pq"[k != (rng.random() < 0.3)]] for k in y]
+    X = list(map(" ".join, X))
+    model = CalibratedNB().fit(X[:200], y[:200])
+    once = loss(model, X[200:], y[200:])
+    for _ in range(3):
+        model.partial_fit(X[:200], y[:200])
+    assert loss(model, X[200:], y[200:]) < 1.02 * once
+
+
 @pytest.mark.parametrize("categories", [2, 60])
 def test_rows_that_repeat_by_chance_give_their_own_shares(categories):
     X = [[f"c{c}"] * 4 for c in range(categories) for _ in "ab"]
