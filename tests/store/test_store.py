@@ -17,7 +17,7 @@ SAVED = ROOT / "tests" / "saved"
 all_models = pytest.mark.parametrize("name", samples.ROWS)
 
 
-@pytest.mark.parametrize("version", ["v1", "v2"])
+@pytest.mark.parametrize("version", ["v1", "v2", "v3"])
 @pytest.mark.parametrize("name", [name for name in samples.ROWS if name != "CalibratedNB"])
 def test_every_format_version_still_opens(name, version):
     """The files in saved/ stand for users' files. Never write them again."""
@@ -168,8 +168,9 @@ def test_a_file_may_lack_a_later_parameter_but_not_an_original_one():
         loads(json.dumps(document))
 
 
-def test_what_format_2_added_still_opens():
-    folder = SAVED / "v2_lived"
+@pytest.mark.parametrize("version", ["v2", "v3"])
+def test_models_that_forgot_or_were_pruned_or_pickled_still_open(version):
+    folder = SAVED / f"{version}_lived"
     forgotten = load(folder / "forgotten.json").forget([{"x": 3}], ["a"])  # 1, 3 and 50 less 50; 8 and 10
     assert forgotten.theta_ == close_to([[1], [9]])
     words = load(folder / "pruned_words.json").partial_fit([["the", "new"]], ["h"])  # It takes up no word.
@@ -186,3 +187,9 @@ def test_a_calibrated_model_answers_as_it_did_when_it_was_saved():
     assert table == close_to([[0.031081844721, 0.815352299277, 0.153565856002]])
     copies = load(SAVED / "v2_lived" / "weighted.json").predict_proba([["sun"] * 10])
     assert copies == close_to([[0.258237224904, 0.741762775096]])
+    table = load(SAVED / "v3" / "CalibratedNB.json").predict_proba(samples.ROWS["CalibratedNB"][:1])
+    assert table == close_to([[0.050217550331, 0.704065474023, 0.245716975645]])
+    messages = load(SAVED / "v3_lived" / "calibrated_messages.json").predict_proba(["refund the slow card"])
+    assert messages == close_to([[0.818673998552, 0.163909139521, 0.017416861927]])
+    iris = load(SAVED / "v3_lived" / "calibrated_iris.json").predict_proba([[6, 2.9, 4.9, 1.6]])
+    assert iris == close_to([[3.016635806927e-06, 0.663939685792, 0.336057297573]])
