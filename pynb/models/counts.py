@@ -45,8 +45,11 @@ class Amounts:
 
     def amounts(self, features: Any, values: Any) -> Any:
         """How often each of the values counts. A bad one is refused."""
-        if plain_sum(values) <= LARGEST_VALUE and min(values, default=0) >= 0:
-            return values
+        try:
+            return bytes(values)  # Most counts are small and whole, and this checks them at C speed.
+        except (TypeError, ValueError, OverflowError):
+            if plain_sum(values) <= LARGEST_VALUE and min(values, default=0) >= 0:
+                return values
         return list(map(as_count, features, values))
 
     def array_amounts(self, array: Any) -> Any:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..cells import as_list, one_of, sliced, tally_lists, whole_number
+from ..cells import one_of, sliced, tally_lists, whole_number
 from ..errors import PynbError, shown
 from .words import EMOJI, ZERO_WIDTH_JOINER, folded, role_of, words_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..hints import Any, Callable, Counts, Sequence, Weights
+    from ..hints import Any, Callable, Counts, Iterable, Sequence, Weights
 
 
 def pattern_words(token_pattern: object) -> Callable[[str], list[str]]:
@@ -63,7 +63,7 @@ class Tokenizer:
         self.shortest, self.longest = sizes
         self.usual = analyzer == "word" and token_pattern is None and self.longest == 1
 
-    def tokens(self, message: object) -> list[str]:
+    def tokens(self, message: Iterable[str]) -> list[str]:
         if self.usual and isinstance(message, str):
             return words_of(message, self.rules)
         if self.analyzer == "word":
@@ -73,15 +73,10 @@ class Tokenizer:
             raise PynbError(f"{shown(message)}, is not a message: analyzer='char' needs a string")
         return self.runs(single_spaced(folded(message.replace(ZERO_WIDTH_JOINER, ""))))  # type: ignore[return-value]
 
-    def words(self, message: object) -> list[str]:
+    def words(self, message: Iterable[str]) -> list[str]:
         if isinstance(message, str):
             return self.findall(message.lower()) if self.findall else words_of(message, self.rules)
-        if type(message) is list and set(map(type, message)) <= {str}:
-            return message
-        words = as_list(message)
-        if not (isinstance(words, (list, tuple)) and all(isinstance(word, str) for word in words)):
-            raise PynbError(f"{shown(message)}, is not a message: give a string, or a list of strings")
-        return list(words)
+        return list(message)
 
     def runs(self, units: Sequence[str]) -> list[Sequence[str]]:
         sizes = range(self.shortest, min(self.longest, len(units)) + 1)

@@ -182,9 +182,9 @@ def tables():
             f"categories {size}", pynb.CategoricalNB, encoded, *workloads.categories(*shape), one=small
         )
         fit_and_predict(f"mixed {size}", pynb.MixedNB, Glued, *workloads.mixed(*shape), one=small)
-    for classes in [3, 12]:
-        data = workloads.categories(10_000, 20, classes)
-        fit_and_predict(f"categories 10,000 × 20, {classes} classes", pynb.CategoricalNB, encoded, *data)
+    for shape in [(10_000, 20, 3), (10_000, 20, 12), (10_000, 15, 12)]:
+        name = "categories {:,} × {}, {} classes".format(*shape)
+        fit_and_predict(name, pynb.CategoricalNB, encoded, *workloads.categories(*shape))
 
 
 def counts():
@@ -204,6 +204,8 @@ def text():
         fit_and_predict("5,574 SMS messages", pynb.TextNB, vectorized, *workloads.sms(), one=True)
     for rows in [200, 50_000]:
         fit_and_predict(f"{rows:,} made-up messages", pynb.TextNB, vectorized, *workloads.messages(rows))
+    long = workloads.messages(2000, classes=25, words=200)
+    fit_and_predict("2,000 made-up messages of 200 words, 25 classes", pynb.TextNB, vectorized, *long)
     X, y = workloads.messages(10_000, classes=25)
     fit_and_predict("10,000 made-up messages, 25 classes", pynb.TextNB, vectorized, X, y)
     ours, theirs = pynb.TextNB().fit(X, y), vectorized().fit(X, y)
@@ -221,7 +223,7 @@ def row_by_row(name, make_ours, make_theirs, X, y, predict=True):
             if predict:
                 model.predict_proba([row])
             model.partial_fit([row], [label])
-        model.predict_proba(X[:1])  # Rows may wait to be summarized until something is asked.
+        model.predict_proba(X[:1])
 
     def theirs():
         model = make_theirs()

@@ -28,11 +28,11 @@ def mixed(rows, columns):
     return [first[: columns // 2] + second[columns // 2 :] for first, second in zip(numbers, names)], y
 
 
-def messages(rows, vocabulary=20_000, classes=2):
-    """Sixteen words each. A word's frequency falls with its rank, as in real text."""
+def messages(rows, vocabulary=20_000, classes=2, words=16):
+    """A word's frequency falls with its rank, as in real text."""
     rng = random.Random(0)
     y = [rng.randrange(classes) for _ in range(rows)]
-    return [" ".join(f"w{int(vocabulary ** rng.random()) + label}" for _ in range(16)) for label in y], y
+    return [" ".join(f"w{int(vocabulary ** rng.random()) + label}" for _ in range(words)) for label in y], y
 
 
 def word_counts(rows, vocabulary=20_000):
