@@ -83,6 +83,7 @@ def test_start_up_loads_only_what_the_model_needs():
     }
 
 
+@slow
 def test_a_copy_works_under_another_name(tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "vendor" / "bayes")
     code = f"""

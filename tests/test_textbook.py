@@ -156,6 +156,7 @@ except ValueError:
 """
 
 
+@slow
 def test_it_runs_alone_and_every_line_of_it_runs(tmp_path):
     shutil.copy(PAGE, tmp_path)
     (tmp_path / "lesson.py").write_text(LESSON)

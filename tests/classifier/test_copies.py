@@ -14,6 +14,7 @@ import pytest
 
 import pynb
 from tests import samples
+from tests.support import slow
 
 all_models = pytest.mark.parametrize("name", samples.ROWS)
 
@@ -74,6 +75,7 @@ def interrupt(work, line):
     return next(lines)
 
 
+@slow
 @all_models
 @pytest.mark.parametrize("work", ["new rows", "one row", "forget"])
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")

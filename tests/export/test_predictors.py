@@ -47,6 +47,7 @@ def module_of(model):
     return module
 
 
+@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_random_models_of_every_kind(agree, target):
     text = target not in DATABASES

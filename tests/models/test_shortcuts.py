@@ -20,7 +20,7 @@ from pynb import (
     TextNB,
 )
 from pynb.probability import log_sum_exp
-from tests.support import close_to
+from tests.support import close_to, slow
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -93,6 +93,7 @@ def assert_agrees(model, query, rows):
     assert model.predict_joint_log_proba(query) == [pytest.approx(row, rel=1e-10, abs=1e-9) for row in joint]
 
 
+@slow
 @pytest.mark.parametrize("classes", [1, 2, 3, 13])
 @pytest.mark.parametrize("work", WORK)
 def test_a_long_batch(work, classes):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from pynb import PynbError, TextNB
 from pynb.models.tokenizer import Tokenizer
 from pynb.models.words import folded, joined_words, words_of
+from tests.support import slow
 
 TRICKY = "aZ9_ .=<#\x1c\u0338\u0301éİΣ©東กั๑ក\u200c\u200d\u00ad\u00a0\ufe0f\u20e3👍🏽🇫🇷\U000e0067"
 TEXTS = st.text(st.sampled_from(TRICKY) | st.characters())
@@ -113,6 +114,7 @@ def test_every_quick_way_equals_the_rule(messages, rules):
     assert tokenizer.count(messages, None) == Counter(word for words in expected for word in words)
 
 
+@slow
 def test_the_shortcut_for_alphabets_holds_for_each_character():
     texts = [f"a{chr(code)}b" for code in range(0x2100)]
     assert list(map(words_of, texts)) == [joined_words(folded(text), 2) for text in texts]
@@ -137,7 +139,7 @@ def test_characters_are_scikit_learns_but_for_a_lone_line_end(text, shortest, mo
         (lambda: Tokenizer(r"\w", analyzer="char"), "token_pattern must be None"),
         (lambda: Tokenizer(analyzer="char_wb"), "analyzer must be one of 'word', 'char'"),
         (lambda: Tokenizer(analyzer="char").tokens(["a", "b"]), "needs a string"),
-        (lambda: Tokenizer().count(["a", 5], None), "5, is not a message"),
+        (lambda: TextNB().fit(["a", 5], "xy"), "5, is not a message"),
     ],
 )
 def test_refusals(call, message):

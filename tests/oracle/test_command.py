@@ -51,6 +51,7 @@ def test_a_correct_program_passes_and_keeps_its_own_arguments(tmp_path):
     assert result.stdout.startswith("ok: bernoulli, core: 13 passed, 0 failed, 3 unsupported\n")
 
 
+@slow
 @pytest.mark.parametrize("word", mostly_slow(["nan", "-nan", "-nan(ind)", "inf", "+Inf", "NA"], 0))
 def test_what_c_or_r_prints_for_nan_is_a_fault_and_not_a_broken_protocol(run, word):
     reply = f"json.dumps(dict(proba=[[7, 7]] * len(case['query']))).replace('7', '{word}')"
