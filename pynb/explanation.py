@@ -128,7 +128,8 @@ class Explanation:
 def explained(training: Any, scorer: Any, block: Any) -> Explanation:
     """The explanation of a block of one row. A column may have several tables, whose terms add up."""
     [scores], _ = scorer.scores(block, ODDS)
-    weight_of, row = getattr(training, "weight_of_column", None), block.row(0)
+    by_column = training.column_weights() if hasattr(training, "column_weights") else {}
+    row = block.row(0)
     features: list[Key] = []
     lines: dict[Key, Line] = {}
     for position, table in scorer.placed(block.keys):
@@ -136,14 +137,14 @@ def explained(training: Any, scorer: Any, block: Any) -> Explanation:
         for (feature, logs), (value, formulas) in zip(table.terms(row[position]), workings):
             features += [] if feature in lines else [feature]
             logs = summed([line for line in (("", logs), lines.get(feature)) if line and line[1]])
-            if weight_of:
-                weight = weight_of(table.column)
+            if by_column:
+                weight = by_column[table.column]
                 formulas = [f"{weight:.6g} × {x / weight:.7g}" for x in logs if weight]
             name = feature_name(feature) + ("" if value is None else f" = {printable(value)}")
             lines[feature] = name, logs, formulas
     why = Explanation(training.classes, scores, scorer.start, [(key, lines[key][1]) for key in features])
-    why._lines, why._is_weighted = [lines[key] for key in features if lines[key][1]], bool(weight_of)
-    if training.uses_prior and training.given_priors is None and not weight_of:
+    why._lines, why._is_weighted = [lines[key] for key in features if lines[key][1]], bool(by_column)
+    if training.uses_prior and training.given_priors is None and not by_column:
         weights = [training.weights[label] if training.learns_priors else 1 for label in training.classes]
         why._prior = "prior", scorer.start, [f"{weight:.10g}/{sum(weights):.10g}" for weight in weights]
     return why

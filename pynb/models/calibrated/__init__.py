@@ -63,9 +63,8 @@ class CalibratedNB(WithKinds):
     @property
     def weights_(self) -> dict[Key, float]:
         """How much each column counts: the mean weight of its terms, where plain Naive Bayes has 1."""
-        training: Any = self._fitted()
-        keys = [None] if training.reader.is_whole else self.kinds_
-        return {MESSAGE if key is None else key: training.weight_of_column(key) for key in keys}
+        weights = self._fitted().column_weights()  # type: ignore[attr-defined]
+        return {MESSAGE: weights[None]} if None in weights else {key: weights[key] for key in self.kinds_}
 
     def _curves(self, column: Any) -> Any:
         training: Any = self._fitted()

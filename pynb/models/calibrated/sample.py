@@ -90,11 +90,8 @@ class Sample:
     def observations(self, columns: list[Any]) -> list[Observed]:
         """The distinct rows. All the copies of a row are one observation, with all their weight."""
         gaps: Any = [(column.key, [] if column.kind == "text" else None) for column in columns]
-        found = [
-            (label, [row.get(key, gap) for key, gap in gaps], weight, min(weight, 1))
-            for label, rows in self.rows.items()
-            for row, weight in rows.values()
-        ]
+        kept = [(label, row, weight) for label, rows in self.rows.items() for row, weight in rows.values()]
+        found = [(label, [row.get(key, gap) for key, gap in gaps], n, min(n, 1)) for label, row, n in kept]
         labels, cells, weights, _ = zip(*found) if found else [()] * 4
         by_row = dict(enumerate(found))
         for group in copy_groups(zip(*cells), labels, weights):

@@ -130,11 +130,13 @@ class CalibratedTraining(MixedTraining):
     def terms(self, column: Any) -> Any:
         return TERMS[column.kind](column, self.classes, self.scale)
 
-    def weight_of_column(self, key: Key) -> float:
-        """The mean weight of its terms."""
-        column, first = self.column(key), self.first_weight()
-        names = self.names(column) if column.statistics else []
-        return sum([self.weighing.of(name, first)[0] / len(names) for name in names], 0.0)
+    def column_weights(self) -> dict[Key, float]:
+        """The mean weight of each column's terms."""
+        first, weights = self.first_weight(), dict.fromkeys(self.keys(), 0.0)
+        for column in self.counted():
+            own = [self.weighing.of(name, first)[0] for name in self.names(column)]
+            weights[column.key] = sum(own) / len(own)
+        return weights
 
     def estimate(self) -> Scorer:
         self.check()
