@@ -139,7 +139,7 @@ def test_characters_are_scikit_learns_but_for_a_lone_line_end(text, shortest, mo
         (lambda: Tokenizer(r"\w", analyzer="char"), "token_pattern must be None"),
         (lambda: Tokenizer(analyzer="char_wb"), "analyzer must be one of 'word', 'char'"),
         (lambda: Tokenizer(analyzer="char").tokens(["a", "b"]), "needs a string"),
-        (lambda: TextNB().fit(["a", 5], "xy"), "5, is not a message"),
+        (lambda: TextNB().fit(["a", 5], [0, 1]), "5, is not a message"),
     ],
 )
 def test_refusals(call, message):
