@@ -87,12 +87,13 @@ def copy_groups(
                     in_table[row] *= overall[x] / whole
                     in_class[row] *= max(own[x] - repeats[row], 0) / classes[label]
     unlikely = {row for row in repeats if len(sizes) * max(in_table[row], in_class[row]) < CHANCE}
-    suspects = [row for row, original in enumerate(alike) if original in unlikely]
+    suspected = repeats if 2 * len(unlikely) > len(sizes) else unlikely  # If most were copied, all were.
+    suspects = [row for row, original in enumerate(alike) if original in suspected]
     groups = by_class([alike[row] for row in suspects], suspects)
 
     # Related columns also make repeats look unlikely. But such repeats disagree about their labels.
-    votes = [tally([labels[i] for i in rows], [weights[i] for i in rows]) for rows in groups.values()]
-    share = sum([sizes[row] for row in groups]) / (whole or 1)
-    if not groups or sum(map(discord, votes)) > DISCORD * share * discord(classes):
+    votes = {g: tally([labels[i] for i in rows], [weights[i] for i in rows]) for g, rows in groups.items()}
+    share = sum([sizes[row] for row in unlikely]) / (whole or 1)
+    if not groups or sum([discord(votes[row]) for row in unlikely]) > DISCORD * share * discord(classes):
         return []
-    return sorted([rows for rows, vote in zip(groups.values(), votes) if len(vote) == 1])
+    return sorted([rows for row, rows in groups.items() if len(votes[row]) == 1])

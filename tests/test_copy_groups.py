@@ -37,6 +37,11 @@ def test_a_few_copies_are_found_among_other_rows():
     assert groups_in([*rows, rows[7], rows[9], rows[7]], [0, 1] * 150 + [1] * 3) == [[7, 300, 302], [9, 301]]
 
 
+def test_where_most_rows_were_copied_so_was_a_common_one():
+    rows = [[["ok", f"{a}x", f"{a}y"]] for a in "abcdefghijklmnopqrstuvwxyz"] + [[["ok"]]]
+    assert groups_in(rows * 2, [0] * 54) == [[i, i + 27] for i in range(27)]
+
+
 def test_a_weight_is_so_many_repeats():
     assert groups_in(measurements(30), [0, 1] * 15, [1] * 28 + [3, 0.5]) == [[28]]
     assert groups_in([["on"], ["off"]], [0, 1], [50, 50]) == []
