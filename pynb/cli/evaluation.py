@@ -21,7 +21,7 @@ from .output import progress
 from .table.reading import Reading
 
 SURE, THRESHOLDS = (0.7, 0.9, 0.99), (0.01, 0.03, 0.1, 0.3, 0.5, 0.7, 0.9)
-ROWS_EXPLAINED, TERMS_EXPLAINED = 500, 30_000  # Fewer rows, where they have many columns and classes.
+ROWS_EXPLAINED, TERMS_EXPLAINED = 200, 10_000  # Fewer rows, where they have many columns and classes.
 # Folds of this size are learned once each, and merged. Weights fitted on smaller ones would be worse.
 ROWS_MERGED = 800
 CERTAIN = 36.0  # Larger log odds leave a probability as it is.
