@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from itertools import repeat
-from math import dist, fsum, inf, isfinite
+from math import dist, fsum, inf, isfinite, sqrt
 from operator import add, mul, sub
 from struct import unpack
 from weakref import proxy
@@ -95,26 +95,25 @@ def bell_scores(first: float, k: int, bells: list[tuple[Curves, Cells]]) -> list
 
 
 def clipped_heights(table: Curves, cells: Cells) -> ByClass:
-    shapes, weight, clip = table.shapes, table.weight, table.clip
+    root, floor, middle = sqrt(table.weight), -table.weight * table.clip, table.means[0]
+    shapes = [(mean, scale * root, peak * table.weight) for _, mean, scale, peak in table.shapes]
     gaps = []
     if not isfinite(plain_sum(cells)):
         cells = as_numbers(table.column, cells)
         gaps = [index for index, x in enumerate(cells) if x is None]
-        cells = [shapes[0][1] if x is None else x for x in cells]
-    if dist(cells, (shapes[0][1],) * len(cells)) * shapes[0][2] > 1e10:
+        cells = [middle if x is None else x for x in cells]
+    if dist(cells, [middle] * len(cells)) > 1e10 * table.deviations[0]:
         raise OverflowError("too far out")
+    heights = [[peak - (z := (x - mean) * scale) * z for x in cells] for mean, scale, peak in shapes]
     if len(shapes) == 2:  # One difference gives both.
-        (_, mean, scale, peak), (_, other_mean, other_scale, other_peak) = shapes
-        leads = [
-            peak - (z := (x - mean) * scale) * z - other_peak + (z := (x - other_mean) * other_scale) * z
-            for x in cells
-        ]
-        by_class = [[0.0 if d > 0.0 else weight * d if d > -clip else -weight * clip for d in leads]]
-        by_class += [[0.0 if d < 0.0 else -weight * d if d < clip else -weight * clip for d in leads]]
+        leads = list(map(sub, *heights))
+        by_class = [[0.0 if d > 0.0 else d if d > floor else floor for d in leads]]
+        by_class += [[0.0 if d < 0.0 else -d if -d > floor else floor for d in leads]]
     else:
-        heights = [[peak - (z := (x - mean) * scale) * z for x in cells] for _, mean, scale, peak in shapes]
-        tops, floor = list(map(max, heights[0], *heights)), -clip
-        by_class = [[weight * (d if d > floor else floor) for d in map(sub, own, tops)] for own in heights]
+        tops = heights[0]
+        for own in heights[1:]:  # For few classes, this is quicker than `max`.
+            tops = [a if a > b else b for a, b in zip(tops, own)]
+        by_class = [[d if d > floor else floor for d in map(sub, own, tops)] for own in heights]
     for own in by_class:
         for index in gaps:
             own[index] = 0.0
