@@ -11,7 +11,7 @@ from .rows import by_class
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .hints import Any, Counts, Iterable, Label, Sequence, Weights
+    from .hints import Any, Counts, Iterable, Label, Sequence
 
 CHANCE = 0.05  # that any of the table's distinct rows would come out as the repeated one
 DISCORD = 0.2  # Copies disagree about their label less than this times as often as strangers do.
@@ -29,9 +29,10 @@ def gist(words: Iterable[str]) -> frozenset[str]:
     return spelled if 2 * len(spelled) > len(distinct) else distinct
 
 
-def frequencies(cells: Sequence[Any], weights: Weights) -> Counts:
-    """The weight of each value, or of each word."""
-    return tally_lists(cells, weights) if type(cells[0]) is frozenset else tally(cells, weights)
+def frequencies(cells: Sequence[Any], weights: Sequence[float]) -> Counts:
+    """The weight of each value, or of each word. Without weights, they are counted at C speed."""
+    uneven = None if weights.count(1) == len(weights) else weights
+    return tally_lists(cells, uneven) if type(cells[0]) is frozenset else tally(cells, uneven)
 
 
 def without_references(cells: Sequence[Any], weights: Sequence[float]) -> tuple[Any, ...]:
