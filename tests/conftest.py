@@ -7,7 +7,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=40 if ALL_TESTS else 5,
+    max_examples=40 if ALL_TESTS else 4,
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")

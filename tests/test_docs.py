@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, slow
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -31,6 +31,7 @@ def test_sessions_print_what_they_show(page):
     assert result.attempted and not result.failed
 
 
+@slow
 # The oracle's page needs the reader's own class, so the checker's tests run it.
 @pages(lambda page: blocks(page, "python") and page.name != "oracle.md")
 def test_scripts_pass_their_own_assertions(page):

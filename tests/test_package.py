@@ -41,11 +41,13 @@ def imports(path):
     return inside, outside
 
 
+@slow
 def test_no_files_import_each_other_in_a_circle():
     graph = {path: imports(path)[0] for path in PACKAGE.rglob("*.py")}
     assert set(TopologicalSorter(graph).static_order()) == set(graph)
 
 
+@slow
 @pytest.mark.skipif(sys.version_info < (3, 10), reason="needs sys.stdlib_module_names")
 def test_only_interop_imports_from_outside_the_standard_library():
     for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "interop.py"}:
@@ -63,6 +65,7 @@ def test_a_small_fit_and_prediction_stay_within_a_few_files():
     assert len({code.co_filename for code in ours}) <= 11
 
 
+@slow
 def test_top_level_names_are_unique_so_that_files_can_be_joined():
     names = [name for _, node in joined("store/__init__") for name in defined(node)]
     assert sorted(names) == sorted(set(names))

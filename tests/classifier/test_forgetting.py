@@ -208,6 +208,7 @@ def test_a_light_row_is_not_taken_for_rounding():
         pynb.loads(pynb.dumps(model)).forget(["a"], [0], [1])
 
 
+@slow
 def test_a_sliding_window_goes_on():
     rng = random.Random(1)
     rows = [[rng.gauss(1000, 3), float(rng.random() < 0.05)] for _ in range(3000)]

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.conftest import PENGUINS
-from tests.support import close_to
+from tests.support import close_to, slow
 
 
 @pytest.fixture
@@ -13,6 +13,7 @@ def model(shell):
     return "model.json"
 
 
+@slow
 @pytest.mark.parametrize(
     "options, mark",
     [

@@ -126,6 +126,7 @@ def test_many_columns_and_many_classes(agree):
     )
 
 
+@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_labels_names_and_words_stay_data(agree, target):
     rows = [{name: NASTY[(j + n) % len(NASTY)] for j, name in enumerate(NASTY)} for n in range(len(NASTY))]

@@ -64,6 +64,7 @@ for name, rows in {list(samples.ROWS.items())!a}:
         assert pynb.loads(text).predict_proba(rows) == close_to(later)
 
 
+@slow
 @pytest.mark.parametrize("name", RUNTIMES)
 def test_the_classes_alone_pass_the_hard_cases(name, classes_only, tmp_path):
     X, y = load_iris()
@@ -169,6 +170,7 @@ def test_every_name_in_the_file_is_defined(exported, tmp_path):
     assert subprocess.run(command, capture_output=True, text=True).stdout == "All checks passed!\n"
 
 
+@slow
 def test_words_stay_data():
     words = ["'''\nraise SystemExit\n'''", '"""', "\\", "    x", "\u2028\x00", "{0}"]
     namespace = {}

@@ -142,6 +142,7 @@ def test_an_array_with_gaps_ties_and_bad_cells():
             work(np.array(query))
 
 
+@slow
 @pytest.mark.parametrize("asks", [False, True])
 @pytest.mark.parametrize("work", WORK)
 def test_a_stream(work, asks):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import pynb
 from pynb.oracle import check, exact_proba
 from pynb.oracle.exact.model import ExactModel, Example
-from tests.support import ALL_TESTS
+from tests.support import ALL_TESTS, slow
 
 from .helpers import ALL_MODELS, every_suite, mostly_slow, report_on
 
@@ -16,7 +16,8 @@ def model_class(name):
     return getattr(pynb, name.title() + "NB")
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1))
+@slow
+@pytest.mark.parametrize("model", ALL_MODELS)
 def test_the_models_pass_every_suite(model):
     report = report_on(model_class(model), model, every_suite(model), tolerance=1e-9)
     assert report.ok and not report.unsupported, str(report)
@@ -93,7 +94,8 @@ def assert_agrees(name, params, X, y, weights, row, accurate=True):
             assert proba == pytest.approx(exact, abs=tolerance)
 
 
-@settings(max_examples=150 if ALL_TESTS else 15)
+@slow
+@settings(max_examples=150)
 @given(st.data(), labelled(), st.lists(measurements(), min_size=1, max_size=3))
 def test_gaussian_is_accurate_near_the_data_and_valid_far_from_it(data, labels, cells):
     y, weights = labels
@@ -130,10 +132,11 @@ def test_gaussian_is_right_far_out_where_the_fitted_variances_are_equal(means, p
 ALPHAS = st.sampled_from([1.0, 0.0, 1e-10, 0.5, 1e6])
 
 
+@slow
 @pytest.mark.parametrize(
     ("name", "params"), [("multinomial", {}), ("complement", {}), ("complement", {"norm": True})]
 )
-@settings(max_examples=60 if ALL_TESTS else 10)
+@settings(max_examples=60)
 @given(data=st.data(), labels=labelled(), alpha=ALPHAS, width=st.integers(1, 4))
 def test_counts_of_any_size(name, params, data, labels, alpha, width):
     y, weights = labels

@@ -70,6 +70,7 @@ SPOILERS = {
 }
 
 
+@slow
 @pytest.mark.parametrize("name", SPOILERS)
 def test_the_loss_is_near_that_of_the_true_probabilities(name):
     RNG.seed(5)
@@ -354,7 +355,8 @@ ROUTES = {
 }
 
 
-@pytest.mark.parametrize("route", [pytest.param(name, marks=[slow] * (name == "rows")) for name in ROUTES])
+@slow
+@pytest.mark.parametrize("route", ROUTES)
 @pytest.mark.parametrize("make", [echoes, messages])
 def test_every_route_to_the_same_rows_gives_about_the_model_of_one_fit(make, route):
     (X, y), tests = make(300), make(600, seed=1)
@@ -366,6 +368,7 @@ def test_the_starting_weights_would_not_pass_for_those_of_a_fit():
     assert loss(unweighted(X, y), *tests) > 1.2 * loss(CalibratedNB().fit(X, y), *tests)
 
 
+@slow
 def test_a_run_of_one_class_does_not_teach_that_all_rows_are_of_it():
     (X, y), tests = bells(400), bells(600, seed=1)
     model = CalibratedNB().fit(X[:200], y[:200])
@@ -379,6 +382,7 @@ def test_a_saved_model_goes_on_learning_as_if_it_had_never_left_memory():
     assert grown(X, y, 7, reloaded).predict_proba(X) == close_to(grown(X, y, 7).predict_proba(X))
 
 
+@slow
 def test_most_rows_can_be_forgotten_but_no_more_than_were_learned():
     (X, y), more, tests = bells(60), bells(2500, seed=1), bells(600, seed=2)
     model = CalibratedNB().fit(X, y).partial_fit(*more).forget(*more)
@@ -414,6 +418,7 @@ def test_a_forgotten_class_or_column_leaves_no_trace_in_the_file():
     assert "secret" not in text and "hidden" not in text
 
 
+@slow
 def test_calibrating_on_held_out_rows_fits_the_weights_alone():
     (X, y), (held, labels), (tests, truths) = (bells(400, seed) for seed in range(3))
     spoil = lambda rows: [row + row[:1] * 30 for row in rows]  # noqa: E731

@@ -39,6 +39,7 @@ WAYS = {
 }
 
 
+@slow
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("name", SPREADS)
 def test_a_histogram_gives_about_tenths_and_their_counts(name, way):
