@@ -150,7 +150,7 @@ class Gaussian(Column):
         total = self.statistics.get(label)
         part = self.summary(cells, weights, fingerprinted=total and not total[2])
         if part:
-            journal.put(self.statistics, label, combined(total, part) if total else part)
+            self.add(label, part, journal)
 
     def learn_cell(self, label: Label, cell: Any, journal: Journal) -> bool:
         total = self.statistics.get(label)

@@ -32,10 +32,6 @@ class CalibratedNB(WithKinds):
     0.8
     """
 
-    kinds: Mapping[Any, str] | None
-    analyzer: Analyzer
-    ngram_range: Sequence[int]
-
     def __init__(
         self,
         *,
