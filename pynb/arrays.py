@@ -8,11 +8,8 @@ from __future__ import annotations
 from math import e, inf, isfinite
 
 from .cells import BLOCK, as_list, flattened, sliced
+from .hints import Any, Iterator, Label, Logs
 from .tables import CLOSE, FAR, Curves, Features
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Any, Iterator, Label, Logs
 
 TAME = 1e50  # Up to this size, nothing here overflows.
 RARE = 16  # values that differ from the rest of their column, and so may all be forgotten

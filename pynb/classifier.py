@@ -12,6 +12,7 @@ from math import exp, log
 
 from .cells import as_list, copied, each, one_of, to_float, whole_number
 from .errors import NotAvailable, PynbError, shown
+from .hints import Any, Iterable, Key, Label, Labels, Model, Row, Rows, SampleWeights, Sequence, Settings
 from .rows import WHOLE, Block
 from .scorer import JOINT, ODDS, WINNERS, Scorer, posteriors
 from .tables import Tables
@@ -20,7 +21,6 @@ from .training import Training, as_label
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .explanation import Explanation
-    from .hints import Any, Iterable, Key, Label, Labels, Model, Row, Rows, SampleWeights, Sequence, Settings
 
 # The parameters that decide how rows are counted. Only estimating reads the others.
 COUNTING = ("analyzer", "binarize", "kind", "kinds", "ngram_range", "token_pattern")

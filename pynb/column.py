@@ -4,13 +4,10 @@ from __future__ import annotations
 
 from .cells import copied, is_missing, plain, without_gaps
 from .errors import PynbError, bad_cell, never_learned, shown
+from .header import Header
+from .hints import Any, Key, Label, Logs, Sequence, Settings, Weights
+from .journal import Journal
 from .tables import Formula, Table
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .header import Header
-    from .hints import Any, Key, Label, Logs, Sequence, Settings, Weights
-    from .journal import Journal
 
 
 class Column:

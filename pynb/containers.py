@@ -6,16 +6,11 @@ from itertools import islice
 
 from .cells import BLOCK, as_list, each, plain, sliced
 from .errors import PynbError, shown
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .header import Header
-    from .hints import Any, Iterator, Key, Row, Sequence
-
-    Opened = tuple[Any, Any, Iterator[Any]]
+from .header import Header
+from .hints import Any, Iterator, Key, Row, Sequence
 
 
-def opened(X: Any, reader: Any) -> Opened:
+def opened(X: Any, reader: Any) -> tuple[Any, Any, Iterator[Any]]:
     """What X calls its columns, those that it declares categories, and its rows a block at a time."""
     shape = getattr(X, "shape", ())
     if hasattr(X, "collect") and not shape:
@@ -68,7 +63,7 @@ def sparse_rows(matrix: Any, keys: Sequence[Key]) -> list[Row]:
     return [dict(zip(names[start:end], values[start:end])) for start, end in zip(ends, ends[1:])]
 
 
-def opened_frame(X: Any, reader: Any) -> Opened:
+def opened_frame(X: Any, reader: Any) -> tuple[Any, Any, Iterator[Any]]:
     """Named columns, each of its own type. A NumPy array of records is one too."""
     if hasattr(X, "iloc"):  # pandas
         titles, types = X.columns.tolist(), X.dtypes.tolist()

@@ -7,11 +7,8 @@ Rows of three switches repeat by nature, and each of those is an observation of 
 from __future__ import annotations
 
 from .cells import tally, tally_lists
+from .hints import Any, Counts, Iterable, Label, Sequence
 from .rows import by_class
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Any, Counts, Iterable, Label, Sequence
 
 CHANCE = 0.05  # that any of the table's distinct rows would come out as the repeated one
 DISCORD = 0.2  # Copies disagree about their label less than this times as often as strangers do.

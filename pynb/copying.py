@@ -4,15 +4,11 @@ from __future__ import annotations
 
 from .cells import copied, one_of
 from .errors import PynbError, shown
-from .header import CONTRADICTED
+from .header import CONTRADICTED, Header
+from .hints import Any, Settings
 from .journal import Journal
 from .saved import fields, read_key, read_list, read_number, read_object, require, unique
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .header import Header
-    from .hints import Any, Settings
-    from .training import Training
+from .training import Training
 
 FORMAT_VERSION = 3
 COLUMN_FIELDS = ("name", "kind", "by_class")

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from math import exp, inf
 
+from .hints import Any, Formulas, Key, Label, Logs, Sequence, Term
 from .probability import log_sum_exp
 from .scorer import ODDS, posteriors
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Any, Key, Label, Logs, Sequence, Term
-
-    Line = tuple[str, Logs, Sequence[str]]  # a name, its logs, and for each class their formula
+Line = tuple[str, Logs, Formulas]  # a name, its logs, and for each class their formula
 
 # Control codes, line breaks, overrides of the writing direction, and halves of characters.
 CONTROLS = ((0, 0x1F), (0x7F, 0x9F), (0x2028, 0x202E), (0x2066, 0x2069), (0xD800, 0xDFFF))

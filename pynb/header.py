@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from .cells import less, plain
 from .errors import PynbError, shown
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Any, Collection, Counts, Iterable, Key, Sequence
-    from .journal import Journal
+from .hints import Any, Collection, Counts, Iterable, Key, Sequence
+from .journal import Journal
 
 CONTRADICTED = -1
 DICTS_KEEP_ORDER = list({2: 0, 1: 0, 0: 0}) == [2, 1, 0]  # MicroPython's do not.

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Any, Key
+from .hints import Any, Key
 
 
 class Journal:

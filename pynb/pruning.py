@@ -5,12 +5,9 @@ from __future__ import annotations
 from math import log
 
 from .errors import PynbError
+from .hints import Bag, Counts, Key
 from .journal import Journal
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Bag, Counts, Key
-    from .training import Training
+from .training import Training
 
 
 def log_likelihood(count: float, total: float) -> float:

@@ -13,15 +13,9 @@ from struct import unpack
 from weakref import proxy
 
 from .cells import as_numbers, flattened, plain_sum, sliced
+from .hints import Any, Callable, Cells, Iterable, Key, Logs, Sequence
 from .rows import Block
 from .tables import Bins, Curves, Features, Lookup, Table
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Any, Callable, Iterable, Key, Logs, Sequence
-
-    ByClass = Sequence[Iterable[float]]  # scores by class and then by row
-    Cells = Sequence[Any]
 
 FINE, COARSE = 64, 32  # bits in a lane: for probabilities, and for labels
 MOST_TERMS, LARGEST_TERM, LARGEST_START = 4000, 30, 1e4  # Within these, no lane overflows.
@@ -37,7 +31,7 @@ def quick_scores(start: Logs, placed: Any, block: Block, labels_only: bool) -> t
             return found
         block.rows = block.rows.tolist()
     columns, size = list(block.columns()), len(block.rows)
-    sums: list[ByClass] = []
+    sums: list[Sequence[Iterable[float]]] = []
     bells, others = [], []
     packable: list[Any] = []
     for position, table in placed:
@@ -94,7 +88,7 @@ def bell_scores(first: float, k: int, bells: list[tuple[Curves, Cells]]) -> list
     return [top - gap * gap for gap in map(dist, scaled, repeat(centre))]
 
 
-def clipped_heights(table: Curves, cells: Cells) -> ByClass:
+def clipped_heights(table: Curves, cells: Cells) -> Sequence[Iterable[float]]:
     root, floor, middle = sqrt(table.weight), -table.weight * table.clip, table.means[0]
     shapes = [(mean, scale * root, peak * table.weight) for _, mean, scale, peak in table.shapes]
     gaps = []
@@ -120,7 +114,7 @@ def clipped_heights(table: Curves, cells: Cells) -> ByClass:
     return by_class
 
 
-def dot_products(table: Features, rows: Cells) -> ByClass | None:
+def dot_products(table: Features, rows: Cells) -> Sequence[Iterable[float]] | None:
     """x · w = (|x|² + |w|² − |x − w|²) / 2, for rows of counts. None if they are too long to be precise."""
     weights, nothing = list(zip(*table.dense())), [0.0] * len(table.counts)
     origin = (0.0,) * len(rows[0])
@@ -160,7 +154,7 @@ def ones(lanes: int, bits: int) -> int:
     return int.from_bytes((1).to_bytes(bits // 8, "little") * lanes, "little")
 
 
-def unpacked(totals: Iterable[int], classes: int) -> ByClass:
+def unpacked(totals: Iterable[int], classes: int) -> Sequence[Iterable[float]]:
     signs = ones(classes, FINE) << 63  # With every lane above 0, none borrows.
     data = b"".join([((total + signs) ^ signs).to_bytes(8 * classes, "little") for total in totals])
     lanes = unpack(f"<{len(data) // 8}q", data)

@@ -10,10 +10,7 @@ from itertools import islice
 from .cells import BLOCK, HEAVIEST, LIGHTEST, as_list, each, flattened, sliced, tally_lists, to_float
 from .errors import PynbError, in_row, shown
 from .header import DICTS_KEEP_ORDER, Header, wrong_width
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Any, Callable, Counts, Iterable, Iterator, Key, Label, Row, Sequence, Weights
+from .hints import Any, Callable, Counts, Iterable, Iterator, Key, Label, Row, Sequence, Weights
 
 WHOLE = (None,)  # the keys of a row that is one cell
 

@@ -5,14 +5,11 @@ from __future__ import annotations
 from math import exp, fsum, inf, isfinite, isnan
 
 from .errors import PynbError, in_row
+from .hints import Any, Callable, Iterable, Key, Logs, Sequence, Term
 from .rows import WHOLE, Block
 from .tables import CLOSE, FAR, TIE, Table
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Any, Callable, Iterable, Key, Logs, Sequence, Term
-
-    Placed = list[tuple[int, Table]]  # each table, after the position of its cell in a row
+Placed = list[tuple[int, Table]]  # each table, after the position of its cell in a row
 
 JOINT, ODDS, WINNERS = "joint", "odds", "winners"
 LONG = 24  # From this many rows on, it pays to set up loops in C.

@@ -10,12 +10,9 @@ from __future__ import annotations
 from math import fsum, inf, log, pi, sqrt
 
 from .cells import as_number, tally
+from .hints import Any, Callable, Collection, Counts, Formulas, Key, Label, Logs, Sequence, Term
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Any, Callable, Collection, Counts, Key, Label, Logs, Sequence, Term
-
-    Working = tuple[Any, Sequence[str]]
+Working = tuple[Any, Formulas]
 
 FAR = 1e5  # Past this size, a score's rounding error would show in the posterior.
 CLOSE = 1e-8  # Within this gap, rounding error could pick the label.
@@ -136,7 +133,7 @@ def log_density_ratio(x: float, first: tuple[float, float], second: tuple[float,
 class Bins(Table):
     """A number adds by_bin[i], where it is above i of the rising `edges`. With no bins it is only checked."""
 
-    written: Sequence[Sequence[str]] = ()  # the same by hand
+    written: Sequence[Formulas] = ()  # the same by hand
 
     def __init__(self, column: Key, edges: Sequence[float] = (), by_bin: Sequence[Logs] = ()) -> None:
         self.column, self.edges, self.by_bin = column, edges, by_bin
@@ -175,7 +172,7 @@ class Counted(Table):
         self.cache[feature] = self.weigh(self.counts_of(feature))
         return self.cache[feature]
 
-    def by_hand(self, feature: Key, count: float = 1) -> Sequence[str]:
+    def by_hand(self, feature: Key, count: float = 1) -> Formulas:
         return self.weigh.written(self.counts_of(feature), count) if hasattr(self.weigh, "written") else ()
 
 

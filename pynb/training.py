@@ -7,13 +7,10 @@ from math import inf, log
 from .cells import amount, as_list, is_missing, less, one_of, plain
 from .errors import PynbError, in_row, never_learned, only_rounding, shown
 from .header import DICTS_KEEP_ORDER, Header
+from .hints import Any, Callable, Collection, Iterable, Key, Label, Row, Sequence, Settings
 from .journal import Journal
 from .rows import WHOLE, Block, Reader, TableReader, by_class, columns_of
 from .scorer import Scorer
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Any, Callable, Collection, Iterable, Key, Label, Row, Sequence, Settings
 
 
 class Training:

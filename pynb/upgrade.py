@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from math import fsum
 
+from .hints import Any, Counts, Key
 from .saved import fields, read_counts, read_key, read_list, read_mapping, read_number, read_object, require
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .hints import Any, Counts, Key
 
 
 def from_older(data: dict[str, Any], training: Any) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from ..models.mixed import KINDS, OWN_KINDS
 from ..store import MODELS, laid_out, to_document, to_text
 
 PACKAGE = __name__.rsplit(".", 2)[0]
-LEFT_OUT = ["store/files"]  # An exported model touches no file.
+LEFT_OUT = ["hints", "store/files"]  # An exported model has no annotations, and touches no file.
 SHORTCUTS = {"arrays", "quick"}  # A block that imports one of these files only buys speed, so it is dropped.
 Parts = list[tuple[str, ast.stmt]]  # top-level statements, each with the file that it came from
 

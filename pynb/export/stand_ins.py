@@ -8,11 +8,8 @@ from __future__ import annotations
 from math import isfinite, sqrt
 
 from ..errors import PynbError, shown
+from ..hints import Any, Counts, Iterable, Iterator
 from ..models.words import folded, in_ranges, joined_words
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..hints import Any, Counts, Iterable, Iterator
 
 
 def fsum(values: Iterable[float]) -> float:

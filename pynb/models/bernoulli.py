@@ -11,18 +11,14 @@ from math import fsum, inf, isfinite
 
 from ..cells import LARGEST_VALUE, amount, flattened, less, plain_sum, tally
 from ..errors import bad_cell, never_learned
+from ..header import Header
+from ..hints import Any, Bag, Collection, GivenPriors, Key, Label, Logs, Sequence, Settings, Term, Weights
+from ..journal import Journal
 from ..saved import LEEWAY, fields, read_counts, read_number, require
-from ..tables import Features, Table
+from ..tables import Features, Table, Working
+from ..training import Training
 from .counts import Amounts, CountTraining, Multinomial, WithCounts, as_count
 from .tallies import EMPTY_BAG, Smoothing, add_counts, in_order, subtract_counts, within
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..header import Header
-    from ..hints import Any, Bag, Collection, GivenPriors, Key, Label, Logs, Sequence, Settings, Term, Weights
-    from ..journal import Journal
-    from ..tables import Working
-    from ..training import Training
 
 ABSENT = "(absent features)"
 

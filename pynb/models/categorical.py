@@ -5,15 +5,12 @@ from __future__ import annotations
 from ..cells import as_numbers, is_missing, ordered, plain, tally, whole_number, without_gaps
 from ..classifier import Classifier
 from ..errors import PynbError, bad_cell, shown
+from ..hints import Any, Bag, Collection, GivenPriors, Indexed, Key, Label, Sequence, Settings, Weights
+from ..journal import Journal
 from ..saved import LEEWAY, read_number, require
 from ..tables import Bins, Lookup, Table
 from ..training import Training
 from .tallies import Tally, bag_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..hints import Any, Bag, Collection, GivenPriors, Indexed, Key, Label, Sequence, Settings, Weights
-    from ..journal import Journal
 
 
 def sort_of(category: Any) -> str | None:

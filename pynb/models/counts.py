@@ -11,17 +11,14 @@ from math import fsum, inf
 from ..cells import LARGEST_VALUE, one_of, plain_sum, to_float
 from ..classifier import Classifier
 from ..errors import PynbError, bad_cell
+from ..header import Header
+from ..hints import Any, Bag, Collection, Counts, GivenPriors, Key, Label, Logs, Row, Sequence, Settings
+from ..journal import Journal
 from ..rows import CountReader, columns_of
 from ..saved import require
 from ..tables import Features, Table
 from ..training import Training
 from .tallies import Smoothing, Tally, bag_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..header import Header
-    from ..hints import Any, Bag, Collection, Counts, GivenPriors, Key, Label, Logs, Row, Sequence, Settings
-    from ..journal import Journal
 
 
 def as_count(feature: Key, value: Any, least: float = 0) -> float:

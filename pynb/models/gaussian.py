@@ -14,14 +14,11 @@ from ..cells import LARGEST_VALUE, amount, as_numbers, plain_sum, tally, without
 from ..classifier import Classifier
 from ..column import Column
 from ..errors import PynbError, bad_cell, shown
+from ..hints import Any, Curve, Fingerprint, GivenPriors, Iterable, Label, Moments, Sequence, Settings
+from ..journal import Journal
 from ..saved import LEEWAY, fields, read_list, read_number, require
 from ..tables import Bins, Curves, Table
 from ..training import Training
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..hints import Any, Curve, Fingerprint, GivenPriors, Iterable, Label, Moments, Sequence, Settings
-    from ..journal import Journal
 
 TRACE = 5e-324  # The least float above 0. It marks values that differ by too little to square.
 PRECISE = 1e-300  # Below this, floats lose digits.

@@ -16,10 +16,7 @@ from struct import unpack
 
 from ..cells import less
 from ..errors import PynbError, never_learned, only_rounding, shown
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..hints import Any, Fingerprint, Key, Moments, Slack
+from ..hints import Any, Fingerprint, Key, Moments, Slack
 
 EPSILON = 1.2e-16  # one rounding
 TOLERANCE = 1e-6

@@ -7,18 +7,15 @@ from math import isfinite
 from ..cells import is_missing, is_numpy_time, one_of, plain, to_float
 from ..column import Column
 from ..errors import PynbError, bad_cell, shown
+from ..hints import Any, Callable, GivenPriors, Iterable, Key, Label, Mapping, Sequence, Settings, Weights
+from ..journal import Journal
+from ..rows import Block
 from ..saved import require
 from ..tables import Table
 from ..training import Training, both_kinds
 from .categorical import Categories, Flags, WithCategories
 from .gaussian import Gaussian, WithCurves
 from .text import text_column
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..hints import Any, Callable, GivenPriors, Iterable, Key, Label, Mapping, Sequence, Settings, Weights
-    from ..journal import Journal
-    from ..rows import Block
 
 # What files have in place of a value. It is a category, but says nothing of the cells after it.
 PLACEHOLDERS = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "missing", "unknown", "\\n")

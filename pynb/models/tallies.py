@@ -12,14 +12,11 @@ from math import fsum, log
 from ..cells import amount, less, one_of, ordered
 from ..column import Column
 from ..errors import PynbError, never_learned, only_rounding, shown
+from ..header import Header
+from ..hints import Any, Bag, Collection, Counts, Iterable, Key, Label, Logs, Sequence, Settings
+from ..journal import Journal
 from ..probability import log_ratio
 from ..saved import LEEWAY, fields, read_counts, read_key, read_list, read_number
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..header import Header
-    from ..hints import Any, Bag, Collection, Counts, Iterable, Key, Label, Logs, Sequence, Settings
-    from ..journal import Journal
 
 EMPTY_BAG: Bag = {"counts": {}, "total": 0}
 

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from ..cells import is_missing, one_of, tally_lists, whole_number
 from ..errors import PynbError, bad_cell, shown
+from ..header import Header
+from ..hints import Analyzer, Any, Counts, GivenPriors, Key, Sequence, Settings, TextKind, Weights
 from ..rows import MessageReader
 from ..training import Training
 from .bernoulli import Bernoulli
 from .counts import Complement, Multinomial, WithCounts
 from .tokenizer import Tokenizer
 from .words import words_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..header import Header
-    from ..hints import Analyzer, Any, Counts, GivenPriors, Key, Sequence, Settings, TextKind, Weights
 
 TOKENIZING = ("token_pattern", "ngram_range", "analyzer")
 TEXT_KINDS = {"multinomial": Multinomial, "bernoulli": Bernoulli, "complement": Complement}

@@ -4,11 +4,8 @@ from __future__ import annotations
 
 from ..cells import one_of, sliced, tally_lists, whole_number
 from ..errors import PynbError, shown
+from ..hints import Any, Callable, Counts, Iterable, Sequence, Weights
 from .words import EMOJI, ZERO_WIDTH_JOINER, folded, role_of, words_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..hints import Any, Callable, Counts, Iterable, Sequence, Weights
 
 
 def pattern_words(token_pattern: object) -> Callable[[str], list[str]]:

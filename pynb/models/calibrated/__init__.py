@@ -9,12 +9,9 @@ terms.py has the terms, and weights.py fits their weights to the rows that sampl
 
 from __future__ import annotations
 
+from ...hints import Analyzer, Any, Key, Labels, Mapping, Model, Rows, SampleWeights, Sequence, Settings
 from ..mixed import WithKinds
 from .training import MESSAGE, CalibratedTraining
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...hints import Analyzer, Any, Key, Labels, Mapping, Model, Rows, SampleWeights, Sequence, Settings
 
 
 class CalibratedNB(WithKinds):

@@ -12,14 +12,11 @@ from itertools import compress, repeat
 from math import log
 
 from ...cells import ordered, tally
+from ...hints import Any, Cells, Counts, Label, Logs, Sequence, Weights
 from ...rows import by_class
 from ...saved import fields, read_list, read_mapping, read_number, require
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...hints import Any, Counts, Label, Logs, Sequence, Weights
-
-    Values = Sequence[Any]  # some numbers, the label of each, and their `Weights`
+Values = Cells  # some numbers, the label of each, and their `Weights`
 
 BIN_COUNT = 10
 POINT_COUNT = 50  # that a column aims at. It thins them out when it has twice as many.

@@ -7,14 +7,11 @@ from struct import pack, unpack
 
 from ...cells import tally
 from ...copying import restore
+from ...hints import Any, Label
 from ...saved import fields, read_key, read_list, read_mapping, read_number, require
 from ...upgrade import from_older, words_in
 from .bins import POINT_COUNT, Histogram, counted_at, decile_starts, pooled
 from .weights import INTERCEPT, Weighing, trust_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...hints import Any, Label
 
 OLD_TERMS = {"gaussian": 2, "text": 2, "categorical": 1, "bernoulli": 1, "ignore": 0}
 # No file says how many rows its weights were fitted to. They may have been only the first few.

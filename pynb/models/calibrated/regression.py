@@ -13,13 +13,7 @@ from math import dist, exp, log
 from operator import add, mul, sub
 
 from ...cells import flattened
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...hints import Any, Iterable, Logs, Sequence
-
-    Vector = Sequence[float]
-    ByClass = Sequence[Vector]  # a number for each class, and then for each row
+from ...hints import Any, ByClass, Iterable, Logs, Sequence, Vector
 
 MOST_STEPS = 30
 LEAST_GAIN = 0.001  # of the loss, that a step of the usual cost must promise

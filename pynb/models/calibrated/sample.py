@@ -13,13 +13,9 @@ from operator import add
 
 from ...cells import as_numbers, flattened, plain_sum, tally
 from ...copies import copy_groups, gist
+from ...hints import Any, ByClass, Counts, Iterable, Key, Label, Sequence, Weights
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...hints import Any, Counts, Iterable, Key, Label, Sequence, Weights
-    from .regression import ByClass
-
-    Observed = tuple[Label, list[Any], float, float]  # label, cells, weight, and one observation's weight
+Observed = tuple[Label, list[Any], float, float]  # label, cells, weight, and one observation's weight
 
 FEWEST_ROWS, MOST_ROWS, CLASS_ROWS = 1000, 2400, 20
 USUAL_WORK, MOST_WORK = 400_000, 2_000_000  # rows × terms × classes

@@ -13,17 +13,12 @@ from math import fsum, log, sqrt
 from operator import mul
 
 from ...cells import flattened
-from ...tables import Bins, ClippedCurves, Features, Lookup
+from ...hints import Any, ByClass, Cells, Curve, Key, Label, Logs, Sequence
+from ...tables import Bins, ClippedCurves, Features, Lookup, Table
 from ..gaussian import PRECISE
 from ..tallies import EMPTY_BAG
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...hints import Any, Curve, Key, Label, Logs, Sequence
-    from ...tables import Table
-    from .regression import ByClass
-
-    Runs = Sequence[tuple[int, float, Sequence[Any]]]
+Runs = list[tuple[int, float, Cells]]
 
 PADDING_ROWS = 8  # of the typical variance, that each class's curve pretends to have
 CLIP = 8.0  # No curve falls further than this below the best, so an outlier cannot decide alone.
@@ -178,10 +173,12 @@ class NumberTerms(CategoryTerms):
         return [-0.5 * (log(variance) + d / variance) for d, variance in zip(distances, variances)]
 
     def bare(self, runs: Runs) -> list[ByClass]:
-        edges, binned = self.edges, []
+        binned: Runs = []
         found: list[Logs] = []
         for own, left_out, values in runs:
-            binned.append((own, left_out, [None if x is None else bisect_left(edges, x) for x in values]))
+            binned.append(
+                (own, left_out, [None if x is None else bisect_left(self.edges, x) for x in values])
+            )
             numbers, classes = list(set(values) - {None}) if self.varies else [], range(len(self.curves))
             heights = [self.heights(k, left_out * self.scale * (k == own), numbers) for k in classes]
             tops = list(map(max, *heights))

@@ -7,8 +7,9 @@ from operator import add
 
 from ...cells import one_of, plain_sum, without_gaps
 from ...errors import PynbError, shown
+from ...hints import Any, Callable, Iterable, Iterator, Key, Label, Sequence, Settings, Weights
 from ...journal import Journal
-from ...rows import MessageReader, TableReader
+from ...rows import Block, MessageReader, TableReader
 from ...saved import read_number, require
 from ...scorer import Scorer
 from ..counts import Multinomial
@@ -16,16 +17,9 @@ from ..gaussian import Gaussian, overall
 from ..mixed import KINDS, OWN_KINDS, MixedTraining
 from ..text import Words
 from .bins import Histogram, read_histogram
-from .sample import Lesson, Sample, number_of, values_of, with_earlier_copies
+from .sample import Lesson, Observed, Sample, number_of, values_of, with_earlier_copies
 from .terms import TERMS
-from .weights import INTERCEPT, Weighing, read_weighing, trust_in
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...hints import Any, Callable, Iterable, Iterator, Key, Label, Sequence, Settings, Weights
-    from ...rows import Block
-    from .sample import Observed
-    from .weights import Name
+from .weights import INTERCEPT, Name, Weighing, read_weighing, trust_in
 
 MESSAGE = "message"  # the name of the one column of rows that are plain messages
 

@@ -8,17 +8,14 @@ from __future__ import annotations
 
 from math import exp, log, sqrt
 
+from ...hints import Any, Collection, Counts, Label, Logs
 from ...saved import fields, read_counts, read_mapping, read_number, require
 from ..tallies import within
 from .regression import Regression, inner, moved
+from .sample import Lesson
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ...hints import Any, Collection, Counts, Label, Logs
-    from .sample import Lesson
-
-    Name = tuple[Any, ...]  # (column, the term's number), or INTERCEPT
-    Weight = tuple[float, float, Counts]  # its value, its evidence, and each class's tilt
+Name = tuple[Any, ...]  # (column, the term's number), or INTERCEPT
+Weight = tuple[float, float, Counts]  # its value, its evidence, and each class's tilt
 
 INTERCEPT = ()  # a term that is always 1, so that only its tilts matter
 RIDGE, TILT_RIDGE, INTERCEPT_RIDGE = 3.0, 6.0, 1.0  # They hold as evidence would, before there is any.
