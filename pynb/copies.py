@@ -22,7 +22,7 @@ def gist(words: Iterable[str]) -> frozenset[str]:
     (['is', 'late', 'order'], ['404', 'error'])
     """
     distinct = frozenset(words)
-    spelled = frozenset(filter(DIGITS.isdisjoint, distinct))
+    spelled = distinct if "".join(distinct).isalpha() else frozenset(filter(DIGITS.isdisjoint, distinct))
     return spelled if 2 * len(spelled) > len(distinct) else distinct
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from ..classifier import Classifier
 from ..errors import PynbError, shown
+from ..scorer import ODDS, terms_of
 from ..store import load
 from .output import some_of
 from .table.columns import Categories, Column, Numbers, Text
@@ -90,9 +91,14 @@ def setting_value(text: str) -> Any:
 
 def log_odds(model: Classifier, row: Any) -> tuple[Any, float, dict[Any, float]]:
     """A row's runner-up, and the log odds against it from the prior, and from each feature by strength."""
-    why = model.explain(row)
-    terms = [why.log_prior, *why.terms.values()]
-    totals = dict(zip(why.log_prior, map(sum, zip(*map(dict.values, terms)))))
-    rival = max(totals, key=lambda label: (label != why.label, totals[label]))
-    prior, *odds = (logs[why.label] - logs[rival] for logs in terms)
-    return rival, prior, dict(zip(why.terms, odds))
+    scorer, [block] = model._scorer(), model._blocks([row])
+    [scores], [best] = scorer.scores(block, ODDS)
+    rival = max(range(len(scores)), key=lambda k: (k != best, scores[k]))
+    odds: dict[Any, float] = {}
+    for feature, logs in terms_of(scorer.placed(block.keys), block.row(0)):
+        if logs:
+            odds[feature] = odds.get(feature, 0) + (
+                logs[best] - logs[rival] if logs[best] != logs[rival] else 0
+            )
+    strongest = sorted(odds.items(), key=lambda entry: -abs(entry[1]))
+    return model.classes_[rival], scorer.start[best] - scorer.start[rival], dict(strongest)

@@ -3,21 +3,29 @@
     score(class) = log prior + trust · Σ (weight(term) + tilt(term, class)) · term(class)
 
 A *point* lists each term's weight, and then each class's tilts. No weight is negative, and a term's tilts
-sum to 0. Everything works on a whole column of rows at a time.
+sum to 0.
+
+Among many classes, most are no rivals for a given row, and teach nothing. So a row meets only some
+*candidates*: its true class, and others drawn with a chance q that rises with their score. Taking log q off
+each candidate's score makes up for the draw, so that the same weights still fit best.
 """
 
 from __future__ import annotations
 
-from itertools import repeat
-from math import dist, exp, log
+from itertools import compress, islice, repeat
+from math import dist, exp, hypot, inf, log, sqrt
 from operator import add, mul, sub
 
 from ...cells import flattened
-from ...hints import Any, ByClass, Iterable, Logs, Sequence, Vector
+from ...hints import Any, ByClass, ByRow, Counts, Iterable, Logs, Vector
+from ...rows import by_class
+from .bins import GOLDEN
 
 MOST_STEPS = 30
 LEAST_GAIN = 0.001  # of the loss, that a step of the usual cost must promise
-USUAL_COST = 50_000  # rows × terms × classes
+# A step costs candidates × (terms + OVERHEAD). The draw keeps that to MOST_COST, but leaves each row a few.
+OVERHEAD, USUAL_COST, MOST_COST, FEWEST_CANDIDATES = 20, 50_000, 250_000, 3
+SOFTNESS = 0.6  # The draw goes by this power of the odds, as the weights that gave them are yet to move.
 
 
 def inner(first: Vector, second: Vector) -> float:
@@ -31,68 +39,98 @@ def moved(point: Vector, distance: float, direction: Vector) -> list[float]:
 class Matrix:
     """Multiplies by a · b = (|a|² + |b|² − |a − b|²) / 2, as `dist` is five times as quick as a sum."""
 
-    def __init__(self, rows: Iterable[Vector]) -> None:
-        self.rows = list(map(tuple, rows))
-        self.origin = (0.0,) * len(self.rows[0])
-        self.squares = [length * length for length in map(dist, self.rows, repeat(self.origin))]
+    def __init__(self, rows: Iterable[Vector], plus: Iterable[float]) -> None:
+        """`plus` is added to each row's product."""
+        self.rows = list(rows)
+        self.constants = [hypot(*row) ** 2 / 2 + more for row, more in zip(self.rows, plus)]
 
-    def times(self, vector: Vector, plus: float = 0.0) -> list[float]:
-        plus += dist(vector, self.origin) ** 2 / 2
-        gaps = map(dist, self.rows, repeat(tuple(vector)))
-        return [(square - gap * gap) * 0.5 + plus for square, gap in zip(self.squares, gaps)]
+    def times(self, vector: Vector) -> list[float]:
+        half, gaps = hypot(*vector) ** 2 / 2, map(dist, self.rows, repeat(tuple(vector)))
+        return [constant + half - gap * gap * 0.5 for constant, gap in zip(self.constants, gaps)]
+
+
+def drawn(scores: ByClass, truths: list[int], wanted: int) -> list[Counts]:
+    """For each class, the rows in which it is a candidate, each with the log of its chance to be drawn."""
+    tops, size = list(map(max, *scores)), len(truths)
+    logs = [[SOFTNESS * (score - top) for score, top in zip(own, tops)] for own in scores]
+    lots = [x - log(n * n * GOLDEN % 1 + 1e-9) for n, x in enumerate(flattened(logs), 1)]
+    bar, found = sorted(lots)[-wanted] if wanted < len(lots) else -inf, []
+    for k, own in enumerate(logs):
+        rows = [i for i, lot in enumerate(lots[k * size : (k + 1) * size]) if lot > bar or truths[i] == k]
+        found.append({i: min(own[i] - bar, 0) for i in rows})
+    return found
 
 
 class Regression:
-    """`terms[j][k][i]` is term j of row i, for class k."""
+    """`terms[j][i][k]` is term j of row i, for class k. The candidates are listed class by class."""
 
-    def __init__(self, terms: Sequence[ByClass], trust: float, log_priors: Logs) -> None:
-        self.by_term = [Matrix(own) for own in zip(*terms)]
-        self.by_row = [Matrix(zip(*own)) for own in zip(*terms)]
-        self.trust, self.log_priors, self.width = trust, log_priors, len(terms)
+    def __init__(self, terms: list[ByRow], truths: list[int], trust: float, priors: Logs, start: Vector):
+        self.trust, self.width, self.size = trust, len(terms), len(truths)
+        log_priors = [log(share) if share else -1e3 for share in priors]
+        self.by_row = list(map(Matrix, zip(*map(zip, *terms)), map(repeat, log_priors)))
+        wanted = max(MOST_COST // (self.width + OVERHEAD), FEWEST_CANDIDATES * self.size)
+        self.rows: list[int] = []  # each candidate's row
+        self.hits: list[bool] = []  # whether it is the true class
+        self.by_term = []
+        for k, chances in enumerate(drawn(self.scores(start), truths, wanted)):
+            own = [self.by_row[k].rows[i] for i in chances]
+            self.by_row[k] = Matrix(own, [log_priors[k] - chance for chance in chances.values()])
+            self.by_term.append(Matrix(zip(*own) if own else [()] * self.width, repeat(0.0)))
+            self.rows += chances
+            self.hits += [truths[i] == k for i in chances]
 
-    def log_probabilities(self, point: Vector) -> ByClass:
+    def scores(self, point: Vector) -> list[list[float]]:
         point, width = [self.trust * x for x in point], self.width
         weights = [list(map(add, point, point[k : k + width])) for k in range(width, len(point), width)]
-        scores = list(map(Matrix.times, self.by_row, weights, self.log_priors))
-        tops = list(map(max, *scores))
-        totals = map(sum, zip(*[map(exp, map(sub, own, tops)) for own in scores]))
-        log_evidence = list(map(add, tops, map(log, totals)))
-        return [list(map(sub, own, log_evidence)) for own in scores]
+        return list(map(Matrix.times, self.by_row, weights))
 
-    def fit(self, targets: ByClass, start: Vector, stiffness: Vector, free: list[bool]) -> Vector:
+    def log_probabilities(self, point: Vector) -> list[float]:
+        """Of each candidate, among those of its row."""
+        scores = flattened(self.scores(point))
+        tops, evidence = [-inf] * self.size, [0.0] * self.size
+        for i, score in zip(self.rows, scores):
+            if score > tops[i]:
+                tops[i] = score
+        for i, score in zip(self.rows, scores):
+            evidence[i] += exp(score - tops[i])
+        log_evidence = list(map(add, tops, map(log, evidence)))
+        return [score - log_evidence[i] for i, score in zip(self.rows, scores)]
+
+    def fit(self, targets: Vector, totals: Vector, start: Vector, stiffness: Vector, free: Vector) -> Vector:
         """The point with the least −Σ target · log probability + Σ stiffness · (point − start)² / 2.
 
-        Only the `free` coordinates move.
+        Each candidate has a target, and the total of those of its row. Only the `free` coordinates move.
         """
-        classes, totals = len(targets), list(map(sum, zip(*targets)))
+        classes = len(self.by_row)
 
         def loss_and_slope(point: Vector) -> tuple[float, list[float]]:
             logs = self.log_probabilities(point)
-            expected = [map(mul, map(exp, own), totals) for own in logs]
-            errors = [list(map(sub, own, hits)) for own, hits in zip(expected, targets)]
-            slopes = [terms.times(own) for terms, own in zip(self.by_term, errors)]
+            errors = map(sub, map(mul, map(exp, logs), totals), targets)
+            slopes = [terms.times(tuple(islice(errors, len(terms.rows[0])))) for terms in self.by_term]
             shared = list(map(sum, zip(*slopes)))
             slope = shared + flattened([moved(own, -1 / classes, shared) for own in slopes])
             offsets = list(map(sub, point, start))
             pulls = list(map(mul, stiffness, offsets))
-            return inner(pulls, offsets) / 2 - sum(map(inner, targets, logs)), moved(pulls, self.trust, slope)
+            return inner(pulls, offsets) / 2 - inner(targets, logs), moved(pulls, self.trust, slope)
 
         # The loss bends most along large terms, so steps along those are scaled down.
-        unit = 0.1 * self.trust**2 * sum(totals) / len(totals) / classes
-        bends = [unit * sum(squares) for squares in zip(*[terms.squares for terms in self.by_term])]
+        unit = 0.2 * self.trust**2 * sum(targets) / len(targets)
+        bends = [unit * sum(squares) for squares in zip(*[terms.constants for terms in self.by_term])]
         bends += [bend / classes for bend in bends] * classes
         scales = [moves / (bend + pull) for moves, bend, pull in zip(free, bends, stiffness)]
-        cost = min(max(len(totals) * self.width * classes / USUAL_COST, 1), 10)
+        cost = min(max(len(targets) * (self.width + OVERHEAD) / USUAL_COST, 1), 10)
         return minimized(loss_and_slope, start, scales, self.width, LEAST_GAIN * cost)
 
     def curvature(self, point: Vector, counts: Vector) -> list[float]:
-        """How sharply the loss bends along each weight, going by each row's two likeliest classes."""
-        gaps, doubts = [], []
-        for row, logs in enumerate(zip(*self.log_probabilities(point))):
-            (_, rival), (top, best) = sorted(zip(logs, range(len(logs))))[-2:]
-            gaps.append(map(sub, self.by_row[best].rows[row], self.by_row[rival].rows[row]))
-            doubts.append(counts[row] * exp(top) * abs(1 - exp(top)) * self.trust**2)
-        return [inner(doubts, list(map(mul, own, own))) for own in zip(*gaps)]
+        """How sharply the loss bends along each weight, going by each row's two likeliest candidates."""
+        terms = flattened([own.rows for own in self.by_row])
+        gaps = [[0.0] * self.width]
+        for i, candidates in by_class(self.rows, zip(self.log_probabilities(point), terms)).items():
+            if len(candidates) > 1:
+                (_, rival), (top, best) = sorted(candidates)[-2:]
+                doubt = self.trust * sqrt(counts[i] * exp(top) * abs(1 - exp(top)))
+                gaps.append([doubt * (a - b) for a, b in zip(best, rival)])
+        return [hypot(*own) ** 2 for own in zip(*gaps)]
 
 
 def minimized(function: Any, point: Vector, scales: Vector, bounded: int, least_gain: float) -> Vector:
@@ -109,9 +147,8 @@ def minimized(function: Any, point: Vector, scales: Vector, bounded: int, least_
     history: list[tuple[Vector, Vector]] = []
     first_loss, distance = loss, 1.0
     for _ in range(MOST_STEPS):
-        free = [x > 0 or rise < 0 for x, rise in zip(point[:bounded], slope)]
-        free += [scale > 0 for scale in scales[bounded:]]
-        step = newton_step(list(map(mul, slope, free)), history[-6:], scales, free)
+        free = [x > 0 or rise < 0 for x, rise in zip(point[:bounded], slope)] + list(scales[bounded:])
+        step = newton_step(slope, history[-6:], scales, free)
         if -inner(step, slope) <= 1e-6 + least_gain * min(first_loss - loss, abs(loss)):
             break
         trial = moved(point, distance, step)
@@ -127,9 +164,9 @@ def minimized(function: Any, point: Vector, scales: Vector, bounded: int, least_
 
 def newton_step(slope: Vector, history: list[Any], scales: Vector, free: Vector) -> Vector:
     """Downhill, allowing for the bends that showed in how each earlier step changed the slope."""
-    undone, size = [], 0.0
+    undone, size, slope, scales = [], 0.0, list(compress(slope, free)), list(compress(scales, free))
     for step, change in reversed(history):
-        step, change = list(map(mul, step, free)), list(map(mul, change, free))
+        step, change = list(compress(step, free)), list(compress(change, free))
         bend = inner(step, change)
         if bend > 1e-9:
             size = size or bend / inner(change, list(map(mul, change, scales)))
@@ -139,4 +176,4 @@ def newton_step(slope: Vector, history: list[Any], scales: Vector, free: Vector)
     uphill = [(size or 1.0) * scale * rise for scale, rise in zip(scales, slope)]
     for step, change, bend, share in reversed(undone):
         uphill = moved(uphill, share - inner(change, uphill) / bend, step)
-    return [-x for x in uphill]
+    return [-uphill.pop() if moves else 0.0 for moves in free[::-1]][::-1]

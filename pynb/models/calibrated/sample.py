@@ -8,12 +8,13 @@ the row's weight, so that no row that is a large part of the table is missed.
 from __future__ import annotations
 
 from binascii import crc32
+from itertools import repeat
 from math import inf, isfinite, log, pi
 from operator import add
 
 from ...cells import as_numbers, flattened, plain_sum, tally
 from ...copies import copy_groups, gist
-from ...hints import Any, ByClass, Counts, Iterable, Key, Label, Sequence, Weights
+from ...hints import Any, ByRow, Counts, Iterable, Key, Label, Sequence, Weights
 
 Observed = tuple[Label, list[Any], float, float]  # label, cells, weight, and one observation's weight
 
@@ -45,18 +46,18 @@ class Sample:
         self.rulers: dict[Key, tuple[float, float, float]] = {}
         self.limit = 1
 
-    def lots(self, column: Any, values: Sequence[Any]) -> list[float]:
+    def lots(self, column: Any, values: Sequence[Any]) -> Iterable[float]:
         """What each cell adds to its row's lot, by the spread of its column's first values."""
-        numbers: Any = list(map(checksum, values)) if column.kind == "text" else values
-        if column.kind in ("categorical", "bernoulli"):
-            numbers = list(map({value: checksum(value) for value in set(values)}.get, values))
+        names = list(set(values)) if column.kind in ("categorical", "bernoulli") else []
+        numbers: Any = values if column.kind == "gaussian" else list(map(checksum, names or values))
         distinct = () if column.key in self.rulers else sorted(set(numbers) - {None})
         if distinct:
             low, high = distinct[len(distinct) // 4], distinct[len(distinct) * 3 // 4]
             span = high - low or abs(low) or 1
             self.rulers[column.key] = low - span / pi, span, 1000 * log(len(self.rulers) + pi)  # out of tune
         origin, span, stretch = self.rulers.get(column.key, (0, 1, 1))
-        return [0.0 if x is None else (x - origin) / span * stretch % 1 for x in numbers]
+        lots = [0.0 if x is None else (x - origin) / span * stretch % 1.0 for x in numbers]
+        return map(dict(zip(names, lots)).__getitem__, values) if names else lots
 
     def add(self, columns: Any, labels: Sequence[Label], weights: Weights, width: int) -> None:
         """A block, as the values of each `Column`. `width` is the model's terms times its classes."""
@@ -69,11 +70,12 @@ class Sample:
             # Once the rows are told apart, more columns could only part copies, by their references.
             if len(set(lots)) >= max(len(lots) * (0.99 if column.kind == "text" else 1), 500):
                 break
-        for index, (label, total, weight) in enumerate(zip(labels, lots, weights or [1] * len(labels))):
-            lot, rows = total % 1, self.rows[label]
-            if lot in rows or lot < self.bars[label] * weight:
-                row, before = rows.get(lot) or ({each.key: columns[each][index] for each in columns}, 0)
-                rows[lot] = row, before + weight
+        keys, cells = [column.key for column in columns], zip(*columns.values()) if columns else repeat(())
+        for label, total, weight, own in zip(labels, lots, weights or repeat(1.0), cells):
+            lot = total % 1.0
+            if lot < self.bars[label] * weight or (weights and lot in self.rows[label]):
+                row, before = self.rows[label].get(lot) or (dict(zip(keys, own)), 0)
+                self.rows[label][lot] = row, before + weight
         # Small classes keep every row, and the others share the room that is left. Trimming can wait.
         wanted = max(USUAL_WORK // width, FEWEST_ROWS, CLASS_ROWS * len(self.rows))
         self.limit = min(wanted, MOST_ROWS, MOST_WORK // width + 1)
@@ -139,8 +141,9 @@ class Lesson:
         self.truths, self.counts = [positions[row[0]] for row in rows], [unit * count for count in counts]
         self.size = number_of(rows) * sum(counts) / sum([row[2] for row in rows])
 
-        self.terms: list[ByClass] = []
+        self.terms: list[ByRow] = []
         self.tilted = [stride == 1]  # for the intercept, and then for each term
-        for index, terms in enumerate(map(training.terms, training.counted())):
-            self.terms += terms.bare([run + ([row[1][index] for row in by_run[run]],) for run in runs])
+        columns = zip(*[zip(*[row[1] for row in by_run[run]]) for run in runs])
+        for terms, cells in zip(map(training.terms, training.counted()), columns):
+            self.terms += terms.bare([run + (own,) for run, own in zip(runs, cells)])
             self.tilted += [each and stride == 1 and len(positions) > 2 for each in terms.tilted]

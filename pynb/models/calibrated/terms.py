@@ -10,10 +10,10 @@ from __future__ import annotations
 from bisect import bisect_left
 from itertools import repeat
 from math import fsum, log, sqrt
-from operator import mul
+from operator import mul, sub
 
 from ...cells import flattened
-from ...hints import Any, ByClass, Cells, Curve, Key, Label, Logs, Sequence
+from ...hints import Any, ByRow, Cells, Curve, Key, Label, Logs, Sequence
 from ...tables import Bins, ClippedCurves, Features, Lookup, Table
 from ..gaussian import PRECISE
 from ..tallies import EMPTY_BAG
@@ -25,69 +25,55 @@ CLIP = 8.0  # No curve falls further than this below the best, so an outlier can
 WORD_PADDING = 0.1
 
 
-def count_term(counts: Logs, totals: Logs, scale: float = 1) -> list[float]:
-    """How much more common a value is in each class than overall, in logs.
-
-    The padding pulls that ratio toward 1 where the value is rare, or the class is small.
-
-    >>> [round(x, 3) for x in count_term([10, 0], [10, 10])]  # log(21 / 11), log(1 / 11)
-    [0.647, -2.398]
-    """
-    everywhere, whole, logs = sum(counts), sum(totals), []
-    for count, total in zip(counts, totals):
-        padding = (total + everywhere) / 2 / scale
-        logs.append(log((count * whole + padding) / (everywhere * total + padding)) if total else 0.0)
-    return logs
-
-
-def word_terms(counts: Logs, totals: Logs, vocabulary: int, scale: float) -> list[list[float]]:
-    """For each class: how rare a word is in the others; how far it has more than its share of the word; and
-    how much likelier the word is in it than overall, as multinomial Naive Bayes has it.
-
-    For a class that lacks the word, all three depend only on the word's total, which keeps predictors small.
-    """
-    everywhere, whole, one = sum(counts), sum(totals) or 1, 1 / scale
-    boost, alpha = min(len(counts) - 1, 3), WORD_PADDING * one  # Among many others, one word shows less.
-    chance = (everywhere + alpha) / (whole + alpha * vocabulary)
-    rarity, excess, likelihood = [], [], []
-    for count, total in zip(counts, totals):
-        share = total / whole
-        elsewhere = (everywhere - count) / (1 - share) if share < 1 else everywhere
-        rarity.append(boost * log((everywhere + 2 * one) / (elsewhere + 2 * one)))
-        excess.append(4 * (count - everywhere * share) / (everywhere + one))
-        likelihood.append(log((count + alpha) / (total + alpha * vocabulary) / chance))
-    return [rarity, excess, likelihood]
-
-
-def leaving_out(counts: Logs, k: int, weight: float) -> list[float]:
-    rest = list(counts)
-    rest[k] = rest[k] - weight if rest[k] > weight * (1 + 1e-9) else 0
-    return rest
+def less_row(count: float, weight: float) -> float:
+    return count - weight if count > weight * (1 + 1e-9) else 0
 
 
 class CategoryTerms:
     tilted: Sequence[bool] = (True,)  # for each term, whether its weight may differ by class
     weights: list[list[float]]  # by term and then by class, for the tables
+    length = 1.0  # what a row adds to its class's total, on average
 
     def __init__(self, column: Any, classes: list[Label], scale: float) -> None:
         self.column, self.scale = column, scale
         bags = [column.statistics.get(label, EMPTY_BAG) for label in classes]
         self.by_class, self.totals = [bag["counts"] for bag in bags], [bag["total"] for bag in bags]
+        self.others: dict[tuple[Logs, float], list[float]] = {}
 
-    def counts(self, value: Key) -> Logs:
-        return [counts.get(value, 0) for counts in self.by_class]
+    def terms(self, counts: Logs, totals: Logs, everywhere: float, whole: float) -> list[float]:
+        """How much more common a value is in each class, count / total, than everywhere / whole, in logs.
 
-    def bare(self, runs: Runs) -> list[ByClass]:
+        The padding pulls that ratio toward 1 where the value is rare, or the class is small.
+        """
+        logs = []
+        for count, total in zip(counts, totals):
+            padding = (total + everywhere) / 2 / self.scale
+            logs.append(log((count * whole + padding) / (everywhere * total + padding)) if total else 0.0)
+        return logs
+
+    def counts(self, values: list[Key]) -> dict[Key, Logs]:
+        return dict(zip(values, zip(*[map(own.get, values, repeat(0)) for own in self.by_class])))
+
+    def without(self, counts: Logs, k: int, weight: float, length: float = 1) -> list[float]:
+        """A value's terms, less a row of class k. The other classes' are the same whatever k is."""
+        everywhere, whole = less_row(sum(counts), weight), less_row(sum(self.totals), weight * self.length)
+        others = self.others.get((counts, weight)) or self.terms(counts, self.totals, everywhere, whole)
+        self.others[counts, weight] = others
+        own = self.terms(
+            [less_row(counts[k], weight)], [less_row(self.totals[k], weight * length)], everywhere, whole
+        )
+        return others[: k * len(own)] + own + others[(k + 1) * len(own) :]
+
+    def bare(self, runs: Runs) -> list[ByRow]:
         found: list[Logs] = []
+        counts = self.counts(list(set(flattened([set(run[2]) for run in runs])) - {None}))
         for k, left_out, values in runs:
-            totals, terms = leaving_out(self.totals, k, left_out), {None: [0.0] * len(self.totals)}
-            for value in set(values) - {None}:
-                terms[value] = count_term(leaving_out(self.counts(value), k, left_out), totals, self.scale)
-            found += map(terms.__getitem__, values)
-        return [list(zip(*found))]
+            terms = {value: self.without(counts[value], k, left_out) for value in set(values) - {None}}
+            found += map(terms.get, values, repeat([0.0] * len(self.totals)))
+        return [found]
 
     def weigh(self, counts: Logs) -> Logs:
-        return list(map(mul, self.weights[0], count_term(counts, self.totals, self.scale)))
+        return list(map(mul, self.weights[0], self.terms(counts, self.totals, sum(counts), sum(self.totals))))
 
     def tables(self) -> list[Table]:
         table = Lookup(self.column.key, self.column.known, self.by_class, self.weigh)
@@ -97,7 +83,7 @@ class CategoryTerms:
 
 class FlagTerms(CategoryTerms):
     def tables(self) -> list[Table]:
-        return [Bins(self.column.key, [0.0], [self.weigh(self.counts(flag)) for flag in (False, True)])]
+        return [Bins(self.column.key, [0.0], [self.weigh(self.counts([x])[x]) for x in (False, True)])]
 
 
 class WordTerms(CategoryTerms):
@@ -105,25 +91,44 @@ class WordTerms(CategoryTerms):
 
     tilted = (True, True, True)
 
-    def bare(self, runs: Runs) -> list[ByClass]:
-        found, classes, vocabulary = [], len(self.totals), len(self.column.known)
+    def terms(self, counts: Logs, totals: Logs, everywhere: float, whole: float) -> list[float]:
+        """Three for each class in turn: how rare a word is in the others; how far it has more than its share
+        of the word; and how much likelier the word is in it than overall, as multinomial Naive Bayes has it.
+
+        For a class that lacks the word, they depend only on the word's total, which keeps predictors small.
+        """
+        one, whole = 1 / self.scale, whole or 1
+        boost, alpha = min(len(self.totals) - 1, 3), WORD_PADDING * one  # Among many, one word shows less.
+        found: list[float] = []
+        padding = alpha * len(self.column.known)
+        chance = (everywhere + alpha) / (whole + padding)
+        for count, total in zip(counts, totals):
+            share = total / whole
+            elsewhere = (everywhere - count) / (1 - share) if share < 1 else everywhere
+            rarity = boost * log((everywhere + 2 * one) / (abs(elsewhere) + 2 * one))
+            excess = 4 * (count - everywhere * share) / (everywhere + one)
+            found += rarity, excess, log((count + alpha) / (total + padding) / chance)
+        return found
+
+    def bare(self, runs: Runs) -> list[ByRow]:
+        every, found = flattened([run[2] for run in runs]), []
+        counts, self.length = self.counts(list(set(flattened(every)))), sum(map(len, every)) / len(every)
         for k, left_out, messages in runs:
-            totals = leaving_out(self.totals, k, left_out * sum(map(len, messages)) / len(messages))
-            counts, terms = {word: tuple(self.counts(word)) for word in set(flattened(messages))}, {}
-            for each in set(counts.values()):  # Most words count alike.
-                rest = leaving_out(each, k, left_out)
-                terms[each] = any(rest) and flattened(word_terms(rest, totals, vocabulary, self.scale))
-            by_word = {word: terms[each] for word, each in counts.items()}
-            for words in messages:
-                known: list[Any] = list(filter(None, map(by_word.get, words))) or [[0.0] * 3 * classes]
-                root = sqrt(len(known))
-                found.append([total / root for total in map(sum, zip(*known))])
-        by_class = list(zip(*found))
-        return [by_class[start : start + classes] for start in range(0, 3 * classes, classes)]
+            words, length = list(set(flattened(messages))), sum(map(len, messages)) / len(messages)
+            known = [each for each in set(map(counts.__getitem__, words)) if less_row(sum(each), left_out)]
+            terms = {
+                each: self.without(each, k, left_out, length) for each in known
+            }  # Most words count alike.
+            by_word = dict(zip(words, map(terms.get, map(counts.__getitem__, words))))
+            for message in messages:
+                vectors = list(filter(None, map(by_word.get, message))) or [[0.0] * 3 * len(self.totals)]
+                root = sqrt(len(vectors))
+                found.append([total / root for total in map(sum, zip(*vectors))])
+        return [[row[j::3] for row in found] for j in range(3)]
 
     def weigh(self, counts: Logs) -> Logs:
-        terms = word_terms(counts, self.totals, len(self.column.known), self.scale)
-        return [u * a + v * b + w * c for u, v, w, a, b, c in zip(*(self.weights + terms))]
+        terms = iter(self.terms(counts, self.totals, sum(counts), sum(self.totals)))
+        return [u * a + v * b + w * c for u, v, w, a, b, c in zip(*self.weights + [terms] * 3)]
 
     def tables(self) -> list[Table]:
         table = Features(self.column.key, self.column.known, self.by_class, self.weigh)
@@ -137,7 +142,7 @@ class NumberTerms(CategoryTerms):
     tilted = (True, False)
 
     def __init__(self, column: Any, classes: list[Label], scale: float) -> None:
-        self.column, self.scale, self.edges = column, scale, column.histogram.edges
+        self.column, self.scale, self.edges, self.others = column, scale, column.histogram.edges, {}
         self.bins = column.histogram.by_bin(classes)
         self.totals = list(map(sum, zip(*self.bins)))
         weight, self.mean, deviation = column.as_a_whole()
@@ -150,8 +155,8 @@ class NumberTerms(CategoryTerms):
         self.padding = max(PADDING_ROWS * typical, PRECISE * (weight + 1))
         self.curves = [self.curve(*moments) for moments in self.moments]
 
-    def counts(self, value: int) -> Logs:
-        return self.bins[value]  # type: ignore[no-any-return]
+    def counts(self, values: list[int]) -> dict[Key, Logs]:
+        return {index: tuple(self.bins[index]) for index in values}
 
     def curve(self, weight: float, mean: float, squares: float) -> Curve:
         variance = (squares + self.padding) / (weight + PADDING_ROWS)
@@ -172,19 +177,23 @@ class NumberTerms(CategoryTerms):
         variances = [(whole - own * d if own * d < squares else padding) / rows for d in distances]
         return [-0.5 * (log(variance) + d / variance) for d, variance in zip(distances, variances)]
 
-    def bare(self, runs: Runs) -> list[ByClass]:
+    def bare(self, runs: Runs) -> list[ByRow]:
+        distinct = [list(set(values) - {None}) if self.varies else [] for _, _, values in runs]
+        numbers, end = flattened(distinct), 0
+        heights = [self.heights(k, 0, numbers) for k in range(len(self.curves))]
+        for (k, left_out, _), own in zip(runs, distinct):
+            heights[k][end : end + len(own)], end = (
+                self.heights(k, left_out * self.scale, own),
+                end + len(own),
+            )
+        tops = list(map(max, *heights))
+        lows = zip(*[[low if low > -CLIP else -CLIP for low in map(sub, each, tops)] for each in heights])
         binned: Runs = []
         found: list[Logs] = []
-        for own, left_out, values in runs:
-            binned.append(
-                (own, left_out, [None if x is None else bisect_left(self.edges, x) for x in values])
-            )
-            numbers, classes = list(set(values) - {None}) if self.varies else [], range(len(self.curves))
-            heights = [self.heights(k, left_out * self.scale * (k == own), numbers) for k in classes]
-            tops = list(map(max, *heights))
-            lows = [[h - top if h - top > -CLIP else -CLIP for h, top in zip(each, tops)] for each in heights]
-            found += map(dict(zip(numbers, zip(*lows))).get, values, repeat([0.0] * len(classes)))
-        return super().bare(binned) + [list(zip(*found))]
+        for (k, left_out, values), own in zip(runs, distinct):
+            binned.append((k, left_out, [None if x is None else bisect_left(self.edges, x) for x in values]))
+            found += map(dict(zip(own, lows)).get, values, repeat([0.0] * len(heights)))
+        return super().bare(binned) + [found]
 
     def tables(self) -> list[Table]:
         key, (means, _, deviations) = self.column.key, zip(*self.curves)

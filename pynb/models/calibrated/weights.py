@@ -6,12 +6,12 @@ by their *evidence*: how sharply the loss of the earlier rows rose on either sid
 
 from __future__ import annotations
 
-from math import exp, log, sqrt
+from math import exp, sqrt
 
 from ...hints import Any, Collection, Counts, Label, Logs
 from ...saved import fields, read_counts, read_mapping, read_number, require
 from ..tallies import within
-from .regression import Regression, inner, moved
+from .regression import Regression, moved
 from .sample import Lesson
 
 Name = tuple[Any, ...]  # (column, the term's number), or INTERCEPT
@@ -52,8 +52,7 @@ class Weighing:
         sampled = min(sum(lesson.counts), size, 1e5)  # More would only blur the arithmetic.
         unit, thinning = sampled / sum(lesson.counts), sampled / size if size else 1
         counts = [unit * count for count in lesson.counts]
-        terms = [[[1.0] * len(counts)] * len(classes)] + lesson.terms
-        regression = Regression(terms, lesson.trust, [log(share) if share else -1e3 for share in shares])
+        terms = [[[1.0] * len(classes)] * len(counts)] + lesson.terms
 
         def doubted(point: Logs, doubt: float) -> list[float]:
             return [x + doubt * (lesson.first_weight * (j < width) - x) for j, x in enumerate(point)]
@@ -70,17 +69,16 @@ class Weighing:
         free = [False] + [True] * (width - 1) + lesson.tilted * len(classes)
 
         # Evidence holds each weight alone. To hold them together, today's answers echo the earlier rows.
-        answers = [list(map(exp, own)) for own in regression.log_probabilities(start)]
+        regression = Regression(terms, lesson.truths, lesson.trust, shares, start)
+        answers, own = map(exp, regression.log_probabilities(start)), [counts[i] for i in regression.rows]
+        candidates = list(zip(own, answers, regression.hits))
         echo = min(held / (size or 1), sqrt(sampled) / 2)
         echo, sign = (echo + 1, -1) if forgotten else (echo, 1)
-        targets = [
-            [count * (echo * p + sign * (truth == k)) for count, p, truth in zip(counts, own, lesson.truths)]
-            for k, own in enumerate(answers)
-        ]
-        point = regression.fit(targets, start, stiffness, free)
+        targets = [count * (echo * p + sign * hit) for count, p, hit in candidates]
+        point = regression.fit(targets, [count * (echo + sign) for count in own], start, stiffness, free)
 
         if forgotten:  # Wrong labels also spoilt the terms that the other rows' weights were fitted to.
-            wrong = inner(counts, [1 - answers[k][i] for i, k in enumerate(lesson.truths)]) / (sampled or 1)
+            wrong = sum([count * (1 - p) for count, p, hit in candidates if hit]) / (sampled or 1)
             point = doubted(point, forgotten * min(2 * wrong + is_one_class, 1))
         else:
             evidence, held = moved(evidence, 1 / thinning, regression.curvature(point, counts)), held + size

@@ -2,7 +2,7 @@
 
 import random
 from bisect import bisect_left
-from math import log
+from math import exp
 from statistics import pstdev
 
 import pytest
@@ -65,9 +65,7 @@ def test_leaving_a_row_out_equals_never_having_learned_it(more):
             without.padding = with_row.padding
             without.curves = [without.curve(*moments) for moments in without.moments]
         left_out, held_out = with_row.bare([(y[-1], 1, [value])]), without.bare([(y[-1], 0, [value])])
-        assert [[x for (x,) in term] for term in left_out] == [
-            pytest.approx([x for (x,) in term], abs=1e-9) for term in held_out
-        ]
+        assert [row for (row,) in left_out] == [pytest.approx(row, abs=1e-9) for (row,) in held_out]
 
 
 @slow
@@ -90,7 +88,25 @@ def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
     expected = optimize.minimize(
         loss, start, bounds=[(0, None)] * 3 + [(None, None)] * 3 * classes, tol=1e-14
     ).x
-    problem = regression.Regression(terms.tolist(), 0.9, [log(1 / classes)] * classes)
-    found = problem.fit(targets.tolist(), start.tolist(), [3] * len(start), [True] * len(start))
+    start, truths = start.tolist(), hits.argmax(0).tolist()
+    problem = regression.Regression(
+        terms.swapaxes(1, 2).tolist(), truths, 0.9, [1 / classes] * classes, start
+    )
+    totals = targets.sum(0).tolist() * classes
+    found = problem.fit(targets.ravel().tolist(), totals, start, [3] * len(start), [True] * len(start))
     assert found == pytest.approx(expected.tolist(), abs=1e-3)
     assert found[2] == 0
+
+
+def test_drawing_a_few_of_many_classes_finds_the_weight_that_made_the_labels(monkeypatch):
+    monkeypatch.setattr(regression, "MOST_COST", 0)
+    monkeypatch.setattr(regression, "LEAST_GAIN", 1e-6)
+    rng, classes = random.Random(0), 20
+    term = [[rng.gauss(0, 1) for _ in range(classes)] for _ in range(1500)]
+    truths = [rng.choices(range(classes), [exp(2 * x) for x in row])[0] for row in term]
+    for first in 0.5, 2, 4:
+        start, free = [first] + [0] * classes, [True] + [False] * classes
+        problem = regression.Regression([term], truths, 1, [1 / classes] * classes, start)
+        assert len(problem.rows) <= 4 * len(term)
+        found = problem.fit(problem.hits, [1] * len(problem.hits), start, [1e-3] * len(start), free)
+        assert found[0] == pytest.approx(2, abs=0.15)
