@@ -7,7 +7,7 @@ Rows of three switches repeat by nature, and each of those is an observation of 
 from __future__ import annotations
 
 from .cells import tally, tally_lists
-from .hints import Any, Counts, Iterable, Label, Sequence
+from .hints import Cells, Counts, Iterable, Label, Sequence, Weights
 from .rows import by_class
 
 CHANCE = 0.05  # that any of the table's distinct rows would come out as the repeated one
@@ -26,19 +26,19 @@ def gist(words: Iterable[str]) -> frozenset[str]:
     return spelled if 2 * len(spelled) > len(distinct) else distinct
 
 
-def frequencies(cells: Sequence[Any], weights: Sequence[float]) -> Counts:
-    """The weight of each value, or of each word. Without weights, they are counted at C speed."""
-    uneven = None if weights.count(1) == len(weights) else weights
-    return tally_lists(cells, uneven) if type(cells[0]) is frozenset else tally(cells, uneven)
+def frequencies(cells: Cells, weights: Weights) -> Counts:
+    """The weight of each value, or of each word."""
+    return tally_lists(cells, weights) if type(cells[0]) is frozenset else tally(cells, weights)
 
 
-def without_references(cells: Sequence[Any], weights: Sequence[float]) -> tuple[Any, ...]:
-    """What occurs once is taken for a reference, unless it has a fraction, as a measurement does."""
+def without_references(cells: Cells, weights: Weights) -> tuple[Cells, Counts]:
+    """The cells and their frequencies. What occurs once is a reference, unless it has a fraction."""
     is_text = type(cells[0]) is list
     cells = list(map(gist, cells)) if is_text else cells
     counts = frequencies(cells, weights)
-    kept = {x for x, count in counts.items() if count > 1 or isinstance(x, float) and x % 1}
-    return tuple([frozenset(kept & x) if is_text else x if x in kept else ... for x in cells])
+    rare = {x: ... for x, count in counts.items() if count <= 1 and not (isinstance(x, float) and x % 1)}
+    counts[...], references = sum([counts[x] for x in rare]), frozenset(rare)
+    return tuple([x - references for x in cells] if is_text else map(rare.get, cells, cells)), counts
 
 
 def discord(weights: Counts) -> float:
@@ -48,7 +48,7 @@ def discord(weights: Counts) -> float:
 
 
 def copy_groups(
-    columns: Iterable[Sequence[Any]], labels: Sequence[Label], weights: Sequence[float] | None = None
+    columns: Iterable[Cells], labels: Sequence[Label], weights: Weights = None
 ) -> list[list[int]]:
     """The row numbers of each group of copies. All of a group have one label. Other rows are in none.
 
@@ -61,26 +61,27 @@ def copy_groups(
     >>> copy_groups([["on", "off"] * 50], ["lit", "dark"] * 50)
     []
     """
+    uneven = weights if weights and set(weights) != {1} else None  # Without weights, C does the counting.
     weights = weights or [1] * len(labels)
-    compared = set()  # A column that is there twice makes no row rarer.
-    alike = [0] * len(labels)  # For each row, the first that equals it in the columns so far.
-    for column in columns if len(labels) else ():
-        cells, first = without_references(column, weights), {}  # type: ignore[var-annotated]
-        compared.add(cells)
-        alike = list(map(first.setdefault, zip(alike, cells), range(len(labels))))
-        if len(first) == len(labels) and max(weights) <= 1:
-            return []
+    compared: dict[Cells, Counts] = {}  # A column that is there twice makes no row rarer.
+    for n, column in enumerate(columns if len(labels) else ()):
+        compared.update([without_references(column, uneven)])
+        if n in (0, 2, 6, 20) and max(weights) <= 1 and len(set(zip(*compared))) == len(labels):
+            return []  # Most tables tell their rows apart early.
+    first: dict[Cells, int] = {}
+    alike = list(map(first.setdefault, zip([0] * len(labels), *compared), range(len(labels))))
     sizes, classes = tally(alike, weights), tally(labels, weights)
     repeats = {row: size for row, size in sizes.items() if size > 1}
 
     # The chance of a row is that of its cells in the whole table, or else among the rest of its class.
     members, whole = by_class(labels, list(range(len(labels)))), sum(classes.values())
     in_table, in_class = {row: 1.0 for row in repeats}, {row: classes[labels[row]] / whole for row in repeats}
-    for cells in compared:
-        overall = frequencies(cells, weights)
-        for label, rows in members.items():
-            own = frequencies([cells[row] for row in rows], [weights[row] for row in rows])
-            for row in filter(repeats.get, rows):
+    for label in {labels[row] for row in repeats}:
+        rows = members[label]
+        own_weights, own_repeats = uneven and [weights[row] for row in rows], list(filter(repeats.get, rows))
+        for cells, overall in compared.items():
+            own = frequencies([cells[row] for row in rows], own_weights)
+            for row in own_repeats:
                 for x in cells[row] if type(cells[row]) is frozenset else [cells[row]]:
                     in_table[row] *= overall[x] / whole
                     in_class[row] *= max(own[x] - repeats[row], 0) / classes[label]

@@ -6,16 +6,16 @@ Without this file only speed is lost. What is unusual here raises an error, and 
 from __future__ import annotations
 
 from bisect import bisect_left
-from itertools import repeat
-from math import dist, fsum, inf, isfinite, sqrt
-from operator import add, mul, sub
+from itertools import product, repeat
+from math import dist, fsum, isfinite
+from operator import add, mul, neg, sub
 from struct import unpack
 from weakref import proxy
 
 from .cells import as_numbers, flattened, plain_sum, sliced
 from .hints import Any, Callable, Cells, Iterable, Key, Logs, Sequence
 from .rows import Block
-from .tables import Bins, Curves, Features, Lookup, Table
+from .tables import Bins, ClippedCurves, Curves, Features, Lookup, Table
 
 FINE, COARSE = 64, 32  # bits in a lane: for probabilities, and for labels
 MOST_TERMS, LARGEST_TERM, LARGEST_START = 4000, 30, 1e4  # Within these, no lane overflows.
@@ -37,12 +37,11 @@ def quick_scores(start: Logs, placed: Any, block: Block, labels_only: bool) -> t
     for position, table in placed:
         cells = columns[position]
         is_dense = isinstance(table, Features) and not (table.source.tokenizer or dict in map(type, cells))
-        if isinstance(table, Curves) and table.clip < inf:
-            if 10 * len(set(cells[:500])) < min(size, 500):  # Each distinct value is worked out once.
-                packable.append((table, cells))
-            else:
-                sums.append(clipped_heights(table, cells))
-        elif isinstance(table, Curves) and is_centred(table) and isfinite(plain_sum(cells)):
+        if type(table) is ClippedCurves and 10 * len(set(cells[:500])) < min(size, 500):
+            packable.append((table, cells))  # Each distinct value is worked out once.
+        elif type(table) is ClippedCurves and (heights := clipped_heights(table, cells)):
+            sums.append(heights)
+        elif type(table) is Curves and is_centred(table) and isfinite(plain_sum(cells)):
             bells.append((table, cells))
         elif is_dense and (products := dot_products(table, cells)):
             sums.append(products)
@@ -69,15 +68,21 @@ def quick_scores(start: Logs, placed: Any, block: Block, labels_only: bool) -> t
 
 
 def added(*parts: Iterable[float]) -> Iterable[float]:
-    return parts[0] if len(parts) == 1 else map(add, *parts) if len(parts) == 2 else map(sum, zip(*parts))
+    return (
+        parts[0]
+        if len(parts) == 1
+        else map(add, *parts)
+        if len(parts) == 2
+        else map(sum, zip(*parts[1:]), parts[0])
+    )
 
 
 # Distances, which C can measure
 
 
-def is_centred(table: Curves) -> bool:
-    """Scaling x before subtracting the mean is precise only where the mean is near 0."""
-    return all([abs(mean * scale) < 1e4 for _, mean, scale, _ in table.shapes])
+def is_centred(table: Curves, centre: float = 0, reach: float = 1e4) -> bool:
+    """Scaling x before subtracting the mean is precise only where the mean is near the centre."""
+    return all([abs(mean - centre) * scale < reach for _, mean, scale, _ in table.shapes])
 
 
 def bell_scores(first: float, k: int, bells: list[tuple[Curves, Cells]]) -> list[float]:
@@ -88,29 +93,25 @@ def bell_scores(first: float, k: int, bells: list[tuple[Curves, Cells]]) -> list
     return [top - gap * gap for gap in map(dist, scaled, repeat(centre))]
 
 
-def clipped_heights(table: Curves, cells: Cells) -> Sequence[Iterable[float]]:
-    root, floor, middle = sqrt(table.weight), -table.weight * table.clip, table.means[0]
-    shapes = [(mean, scale * root, peak * table.weight) for _, mean, scale, peak in table.shapes]
-    gaps = []
+def clipped_heights(table: Curves, cells: Cells) -> Sequence[Iterable[float]] | None:
+    """Each class's lead over the first is a parabola. None if anything is too far out to be precise."""
+    (_, centre, first_scale, first_peak), weight, gaps = table.shapes[0], table.weight, []
     if not isfinite(plain_sum(cells)):
         cells = as_numbers(table.column, cells)
         gaps = [index for index, x in enumerate(cells) if x is None]
-        cells = [middle if x is None else x for x in cells]
-    if dist(cells, [middle] * len(cells)) > 1e10 * table.deviations[0]:
-        raise OverflowError("too far out")
-    heights = [[peak - (z := (x - mean) * scale) * z for x in cells] for mean, scale, peak in shapes]
-    if len(shapes) == 2:  # One difference gives both.
-        leads = list(map(sub, *heights))
-        by_class = [[0.0 if d > 0.0 else d if d > floor else floor for d in leads]]
-        by_class += [[0.0 if d < 0.0 else -d if -d > floor else floor for d in leads]]
-    else:
-        tops = heights[0]
-        for own in heights[1:]:  # For few classes, this is quicker than `max`.
-            tops = [a if a > b else b for a, b in zip(tops, own)]
-        by_class = [[d if d > floor else floor for d in map(sub, own, tops)] for own in heights]
-    for own in by_class:
-        for index in gaps:
-            own[index] = 0.0
+        cells = [centre if x is None else x for x in cells]
+    if not (dist(cells, [centre] * len(cells)) * first_scale < 1e10 and is_centred(table, centre, 300)):
+        return None
+    cells, leads, tops = [x - centre for x in cells], [], [0.0] * len(cells)
+    for _, mean, scale, peak in table.shapes[1:]:
+        z = (mean - centre) * scale
+        a, b, c = [weight * x for x in (first_scale**2 - scale**2, 2 * z * scale, peak - first_peak - z * z)]
+        leads.append([(a * x + b) * x + c for x in cells])
+        tops = [top if top > lead else lead for top, lead in zip(tops, leads[-1])]
+    floor, behind = -weight * table.clip, [map(neg, tops)] + [map(sub, own, tops) for own in leads]
+    by_class = [[x if x > floor else floor for x in own] for own in behind]
+    for own, index in product(by_class, gaps):
+        own[index] = 0.0
     return by_class
 
 

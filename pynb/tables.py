@@ -104,13 +104,13 @@ class ClippedCurves(Curves):
         self.lowest, self.highest = min(means) - reach, max(means) + reach
 
     def add(self, scores: list[float], cell: Any) -> None:
-        x = cell if type(cell) is float and cell - cell == 0 else as_number(self.column, cell)
+        x = as_number(self.column, cell)
         if x is not None:
-            x = min(max(x, self.lowest), self.highest)
+            x = x if self.lowest < x < self.highest else min(max(x, self.lowest), self.highest)
             heights = [peak - (x - mean) * scale * (x - mean) * scale for _, mean, scale, peak in self.shapes]
-            top = max(heights)
+            top, floor, weight = max(heights), -self.clip, self.weight
             for k, height in enumerate(heights):
-                scores[k] += self.weight * max(height - top, -self.clip)
+                scores[k] += weight * (height - top if height - top > floor else floor)
 
 
 def log_density_ratio(x: float, first: tuple[float, float], second: tuple[float, float]) -> float:

@@ -7,6 +7,7 @@ import random
 import re
 from collections import Counter
 from functools import cached_property, partial, reduce
+from itertools import accumulate
 from operator import eq
 from statistics import fmean
 from typing import Any
@@ -57,10 +58,12 @@ class Evaluation:
         folds, self.method["fold_accuracies"] = self._folds(n_folds, seed), []
         parts = [([self.rows[i] for i in fold], [self.labels[i] for i in fold]) for fold in folds]
         counted = [self.new_model().fit(*part) for part in parts if len(self.rows) >= ROWS_MERGED * n_folds]
+        before = list(accumulate(counted[:-1], Classifier.merge))
+        after = list(accumulate(counted[:0:-1], Classifier.merge))[::-1]
         with progress(f"of {n_folds} folds tested") as advance:
             for k, fold in enumerate(folds):
                 if counted:
-                    model = reduce(Classifier.merge, counted[:k] + counted[k + 1 :])
+                    model = reduce(Classifier.merge, before[k - 1 : k] + after[k : k + 1])
                 else:
                     rest = sorted(set(range(len(self.rows))).difference(fold))
                     model = self.new_model().fit([self.rows[i] for i in rest], [self.labels[i] for i in rest])

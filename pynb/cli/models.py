@@ -96,9 +96,8 @@ def log_odds(model: Classifier, row: Any) -> tuple[Any, float, dict[Any, float]]
     rival = max(range(len(scores)), key=lambda k: (k != best, scores[k]))
     odds: dict[Any, float] = {}
     for feature, logs in terms_of(scorer.placed(block.keys), block.row(0)):
-        if logs:
-            odds[feature] = odds.get(feature, 0) + (
-                logs[best] - logs[rival] if logs[best] != logs[rival] else 0
-            )
+        if logs:  # A class that is ruled out ties with another that is.
+            lead = logs[best] - logs[rival] if logs[best] != logs[rival] else 0.0
+            odds[feature] = odds.get(feature, 0) + lead
     strongest = sorted(odds.items(), key=lambda entry: -abs(entry[1]))
     return model.classes_[rival], scorer.start[best] - scorer.start[rival], dict(strongest)

@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from itertools import islice
+from itertools import islice, repeat
 from typing import Any
 
 from ..classifier import Classifier
@@ -23,7 +23,7 @@ from .table.reading import Reading
 from .table.source import open_source
 
 Outcomes = Counter[tuple[Hashable, Hashable]]  # By label and prediction.
-REASONS_SHOWN = 3
+REASONS_SHOWN, DIGITS = 3, repeat(".12")  # Further digits are rounding.
 # Spreadsheets in many countries start a new cell at a semicolon.
 _FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[-+=@].)""")
 
@@ -65,13 +65,13 @@ def _lines(model: Classifier, reading: Reading, args: Namespace, outcomes: Outco
         try:
             posteriors = model.predict_proba(rows) if args.proba else []
             if posteriors and args.min_confidence is None:
-                predicted = [classes[posterior.index(max(posterior))] for posterior in posteriors]
+                predicted = [classes[k] for k in map(list.index, posteriors, map(max, posteriors))]
             else:
                 predicted = model.predict(rows, min_confidence=args.min_confidence)
         except PynbError as error:
             raise PynbError(f"with line {block.lines[0]} as row 0: {error}") from None
         outcomes.update(zip([label if label in spelled else object for label in labels], predicted))
-        columns: list[Any] = [map(spelled.__getitem__, predicted), *(map(repr, p) for p in zip(*posteriors))]
+        columns: Any = [map(spelled.get, predicted), *(map(format, p, DIGITS) for p in zip(*posteriors))]
         if args.explain:
             columns.append([as_cell(reasons(model, reading.schema.features, row)) for row in rows])
         lines = map(",".join, zip(*columns, *(map(as_cell, column.cells(block)) for column in copied)))

@@ -21,6 +21,10 @@ def fsum(values: Iterable[float]) -> float:
     return total + lost if isfinite(total) else total
 
 
+def hypot(*values: float) -> float:
+    return sqrt(fsum([x * x for x in values]))
+
+
 def dist(p: Iterable[float], q: Iterable[float]) -> float:
     return sqrt(fsum([(a - b) * (a - b) for a, b in zip(p, q)]))
 

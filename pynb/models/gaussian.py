@@ -128,8 +128,8 @@ class Gaussian(Column):
             fingerprinted = fingerprinted or len(cells) < FEW or len(set(cells[:10])) <= 3
         except TypeError:  # Some cell is no number, and is refused below.
             fingerprinted = True
-        quick = not weights and len(cells) >= FEW and long_moments(cells)
-        if quick and (quick[4] or not fingerprinted):
+        quick = not (weights or fingerprinted) and long_moments(cells)
+        if quick:
             return quick
         if not isfinite(plain_sum(cells)):
             cells, weights = without_gaps(as_numbers(self.key, cells), weights)

@@ -169,8 +169,9 @@ class Numbers(Column):
         text, is_bare = "\0".join(cells := self.cells(block)), not self.needs_unit and self.unit not in SCALES
         if self.mark and is_bare and "_" not in text and ".,".replace(self.mark, "") not in text:
             cells = cells if self.mark == "." else text.replace(",", ".").split("\0")
+            is_full = all(cells) and not any(sign in text for sign in "nN?")  # Every usual gap has one.
             with suppress(ValueError):
-                numbers: list[Any] = list(map(float, cells)) if USUAL_GAPS.isdisjoint(cells) else []
+                numbers: Any = list(map(float, cells)) if is_full else []
                 numbers = numbers or [None if cell in USUAL_GAPS else float(cell) for cell in cells]
                 if math.hypot(*filter(None, numbers)) <= LARGEST_NUMBER:
                     return [None if x in self.gaps else x for x in numbers] if self.gaps else numbers

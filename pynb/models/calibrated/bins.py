@@ -52,7 +52,7 @@ def pooled(weights: Counts, enough: float) -> list[float]:
     pool, ahead = 0.0, sum(weights.values())
     for x, weight in sorted(weights.items()):
         if not means or ((pool >= enough or weight >= enough) and min(pool, ahead) >= LEAST_WEIGHT):
-            means.append(x)
+            means.append(x + 0.0)
             pool = 0.0
         pool, ahead = pool + weight, ahead - weight
         means[-1] += (x - means[-1]) * (weight / pool)
@@ -127,7 +127,7 @@ class Histogram:
             some = [numbers[i] for i in scattered(len(numbers), 10)]
             return self.with_points(self.steps_toward(some, enough, deviation), values)
         rows = scattered(len(numbers), 10 * POINT_COUNT if self.points else len(numbers))
-        counts = tally([numbers[i] + 0.0 for i in rows], weights and [weights[i] for i in rows])
+        counts = tally([numbers[i] for i in rows], weights and [weights[i] for i in rows])
         enough = max(enough * sum(counts.values()) / added, LEAST_WEIGHT)
         return self.with_points(pooled(counts, enough), values)
 

@@ -16,15 +16,14 @@ from itertools import compress, islice, repeat
 from math import dist, exp, hypot, inf, log, sqrt
 from operator import add, mul, sub
 
-from ...cells import flattened
+from ...cells import flattened, tally
 from ...hints import Any, ByClass, ByRow, Counts, Iterable, Logs, Vector
 from ...rows import by_class
 from .bins import GOLDEN
 
 MOST_STEPS = 30
 LEAST_GAIN = 0.001  # of the loss, that a step of the usual cost must promise
-# A step costs candidates × (terms + OVERHEAD). The draw keeps that to MOST_COST, but leaves each row a few.
-OVERHEAD, USUAL_COST, MOST_COST, FEWEST_CANDIDATES = 20, 50_000, 250_000, 3
+OVERHEAD, USUAL_COST = 20, 25_000  # A step costs candidates × (terms + OVERHEAD).
 SOFTNESS = 0.6  # The draw goes by this power of the odds, as the weights that gave them are yet to move.
 
 
@@ -54,11 +53,12 @@ def drawn(scores: ByClass, truths: list[int], wanted: int) -> list[Counts]:
     tops, size = list(map(max, *scores)), len(truths)
     logs = [[SOFTNESS * (score - top) for score, top in zip(own, tops)] for own in scores]
     lots = [x - log(n * n * GOLDEN % 1 + 1e-9) for n, x in enumerate(flattened(logs), 1)]
-    bar, found = sorted(lots)[-wanted] if wanted < len(lots) else -inf, []
-    for k, own in enumerate(logs):
-        rows = [i for i, lot in enumerate(lots[k * size : (k + 1) * size]) if lot > bar or truths[i] == k]
-        found.append({i: min(own[i] - bar, 0) for i in rows})
-    return found
+    bar = sorted(lots)[-wanted] if wanted < len(lots) else -inf
+    members = [
+        [i for i in range(size) if lots[k * size + i] > bar or truths[i] == k] for k in range(len(logs))
+    ]
+    rivals = tally(flattened(members))  # A row whose true class has no rival is left out.
+    return [{i: min(own[i] - bar, 0) for i in rows if rivals[i] > 1} for own, rows in zip(logs, members)]
 
 
 class Regression:
@@ -68,7 +68,7 @@ class Regression:
         self.trust, self.width, self.size = trust, len(terms), len(truths)
         log_priors = [log(share) if share else -1e3 for share in priors]
         self.by_row = list(map(Matrix, zip(*map(zip, *terms)), map(repeat, log_priors)))
-        wanted = max(MOST_COST // (self.width + OVERHEAD), FEWEST_CANDIDATES * self.size)
+        wanted = max(4 * USUAL_COST // (self.width + OVERHEAD), int(self.size * (1 + log(len(priors)))))
         self.rows: list[int] = []  # each candidate's row
         self.hits: list[bool] = []  # whether it is the true class
         self.by_term = []
@@ -87,7 +87,7 @@ class Regression:
     def log_probabilities(self, point: Vector) -> list[float]:
         """Of each candidate, among those of its row."""
         scores = flattened(self.scores(point))
-        tops, evidence = [-inf] * self.size, [0.0] * self.size
+        tops, evidence = [-inf] * self.size, [1e-300] * self.size
         for i, score in zip(self.rows, scores):
             if score > tops[i]:
                 tops[i] = score
@@ -118,18 +118,16 @@ class Regression:
         bends = [unit * sum(squares) for squares in zip(*[terms.constants for terms in self.by_term])]
         bends += [bend / classes for bend in bends] * classes
         scales = [moves / (bend + pull) for moves, bend, pull in zip(free, bends, stiffness)]
-        cost = min(max(len(targets) * (self.width + OVERHEAD) / USUAL_COST, 1), 10)
+        cost = min(max(len(targets) * (self.width + OVERHEAD) / USUAL_COST, 1), 20)
         return minimized(loss_and_slope, start, scales, self.width, LEAST_GAIN * cost)
 
     def curvature(self, point: Vector, counts: Vector) -> list[float]:
         """How sharply the loss bends along each weight, going by each row's two likeliest candidates."""
-        terms = flattened([own.rows for own in self.by_row])
-        gaps = [[0.0] * self.width]
+        terms, gaps = flattened([own.rows for own in self.by_row]), []
         for i, candidates in by_class(self.rows, zip(self.log_probabilities(point), terms)).items():
-            if len(candidates) > 1:
-                (_, rival), (top, best) = sorted(candidates)[-2:]
-                doubt = self.trust * sqrt(counts[i] * exp(top) * abs(1 - exp(top)))
-                gaps.append([doubt * (a - b) for a, b in zip(best, rival)])
+            (_, rival), (top, best) = sorted(candidates)[-2:]
+            doubt = self.trust * sqrt(counts[i] * exp(top) * abs(1 - exp(top)))
+            gaps.append([doubt * (a - b) for a, b in zip(best, rival)])
         return [hypot(*own) ** 2 for own in zip(*gaps)]
 
 
@@ -148,10 +146,12 @@ def minimized(function: Any, point: Vector, scales: Vector, bounded: int, least_
     first_loss, distance = loss, 1.0
     for _ in range(MOST_STEPS):
         free = [x > 0 or rise < 0 for x, rise in zip(point[:bounded], slope)] + list(scales[bounded:])
-        step = newton_step(slope, history[-6:], scales, free)
-        if -inner(step, slope) <= 1e-6 + least_gain * min(first_loss - loss, abs(loss)):
+        step = newton_step(slope, history[-4:], scales, free)
+        promise = -inner(step, slope)
+        if promise <= 1e-6 + least_gain * min(first_loss - loss, abs(loss)):
             break
-        trial = moved(point, distance, step)
+        # Terms that repeat each other make a first step far too long. It shows by promising too much.
+        trial = moved(point, distance if history else min(abs(loss) / promise / 2, 1), step)
         trial[:bounded] = [max(x, 0.0) for x in trial[:bounded]]
         trial_loss, trial_slope = function(trial)
         history.append((list(map(sub, trial, point)), list(map(sub, trial_slope, slope))))

@@ -70,11 +70,11 @@ class Sample:
             # Once the rows are told apart, more columns could only part copies, by their references.
             if len(set(lots)) >= max(len(lots) * (0.99 if column.kind == "text" else 1), 500):
                 break
-        keys, cells = [column.key for column in columns], zip(*columns.values()) if columns else repeat(())
-        for label, total, weight, own in zip(labels, lots, weights or repeat(1.0), cells):
+        cells = [(column.key, values) for column, values in columns.items()]
+        for index, label, total, weight in zip(range(len(labels)), labels, lots, weights or repeat(1.0)):
             lot = total % 1.0
             if lot < self.bars[label] * weight or (weights and lot in self.rows[label]):
-                row, before = self.rows[label].get(lot) or (dict(zip(keys, own)), 0)
+                row, before = self.rows[label].get(lot) or ({key: own[index] for key, own in cells}, 0)
                 self.rows[label][lot] = row, before + weight
         # Small classes keep every row, and the others share the room that is left. Trimming can wait.
         wanted = max(USUAL_WORK // width, FEWEST_ROWS, CLASS_ROWS * len(self.rows))

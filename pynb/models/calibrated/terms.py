@@ -38,7 +38,7 @@ class CategoryTerms:
         self.column, self.scale = column, scale
         bags = [column.statistics.get(label, EMPTY_BAG) for label in classes]
         self.by_class, self.totals = [bag["counts"] for bag in bags], [bag["total"] for bag in bags]
-        self.others: dict[tuple[Logs, float], list[float]] = {}
+        self.done: dict[Any, list[float]] = {}  # what has been worked out, as many values count alike
 
     def terms(self, counts: Logs, totals: Logs, everywhere: float, whole: float) -> list[float]:
         """How much more common a value is in each class, count / total, than everywhere / whole, in logs.
@@ -57,8 +57,8 @@ class CategoryTerms:
     def without(self, counts: Logs, k: int, weight: float, length: float = 1) -> list[float]:
         """A value's terms, less a row of class k. The other classes' are the same whatever k is."""
         everywhere, whole = less_row(sum(counts), weight), less_row(sum(self.totals), weight * self.length)
-        others = self.others.get((counts, weight)) or self.terms(counts, self.totals, everywhere, whole)
-        self.others[counts, weight] = others
+        others = self.done.get((counts, weight)) or self.terms(counts, self.totals, everywhere, whole)
+        self.done[counts, weight] = others
         own = self.terms(
             [less_row(counts[k], weight)], [less_row(self.totals[k], weight * length)], everywhere, whole
         )
@@ -116,9 +116,7 @@ class WordTerms(CategoryTerms):
         for k, left_out, messages in runs:
             words, length = list(set(flattened(messages))), sum(map(len, messages)) / len(messages)
             known = [each for each in set(map(counts.__getitem__, words)) if less_row(sum(each), left_out)]
-            terms = {
-                each: self.without(each, k, left_out, length) for each in known
-            }  # Most words count alike.
+            terms = {each: self.without(each, k, left_out, length) for each in known}
             by_word = dict(zip(words, map(terms.get, map(counts.__getitem__, words))))
             for message in messages:
                 vectors = list(filter(None, map(by_word.get, message))) or [[0.0] * 3 * len(self.totals)]
@@ -127,8 +125,11 @@ class WordTerms(CategoryTerms):
         return [[row[j::3] for row in found] for j in range(3)]
 
     def weigh(self, counts: Logs) -> Logs:
-        terms = iter(self.terms(counts, self.totals, sum(counts), sum(self.totals)))
-        return [u * a + v * b + w * c for u, v, w, a, b, c in zip(*self.weights + [terms] * 3)]
+        counts = tuple(counts)
+        if counts not in self.done:
+            terms: Any = [iter(self.terms(counts, self.totals, sum(counts), sum(self.totals)))] * 3
+            self.done[counts] = [u * a + v * b + w * c for u, v, w, a, b, c in zip(*self.weights + terms)]
+        return self.done[counts]
 
     def tables(self) -> list[Table]:
         table = Features(self.column.key, self.column.known, self.by_class, self.weigh)
@@ -142,7 +143,7 @@ class NumberTerms(CategoryTerms):
     tilted = (True, False)
 
     def __init__(self, column: Any, classes: list[Label], scale: float) -> None:
-        self.column, self.scale, self.edges, self.others = column, scale, column.histogram.edges, {}
+        self.column, self.scale, self.edges, self.done = column, scale, column.histogram.edges, {}
         self.bins = column.histogram.by_bin(classes)
         self.totals = list(map(sum, zip(*self.bins)))
         weight, self.mean, deviation = column.as_a_whole()

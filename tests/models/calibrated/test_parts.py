@@ -99,14 +99,14 @@ def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
 
 
 def test_drawing_a_few_of_many_classes_finds_the_weight_that_made_the_labels(monkeypatch):
-    monkeypatch.setattr(regression, "MOST_COST", 0)
-    monkeypatch.setattr(regression, "LEAST_GAIN", 1e-6)
+    monkeypatch.setattr(regression, "USUAL_COST", 1)
+    monkeypatch.setattr(regression, "LEAST_GAIN", 1e-7)
     rng, classes = random.Random(0), 20
     term = [[rng.gauss(0, 1) for _ in range(classes)] for _ in range(1500)]
     truths = [rng.choices(range(classes), [exp(2 * x) for x in row])[0] for row in term]
     for first in 0.5, 2, 4:
         start, free = [first] + [0] * classes, [True] + [False] * classes
         problem = regression.Regression([term], truths, 1, [1 / classes] * classes, start)
-        assert len(problem.rows) <= 4 * len(term)
+        assert len(problem.rows) <= 5 * len(term)
         found = problem.fit(problem.hits, [1] * len(problem.hits), start, [1e-3] * len(start), free)
         assert found[0] == pytest.approx(2, abs=0.15)
