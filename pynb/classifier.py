@@ -15,7 +15,6 @@ from .errors import NotAvailable, PynbError, shown
 from .hints import Any, Iterable, Key, Label, Labels, Model, Row, Rows, SampleWeights, Sequence, Settings
 from .rows import WHOLE, Block
 from .scorer import JOINT, ODDS, WINNERS, Scorer, posteriors
-from .tables import Tables
 from .training import Training, as_label
 
 TYPE_CHECKING = False
@@ -396,13 +395,6 @@ class Classifier:
         training = self._fitted()
         columns, is_whole = training.columns, training.reader.is_whole
         return {key: columns[None if is_whole else key].kind for key in training.header.in_order()}
-
-    def _tables(self) -> Tables:
-        training, scorer, whole = self._fitted(), self._scorer(), Tables()
-        whole.classes, whole.start, whole.kinds = self.classes_, list(scorer.start), self._kinds()
-        whole.parts = [table for _, table in scorer.placed(training.keys())]
-        whole.named, whole.token_lists = not training.header.width, training.header.token_lists > 0
-        return whole
 
 
 def as_settings(params: Settings) -> Settings:

@@ -7,7 +7,7 @@ Rows of three switches repeat by nature, and each of those is an observation of 
 from __future__ import annotations
 
 from .cells import tally, tally_lists
-from .hints import Cells, Counts, Iterable, Label, Sequence, Weights
+from .hints import Cells, Counts, Iterable, Weights
 from .rows import by_class
 
 CHANCE = 0.05  # that any of the table's distinct rows would come out as the repeated one
@@ -47,9 +47,7 @@ def discord(weights: Counts) -> float:
     return whole - sum([weight * weight for weight in weights.values()]) / whole
 
 
-def copy_groups(
-    columns: Iterable[Cells], labels: Sequence[Label], weights: Weights = None
-) -> list[list[int]]:
+def copy_groups(columns: Iterable[Cells], labels: Cells, weights: Weights = None) -> list[list[int]]:
     """The row numbers of each group of copies. All of a group have one label. Other rows are in none.
 
     A cell is hashable, with None for a gap, or in a column of text it is a list of words.

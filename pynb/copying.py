@@ -87,10 +87,8 @@ def restore(training: Training, data: dict[str, Any]) -> Training:
 def model_with(model_type: Any, settings: Settings) -> Any:
     """An unfitted model, whose parameters are tuples where their defaults are."""
     defaults, params = model_type().get_params(), copied(settings)
-    for name, value in params.items():
-        if type(value) is list and type(defaults.get(name)) is tuple:
-            params[name] = tuple(value)
-    return model_type(**params)
+    tuples = [name for name in params if type(params[name]) is list and type(defaults.get(name)) is tuple]
+    return model_type(**{name: tuple(value) if name in tuples else value for name, value in params.items()})
 
 
 def format_version(data: dict[str, Any]) -> int:

@@ -167,11 +167,8 @@ def printable(value: object) -> str:
     text = str(value)
     if len(repr(text)) == len(text) + 2:  # Python itself finds nothing to escape.
         return text
-    return "".join([repr(char)[1:-1] if is_control(ord(char)) else char for char in text])
-
-
-def is_control(code: int) -> bool:
-    return any(first <= code <= last for first, last in CONTROLS)
+    controls = [char for char in set(text) for first, last in CONTROLS if first <= ord(char) <= last]
+    return "".join([repr(char)[1:-1] if char in controls else char for char in text])
 
 
 def feature_name(feature: Key) -> str:

@@ -21,18 +21,9 @@ from .explanation import printable
 from .hints import Label, Labels, Rows
 from .rows import by_class
 
-__all__ = [
-    "accuracy_score",
-    "classification_report",
-    "confusion_matrix",
-    "cross_val_predict",
-    "cross_val_score",
-    "f1_score",
-    "log_loss",
-    "precision_score",
-    "recall_score",
-    "roc_auc_score",
-]
+__all__ = ["accuracy_score", "precision_score", "recall_score", "f1_score"]
+__all__ += ["classification_report", "confusion_matrix", "log_loss", "roc_auc_score"]
+__all__ += ["cross_val_predict", "cross_val_score"]
 
 Average = Literal["binary", "macro", "weighted", "micro"]
 Method = Literal["predict", "predict_proba", "predict_log_proba"]

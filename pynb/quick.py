@@ -68,13 +68,7 @@ def quick_scores(start: Logs, placed: Any, block: Block, labels_only: bool) -> t
 
 
 def added(*parts: Iterable[float]) -> Iterable[float]:
-    return (
-        parts[0]
-        if len(parts) == 1
-        else map(add, *parts)
-        if len(parts) == 2
-        else map(sum, zip(*parts[1:]), parts[0])
-    )
+    return parts[0] if len(parts) == 1 else map(add, *parts) if len(parts) == 2 else map(sum, zip(*parts))
 
 
 # Distances, which C can measure

@@ -10,7 +10,7 @@ from __future__ import annotations
 from math import fsum, inf, log, pi, sqrt
 
 from .cells import as_number, tally
-from .hints import Any, Callable, Collection, Counts, Formulas, Key, Label, Logs, Sequence, Term
+from .hints import Any, Callable, Collection, Counts, Formulas, Key, Logs, Sequence, Term
 
 Working = tuple[Any, Formulas]
 
@@ -48,11 +48,8 @@ class Table:
 class Formula(Table):
     """Any function of a cell. It cannot be exported."""
 
-    def __init__(self, column: Key, function: Callable[[Any], Logs | None]) -> None:
-        self.column, self.function = column, function
-
-    def logs(self, cell: Any) -> Logs | None:
-        return self.function(cell)
+    def __init__(self, column: Key, logs: Callable[[Any], Logs | None]) -> None:
+        self.column, self.logs = column, logs  # type: ignore[method-assign, assignment]
 
 
 class Curves(Table):
@@ -71,16 +68,16 @@ class Curves(Table):
         self.shapes[k] = k, mean, scale, log(scale) - LOG_ROOT_PI
 
     def add(self, scores: list[float], cell: Any) -> None:
-        x = cell if type(cell) is float and cell - cell == 0.0 else as_number(self.column, cell)
+        x = cell if type(cell) is float and cell == cell else as_number(self.column, cell)
         if x is not None:
             for k, mean, scale, peak in self.shapes:
                 z = (x - mean) * scale
                 scores[k] += peak - z * z
 
     def logs(self, cell: Any) -> Logs | None:
-        logs = [0.0] * len(self.shapes)
-        self.add(logs, cell)
-        return None if as_number(self.column, cell) is None else logs
+        logs, x = [0.0] * len(self.shapes), as_number(self.column, cell)
+        self.add(logs, x)
+        return None if x is None else logs
 
     def terms(self, cell: Any, reference: int | None = None) -> list[Term]:
         x = as_number(self.column, cell)
@@ -161,10 +158,7 @@ class Counted(Table):
         self.packs: dict[int, Any] = {}  # the same, as long batches want it
 
     def counts_of(self, feature: Key) -> Logs:
-        found = []
-        for counts in self.counts:  # For few classes, a loop is quicker than a comprehension.
-            found.append(counts.get(feature, 0))
-        return found
+        return [counts.get(feature, 0) for counts in self.counts]
 
     def look_up(self, feature: Key) -> Logs | None:
         if feature not in self.known:
@@ -180,11 +174,7 @@ class Lookup(Counted):
     """A category adds its logs. An unknown one adds `unseen`, if `check` takes it for a category at all."""
 
     check: Callable[[Any], bool]
-    has_spare = False  # whether the smoothing leaves a share for categories that were never seen
-
-    @property
-    def unseen(self) -> Logs | None:
-        return self.weigh([0] * len(self.counts)) if self.has_spare else None
+    unseen: Logs | None = None  # if the smoothing leaves a share for categories that were never seen
 
     def logs(self, cell: Any) -> Logs | None:
         try:
@@ -210,11 +200,11 @@ class Features(Counted):
 
     def add(self, scores: list[float], cell: Any) -> None:
         features, counts = self.source.read(cell)
-        cached, known, vectors = self.cache.get, self.known, []
-        for index, feature in enumerate(features):
-            logs = cached(feature) or (feature in known and self.look_up(feature))
-            if logs:
-                vectors.append([counts[index] * x for x in logs] if counts and counts[index] != 1 else logs)
+        cached, known = self.cache.get, self.known
+        found: Any = [cached(feature) or (feature in known and self.look_up(feature)) for feature in features]
+        if counts:
+            found = [logs if n == 1 else logs and [n * x for x in logs] for logs, n in zip(found, counts)]
+        vectors = list(filter(None, found))
         total = sum if len(vectors) < 200 else fsum  # Rounding would pile up in a long plain sum.
         divisor = sqrt(len(vectors)) if self.damped else 1
         for k, column in enumerate(zip(*vectors)):
@@ -244,18 +234,3 @@ class Features(Counted):
 
     def is_evidence(self, cell: Any) -> bool:
         return any([feature in self.known for feature in self.source.read(cell)[0]])
-
-
-class Tables:
-    """A whole model, for code that writes it out.
-
-    `kinds` has every column, in the order of a row's cells, even one that no table reads. A kind is one
-    of `MixedNB`'s, or "count". A model of messages has no columns.
-    """
-
-    classes: list[Label]
-    start: Logs
-    parts: list[Table]
-    kinds: dict[Key, str]
-    named: bool
-    token_lists: bool

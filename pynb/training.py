@@ -142,24 +142,21 @@ class Training:
 
     def forget(self, X: Any, y: Any, sample_weight: Any) -> None:
         """Forget all the rows, or none."""
-        with Journal() as journal:
-            self.forget_blocks(self.examples(X, y, sample_weight, False), journal)
-
-    def forget_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
         header, before = self.header, dict(self.weights)
         touched: set[Key] = set()
-        for block in blocks:
-            mentions = {} if header.width else block.mentions()
-            header.release(mentions, 0 if self.reader.has_header else block.token_lists(), journal)
-            self.take(block, self.forget_class, journal)
-            touched.update(block.keys, mentions)
-        for label, total in before.items():
-            left = self.weights.get(label, 0)
-            for key, column in self.columns.items() if left != total else ():
-                kept = column.statistics.get(label)
-                if kept is not None and (not left or column.weight_of(kept) > left + 1e-9 * total):
-                    raise never_learned("column", key)  # A gap was forgotten where the class had none.
-        self.tidy(touched, journal)
+        with Journal() as journal:
+            for block in self.examples(X, y, sample_weight, False):
+                mentions = {} if header.width else block.mentions()
+                header.release(mentions, 0 if self.reader.has_header else block.token_lists(), journal)
+                self.take(block, self.forget_class, journal)
+                touched.update(block.keys, mentions)
+            for label, total in before.items():
+                left = self.weights.get(label, 0)
+                for key, column in self.columns.items() if left != total else ():
+                    kept = column.statistics.get(label)
+                    if kept is not None and (not left or column.weight_of(kept) > left + 1e-9 * total):
+                        raise never_learned("column", key)  # A gap was forgotten where the class had none.
+            self.tidy(touched, journal)
 
     def tidy(self, keys: Iterable[Key], journal: Journal) -> None:
         """A column with no value left may take another kind. If no row has its name either, it goes."""

@@ -21,13 +21,8 @@ LANGUAGES = {".py": "python", ".h": "c", ".js": "javascript", ".mjs": "javascrip
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model_file", metavar="MODEL.json", nargs="?", help="a saved model; without one, all the classes")
-    add(
-        "-o",
-        "--output",
-        metavar="FILE",
-        required=True,
-        help=f"where to write it; the suffix picks the language: {', '.join(LANGUAGES)}",
-    )
+    where = f"where to write it; the suffix picks the language: {', '.join(LANGUAGES)}"
+    add("-o", "--output", metavar="FILE", required=True, help=where)
     add("--predict-only", action="store_true", help="for .py, a small file that cannot learn or explain")
     add("--name", default="model", help="the prefix of the names in C, or the table in SQL (default: model)")
 
@@ -46,7 +41,7 @@ def run(args: Namespace) -> int:
 
 def plan_of(model: Classifier) -> Plan:
     """After `pynb train`, the plan also knows the spellings that would otherwise be misread in silence."""
-    plan = Plan(model._tables())
+    plan = Plan(model)
     if "table" not in model.metadata_:
         return plan
     columns = schema_of(model).features.values()
@@ -71,7 +66,5 @@ def language_of(path: str) -> str:
         return LANGUAGES[suffix]
     if not suffix and (path == "-" or path.startswith("/dev/")):  # A stream has no suffix to give.
         return "python"
-    raise PynbError(
-        f"{path}: the suffix picks the language; "
-        "use .py for Python, .h for C, .js or .mjs for JavaScript, or .sql for SQL"
-    )
+    suffixes = ".py for Python, .h for C, .js or .mjs for JavaScript, or .sql for SQL"
+    raise PynbError(f"{path}: the suffix picks the language; use {suffixes}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
-from ..cells import as_list
+from ..cells import as_list, length
 from ..errors import PynbError
 from ..header import Header
 from ..rows import Reader
@@ -31,10 +31,6 @@ def take(table: Any, rows: list[int]) -> Any:
     if isinstance(table, list):
         return [table[i] for i in rows]
     return table.take(rows) if hasattr(table, "to_pylist") else getattr(table, "iloc", table)[rows]
-
-
-def length(table: Any) -> Any:
-    return table.shape[0] if hasattr(table, "shape") else len(table)
 
 
 def classes_of(labels: Iterable[Any]) -> list[Any]:

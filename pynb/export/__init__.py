@@ -33,4 +33,4 @@ def to_predictor(model: Classifier, language: str, name: str = "model") -> str:
         raise PynbError(f"{shown(model)} is not one of pynb's models")
     if not (isinstance(name, str) and name):
         raise PynbError(f"name must be a string that is not empty, not {shown(name)}")
-    return emit(Plan(model._tables()), name)
+    return emit(Plan(model), name)

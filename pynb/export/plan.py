@@ -11,11 +11,12 @@ from math import fsum, inf, isfinite, log, sqrt
 from typing import NamedTuple
 
 from ..cells import ordered
+from ..classifier import Classifier
 from ..errors import PynbError, shown
 from ..hints import Key, Logs
 from ..models.bernoulli import Presences
 from ..models.tokenizer import Tokenizer
-from ..tables import Bins, ClippedCurves, Curves, Features, Formula, Lookup, Tables
+from ..tables import Bins, ClippedCurves, Curves, Features, Formula, Lookup
 
 DECIMALS = 9  # of a log, so that a thousand of them still give a probability to 1e-6
 ROUNDING = 1e-11  # Logs that differ by less are equal.
@@ -45,11 +46,27 @@ class CategoryColumn(NamedTuple):
     unseen: Logs | None
 
 
+class Tables:
+    """A whole model, for code that writes it out.
+
+    `kinds` has every column, in the order of a row's cells, even one that no table reads. A kind is one
+    of `MixedNB`'s, or "count". A model of messages has no columns.
+    """
+
+    def __init__(self, model: Classifier) -> None:
+        training, scorer = model._fitted(), model._scorer()
+        self.classes, self.start, self.kinds = model.classes_, list(scorer.start), model._kinds()
+        self.parts = [table for _, table in scorer.placed(training.keys())]
+        self.named, self.token_lists = not training.header.width, training.header.token_lists > 0
+
+
 class Plan:
     """Columns go by position here. A model of messages has no columns, and its message is cell 0."""
 
-    def __init__(self, tables: Tables) -> None:
-        self.classes, self.named, self.start = tables.classes, tables.named, tables.start
+    def __init__(self, model: Classifier) -> None:
+        tables = Tables(model)
+        self.start: Logs = tables.start
+        self.classes, self.named = tables.classes, tables.named
         self.columns, self.kinds = list(tables.kinds), list(tables.kinds.values())
         self.curves: dict[int, list[Curve]] = {}
         # (low, high, clip): x is held between two ends, and no class falls further behind the best.

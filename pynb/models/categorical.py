@@ -68,10 +68,10 @@ class Categories(Tally):
         return True
 
     def renew(self, table: Any, k: int, label: Label) -> bool:
-        if label in self.statistics and type(table) is Lookup:
+        is_quick = label in self.statistics and type(table) is Lookup and not table.unseen
+        if is_quick:
             table.weigh.totals[k], table.cache, table.packs = self.statistics[label]["total"], {}, {}
-            return True
-        return False
+        return is_quick
 
     def weight_of(self, statistics: Bag) -> float:
         return statistics["total"]  # type: ignore[no-any-return]
@@ -81,7 +81,8 @@ class Categories(Tally):
 
     def tables(self, classes: list[Label]) -> list[Table]:
         table = Lookup(self.key, *self.estimated(classes))
-        table.check, table.has_spare = self.check_sort, self.least > len(self.known)
+        table.check = self.check_sort
+        table.unseen = table.weigh([0] * len(classes)) if self.least > len(self.known) else None
         return [table]
 
     def load(self, data: Any, weight: float) -> Bag:

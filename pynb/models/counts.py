@@ -8,7 +8,7 @@ from __future__ import annotations
 from itertools import compress, repeat
 from math import fsum, inf
 
-from ..cells import LARGEST_VALUE, one_of, plain_sum, to_float
+from ..cells import LARGEST_VALUE, as_list, one_of, plain_sum, to_float
 from ..classifier import Classifier
 from ..errors import PynbError, bad_cell
 from ..header import Header
@@ -69,9 +69,9 @@ class Amounts:
             sums = [sum(self.amounts(repeat(key), cells)) for key, cells in columns]
         else:
             totals: Counts = {}
-            for row, weight in zip(rows if type(rows) is list else rows.tolist(), weights or [1] * len(rows)):
+            for row, weight in zip(as_list(rows), weights or repeat(1)):
                 features, counts = self.read(row)
-                for feature, count in zip(features, counts or [1] * len(features)):
+                for feature, count in zip(features, counts or repeat(1)):
                     totals[feature] = totals.get(feature, 0) + count * weight
             return totals
         return {key: total for key, total in zip(self.header.in_order(), sums) if total}

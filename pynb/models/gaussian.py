@@ -41,24 +41,26 @@ def moments(values: Sequence[float], weights: Sequence[float]) -> tuple[float, f
     return weight, mean, squares or TRACE
 
 
+def repeats(values: Sequence[float]) -> bool:
+    """Whether so few of them differ that forgetting some could leave one value."""
+    return len(set(values[:10])) <= 3
+
+
 def long_moments(values: Sequence[Any]) -> Moments | None:
     """The same for many unweighted values, with C doing the looping; or None where they need more care."""
     total = plain_sum(values)
     if not isfinite(total):
         values = [x for x in values if x is not None and (type(x) is not float or x == x)]
         total = plain_sum(values)
-    count = len(values)
-    if count < FEW or not isfinite(total):
+    if not isfinite(total) or len(values) < FEW or repeats(values):
         return None
-    mean = total / count
+    count, mean = len(values), total / len(values)
     distance = dist(values, (mean,) * count)
     offset = abs(mean) * sqrt(count)  # Against the distance, it magnifies the sum's rounding.
     if not 1e-140 + 1e-7 * offset < distance < LARGEST_VALUE - abs(mean):
         return None
     mean, squares = fsum(values) / count if offset > 100 * distance else mean, distance * distance
-    is_whole = not (values[0] % 1 or values[1] % 1 or values[2] % 1) and list(values) == list(
-        map(int, values)
-    )
+    is_whole = not (values[0] % 1 or values[1] % 1 or values[2] % 1) and not any(x % 1 for x in values)
     return float(count), mean, squares, None, whole_fingerprint(count, mean, squares) if is_whole else None
 
 
@@ -105,10 +107,8 @@ def fingerprint_of(weighted: Iterable[tuple[float, float]]) -> Fingerprint:
 
 def whole_fingerprint(count: float, mean: float, squares: float) -> Fingerprint | None:
     """That of whole numbers shows in their moments, unless those are too large."""
-    sums = count, count * mean, squares + count * mean * mean
-    return (
-        (PARTS * round(sums[0]), PARTS * round(sums[1]), PARTS * round(sums[2])) if sums[2] < 1e13 else None
-    )
+    total, second = count * mean, squares + count * mean * mean
+    return (PARTS * round(count), PARTS * round(total), PARTS * round(second)) if second < 1e13 else None
 
 
 class Gaussian(Column):
@@ -124,15 +124,12 @@ class Gaussian(Column):
             found = cells.weight, cells.mean, cells.squares
             fingerprint = None if cells.squares else fingerprint_of([(cells.mean, cells.weight)])
             return found + (None, fingerprint or (whole_fingerprint(*found) if cells.is_whole else None))
-        try:
-            fingerprinted = fingerprinted or len(cells) < FEW or len(set(cells[:10])) <= 3
-        except TypeError:  # Some cell is no number, and is refused below.
-            fingerprinted = True
-        quick = not (weights or fingerprinted) and long_moments(cells)
+        quick = not (weights or fingerprinted or len(cells) < FEW) and long_moments(cells)
         if quick:
             return quick
         if not isfinite(plain_sum(cells)):
             cells, weights = without_gaps(as_numbers(self.key, cells), weights)
+        fingerprinted = fingerprinted or len(cells) < FEW or repeats(cells)
         if not weights and len(cells) >= FEW:
             counts = tally(cells)
             cells, weights = list(counts), list(counts.values())

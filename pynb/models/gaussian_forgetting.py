@@ -28,9 +28,7 @@ def blurred(slack: Slack, error: float, at: float, squares_error: float) -> Slac
     return sum_slack + error, squares_slack + 2 * error * abs(at - anchor) + squares_error, anchor
 
 
-def combined_slack(
-    first: Slack | None, second: Slack | None, weight: float, mean: float, squares: float
-) -> Slack:
+def combined_slack(first: Any, second: Any, weight: float, mean: float, squares: float) -> Slack:
     """The slack of two sets of rows together, whose moments are these."""
     slack = first or second or (0.0, 0.0, mean)
     if first and second:

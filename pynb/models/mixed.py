@@ -36,9 +36,6 @@ class Ignored(Column):
     def tables(self, classes: list[Label]) -> list[Table]:
         return [Table(self.key)]
 
-    def renew(self, table: Any, k: int, label: Label) -> bool:
-        return True
-
     def load(self, data: Any, weight: float) -> None:
         require(False, "an ignored column has no statistics", self.key)
 
@@ -149,10 +146,8 @@ class MixedTraining(Training):
         names = self.header.known
         lacking = [key for key in self.given if key not in names]
         if lacking and (type(names) is range or any(name not in self.given for name in names)):
-            raise PynbError(
-                f"column {shown(lacking[0])}: kinds names it, but the columns are {shown(list(names))}; "
-                "correct the name, or train on a row that has it, if only as None"
-            )
+            problem = f"column {shown(lacking[0])}: kinds names it, but the columns are {shown(list(names))}"
+            raise PynbError(f"{problem}; correct the name, or train on a row that has it, if only as None")
 
 
 class WithKinds(WithCurves, WithCategories):

@@ -135,9 +135,7 @@ class Tally(Column):
         if other.fixed:
             shared = within(other.known, self.known) if self.fixed else other.known
             if self.fixed and len(shared) < min(len(self.known), len(other.known)):
-                raise PynbError(
-                    "cannot merge models that were pruned to other features; merge, and then prune"
-                )
+                raise PynbError("cannot merge models pruned to other features; merge, and then prune")
             self.fix(shared)
         elif not self.fixed:
             self.meet(list(other.known), journal)

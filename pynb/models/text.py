@@ -50,8 +50,8 @@ class Words:
         return self.tokenizer.count(messages, weights)
 
 
-def text_column(key: Key, settings: Settings, header: Header) -> Multinomial:
-    return Multinomial(key, settings, header, Words(key, settings, once=False))
+def text_column(key: Key, settings: Settings, header: Header, once: bool = False) -> Multinomial:
+    return Multinomial(key, settings, header, Words(key, settings, once))
 
 
 class TextTraining(Training):

@@ -29,7 +29,7 @@ def single_spaced(text: str) -> str:
 
 
 class Tokenizer:
-    """`rules=1` finds words as models of format 1 do, with no rule for emoji or Thai.
+    """With `rules` set to 1, it finds words as models of format 1 do, with no rule for emoji or Thai.
 
     A `token_pattern` is matched to text that is only lower-cased, as in scikit-learn. Tokens that are
     given in a list are taken as they are.
@@ -40,15 +40,10 @@ class Tokenizer:
     ['li', 'i ', ' n', 'na']
     """
 
-    def __init__(
-        self,
-        token_pattern: str | None = None,
-        ngram_range: Sequence[int] = (1, 1),
-        analyzer: str = "word",
-        rules: int = 2,
-    ) -> None:
+    rules = 2
+
+    def __init__(self, token_pattern: str | None = None, ngram_range: Any = (1, 1), analyzer: str = "word"):
         self.analyzer: str = one_of("analyzer", analyzer, ["word", "char"])
-        self.rules: int = one_of("the rules for words", rules, [1, 2])
         if analyzer == "char" and token_pattern is not None:
             raise PynbError("analyzer='char' looks for no words, so token_pattern must be None")
         self.pattern = token_pattern
@@ -61,21 +56,15 @@ class Tokenizer:
         self.usual = analyzer == "word" and token_pattern is None and self.longest == 1
 
     def tokens(self, message: Iterable[str]) -> list[str]:
-        if self.usual and isinstance(message, str):
-            return words_of(message, self.rules)
-        if self.analyzer == "word":
-            words = self.words(message)
-            return words if self.longest == 1 else [" ".join(run) for run in self.runs(words)]
-        if not isinstance(message, str):
-            raise PynbError(f"{shown(message)}, is not a message: analyzer='char' needs a string")
-        return self.runs(single_spaced(folded(message.replace(ZERO_WIDTH_JOINER, ""))))  # type: ignore[return-value]
-
-    def words(self, message: Iterable[str]) -> list[str]:
+        if self.analyzer == "char":
+            if not isinstance(message, str):
+                raise PynbError(f"{shown(message)}, is not a message: analyzer='char' needs a string")
+            return self.runs(single_spaced(folded(message.replace(ZERO_WIDTH_JOINER, ""))))
         if isinstance(message, str):
-            return self.findall(message.lower()) if self.findall else words_of(message, self.rules)
-        return list(message)
+            message = self.findall(message.lower()) if self.findall else words_of(message, self.rules)
+        return list(message) if self.longest == 1 else [" ".join(run) for run in self.runs(list(message))]
 
-    def runs(self, units: Sequence[str]) -> list[Sequence[str]]:
+    def runs(self, units: Sequence[str]) -> list[Any]:
         sizes = range(self.shortest, min(self.longest, len(units)) + 1)
         return [units[start : start + size] for size in sizes for start in range(len(units) - size + 1)]
 
@@ -102,8 +91,6 @@ class Tokenizer:
         """Take the rules for two merged models. They may differ only where that changes none of the words."""
         text = " ".join([word * 4 for word in words]) if self.rules != other.rules else ""
         if text and self.tokens(text) != other.tokens(text):
-            raise PynbError(
-                "cannot merge: one model is from format 1, which splits emoji and Thai otherwise; "
-                "give it the other's rows with partial_fit, or fit it again"
-            )
+            cause = "cannot merge: one model is from format 1, which splits emoji and Thai otherwise"
+            raise PynbError(f"{cause}; give it the other's rows with partial_fit, or fit it again")
         self.rules = min(self.rules, other.rules)

@@ -141,8 +141,6 @@ ASCII_WORDS = bytes(
     [c + 32 if 65 <= c <= 90 else c if c == 95 or 48 <= c <= 57 or 97 <= c <= 122 else 32 for c in range(128)]
     + list(range(128, 256))
 )
-ASCII = bytes(range(128))
-COMMON_GAPS = "\x91\x92\x93\x94\x96\xa0¡£¥§«°·»¿–—‘’“”„•…€"
 
 
 def words_of(text: str, rules: int = 2) -> list[str]:
@@ -156,16 +154,9 @@ def words_of(text: str, rules: int = 2) -> list[str]:
     text = folded(text)
     if "\u20e3" in text:  # A keycap needs the # before it.
         return joined_words(text, rules)
-    data, plain = text.encode("utf-8", "replace").translate(ASCII_WORDS), True
-    for char in set(data.translate(None, ASCII).decode()):
-        if char in COMMON_GAPS:
-            data = data.replace(char.encode(), b" ")
-        elif not (char.isalnum() and char < "\u0e00"):  # Thai is the first script with a rule of its own.
-            plain = False
-    chunks = data.decode().split()
-    if plain:
-        return chunks
     words = []
-    for chunk in chunks:
-        words += [chunk] if chunk.isascii() else joined_words(chunk, rules)
+    for chunk in text.encode("utf-8", "replace").translate(ASCII_WORDS).decode().split():
+        # Thai is the first script with a rule of its own.
+        is_word = chunk.isascii() or (chunk.isalnum() and max(chunk) < "\u0e00")
+        words += [chunk] if is_word else joined_words(chunk, rules)
     return words

@@ -93,7 +93,7 @@ def random_case(name, seed, text=True):
         labels = rng.choice([["a", "b"], [0, 1, 2], ["w", "x", "y", "z"], [True, False], ["only"]])
         try:
             model = getattr(pynb, name)(**settings).fit(X, [labels[n % len(labels)] for n in range(size)])
-            Plan(model._tables())
+            Plan(model)
         except pynb.PynbError:
             continue
         return model, X[:3] + queries

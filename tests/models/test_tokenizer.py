@@ -16,6 +16,12 @@ TEXTS = st.text(st.sampled_from(TRICKY) | st.characters())
 WALES = "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
 
 
+def tokenizer_with(rules=2, **settings):
+    tokenizer = Tokenizer(**settings)
+    tokenizer.rules = rules
+    return tokenizer
+
+
 @pytest.mark.parametrize("rules", [1, 2])
 @pytest.mark.parametrize(
     "message, words",
@@ -33,7 +39,7 @@ WALES = "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f"
     ],
 )
 def test_words(message, words, rules):
-    assert Tokenizer(rules=rules).tokens(message) == words
+    assert tokenizer_with(rules).tokens(message) == words
 
 
 @pytest.mark.parametrize(
@@ -53,7 +59,7 @@ def test_words(message, words, rules):
 )
 def test_emoji_and_scripts_without_spaces(message, words, in_format_1):
     assert Tokenizer().tokens(message) == words
-    assert Tokenizer(rules=1).tokens(message) == in_format_1
+    assert tokenizer_with(1).tokens(message) == in_format_1
 
 
 TYPED = {
@@ -74,7 +80,7 @@ TYPED = {
 @pytest.mark.parametrize("settings", [{}, {"rules": 1}, {"analyzer": "char", "ngram_range": (1, 3)}])
 @pytest.mark.parametrize("word", TYPED)
 def test_a_word_typed_another_way_is_the_same_word(word, settings):
-    tokens = Tokenizer(**settings).tokens
+    tokens = tokenizer_with(**settings).tokens
     assert folded(word) == word
     assert [tokens(typed) for typed in TYPED[word]] == [tokens(word)] * len(TYPED[word])
 
@@ -98,7 +104,7 @@ def test_folding_twice_changes_nothing(text):
     ],
 )
 def test_the_tokens_of_older_models_are_refolded(settings, stored, today):
-    assert Tokenizer(**settings).refolded(stored) == today
+    assert tokenizer_with(**settings).refolded(stored) == today
 
 
 def test_a_model_learns_from_thai_and_emoji():
@@ -109,7 +115,7 @@ def test_a_model_learns_from_thai_and_emoji():
 @given(st.lists(TEXTS, max_size=4), st.sampled_from([1, 2]))
 def test_every_quick_way_equals_the_rule(messages, rules):
     expected = [joined_words(folded(message), rules) for message in messages]
-    tokenizer = Tokenizer(rules=rules)
+    tokenizer = tokenizer_with(rules)
     assert list(map(tokenizer.tokens, messages)) == expected
     assert tokenizer.count(messages, None) == Counter(word for words in expected for word in words)
 

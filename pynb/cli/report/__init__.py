@@ -91,9 +91,7 @@ class _Pictures:
         if not correlation:
             return ""
         points = [(k, row[a], row[b]) for k, row in self.rows if None not in (row[a], row[b])][:ROWS_PLOTTED]
-        picture = charts.scatter(
-            [self.features[j].name for j in (a, b)], points, [self.bells[a], self.bells[b]]
-        )
+        picture = charts.scatter([self._name(a), self._name(b)], points, [self.bells[a], self.bells[b]])
         return _card(f"Correlation within classes: {correlation:.2f}", picture)
 
     def _residuals(self, j: int) -> list[float]:

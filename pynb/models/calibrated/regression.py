@@ -50,13 +50,11 @@ class Matrix:
 
 def drawn(scores: ByClass, truths: list[int], wanted: int) -> list[Counts]:
     """For each class, the rows in which it is a candidate, each with the log of its chance to be drawn."""
-    tops, size = list(map(max, *scores)), len(truths)
+    tops, size, classes = list(map(max, *scores)), len(truths), range(len(scores))
     logs = [[SOFTNESS * (score - top) for score, top in zip(own, tops)] for own in scores]
     lots = [x - log(n * n * GOLDEN % 1 + 1e-9) for n, x in enumerate(flattened(logs), 1)]
     bar = sorted(lots)[-wanted] if wanted < len(lots) else -inf
-    members = [
-        [i for i in range(size) if lots[k * size + i] > bar or truths[i] == k] for k in range(len(logs))
-    ]
+    members = [[i for i in range(size) if lots[k * size + i] >= bar or truths[i] == k] for k in classes]
     rivals = tally(flattened(members))  # A row whose true class has no rival is left out.
     return [{i: min(own[i] - bar, 0) for i in rows if rivals[i] > 1} for own, rows in zip(logs, members)]
 
@@ -69,15 +67,13 @@ class Regression:
         log_priors = [log(share) if share else -1e3 for share in priors]
         self.by_row = list(map(Matrix, zip(*map(zip, *terms)), map(repeat, log_priors)))
         wanted = max(4 * USUAL_COST // (self.width + OVERHEAD), int(self.size * (1 + log(len(priors)))))
-        self.rows: list[int] = []  # each candidate's row
-        self.hits: list[bool] = []  # whether it is the true class
-        self.by_term = []
-        for k, chances in enumerate(drawn(self.scores(start), truths, wanted)):
-            own = [self.by_row[k].rows[i] for i in chances]
-            self.by_row[k] = Matrix(own, [log_priors[k] - chance for chance in chances.values()])
+        chances, self.by_term = drawn(self.scores(start), truths, wanted), []
+        self.rows = flattened(chances)  # each candidate's row, and whether it is the true class
+        self.hits = [truths[i] == k for k, rows in enumerate(chances) for i in rows]
+        for k, rows in enumerate(chances):
+            own = [self.by_row[k].rows[i] for i in rows]
+            self.by_row[k] = Matrix(own, [log_priors[k] - chance for chance in rows.values()])
             self.by_term.append(Matrix(zip(*own) if own else [()] * self.width, repeat(0.0)))
-            self.rows += chances
-            self.hits += [truths[i] == k for i in chances]
 
     def scores(self, point: Vector) -> list[list[float]]:
         point, width = [self.trust * x for x in point], self.width

@@ -55,13 +55,15 @@ class CategoryTerms:
         return dict(zip(values, zip(*[map(own.get, values, repeat(0)) for own in self.by_class])))
 
     def without(self, counts: Logs, k: int, weight: float, length: float = 1) -> list[float]:
-        """A value's terms, less a row of class k. The other classes' are the same whatever k is."""
+        """A value's terms, less a row of class k. The other classes' are the same whatever k is.
+
+        Class k's own entry among those is replaced, and need only be finite.
+        """
         everywhere, whole = less_row(sum(counts), weight), less_row(sum(self.totals), weight * self.length)
         others = self.done.get((counts, weight)) or self.terms(counts, self.totals, everywhere, whole)
         self.done[counts, weight] = others
-        own = self.terms(
-            [less_row(counts[k], weight)], [less_row(self.totals[k], weight * length)], everywhere, whole
-        )
+        count, total = less_row(counts[k], weight), less_row(self.totals[k], weight * length)
+        own = self.terms([count], [total], everywhere, whole)
         return others[: k * len(own)] + own + others[(k + 1) * len(own) :]
 
     def bare(self, runs: Runs) -> list[ByRow]:
@@ -99,15 +101,14 @@ class WordTerms(CategoryTerms):
         """
         one, whole = 1 / self.scale, whole or 1
         boost, alpha = min(len(self.totals) - 1, 3), WORD_PADDING * one  # Among many, one word shows less.
-        found: list[float] = []
-        padding = alpha * len(self.column.known)
+        padding, found = alpha * len(self.column.known), []
         chance = (everywhere + alpha) / (whole + padding)
         for count, total in zip(counts, totals):
             share = total / whole
             elsewhere = (everywhere - count) / (1 - share) if share < 1 else everywhere
             rarity = boost * log((everywhere + 2 * one) / (abs(elsewhere) + 2 * one))
             excess = 4 * (count - everywhere * share) / (everywhere + one)
-            found += rarity, excess, log((count + alpha) / (total + padding) / chance)
+            found += [rarity, excess, log((count + alpha) / (total + padding) / chance)]
         return found
 
     def bare(self, runs: Runs) -> list[ByRow]:
@@ -183,10 +184,8 @@ class NumberTerms(CategoryTerms):
         numbers, end = flattened(distinct), 0
         heights = [self.heights(k, 0, numbers) for k in range(len(self.curves))]
         for (k, left_out, _), own in zip(runs, distinct):
-            heights[k][end : end + len(own)], end = (
-                self.heights(k, left_out * self.scale, own),
-                end + len(own),
-            )
+            start, end = end, end + len(own)
+            heights[k][start:end] = self.heights(k, left_out * self.scale, own)
         tops = list(map(max, *heights))
         lows = zip(*[[low if low > -CLIP else -CLIP for low in map(sub, each, tops)] for each in heights])
         binned: Runs = []

@@ -12,10 +12,9 @@ from ...journal import Journal
 from ...rows import Block, MessageReader, TableReader
 from ...saved import read_number, require
 from ...scorer import Scorer
-from ..counts import Multinomial
 from ..gaussian import Gaussian, overall
 from ..mixed import KINDS, OWN_KINDS, MixedTraining
-from ..text import Words
+from ..text import text_column
 from .bins import Histogram, read_histogram
 from .sample import Lesson, Observed, Sample, number_of, values_of, with_earlier_copies
 from .terms import TERMS
@@ -60,8 +59,8 @@ class Numbers(Gaussian):
         require(set(self.histogram.counts) == set(self.statistics), "bins for other classes", self.key)
 
 
-def distinct_words(key: Key, settings: Settings, header: Any) -> Multinomial:
-    return Multinomial(key, settings, header, Words(key, settings, once=True))
+def distinct_words(key: Key, settings: Settings, header: Any) -> Any:
+    return text_column(key, settings, header, once=True)
 
 
 class FirstReader(TableReader):

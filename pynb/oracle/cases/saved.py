@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from ...cells import ordered
 from ...errors import PynbError
-from ...tables import Bins, Counted, Curves, Features, Lookup, Tables
+from ...export.plan import Tables
+from ...tables import Bins, Counted, Curves, Features, Lookup
 from ..exact.model import Coin, Die, Normal, Reply, Word
 from ..sketch import Sketch
 from . import chosen
@@ -104,7 +105,7 @@ def saved_cases(model: Any, data: Rows | None, suites: tuple[str, ...], precisio
 
     A row is a list in the order of the model's columns, or a string for a model of messages.
     """
-    tables, random = model._tables(), Random(0)
+    tables, random = Tables(model), Random(0)
     kinds, sketch = list(tables.kinds.values()), sketch_of(tables, model.get_params())
     measured = [j for j, kind in enumerate(kinds) if kind == "gaussian"]
     size = max(1, min(100, MOST_CELLS // max(len(kinds), len(tables.classes))))

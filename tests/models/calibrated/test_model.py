@@ -16,6 +16,7 @@ import pytest
 import pynb
 from pynb import CalibratedNB, MixedNB, PynbError
 from pynb.export import to_source
+from pynb.export.plan import Tables
 from tests.export.test_source import run
 from tests.support import ROOT, close_to, slow
 
@@ -465,7 +466,7 @@ def test_plain_messages_are_one_text_column_without_a_name():
     expected = close_to(table.predict_proba(zip(X)))
     for each in model, pynb.loads(pynb.dumps(model)), pickle.loads(pickle.dumps(model)):
         assert each.predict_proba(X) == expected == each.predict_proba([text.split() * 2 for text in X])
-        assert (each.kinds_, list(each.weights_), each._tables().parts[0].column) == ({}, ["message"], None)
+        assert (each.kinds_, list(each.weights_), Tables(each).parts[0].column) == ({}, ["message"], None)
     why = model.explain("w0 W0 w83 unheard")
     assert (set(why.terms), why.skipped) == ({"w0", "w83"}, ["unheard"])
     totals = [why.log_prior[k] + sum(term[k] for term in why.terms.values()) for k in range(3)]
