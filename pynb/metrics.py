@@ -13,7 +13,7 @@ from copy import deepcopy
 from itertools import chain, permutations
 from typing import Any, Literal, Protocol, get_args, overload
 
-from .cells import one_of, plain_sum, to_float
+from .cells import one_of, plain_sum, tally, to_float
 from .datasets import stratified_folds
 from .datasets.containers import classes_of, copied_rows, in_step, listed, take
 from .errors import PynbError, shown
@@ -166,10 +166,7 @@ def _ratios(y_true: Labels, y_pred: Labels, zero_division: float) -> dict[Label,
     """Each class's measures, and its number of rows."""
     undefined = float(one_of("zero_division", zero_division, (0, 1)))
     pairs, classes = _pairs(y_true, y_pred)
-    actual, predicted = dict.fromkeys(classes, 0), dict.fromkeys(classes, 0)
-    for (truth, prediction), count in pairs.items():
-        actual[truth] += count
-        predicted[prediction] += count
+    actual, predicted = (Counter(tally(side, list(pairs.values()))) for side in zip(*pairs))
     return {
         label: {
             "precision": pairs[label, label] / predicted[label] if predicted[label] else undefined,

@@ -45,7 +45,9 @@ def quick_scores(start: Logs, placed: Any, block: Block, labels_only: bool) -> t
             bells.append((table, cells))
         elif is_dense and (products := dot_products(table, cells)):
             sums.append(products)
-        elif isinstance(table, (Bins, Lookup, Features)) and not is_dense:
+        elif isinstance(table, (Bins, Lookup, Features)) and not (
+            is_dense or getattr(table, "damped", False)
+        ):
             packable.append((table, cells))
         elif type(table) is not Table:
             others.append((table, cells))
@@ -244,8 +246,6 @@ def packed_rows(tables: list[tuple[Any, Cells]], bits: int) -> tuple[list[int], 
 
 def packed_features(table: Features, cells: Cells, bits: int) -> tuple[list[int], int]:
     source, blank = table.source, packed(table.blank, bits, LARGEST_START)
-    if table.damped:
-        raise OverflowError("a damped sum is no sum")
     totals: list[int] = []
     most = 0
     for rows in sliced(cells, 100):  # So few rows stay in the processor's cache.

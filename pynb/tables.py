@@ -161,10 +161,9 @@ class Counted(Table):
         return [counts.get(feature, 0) for counts in self.counts]
 
     def look_up(self, feature: Key) -> Logs | None:
-        if feature not in self.known:
-            return None
-        self.cache[feature] = self.weigh(self.counts_of(feature))
-        return self.cache[feature]
+        if feature in self.known:
+            self.cache[feature] = self.weigh(self.counts_of(feature))
+        return self.cache.get(feature)
 
     def by_hand(self, feature: Key, count: float = 1) -> Formulas:
         return self.weigh.written(self.counts_of(feature), count) if hasattr(self.weigh, "written") else ()

@@ -15,6 +15,7 @@ from ..classifier import Classifier
 from ..errors import PynbError, shown
 from ..hints import Key, Logs
 from ..models.bernoulli import Presences
+from ..models.categorical import sort_of
 from ..models.tokenizer import Tokenizer
 from ..tables import Bins, ClippedCurves, Curves, Features, Formula, Lookup
 
@@ -164,7 +165,7 @@ class Plan:
         logs = {feature: part.own_logs(feature) or [] for feature in part.known}
         if not (logs and isinstance(part, Presences)):
             return logs
-        absent = {feature: part.absent_logs(feature) for feature in logs}
+        absent = {feature: part.smoothed(part.absences(feature)) for feature in logs}
         self.required = [(key, k) for key in ordered(absent) for k, x in enumerate(absent[key]) if x == -inf]
         finite = {key: [x if isfinite(x) else 0.0 for x in lacks] for key, lacks in absent.items()}
         self.start = [first + fsum(rest) for first, rest in zip(self.start, zip(*finite.values()))]
@@ -248,10 +249,6 @@ def shortened(mean: float, deviation: float) -> float:
     """5.006 for 5.005999999999999, where that changes nothing."""
     fewer_digits = float(f"{mean:.12g}")
     return fewer_digits if abs(fewer_digits - mean) < 1e-14 * deviation else mean
-
-
-def sort_of(category: Key) -> str:
-    return "text" if isinstance(category, str) else "numbers" if isinstance(category, (int, float)) else ""
 
 
 def unwritable(value: object, language: str) -> PynbError:

@@ -45,9 +45,8 @@ class Presence(Amounts):
         return array > self.threshold if self.threshold is not None and isfinite(array.min()) else None
 
 
-def absences(bag: Bag, feature: Key) -> float:
-    implied: float = max(bag["total"] - bag["counts"].get(feature, 0), 0)
-    return bag["absent"].get(feature, implied)  # type: ignore[no-any-return]
+def absences(bag: Bag, feature: Key) -> Any:
+    return bag["absent"].get(feature, max(bag["total"] - bag["counts"].get(feature, 0), 0))
 
 
 class Bernoulli(Multinomial):
@@ -149,17 +148,15 @@ class Presences(Features):
         return [has - lacks for has, lacks in zip(self.smoothed(counts), self.smoothed(absent))]
 
     def look_up(self, feature: Key) -> Logs | None:
-        if feature not in self.known:
-            return None
-        absent = [absences(bag, feature) for bag in self.bags]
-        logs = self.cache[feature] = self.swap(self.counts_of(feature), absent)
-        return logs
+        if feature in self.known:
+            self.cache[feature] = self.swap(self.counts_of(feature), self.absences(feature))
+        return self.cache.get(feature)
+
+    def absences(self, feature: Key) -> Logs:
+        return [absences(bag, feature) for bag in self.bags]
 
     def own_logs(self, feature: Key) -> Logs | None:
         return self.smoothed(self.counts_of(feature)) if feature in self.known else None
-
-    def absent_logs(self, feature: Key) -> Logs:
-        return self.smoothed([absences(bag, feature) for bag in self.bags])
 
     def add(self, scores: list[float], cell: Any) -> None:
         if any(self.required):
@@ -171,7 +168,7 @@ class Presences(Features):
     def terms(self, cell: Any, reference: int | None = None) -> list[Term]:
         terms, name, rest = super().terms(cell), ABSENT, []
         present = [feature for feature, logs in terms if logs]
-        vectors = list(map(self.absent_logs, present))
+        vectors = [self.smoothed(self.absences(feature)) for feature in present]
         for k, (blank, required) in enumerate(zip(self.all_absent, self.required)):
             finite = [vector[k] for vector in vectors if vector[k] > -inf]
             rest.append(blank - fsum(finite) if len(vectors) - len(finite) == required else -inf)
@@ -182,7 +179,7 @@ class Presences(Features):
     def working(self, cell: Any) -> list[Working]:
         present = tally(self.source.read(cell)[0])
         lacking = [key for key in self.known if key not in present] if len(self.known) <= 20 else []
-        factors = [self.smoothed.written([absences(bag, key) for bag in self.bags]) for key in lacking]
+        factors = [self.smoothed.written(self.absences(key)) for key in lacking]
         lines: list[Working] = [(None, self.smoothed.written(self.counts_of(key))) for key in present]
         return lines + [(None, list(map(" × ".join, zip(*factors))))]
 

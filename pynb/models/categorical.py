@@ -13,11 +13,10 @@ from ..training import Training
 from .tallies import Tally, bag_of
 
 
-def sort_of(category: Any) -> str | None:
+def sort_of(category: Any) -> str:
     """2 and "2" never match, so a column must not hold both numbers and text."""
-    if isinstance(category, str):
-        return "text"
-    return "numbers" if isinstance(plain(category), (bool, int, float)) else None
+    is_number = isinstance(plain(category), (bool, int, float))
+    return "text" if isinstance(category, str) else "numbers" if is_number else ""
 
 
 class Categories(Tally):

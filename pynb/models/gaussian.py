@@ -43,7 +43,7 @@ def moments(values: Sequence[float], weights: Sequence[float]) -> tuple[float, f
 
 def repeats(values: Sequence[float]) -> bool:
     """Whether so few of them differ that forgetting some could leave one value."""
-    return len(set(values[:10])) <= 3
+    return len(set(values[:4])) <= 3 and len(set(values[:10])) <= 3
 
 
 def long_moments(values: Sequence[Any]) -> Moments | None:

@@ -141,6 +141,7 @@ ASCII_WORDS = bytes(
     [c + 32 if 65 <= c <= 90 else c if c == 95 or 48 <= c <= 57 or 97 <= c <= 122 else 32 for c in range(128)]
     + list(range(128, 256))
 )
+COMMON_GAPS = set("\x91\x92\x93\x94\x96\xa0¡£¥§«°·»¿–—‘’“”„•…€")  # Without them, most English is ASCII.
 
 
 def words_of(text: str, rules: int = 2) -> list[str]:
@@ -149,6 +150,8 @@ def words_of(text: str, rules: int = 2) -> list[str]:
     >>> words_of("Café: £3 👍🏽 東京 อร่อย")
     ['café', '3', '👍', '東', '京', 'อร่', 'ร่อ', '่อย']
     """
+    for gap in () if text.isascii() else COMMON_GAPS.intersection(text):
+        text = text.replace(gap, " ")
     if text.isascii():
         return text.encode().translate(ASCII_WORDS).decode().split()
     text = folded(text)
