@@ -14,7 +14,8 @@ from .cells import as_list, copied, each, one_of, to_float, whole_number
 from .errors import NotAvailable, PynbError, shown
 from .hints import Any, Iterable, Key, Label, Labels, Model, Row, Rows, SampleWeights, Sequence, Settings
 from .rows import WHOLE, Block
-from .scorer import JOINT, ODDS, WINNERS, Scorer, posteriors
+from .scorer import Scorer, posteriors
+from .tables import JOINT, ODDS, WINNERS
 from .training import Training, as_label
 
 TYPE_CHECKING = False

@@ -6,7 +6,8 @@ from math import exp, inf
 
 from .hints import Any, Formulas, Key, Label, Logs, Sequence, Term
 from .probability import log_sum_exp
-from .scorer import ODDS, posteriors
+from .scorer import posteriors
+from .tables import ODDS
 
 Line = tuple[str, Logs, Formulas]  # a name, its logs, and for each class their formula
 

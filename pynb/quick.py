@@ -7,21 +7,22 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from itertools import product, repeat
-from math import dist, fsum, isfinite
-from operator import add, mul, neg, sub
+from math import dist, fsum, hypot, isfinite, log
+from operator import add, mul, sub
 from struct import unpack
 from weakref import proxy
 
-from .cells import as_numbers, flattened, plain_sum, sliced
+from .cells import Matrix, as_numbers, flattened, plain_sum, sliced
 from .hints import Any, Callable, Cells, Iterable, Key, Logs, Sequence
 from .rows import Block
-from .tables import Bins, ClippedCurves, Curves, Features, Lookup, Table
+from .tables import JOINT, WINNERS, Bins, ClippedCurves, Curves, Features, Lookup, Table
 
 FINE, COARSE = 64, 32  # bits in a lane: for probabilities, and for labels
-MOST_TERMS, LARGEST_TERM, LARGEST_START = 4000, 30, 1e4  # Within these, no lane overflows.
+# Within these, no lane overflows.
+MOST_TERMS, MOST_CLASSES, LARGEST_TERM, LARGEST_START = 4000, 10_000, 30, 1e4
 
 
-def quick_scores(start: Logs, placed: Any, block: Block, labels_only: bool) -> tuple[Any, list[int]]:
+def quick_scores(start: Logs, placed: Any, block: Block, need: str) -> tuple[Any, list[int]]:
     """Each row's scores, and the position of its best if that was found on the way."""
     if type(block.rows) is not list:
         from .arrays import array_scores
@@ -31,35 +32,35 @@ def quick_scores(start: Logs, placed: Any, block: Block, labels_only: bool) -> t
             return found
         block.rows = block.rows.tolist()
     columns, size = list(block.columns()), len(block.rows)
+    rest = [[first] * size for first in start]
     sums: list[Sequence[Iterable[float]]] = []
-    bells, others = [], []
-    packable: list[Any] = []
+    bells, packable, others = list[Any](), list[Any](), list[Any]()
     for position, table in placed:
         cells = columns[position]
         is_dense = isinstance(table, Features) and not (table.source.tokenizer or dict in map(type, cells))
         if type(table) is ClippedCurves and 10 * len(set(cells[:500])) < min(size, 500):
             packable.append((table, cells))  # Each distinct value is worked out once.
+        elif type(table) is ClippedCurves and need is not JOINT and (usual := unclipped(table, cells, rest)):
+            bells.append((table, usual))
         elif type(table) is ClippedCurves and (heights := clipped_heights(table, cells)):
             sums.append(heights)
         elif type(table) is Curves and is_centred(table) and isfinite(plain_sum(cells)):
             bells.append((table, cells))
         elif is_dense and (products := dot_products(table, cells)):
             sums.append(products)
-        elif isinstance(table, (Bins, Lookup, Features)) and not (
-            is_dense or getattr(table, "damped", False)
-        ):
+        elif isinstance(table, (Bins, Lookup, Features)) and not (is_dense or table.damped):
             packable.append((table, cells))
         elif type(table) is not Table:
             others.append((table, cells))
 
     try:
-        if packable and labels_only and not (sums or bells or others):
+        if packable and need is WINNERS and len(start) <= MOST_CLASSES and not (sums or bells or others):
             return [start] * size, coarse_winners(*packed_rows(packable, COARSE), start)
         if packable:
             sums.append(unpacked(packed_rows(packable, FINE)[0], len(start)))
     except OverflowError:
         others += packable
-    sums.append([bell_scores(first, k, bells) if bells else [first] * size for k, first in enumerate(start)])
+    sums.append([bell_scores(own, k, bells) for k, own in enumerate(rest)] if bells else rest)
 
     rows: list[Any] = list(zip(*map(added, *sums)))
     rows = list(map(list, rows)) if others else rows
@@ -76,55 +77,61 @@ def added(*parts: Iterable[float]) -> Iterable[float]:
 # Distances, which C can measure
 
 
-def is_centred(table: Curves, centre: float = 0, reach: float = 1e4) -> bool:
-    """Scaling x before subtracting the mean is precise only where the mean is near the centre."""
-    return all([abs(mean - centre) * scale < reach for _, mean, scale, _ in table.shapes])
+def is_centred(table: Curves) -> bool:
+    """Scaling x before subtracting the mean is precise only where the mean is near 0."""
+    return all([abs(mean * scale) < 1e4 for _, mean, scale, _ in table.shapes])
 
 
-def bell_scores(first: float, k: int, bells: list[tuple[Curves, Cells]]) -> list[float]:
+def bell_scores(rest: Logs, k: int, bells: list[tuple[Curves, Cells]]) -> list[float]:
     """Σ z² is the squared distance from the scaled row to class k's scaled means."""
     _, means, scales, peaks = zip(*[table.shapes[k] for table, _ in bells])
-    top, centre = first + fsum(peaks), tuple(map(mul, means, scales))
+    top, centre = fsum(peaks), tuple(map(mul, means, scales))
     scaled = zip(*[map(mul, cells, repeat(scale)) for (_, cells), scale in zip(bells, scales)])
-    return [top - gap * gap for gap in map(dist, scaled, repeat(centre))]
+    return [first + top - gap * gap for first, gap in zip(rest, map(dist, scaled, repeat(centre)))]
 
 
-def clipped_heights(table: Curves, cells: Cells) -> Sequence[Iterable[float]] | None:
-    """Each class's lead over the first is a parabola. None if anything is too far out to be precise."""
-    (_, centre, first_scale, first_peak), weight, gaps = table.shapes[0], table.weight, []
+def clipped_heights(table: Curves, cells: Cells) -> list[list[float]] | None:
+    """What the cells add to each class, or None if one is so far out that its square would be imprecise."""
+    middle, gaps = table.means[0], []
     if not isfinite(plain_sum(cells)):
         cells = as_numbers(table.column, cells)
         gaps = [index for index, x in enumerate(cells) if x is None]
-        cells = [centre if x is None else x for x in cells]
-    if not (dist(cells, [centre] * len(cells)) * first_scale < 1e10 and is_centred(table, centre, 300)):
+        cells = [middle if x is None else x for x in cells]
+    if dist(cells, [middle] * len(cells)) > 1e10 * table.deviations[0]:
         return None
-    cells, leads, tops = [x - centre for x in cells], [], [0.0] * len(cells)
-    for _, mean, scale, peak in table.shapes[1:]:
-        z = (mean - centre) * scale
-        a, b, c = [weight * x for x in (first_scale**2 - scale**2, 2 * z * scale, peak - first_peak - z * z)]
-        leads.append([(a * x + b) * x + c for x in cells])
-        tops = [top if top > lead else lead for top, lead in zip(tops, leads[-1])]
-    floor, behind = -weight * table.clip, [map(neg, tops)] + [map(sub, own, tops) for own in leads]
-    by_class = [[x if x > floor else floor for x in own] for own in behind]
+    heights = [[peak - (z := (x - mean) * scale) * z for x in cells] for _, mean, scale, peak in table.shapes]
+    tops, floor = heights[0], -table.weight * table.clip
+    for own in heights[1:]:  # For few classes, this is quicker than `max`.
+        tops = [a if a > b else b for a, b in zip(tops, own)]
+    by_class = [[x if x > floor else floor for x in map(sub, own, tops)] for own in heights]
     for own, index in product(by_class, gaps):
         own[index] = 0.0
     return by_class
 
 
-def dot_products(table: Features, rows: Cells) -> Sequence[Iterable[float]] | None:
-    """x · w = (|x|² + |w|² − |x − w|²) / 2, for rows of counts. None if they are too long to be precise."""
-    weights, nothing = list(zip(*table.dense())), [0.0] * len(table.counts)
-    origin = (0.0,) * len(rows[0])
-    rows = list(zip(*[iter(table.source.amounts(repeat(None), flattened(rows)))] * len(origin)))
-    squares = [length * length for length in map(dist, rows, repeat(origin))]
-    sizes = [dist(vector, origin) ** 2 for vector in weights]
-    if not max(squares) + sum(sizes) / len(sizes) < 2e5:
+def unclipped(table: Curves, cells: Cells, rest: list[list[float]]) -> Cells | None:
+    """Where no class is clipped, the curves are plain ones, less a constant. If few cells lie elsewhere, each
+    is swapped for one that does not, and the difference is added to the `rest` of its row's scores."""
+    narrowest = min(table.deviations)
+    reaches = [sd * max(2 * (table.clip - log(sd / narrowest)), 0) ** 0.5 for sd in table.deviations]
+    low, high = max(map(sub, table.means, reaches)), min(map(add, table.means, reaches))
+    odd, usual = [i for i, x in enumerate(cells) if x is None or not low < x < high], list(cells)
+    heights = 3 * len(odd) < len(cells) and clipped_heights(table, [low] + [cells[i] for i in odd])
+    if not (heights and is_centred(table) and type(sum(filter(None, cells), 0.0)) is float):
         return None
-    by_class = []
-    for first, size, vector in zip(table.blank or nothing, sizes, weights):
-        gaps = map(dist, rows, repeat(vector))
-        by_class.append([first + (square + size - gap * gap) / 2 for square, gap in zip(squares, gaps)])
-    return by_class
+    for scores, (swapped, *own) in zip(rest, heights):
+        for i, x in zip(odd, own):
+            usual[i], scores[i] = low, scores[i] + x - swapped
+    return usual
+
+
+def dot_products(table: Features, rows: Cells) -> Sequence[Iterable[float]] | None:
+    """For rows of counts. None if they are too long for a `Matrix` to be precise."""
+    weights, amounts = list(zip(*table.dense())), table.source.amounts(repeat(None), flattened(rows))
+    counts = Matrix(zip(*[iter(amounts)] * len(rows[0])), repeat(0.0))
+    if not 2 * max(counts.constants) + hypot(*flattened(weights)) ** 2 / len(weights) < 2e5:
+        return None
+    return list(map(counts.times, weights, table.blank or repeat(0.0)))
 
 
 # All classes in one addition. A feature's logs lie side by side in one long integer, each in a lane of its
@@ -167,8 +174,6 @@ def coarse_winners(totals: list[int], terms: int, start: Logs) -> list[int]:
     [1, -1]
     """
     classes, each_row = len(start), ones(len(totals), COARSE)
-    if classes > 10_000:
-        raise OverflowError("too many votes for a lane")
     first, tops = packed(start, COARSE, LARGEST_START) + (ones(classes, COARSE) << 30), each_row << 31
     data = b"".join([(first + total).to_bytes(4 * classes, "little") for total in totals])
     lanes = memoryview(data).cast("I")

@@ -7,11 +7,10 @@ from math import exp, fsum, inf, isfinite, isnan
 from .errors import PynbError, in_row
 from .hints import Any, Callable, Iterable, Key, Logs, Sequence, Term
 from .rows import WHOLE, Block
-from .tables import CLOSE, FAR, TIE, Table
+from .tables import CLOSE, FAR, JOINT, TIE, Table
 
 Placed = list[tuple[int, Table]]  # each table, after the position of its cell in a row
 
-JOINT, ODDS, WINNERS = "joint", "odds", "winners"
 LONG = 24  # From this many rows on, it pays to set up loops in C.
 WIDE = 500  # Over more tables than this, rounding piles up in one running sum.
 
@@ -57,7 +56,7 @@ class Scorer:
             if len(rows) >= LONG or type(rows) is not list:
                 from .quick import quick_scores
 
-                table, winners = quick_scores(start, placed, block, need is WINNERS)
+                table, winners = quick_scores(start, placed, block, need)
             for row in () if len(table) else rows:
                 table.append(plain_sum_of(start, placed, (row,) if block.keys is WHOLE else row))
             winners = winners or clear_winners(table, len(start))

@@ -17,11 +17,14 @@ Working = tuple[Any, Formulas]
 FAR = 1e5  # Past this size, a score's rounding error would show in the posterior.
 CLOSE = 1e-8  # Within this gap, rounding error could pick the label.
 TIE = 1e-12  # Within this gap, even careful scores differ by rounding alone.
+JOINT, ODDS, WINNERS = "joint", "odds", "winners"  # what a caller needs of the scores
 ROOT_HALF, LOG_ROOT_PI = sqrt(0.5), log(pi) / 2
 
 
 class Table:
     """What the cells of one column add. This one adds nothing. A subclass gives `logs`, or else `add`."""
+
+    damped = False  # whether a sum over features is divided by the square root of their number
 
     def __init__(self, column: Key) -> None:
         self.column = column
@@ -65,7 +68,7 @@ class Curves(Table):
 
     def place(self, k: int, mean: float, deviation: float) -> None:
         self.means[k], self.deviations[k], scale = mean, deviation, ROOT_HALF / deviation
-        self.shapes[k] = k, mean, scale, log(scale) - LOG_ROOT_PI
+        self.shapes[k] = k, mean, scale * sqrt(self.weight), (log(scale) - LOG_ROOT_PI) * self.weight
 
     def add(self, scores: list[float], cell: Any) -> None:
         x = cell if type(cell) is float and cell == cell else as_number(self.column, cell)
@@ -95,8 +98,8 @@ class ClippedCurves(Curves):
     """Each log has the best class's taken off, is raised to −clip, and is multiplied by the weight."""
 
     def __init__(self, column: Key, means: Logs, deviations: Logs, weight: float, clip: float) -> None:
-        super().__init__(column, means, deviations)
         self.weight, self.clip = weight, clip
+        super().__init__(column, means, deviations)
         reach = 1e12 * max(deviations)  # Further out, nothing changes but that squares overflow.
         self.lowest, self.highest = min(means) - reach, max(means) + reach
 
@@ -105,9 +108,9 @@ class ClippedCurves(Curves):
         if x is not None:
             x = x if self.lowest < x < self.highest else min(max(x, self.lowest), self.highest)
             heights = [peak - (x - mean) * scale * (x - mean) * scale for _, mean, scale, peak in self.shapes]
-            top, floor, weight = max(heights), -self.clip, self.weight
+            top, floor = max(heights), -self.clip * self.weight
             for k, height in enumerate(heights):
-                scores[k] += weight * (height - top if height - top > floor else floor)
+                scores[k] += height - top if height - top > floor else floor
 
 
 def log_density_ratio(x: float, first: tuple[float, float], second: tuple[float, float]) -> float:
@@ -193,7 +196,6 @@ class Features(Counted):
     """
 
     source: Any
-    damped = False  # whether the sum is divided by the square root of the number of features that added
     blank: Logs = ()  # what a cell with no feature adds
     irregular: Collection[Key] = ()  # features that are not `separable`, even if the rest are
 

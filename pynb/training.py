@@ -131,8 +131,7 @@ class Training:
             if header.mentions:
                 journal.assign(header, "mentions", {name: n + 1 for name, n in header.mentions.items()})
         if scorer:  # Only one class has changed, so most of each table still holds.
-            k = self.classes.index(label)
-            tables = scorer.tables.items()
+            k, tables = self.classes.index(label), scorer.tables.items()
             stale = [key for key, (table,) in tables if not columns[key].renew(table, k, label)]
             self.check()
             self.scorer = scorer.without(stale, self.log_priors())

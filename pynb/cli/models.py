@@ -9,8 +9,9 @@ from typing import Any
 
 from ..classifier import Classifier
 from ..errors import PynbError, shown
-from ..scorer import ODDS, terms_of
+from ..scorer import terms_of
 from ..store import load
+from ..tables import ODDS
 from .output import some_of
 from .table.columns import Categories, Column, Numbers, Text
 from .table.reading import Reading

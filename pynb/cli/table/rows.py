@@ -72,7 +72,8 @@ class Splitter:
     def columns(self, lines: Sequence[str], width: int) -> list[Sequence[str]]:
         """Many lines at once, in a tenth of the time. It gives nothing unless each is plainly a whole row."""
         delimiter, text = self.delimiter, self.delimiter.join(["", *lines])
-        if delimiter == " " or f"{delimiter}'" in text or " '" in text or len(text) > MAX_ROW_CHARACTERS:
+        is_quoted = "'" in text and (f"{delimiter}'" in text or " '" in text)
+        if delimiter == " " or is_quoted or len(text) > MAX_ROW_CHARACTERS:
             return []
         if '"' in text:  # An open quote shows by taking the line below.
             *rows, last = self.reader([*lines, ""])

@@ -13,11 +13,11 @@ each candidate's score makes up for the draw, so that the same weights still fit
 from __future__ import annotations
 
 from itertools import compress, islice, repeat
-from math import dist, exp, hypot, inf, log, sqrt
+from math import exp, hypot, inf, log, sqrt
 from operator import add, mul, sub
 
-from ...cells import flattened, tally
-from ...hints import Any, ByClass, ByRow, Counts, Iterable, Logs, Vector
+from ...cells import Matrix, flattened, tally
+from ...hints import Any, ByClass, ByRow, Counts, Logs, Vector
 from ...rows import by_class
 from .bins import GOLDEN
 
@@ -33,19 +33,6 @@ def inner(first: Vector, second: Vector) -> float:
 
 def moved(point: Vector, distance: float, direction: Vector) -> list[float]:
     return [x + distance * step for x, step in zip(point, direction)]
-
-
-class Matrix:
-    """Multiplies by a · b = (|a|² + |b|² − |a − b|²) / 2, as `dist` is five times as quick as a sum."""
-
-    def __init__(self, rows: Iterable[Vector], plus: Iterable[float]) -> None:
-        """`plus` is added to each row's product."""
-        self.rows = list(rows)
-        self.constants = [hypot(*row) ** 2 / 2 + more for row, more in zip(self.rows, plus)]
-
-    def times(self, vector: Vector) -> list[float]:
-        half, gaps = hypot(*vector) ** 2 / 2, map(dist, self.rows, repeat(tuple(vector)))
-        return [constant + half - gap * gap * 0.5 for constant, gap in zip(self.constants, gaps)]
 
 
 def drawn(scores: ByClass, truths: list[int], wanted: int) -> list[Counts]:
@@ -66,7 +53,7 @@ class Regression:
         self.trust, self.width, self.size = trust, len(terms), len(truths)
         log_priors = [log(share) if share else -1e3 for share in priors]
         self.by_row = list(map(Matrix, zip(*map(zip, *terms)), map(repeat, log_priors)))
-        wanted = max(4 * USUAL_COST // (self.width + OVERHEAD), int(self.size * (1 + log(len(priors)))))
+        wanted = max(2 * USUAL_COST // (self.width + OVERHEAD), int(self.size * (1 + log(len(priors)))))
         chances, self.by_term = drawn(self.scores(start), truths, wanted), []
         self.rows = flattened(chances)  # each candidate's row, and whether it is the true class
         self.hits = [truths[i] == k for k, rows in enumerate(chances) for i in rows]

@@ -15,6 +15,7 @@ from operator import add
 from ...cells import as_numbers, flattened, plain_sum, tally
 from ...copies import copy_groups, gist
 from ...hints import Any, ByRow, Counts, Iterable, Key, Label, Sequence, Weights
+from ...rows import by_class
 
 Observed = tuple[Label, list[Any], float, float]  # label, cells, weight, and one observation's weight
 
@@ -126,10 +127,8 @@ class Lesson:
         self.classes, self.priors, self.names = training.classes, training.priors(), training.all_names()
         self.trust, self.first_weight = training.trust(), training.first_weight()
         stride = 1 + len(observations) // (2 * sample.limit)  # There may be more classes than room.
-        positions = {label: k for k, label in enumerate(self.classes)}
-        by_run: dict[tuple[int, float], list[Observed]] = {}
-        for each in observations[::stride]:
-            by_run.setdefault((positions[each[0]], each[3] * learned), []).append(each)
+        positions, some = {label: k for k, label in enumerate(self.classes)}, observations[::stride]
+        by_run = by_class([(positions[label], single * learned) for label, _, _, single in some], some)
         runs = sorted(by_run)
         rows = flattened(map(by_run.__getitem__, runs))
 
