@@ -148,7 +148,7 @@ def packed(logs: Logs | None, bits: int, largest: float = LARGEST_TERM) -> int:
 
 
 def in_lanes(logs: Logs, bits: int, largest: float = LARGEST_TERM) -> list[int]:
-    if not all([-largest <= x <= largest for x in logs]):
+    if logs and not -largest <= min(logs) <= max(logs) <= largest:
         raise OverflowError("too large to pack")
     units = 2.0 ** (bits - 19)
     return [round(x * units) << bits * lane for lane, x in enumerate(logs)]

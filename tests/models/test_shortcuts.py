@@ -176,3 +176,20 @@ def test_a_bad_cell_undoes_the_rest_of_its_row(cell):
     with pytest.raises(PynbError, match="row 0, column 1"):
         model.partial_fit([[1, cell]], ["a"])
     assert (model.class_count_, model.theta_) == ([1], [[0, 0]])
+
+
+@pytest.mark.parametrize("classes", [1, 2, 5])
+@pytest.mark.parametrize("apart", [0.2, 1, 30, 1e6])
+def test_a_calibrated_batch_with_few_or_many_cells_clipped(apart, classes):
+    rng, y = random.Random(0), [k % classes for k in range(150)]
+
+    def row(k):
+        far = rng.choice([0] * 20 + [9, -1e4])
+        gappy = rng.choice([None, nan] + [number(rng, k)] * 10)
+        return [rng.gauss(apart * k, 1), 1e7 + rng.gauss(k, 1), rng.random() + far, gappy, message(rng, k)]
+
+    model = pynb.CalibratedNB(kinds={4: "text"}).fit([row(k) for k in y], y)
+    query = [row(k) for k in y[:60]]
+    query[0][0] = 1e200
+    assert_agrees(model, query, query)
+    assert_agrees(model, query[1:], query[1:])

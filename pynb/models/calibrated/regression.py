@@ -39,7 +39,7 @@ def drawn(scores: ByClass, truths: list[int], wanted: int) -> list[Counts]:
     """For each class, the rows in which it is a candidate, each with the log of its chance to be drawn."""
     tops, size, classes = list(map(max, *scores)), len(truths), range(len(scores))
     logs = [[SOFTNESS * (score - top) for score, top in zip(own, tops)] for own in scores]
-    lots = [x - log(n * n * GOLDEN % 1 + 1e-9) for n, x in enumerate(flattened(logs), 1)]
+    lots = [x - log(n * n * GOLDEN % 1.0 + 1e-9) for n, x in enumerate(flattened(logs), 1)]
     bar = sorted(lots)[-wanted] if wanted < len(lots) else -inf
     members = [[i for i in range(size) if lots[k * size + i] >= bar or truths[i] == k] for k in classes]
     rivals = tally(flattened(members))  # A row whose true class has no rival is left out.
@@ -49,27 +49,26 @@ def drawn(scores: ByClass, truths: list[int], wanted: int) -> list[Counts]:
 class Regression:
     """`terms[j][i][k]` is term j of row i, for class k. The candidates are listed class by class."""
 
-    def __init__(self, terms: list[ByRow], truths: list[int], trust: float, priors: Logs, start: Vector):
+    def __init__(self, terms: list[ByRow], truths: list[int], trust: float, priors: Logs, weight: float):
+        """The draw goes by the scores that the terms would give if all had this weight."""
         self.trust, self.width, self.size = trust, len(terms), len(truths)
         log_priors = [log(share) if share else -1e3 for share in priors]
-        self.by_row = list(map(Matrix, zip(*map(zip, *terms)), map(repeat, log_priors)))
+        every, self.by_row, self.by_term = list(zip(*map(zip, *terms))), [], []  # by class, row and term
+        scores = [[x + trust * weight * sum(row) for row in own] for x, own in zip(log_priors, every)]
         wanted = max(2 * USUAL_COST // (self.width + OVERHEAD), int(self.size * (1 + log(len(priors)))))
-        chances, self.by_term = drawn(self.scores(start), truths, wanted), []
+        chances = drawn(scores, truths, wanted)
         self.rows = flattened(chances)  # each candidate's row, and whether it is the true class
         self.hits = [truths[i] == k for k, rows in enumerate(chances) for i in rows]
         for k, rows in enumerate(chances):
-            own = [self.by_row[k].rows[i] for i in rows]
-            self.by_row[k] = Matrix(own, [log_priors[k] - chance for chance in rows.values()])
+            own = [every[k][i] for i in rows]
+            self.by_row.append(Matrix(own, [log_priors[k] - chance for chance in rows.values()]))
             self.by_term.append(Matrix(zip(*own) if own else [()] * self.width, repeat(0.0)))
-
-    def scores(self, point: Vector) -> list[list[float]]:
-        point, width = [self.trust * x for x in point], self.width
-        weights = [list(map(add, point, point[k : k + width])) for k in range(width, len(point), width)]
-        return list(map(Matrix.times, self.by_row, weights))
 
     def log_probabilities(self, point: Vector) -> list[float]:
         """Of each candidate, among those of its row."""
-        scores = flattened(self.scores(point))
+        point, width = [self.trust * x for x in point], self.width
+        weights = [list(map(add, point, point[k : k + width])) for k in range(width, len(point), width)]
+        scores = flattened(map(Matrix.times, self.by_row, weights))
         tops, evidence = [-inf] * self.size, [1e-300] * self.size
         for i, score in zip(self.rows, scores):
             if score > tops[i]:

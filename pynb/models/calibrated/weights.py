@@ -69,7 +69,7 @@ class Weighing:
         free = [False] + [True] * (width - 1) + lesson.tilted * len(classes)
 
         # Evidence holds each weight alone. To hold them together, today's answers echo the earlier rows.
-        regression = Regression(terms, lesson.truths, lesson.trust, shares, start)
+        regression = Regression(terms, lesson.truths, lesson.trust, shares, lesson.first_weight)
         answers, own = map(exp, regression.log_probabilities(start)), [counts[i] for i in regression.rows]
         candidates = list(zip(own, answers, regression.hits))
         echo = min(held / (size or 1), sqrt(sampled) / 2)
