@@ -134,11 +134,11 @@ def test_saving_keeps_a_files_permissions_and_links(tmp_path):
 
 def test_metadata_is_always_json():
     model = samples.fitted("TextNB")
-    model.metadata_.update(dict.fromkeys(range(40)))
-    assert json.loads(dumps(model))["metadata"] == dict.fromkeys(map(str, range(40)))
-    model.metadata_["a"] = {1}
+    assert json.loads(dumps(model, dict.fromkeys(range(40))))["metadata"] == dict.fromkeys(
+        map(str, range(40))
+    )
     with pytest.raises(PynbError, match="metadata"):
-        dumps(model)
+        dumps(model, {"a": {1}})
 
 
 @pytest.mark.parametrize("name, row", [("TextNB", str), ("MixedNB", lambda text: [text])])
