@@ -37,6 +37,8 @@ def quick_scores(start: Logs, placed: Any, block: Block, need: str) -> tuple[Any
     bells, packable, others = list[Any](), list[Any](), list[Any]()
     for position, table in placed:
         cells = columns[position]
+        if isinstance(table, (Bins, Curves)) and not isfinite(plain_sum(cells)):
+            cells = as_numbers(table.column, cells)
         is_dense = isinstance(table, Features) and not (table.source.tokenizer or dict in map(type, cells))
         if type(table) is ClippedCurves and 10 * len(set(cells[:500])) < min(size, 500):
             packable.append((table, cells))  # Each distinct value is worked out once.
@@ -92,12 +94,9 @@ def bell_scores(rest: Logs, k: int, bells: list[tuple[Curves, Cells]]) -> list[f
 
 def clipped_heights(table: Curves, cells: Cells) -> list[list[float]] | None:
     """What the cells add to each class, or None if one is so far out that its square would be imprecise."""
-    middle, gaps = table.means[0], []
-    if not isfinite(plain_sum(cells)):
-        cells = as_numbers(table.column, cells)
-        gaps = [index for index, x in enumerate(cells) if x is None]
-        cells = [middle if x is None else x for x in cells]
-    if dist(cells, [middle] * len(cells)) > 1e10 * table.deviations[0]:
+    gaps = [] if isfinite(plain_sum(cells)) else [index for index, x in enumerate(cells) if x is None]
+    cells = [table.means[0] if x is None else x for x in cells] if gaps else cells
+    if dist(cells, table.means[:1] * len(cells)) > 1e10 * table.deviations[0]:
         return None
     heights = [[peak - (z := (x - mean) * scale) * z for x in cells] for _, mean, scale, peak in table.shapes]
     tops, floor = heights[0], -table.weight * table.clip
@@ -110,14 +109,16 @@ def clipped_heights(table: Curves, cells: Cells) -> list[list[float]] | None:
 
 
 def unclipped(table: Curves, cells: Cells, rest: list[list[float]]) -> Cells | None:
-    """Where no class is clipped, the curves are plain ones, less a constant. If few cells lie elsewhere, each
-    is swapped for one that does not, and the difference is added to the `rest` of its row's scores."""
+    """From `low` to `high` no class is clipped, so the curves are plain ones, less a constant.
+
+    If few cells lie outside, each is replaced by `low`, and the difference goes to the `rest` of its scores.
+    """
     narrowest = min(table.deviations)
     reaches = [sd * max(2 * (table.clip - log(sd / narrowest)), 0) ** 0.5 for sd in table.deviations]
     low, high = max(map(sub, table.means, reaches)), min(map(add, table.means, reaches))
     odd, usual = [i for i, x in enumerate(cells) if x is None or not low < x < high], list(cells)
     heights = 3 * len(odd) < len(cells) and clipped_heights(table, [low] + [cells[i] for i in odd])
-    if not (heights and is_centred(table) and type(sum(filter(None, cells), 0.0)) is float):
+    if not (heights and is_centred(table)):
         return None
     for scores, (swapped, *own) in zip(rest, heights):
         for i, x in zip(odd, own):
@@ -237,7 +238,7 @@ def packed_rows(tables: list[tuple[Any, Cells]], bits: int) -> tuple[list[int], 
             by_table.append(sums)
         elif isinstance(table, Lookup):
             by_table.append(map(packer(table, bits, len(cells)), cells))
-        elif isinstance(table, Bins) and table.by_bin and isfinite(plain_sum(filter(None, cells))):
+        elif isinstance(table, Bins) and table.by_bin:
             packs, edges = [packed(logs, bits) for logs in table.by_bin], table.edges
             by_table.append([0 if x is None else packs[bisect_left(edges, x)] for x in cells])
         else:

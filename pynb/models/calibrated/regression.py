@@ -7,13 +7,13 @@ sum to 0.
 
 Among many classes, most are no rivals for a given row, and teach nothing. So a row meets only some
 *candidates*: its true class, and others drawn with a chance q that rises with their score. Taking log q off
-each candidate's score makes up for the draw, so that the same weights still fit best.
+each candidate's score makes up for the draw.
 """
 
 from __future__ import annotations
 
 from itertools import compress, islice, repeat
-from math import exp, hypot, inf, log, sqrt
+from math import ceil, exp, hypot, inf, log, sqrt
 from operator import add, mul, sub
 
 from ...cells import Matrix, flattened, tally
@@ -36,11 +36,16 @@ def moved(point: Vector, distance: float, direction: Vector) -> list[float]:
 
 
 def drawn(scores: ByClass, truths: list[int], wanted: int) -> list[Counts]:
-    """For each class, the rows in which it is a candidate, each with the log of its chance to be drawn."""
-    tops, size, classes = list(map(max, *scores)), len(truths), range(len(scores))
-    logs = [[SOFTNESS * (score - top) for score, top in zip(own, tops)] for own in scores]
+    """For each class, the rows in which it is a candidate, each with the log of its chance to be drawn.
+
+    The scores may be sure and wrong, as where columns repeat each other. So every class keeps some chance,
+    and more than `wanted` are drawn until, in nine rows of ten, the true class would have been among them.
+    """
+    tops, size, low = list(map(max, *scores)), len(truths), -log(len(scores)) / SOFTNESS
+    logs = [[SOFTNESS * (gap if gap > low else low) for gap in map(sub, own, tops)] for own in scores]
     lots = [x - log(n * n * GOLDEN % 1.0 + 1e-9) for n, x in enumerate(flattened(logs), 1)]
-    bar = sorted(lots)[-wanted] if wanted < len(lots) else -inf
+    true_lots, classes = sorted([lots[k * size + i] for i, k in enumerate(truths)]), range(len(scores))
+    bar = min(sorted(lots)[-wanted], true_lots[size // 10]) if wanted < len(lots) else -inf
     members = [[i for i in range(size) if lots[k * size + i] >= bar or truths[i] == k] for k in classes]
     rivals = tally(flattened(members))  # A row whose true class has no rival is left out.
     return [{i: min(own[i] - bar, 0) for i in rows if rivals[i] > 1} for own, rows in zip(logs, members)]
@@ -55,7 +60,7 @@ class Regression:
         log_priors = [log(share) if share else -1e3 for share in priors]
         every, self.by_row, self.by_term = list(zip(*map(zip, *terms))), [], []  # by class, row and term
         scores = [[x + trust * weight * sum(row) for row in own] for x, own in zip(log_priors, every)]
-        wanted = max(2 * USUAL_COST // (self.width + OVERHEAD), int(self.size * (1 + log(len(priors)))))
+        wanted = max(2 * USUAL_COST // (self.width + OVERHEAD), ceil(self.size * (1 + log(len(priors)))))
         chances = drawn(scores, truths, wanted)
         self.rows = flattened(chances)  # each candidate's row, and whether it is the true class
         self.hits = [truths[i] == k for k, rows in enumerate(chances) for i in rows]

@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 import tracemalloc
+from decimal import Decimal
 from functools import reduce
 from math import exp, log, sqrt
 from pathlib import Path
@@ -528,3 +529,32 @@ for X, y in {problems!a}:
     options = ["-X", "heapsize=16M"] * (name == "micropython")
     expected = run("this", tmp_path, {"bayes": to_source()}, script)
     assert run(name, tmp_path, {}, script, options) == [close_to(table, 1e-7) for table in expected]
+
+
+@slow
+@pytest.mark.parametrize("classes, copies", [(10, 50), (40, 40)])
+def test_copies_of_a_column_among_many_classes_do_not_drown_the_others(classes, copies):
+    rng = random.Random(7)
+    centres = [[rng.gauss(0, 3) for _ in range(4)] for _ in range(classes)]
+    y = [rng.randrange(classes) for _ in range(3000)]
+    rows = [[rng.gauss(centre, 1) for centre in centres[k]] for k in y]
+    X = [[row[0] + rng.gauss(0, 0.01) for _ in range(copies)] + row[1:] for row in rows]
+    # The labels came from four independent bell curves, for which plain Naive Bayes is the best there is.
+    best = MixedNB().fit(rows[:2400], y[:2400]).score(rows[2400:], y[2400:])
+    assert CalibratedNB().fit(X[:2400], y[:2400]).score(X[2400:], y[2400:]) > best - 0.08
+
+
+@slow
+def test_one_more_row_of_a_very_wide_table():
+    rng = random.Random(0)
+    X = [[rng.gauss(i % 2, 1) for _ in range(13_000)] for i in range(10)]
+    assert CalibratedNB().fit(X[:8], [0, 1] * 4).partial_fit(X[8:9], [0]).predict(X[9:]) == [1]
+
+
+def test_a_batch_takes_any_kind_of_number_as_its_rows_do():
+    np = pytest.importorskip("numpy")
+    rng, y = random.Random(0), [0, 1] * 60
+    X = [[1e-50 * rng.gauss(k, 1), rng.gauss(k, 1)] for k in y]
+    model = CalibratedNB().fit(X, y)
+    query = [[np.float32(0) if i % 9 == 0 else a, Decimal(b)] for i, (a, b) in enumerate(X)]
+    assert model.predict_proba(query) == close_to([model.predict_proba([row])[0] for row in query])

@@ -89,9 +89,7 @@ def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
         loss, start, bounds=[(0, None)] * 3 + [(None, None)] * 3 * classes, tol=1e-14
     ).x
     start, truths = start.tolist(), hits.argmax(0).tolist()
-    problem = regression.Regression(
-        terms.swapaxes(1, 2).tolist(), truths, 0.9, [1 / classes] * classes, start
-    )
+    problem = regression.Regression(terms.swapaxes(1, 2).tolist(), truths, 0.9, [1 / classes] * classes, 0.6)
     totals = targets.sum(0).tolist() * classes
     found = problem.fit(targets.ravel().tolist(), totals, start, [3] * len(start), [True] * len(start))
     assert found == pytest.approx(expected.tolist(), abs=1e-3)
@@ -106,7 +104,7 @@ def test_drawing_a_few_of_many_classes_finds_the_weight_that_made_the_labels(mon
     truths = [rng.choices(range(classes), [exp(2 * x) for x in row])[0] for row in term]
     for first in 0.5, 2, 4:
         start, free = [first] + [0] * classes, [True] + [False] * classes
-        problem = regression.Regression([term], truths, 1, [1 / classes] * classes, start)
-        assert len(problem.rows) <= 5 * len(term)
+        problem = regression.Regression([term], truths, 1, [1 / classes] * classes, first)
+        assert len(problem.rows) < 0.75 * classes * len(term)
         found = problem.fit(problem.hits, [1] * len(problem.hits), start, [1e-3] * len(start), free)
         assert found[0] == pytest.approx(2, abs=0.15)
