@@ -37,8 +37,8 @@ def quick_scores(start: Logs, placed: Any, block: Block, need: str) -> tuple[Any
     bells, packable, others = list[Any](), list[Any](), list[Any]()
     for position, table in placed:
         cells = columns[position]
-        if isinstance(table, (Bins, Curves)) and not isfinite(plain_sum(cells)):
-            cells = as_numbers(table.column, cells)
+        is_odd = isinstance(table, (Bins, Curves)) and not isfinite(plain_sum(cells))
+        cells = as_numbers(table.column, cells) if is_odd else cells
         is_dense = isinstance(table, Features) and not (table.source.tokenizer or dict in map(type, cells))
         if type(table) is ClippedCurves and 10 * len(set(cells[:500])) < min(size, 500):
             packable.append((table, cells))  # Each distinct value is worked out once.
@@ -46,7 +46,7 @@ def quick_scores(start: Logs, placed: Any, block: Block, need: str) -> tuple[Any
             bells.append((table, usual))
         elif type(table) is ClippedCurves and (heights := clipped_heights(table, cells)):
             sums.append(heights)
-        elif type(table) is Curves and is_centred(table) and isfinite(plain_sum(cells)):
+        elif type(table) is Curves and is_centred(table) and not (is_odd and None in cells):
             bells.append((table, cells))
         elif is_dense and (products := dot_products(table, cells)):
             sums.append(products)

@@ -181,7 +181,7 @@ class TableReader(Reader):
 
     @staticmethod
     def lone(row: Row, header: Header) -> Block | None:
-        if (type(row) is list or type(row) is tuple) and 0 < len(row) == header.list_width:
+        if (type(row) is list or type(row) is tuple) and 0 < len(row) == (header.list_width or header.width):
             return Block((0,), header.order or header.in_order(), [row])
         order = type(row) is dict and len(row) == len(header.ranks) and (header.order or header.in_order())
         return Block((0,), order, [list(row.values())]) if order and tuple(row) == order else None

@@ -71,10 +71,9 @@ class Curves(Table):
         self.shapes[k] = k, mean, scale * sqrt(self.weight), (log(scale) - LOG_ROOT_PI) * self.weight
 
     def add(self, scores: list[float], cell: Any) -> None:
-        x = cell if type(cell) is float and cell == cell else as_number(self.column, cell)
-        if x is not None:
+        if (type(cell) is float and cell == cell) or (cell := as_number(self.column, cell)) is not None:
             for k, mean, scale, peak in self.shapes:
-                z = (x - mean) * scale
+                z = (cell - mean) * scale
                 scores[k] += peak - z * z
 
     def logs(self, cell: Any) -> Logs | None:

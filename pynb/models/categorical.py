@@ -35,13 +35,13 @@ class Categories(Tally):
 
     def check_sort(self, value: Any) -> bool:
         """Refuse a value that could never be one of the categories. Say whether it is a value at all."""
-        sort = sort_of(self.category(value))
+        sort = "text" if type(value) is str else sort_of(self.category(value))
         for known in filter(None, map(sort_of, self.known)) if sort else ():
             if known != sort:
                 problem = f"does not fit, as the categories are {known}; convert it, or use str() on all"
                 raise bad_cell(self.key, value, problem)
             break
-        return not is_missing(value)
+        return bool(sort) or not is_missing(value)
 
     def summary(self, cells: Sequence[Any], weights: Weights) -> Bag | None:
         try:
