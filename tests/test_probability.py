@@ -74,7 +74,7 @@ def log_ratio_is_a_difference_of_exponents(p, draw):
 # Each property, with slips that it must catch: what the source says, and what it might have said.
 PROPERTIES = {
     bayes_rule_agrees_with_counting: [("likelihood / evidence", "likelihood * evidence")],
-    the_naive_probability_is_the_exact_product: [("product *= probability", "product = probability")],
+    the_naive_probability_is_the_exact_product: [("prod(probabilities", "prod(list(probabilities)[-1:]")],
     the_bell_has_area_1_and_the_given_mean_and_variance: [
         ("(x - mean) / sqrt(var)", "(x + mean) / var"),
         ("log(2 * pi)", "log(pi)"),
