@@ -59,9 +59,9 @@ class Column:
         if part is not None:
             self.add(label, part, journal)
 
-    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> bool:
-        """Learn one cell quickly if it holds nothing new, and say whether it did."""
-        return False
+    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> None:
+        """A quicker version may raise ValueError at what is unusual. The row then goes the long way."""
+        self.learn(label, [cell], None, journal)
 
     def renew(self, table: Any, k: int, label: Label) -> bool:
         """Bring its table up to date after class k has learned a cell, if that is quick, and say so."""

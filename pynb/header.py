@@ -90,12 +90,14 @@ class Header:
             positions = list(range(self.width))  # A dict has a position past the last, so all become names.
             self.change("width", 0, journal)
             self.meet(positions, dict.fromkeys(positions, earlier), 0, journal)
-        ranks, so_far = self.ranks, self.mentions
+        ranks = self.ranks
         new = [name if type(name) is str else plain(name) for name in names if name not in ranks]
-        if new and not self.fixed:
-            journal.update(ranks, dict(zip(new, range(self.next_rank, self.next_rank + len(new)))))
+        if new and self.fixed:
+            mentions = {name: weight for name, weight in mentions.items() if name in ranks}
+        elif new:
+            journal.add(ranks, dict(zip(new, range(self.next_rank, self.next_rank + len(new)))))
             self.change("next_rank", self.next_rank + len(new), journal)
-        journal.update(so_far, {key: so_far.get(key, 0) + mentions[key] for key in names if key in ranks})
+        journal.add(self.mentions, mentions)
 
     def note_order(self, layouts: Iterable[Sequence[Key]], was_settled: bool, journal: Journal) -> None:
         """`layouts` are the orders in which rows gave their names. They cannot undo what `was_settled`."""

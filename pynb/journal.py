@@ -10,7 +10,7 @@ class Journal:
 
     >>> counts = {"cat": 1}
     >>> journal = Journal()
-    >>> journal.update(counts, {"cat": 2, "dog": 1})
+    >>> journal.add(counts, {"cat": 2, "dog": 1})
     >>> journal.undo()
     >>> counts
     {'cat': 1}
@@ -30,10 +30,13 @@ class Journal:
         else:
             mapping[key] = value
 
-    def update(self, mapping: dict[Key, Any], changes: dict[Key, Any]) -> None:
-        if self.needed:
-            self.entries += [(mapping, key, mapping.get(key)) for key in changes]
-        mapping.update(changes)
+    def add(self, totals: dict[Key, Any], amounts: dict[Key, Any]) -> None:
+        """Add each amount to its key's total. A new key starts with its amount."""
+        for key, amount in amounts.items():
+            old = totals.get(key)
+            if self.needed:
+                self.entries.append((totals, key, old))
+            totals[key] = amount if old is None else old + amount
 
     def assign(self, owner: object, name: str, value: object) -> None:
         self.entries.append((owner, name, getattr(owner, name)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import log
 
+from .cells import tally_counts
 from .errors import PynbError
 from .hints import Bag, Counts, Key
 from .journal import Journal
@@ -18,14 +19,9 @@ def log_likelihood(count: float, total: float) -> float:
 
 def information_gains(bags: list[Bag]) -> Counts:
     """For each feature, how much better a rate for each class fits it than one for all."""
-    apart: Counts = {}
-    pooled: Counts = {}
-    for bag in bags:
-        for feature, count in bag["counts"].items():
-            apart[feature] = apart.get(feature, 0) + log_likelihood(count, bag["total"])
-            pooled[feature] = pooled.get(feature, 0) + count
-    total = sum([bag["total"] for bag in bags])
-    return {feature: fit - log_likelihood(pooled[feature], total) for feature, fit in apart.items()}
+    fits = [{key: log_likelihood(n, bag["total"]) for key, n in bag["counts"].items()} for bag in bags]
+    pooled, total = tally_counts([bag["counts"] for bag in bags]), sum([bag["total"] for bag in bags])
+    return {key: fit - log_likelihood(pooled[key], total) for key, fit in tally_counts(fits).items()}
 
 
 def prune(training: Training, n: int) -> None:

@@ -230,12 +230,12 @@ def all_packs(table: Lookup | Features, bits: int) -> dict[Key, int]:
 def packed_rows(tables: list[tuple[Any, Cells]], bits: int) -> tuple[list[int], int]:
     """Each row's packed sum over the tables, and the most terms in one."""
     by_table: list[Iterable[int]] = []
-    terms = 0
+    terms = len(tables)
     for table, cells in tables:
-        most = 1
         if isinstance(table, Features):
             sums, most = packed_features(table, cells, bits)
             by_table.append(sums)
+            terms += most
         elif isinstance(table, Lookup):
             by_table.append(map(packer(table, bits, len(cells)), cells))
         elif isinstance(table, Bins) and table.by_bin:
@@ -244,7 +244,6 @@ def packed_rows(tables: list[tuple[Any, Cells]], bits: int) -> tuple[list[int], 
         else:
             known = {cell: packed(table.logs(cell), bits) for cell in set(cells)}
             by_table.append(map(known.__getitem__, cells))
-        terms += most
     if terms > MOST_TERMS:
         raise OverflowError("too many terms to pack")
     return list(by_table[0] if len(by_table) == 1 else map(sum, zip(*by_table))), terms
@@ -265,4 +264,4 @@ def packed_features(table: Features, cells: Cells, bits: int) -> tuple[list[int]
         else:
             totals += [sum(map(get, each), blank) for each in features]
         most = max(most, *map(sum, counts) if counts else map(len, features))
-    return totals, 1 + most
+    return totals, most

@@ -35,13 +35,10 @@ class Scorer:
             self.last = keys, placed
         return placed
 
-    def without(self, stale: list[Key], start: Logs) -> Scorer:
-        """Itself with another start, and with these columns to be estimated again."""
-        self.start = start
-        for key in stale:
-            del self.tables[key]
-            self.last = None, []
-        return self
+    def discard(self, key: Key) -> None:
+        """Have this column estimated again."""
+        del self.tables[key]
+        self.last = None, []
 
     def scores(self, block: Block, need: str) -> tuple[Any, list[int]]:
         """Each row's scores, and the position of its best.

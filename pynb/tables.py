@@ -68,7 +68,7 @@ class Curves(Table):
 
     def place(self, k: int, mean: float, deviation: float) -> None:
         self.means[k], self.deviations[k], scale = mean, deviation, ROOT_HALF / deviation
-        self.shapes[k] = k, mean, scale * sqrt(self.weight), (log(scale) - LOG_ROOT_PI) * self.weight
+        self.shapes[k] = k, mean, scale, log(scale) - LOG_ROOT_PI
 
     def add(self, scores: list[float], cell: Any) -> None:
         if (type(cell) is float and cell == cell) or (cell := as_number(self.column, cell)) is not None:
@@ -97,8 +97,9 @@ class ClippedCurves(Curves):
     """Each log has the best class's taken off, is raised to −clip, and is multiplied by the weight."""
 
     def __init__(self, column: Key, means: Logs, deviations: Logs, weight: float, clip: float) -> None:
-        self.weight, self.clip = weight, clip
         super().__init__(column, means, deviations)
+        self.weight, self.clip = weight, clip
+        self.shapes = [(k, mean, scale * sqrt(weight), peak * weight) for k, mean, scale, peak in self.shapes]
         reach = 1e12 * max(deviations)  # Further out, nothing changes but that squares overflow.
         self.lowest, self.highest = min(means) - reach, max(means) + reach
 
@@ -200,11 +201,10 @@ class Features(Counted):
 
     def add(self, scores: list[float], cell: Any) -> None:
         features, counts = self.source.read(cell)
-        cached, known = self.cache.get, self.known
-        found: Any = [cached(feature) or (feature in known and self.look_up(feature)) for feature in features]
-        if counts:
-            found = [logs if n == 1 else logs and [n * x for x in logs] for logs, n in zip(found, counts)]
-        vectors = list(filter(None, found))
+        cached, known, vectors = self.cache.get, self.known, []
+        for feature, n in zip(features, counts or [1] * len(features)):
+            if logs := cached(feature) or (feature in known and self.look_up(feature)):
+                vectors.append(logs if n == 1 else [n * x for x in logs])
         total = sum if len(vectors) < 200 else fsum  # Rounding would pile up in a long plain sum.
         divisor = sqrt(len(vectors)) if self.damped else 1
         for k, column in enumerate(zip(*vectors)):

@@ -115,26 +115,34 @@ class Training:
         journal.put(self.weights, label, self.weights.get(label, 0) + weight)
 
     def learn_row(self, row: Row, label: Label) -> bool:
-        """Learn one row of a table quickly if it holds nothing new, and say whether it did."""
+        """Learn one row quickly if it is an ordinary one, of a known class, and say whether it did."""
         header, columns, scorer = self.header, self.columns, self.scorer
-        is_usual = self.reader is TableReader and type(label) in (str, int, bool) and label in self.weights
-        block = is_usual and self.lightest <= 1 and self.reader.lone(row, header)
+        is_usual = type(label) in (str, int, bool) and label in self.weights and self.lightest <= 1
+        block = is_usual and self.reader.lone(row, header)
         if not block:
             return False
         self.scorer = None
-        with Journal() as journal:
-            for key, cell in zip(block.keys, block.rows[0]):
-                if cell is not None and not columns[key].learn_cell(label, cell, journal):
-                    journal.undo()
-                    return False
-            journal.put(self.weights, label, self.weights[label] + 1)
-            if header.mentions:
-                journal.assign(header, "mentions", {name: n + 1 for name, n in header.mentions.items()})
+        try:
+            with Journal() as journal:
+                for key, cell in zip(block.keys, block.row(0)):
+                    if cell is not None:
+                        columns[key].learn_cell(label, cell, journal)
+                journal.put(self.weights, label, self.weights[label] + 1)
+                if self.reader.sparse and type(row) is dict:
+                    was_settled = 0 < header.next_rank <= header.settled
+                    header.meet(row, dict.fromkeys(row, 1), 0, journal)
+                    header.note_order([tuple(row)] * DICTS_KEEP_ORDER, was_settled, journal)
+                elif header.mentions:
+                    journal.assign(header, "mentions", {name: n + 1 for name, n in header.mentions.items()})
+        except (TypeError, ValueError):  # The long way learns the row, or names its fault.
+            return False
         if scorer:  # Only one class has changed, so most of each table still holds.
-            k, tables = self.classes.index(label), scorer.tables.items()
-            stale = [key for key, (table,) in tables if not columns[key].renew(table, k, label)]
             self.check()
-            self.scorer = scorer.without(stale, self.log_priors())
+            k, scorer.start = self.classes.index(label), self.log_priors()
+            for key, (table,) in list(scorer.tables.items()):
+                if not columns[key].renew(table, k, label):
+                    scorer.discard(key)
+            self.scorer = scorer
         return True
 
     # Forgetting

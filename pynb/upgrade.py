@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from math import fsum
 
+from .cells import tally
 from .hints import Any, Counts, Key
 from .saved import fields, read_counts, read_key, read_list, read_mapping, read_number, read_object, require
 
@@ -88,10 +89,8 @@ def refolded(bag: Any, tokenizer: Any) -> Any:
     changed = {new for old, new in spelling.items() if new != old}
     folded = dict(bag)
     for name in [name for name in ("counts", "occurrences") if name in bag and changed]:
-        counts = folded[name] = {}
-        for word, count in words_in(bag, name).items():
-            new = spelling.get(word, word)
-            counts[new] = counts.get(new, 0) + count
+        counts = words_in(bag, name)
+        folded[name] = tally([spelling.get(word, word) for word in counts], list(counts.values()))
     if "absent" in bag and changed:  # No more than all of a class's messages can have a word.
         total = read_number(bag.get("total"))
         folded["counts"] = {word: min(count, total) for word, count in folded["counts"].items()}

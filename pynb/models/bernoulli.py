@@ -18,7 +18,7 @@ from ..saved import LEEWAY, fields, read_counts, read_number, require
 from ..tables import Features, Table, Working
 from ..training import Training
 from .counts import Amounts, CountTraining, Multinomial, WithCounts, as_count
-from .tallies import EMPTY_BAG, Smoothing, add_counts, in_order, subtract_counts, within
+from .tallies import EMPTY_BAG, Smoothing, in_order, subtract_counts, within
 
 ABSENT = "(absent features)"
 
@@ -74,7 +74,7 @@ class Bernoulli(Multinomial):
         absent = {feature: absences(bag, feature) + absences(part, feature) for feature in common}
         journal.put(bag, "absent", {feature: count for feature, count in absent.items() if count < half})
         journal.put(bag, "bound", max(bag["bound"] + part["bound"], half))
-        add_counts(bag.get("occurrences", {}), part.get("occurrences", {}), journal)
+        journal.add(bag.get("occurrences", {}), part.get("occurrences", {}))
         super().add_to(bag, part, journal)
 
     def subtract_from(self, bag: Bag, part: Bag, what: str, left: float, journal: Journal) -> None:
@@ -85,7 +85,8 @@ class Bernoulli(Multinomial):
         subtract_counts(bag["counts"], part["counts"], what, journal)
         absent = {key: less(count, absences(part, key), what, key) for key, count in before.items()}
         journal.put(bag, "absent", {feature: count for feature, count in absent.items() if count < half})
-        journal.update(bag, {"total": left, "bound": max(bound, half)})
+        journal.put(bag, "total", left)
+        journal.put(bag, "bound", max(bound, half))
         subtract_counts(bag.get("occurrences", {}), part.get("occurrences", {}), what, journal)
         for word in part.get("occurrences", ()):  # A word's last message takes all its repeats.
             has, repeats = bag["counts"].get(word, 0), bag["occurrences"].get(word, 0)

@@ -58,13 +58,12 @@ class Categories(Tally):
             journal.put(self.known, value, True)
         super().meet(features, journal)
 
-    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> bool:
+    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> None:
         bag = self.statistics.get(label)
         if not (bag and type(cell) is str and cell in self.known):
-            return False
+            raise ValueError("not one more of a known category")
         journal.put(bag["counts"], cell, bag["counts"].get(cell, 0) + 1)
         journal.put(bag, "total", bag["total"] + 1)
-        return True
 
     def renew(self, table: Any, k: int, label: Label) -> bool:
         is_quick = label in self.statistics and type(table) is Lookup and not table.unseen

@@ -146,10 +146,10 @@ class Gaussian(Column):
         if part:
             self.add(label, part, journal)
 
-    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> bool:
+    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> None:
         total = self.statistics.get(label)
         if not (total and (type(cell) is float or type(cell) is int) and abs(cell) <= LARGEST_VALUE):
-            return False
+            raise ValueError("not one more plain number")
         weight, mean, squares, slack, fingerprint = total
         gap = cell - mean
         if squares and weight >= 1 and not (slack or fingerprint):  # `combined`, for a part of one row
@@ -160,7 +160,6 @@ class Gaussian(Column):
             fingerprint = None if varies else fingerprint_of([(cell, 1)])
             total = combined(total, (1.0, cell + 0.0, 0.0, None, fingerprint))
         journal.put(self.statistics, label, total)
-        return True
 
     def forget(self, label: Label, cells: Any, weights: Any, left: float, journal: Journal) -> None:
         from .gaussian_forgetting import separated

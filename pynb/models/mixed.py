@@ -30,8 +30,9 @@ class Ignored(Column):
     def summary(self, cells: Sequence[Any], weights: Weights) -> None:
         """No cell is even checked."""
 
-    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> bool:
-        return self.key in (self.settings["kinds"] or ())
+    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> None:
+        if self.key not in (self.settings["kinds"] or ()):
+            raise ValueError("the cell may decide the column's kind")
 
     def tables(self, classes: list[Label]) -> list[Table]:
         return [Table(self.key)]

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from math import fsum, log
 
-from ..cells import amount, less, one_of, ordered
+from ..cells import amount, less, one_of, ordered, tally_counts
 from ..column import Column
 from ..errors import PynbError, never_learned, only_rounding, shown
 from ..header import Header
@@ -32,10 +32,6 @@ def within(counts: Counts, kept: Collection[Key]) -> Counts:
 def in_order(counts: Counts) -> Counts:
     """For a file, where the order in which features came would spell out the rows."""
     return {key: counts[key] for key in ordered(counts)}
-
-
-def add_counts(total: Counts, part: Counts, journal: Journal) -> None:
-    journal.update(total, {key: total.get(key, 0) + count for key, count in part.items()})
 
 
 def subtract_counts(total: Counts, part: Counts, what: str, journal: Journal) -> None:
@@ -96,10 +92,10 @@ class Tally(Column):
             journal.put(self.statistics, label, part)
 
     def meet(self, features: list[Key], journal: Journal) -> None:
-        journal.update(self.known, dict.fromkeys(features, True))
+        journal.add(self.known, dict.fromkeys(features, True))
 
     def add_to(self, bag: Bag, part: Bag, journal: Journal) -> None:
-        add_counts(bag["counts"], part["counts"], journal)
+        journal.add(bag["counts"], part["counts"])
         journal.put(bag, "total", bag["total"] + part["total"])
 
     def forget(self, label: Label, cells: Any, weights: Any, left: float, journal: Journal) -> None:
@@ -163,10 +159,7 @@ class Tally(Column):
     def strengths(self, label: Label) -> list[tuple[Key, float]]:
         known, bags = self.in_use()
         own, others = bags.get(label, EMPTY_BAG), [bags[other] for other in sorted(bags) if other != label]
-        rest: Counts = {}
-        for bag in others:
-            for feature, count in bag["counts"].items():
-                rest[feature] = rest.get(feature, 0) + count
+        rest = tally_counts([bag["counts"] for bag in others])
         totals, found = (own["total"], fsum([bag["total"] for bag in others])), []
         smoothed = Smoothing(totals, self.alpha, self.outcomes(known))
         for feature in ordered(known) if self.alpha or all(totals) else ():

@@ -146,6 +146,7 @@ class NumberTerms(CategoryTerms):
     def __init__(self, column: Any, classes: list[Label], scale: float) -> None:
         self.column, self.scale, self.edges, self.done = column, scale, column.histogram.edges, {}
         self.bins = column.histogram.by_bin(classes)
+        self.by_class = [dict(enumerate(own)) for own in zip(*self.bins)]
         self.totals = list(map(sum, zip(*self.bins)))
         weight, self.mean, deviation = column.as_a_whole()
         moments = [column.statistics.get(label, (0.0, self.mean, 0.0)) for label in classes]
@@ -156,9 +157,6 @@ class NumberTerms(CategoryTerms):
         typical = (within + deviation * deviation) / (spare_rows + 1)
         self.padding = max(PADDING_ROWS * typical, PRECISE * (weight + 1))
         self.curves = [self.curve(*moments) for moments in self.moments]
-
-    def counts(self, values: list[int]) -> dict[Key, Logs]:
-        return {index: tuple(self.bins[index]) for index in values}
 
     def curve(self, weight: float, mean: float, squares: float) -> Curve:
         variance = (squares + self.padding) / (weight + PADDING_ROWS)
