@@ -152,9 +152,9 @@ class Gaussian(Column):
             raise ValueError("not one more plain number")
         weight, mean, squares, slack, fingerprint = total
         gap = cell - mean
-        if squares and weight >= 1 and not (slack or fingerprint):  # `combined`, for a part of one row
-            step = gap / (weight + 1)
-            total = weight + 1, mean + step, squares + weight * gap * step, None, None
+        if squares and weight >= 1.0 and not (slack or fingerprint):  # `combined`, for a part of one row
+            step = gap / (weight + 1.0)
+            total = weight + 1.0, mean + step, squares + weight * gap * step, None, None
         else:  # A fraction about a deviation from the mean of many shows that the column really varies.
             varies = weight >= FEW and cell % 1 and squares / 4 < gap * gap * weight < squares
             fingerprint = None if varies else fingerprint_of([(cell, 1)])
