@@ -18,7 +18,7 @@ WIDE = 500  # Over more tables than this, rounding piles up in one running sum.
 class Scorer:
     """`estimate(key)` gives a column's tables, and is asked only once a query has that column."""
 
-    def __init__(self, start: Logs, estimate: Callable[[Key], list[Table]]) -> None:
+    def __init__(self, start: list[float], estimate: Callable[[Key], list[Table]]) -> None:
         self.start, self.estimate = start, estimate
         self.tables: dict[Key, list[Table]] = {}
         self.last: tuple[Any, Placed] = None, []
@@ -100,13 +100,13 @@ def defined(scores: list[float]) -> list[float]:
     return scores
 
 
-def plain_sum_of(start: Logs, placed: Placed, row: Sequence[Any]) -> list[float]:
+def plain_sum_of(start: list[float], placed: Placed, row: Sequence[Any]) -> list[float]:
     """score(class) = start + Σ what each table adds."""
     if len(placed) > WIDE:
         half, nothing = len(placed) // 2, [0.0] * len(start)
         halves = plain_sum_of(start, placed[:half], row), plain_sum_of(nothing, placed[half:], row)
         return list(map(sum, zip(*halves)))
-    scores = list(start)
+    scores = start.copy()
     for position, table in placed:
         table.add(scores, row[position])
     return scores
@@ -116,19 +116,18 @@ def terms_of(placed: Placed, row: Sequence[Any], reference: int | None = None) -
     return [term for position, table in placed for term in table.terms(row[position], reference)]
 
 
-def clear_winners(table: Iterable[Logs], classes: int, close: float = CLOSE, far: float = FAR) -> list[int]:
+def clear_winners(table: Iterable[Logs], classes: int) -> list[int]:
     """The position of each row's best score, or −1 where that is huge, NaN or nearly tied."""
-    low = -far
     if classes == 2:  # The commonest case needs no sort.
         return [
-            0 if a - b > close and low < a < far else 1 if b - a > close and low < b < far else -1
+            0 if a - b > CLOSE and abs(a) < FAR else 1 if b - a > CLOSE and abs(b) < FAR else -1
             for a, b in table
         ]
     winners = []
     for scores in table:
         ranked = sorted(scores)
         best = ranked[-1]
-        is_clear = low < best < far and (classes == 1 or best - ranked[-2] > close)
+        is_clear = abs(best) < FAR and (classes == 1 or best - ranked[-2] > CLOSE)
         winners.append(scores.index(best) if is_clear else -1)
     return winners
 
@@ -144,7 +143,7 @@ def posteriors(table: Any, winners: list[int]) -> list[list[float]]:
         best, odds, shares = scores[winner], [], []
         for score in scores:
             odds.append(exp(score - best))  # The best has odds 1, so not all are 0.
-        evidence = sum(odds)
+        evidence = sum(odds, 0.0)
         for share in odds:
             shares.append(share / evidence)
         found.append(shares)
