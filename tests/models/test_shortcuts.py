@@ -159,6 +159,42 @@ def test_a_stream(work, asks):
     assert streamed.predict_proba(query) == close_to(model.fit(X, y).predict_proba(query))
 
 
+COUNT = st.sampled_from([0, 1, 1, 2, 2, 0.5, -1, "x"])
+SPARSE = st.dictionaries(st.sampled_from("abcd"), COUNT, max_size=4)
+MESSAGE = st.text("abc ", max_size=8)
+COUNTED = [{"a": 1, "b": 2}, {"b": 1, "c": 0}]
+ONE_ROW = {
+    "multinomial": (MultinomialNB, COUNTED, SPARSE),
+    "bernoulli": (BernoulliNB, COUNTED, SPARSE),
+    "settled": (ComplementNB, [{"a": 1, "b": 2}] * 2, SPARSE | st.lists(COUNT, min_size=2, max_size=2)),
+    "text": (TextNB, ["a b", "c"], MESSAGE),
+    "text, once": (lambda: TextNB(kind="bernoulli", min_count=2), ["a b a", "c b"], MESSAGE),
+    "a text column": (
+        lambda: MixedNB(kinds={0: "text"}),
+        [["a b", "p", None], ["c", "q", None]],
+        st.tuples(
+            MESSAGE | st.sampled_from([None, nan, 5]), st.sampled_from("pqr"), st.sampled_from([None, "u"])
+        ),
+    ),
+}
+
+
+@pytest.mark.parametrize("work", ONE_ROW)
+@given(data=st.data(), pruned=st.booleans())
+def test_one_row_is_learned_or_refused_as_the_long_way_would(work, data, pruned):
+    make, X, any_row = ONE_ROW[work]
+
+    def outcome(model, rows, label):
+        try:
+            return pynb.dumps(model.partial_fit(rows, [label])), model.predict_proba(X)
+        except PynbError as error:
+            return pynb.dumps(model), str(error)
+
+    quick, long = (make().fit(X, [0, 1]).pruned(2 if pruned else 9) for _ in range(2))
+    for row, label in data.draw(st.lists(st.tuples(any_row, st.integers(0, 2)), min_size=3, max_size=6)):
+        assert outcome(quick, [row], label) == outcome(long, iter([row]), label)
+
+
 def test_a_refilled_row_is_learned_as_it_was_and_read_alike_by_all_threads():
     model, row = GaussianNB().fit([{"x": 0.0}], ["a"]), {}
     for row["x"] in range(1, 9001):
