@@ -34,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     2
     """
     with suppress(AttributeError):  # PyPy has no threshold.
-        gc.set_threshold(100_000)  # A block's rows are gone before the collector would look them over.
+        gc.set_threshold(1_000_000)  # A block's rows are gone before the collector would look them over.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

@@ -58,14 +58,15 @@ class Regression:
         """The draw goes by the scores that the terms would give if all had this weight."""
         self.trust, self.width, self.size = trust, len(terms), len(truths)
         log_priors = [log(share) if share else -1e3 for share in priors]
-        every, self.by_row, self.by_term = list(zip(*map(zip, *terms))), [], []  # by class, row and term
-        scores = [[x + trust * weight * sum(row) for row in own] for x, own in zip(log_priors, every)]
+        every, self.by_row, self.by_term = list(zip(*terms)), [], []  # by row, term and class
+        sums = zip(*[map(sum, zip(*row)) for row in every])
+        scores = [[x + trust * weight * total for total in own] for x, own in zip(log_priors, sums)]
         wanted = max(2 * USUAL_COST // (self.width + OVERHEAD), ceil(self.size * (1 + log(len(priors)))))
         chances = drawn(scores, truths, wanted)
         self.rows = flattened(chances)  # each candidate's row, and whether it is the true class
         self.hits = [truths[i] == k for k, rows in enumerate(chances) for i in rows]
         for k, rows in enumerate(chances):
-            own = [every[k][i] for i in rows]
+            own = [tuple([term[k] for term in every[i]]) for i in rows]
             self.by_row.append(Matrix(own, [log_priors[k] - chance for chance in rows.values()]))
             self.by_term.append(Matrix(zip(*own) if own else [()] * self.width, repeat(0.0)))
 

@@ -99,15 +99,15 @@ class WordTerms(CategoryTerms):
 
         For a class that lacks the word, they depend only on the word's total, which keeps predictors small.
         """
-        one, whole = 1 / self.scale, whole or 1
-        boost, alpha = min(len(self.totals) - 1, 3), WORD_PADDING * one  # Among many, one word shows less.
+        one, two, everywhere, whole = 1 / self.scale, 2 / self.scale, float(everywhere), float(whole or 1)
+        boost, alpha = min(len(self.totals) - 1.0, 3.0), WORD_PADDING * one  # Among many, a word shows less.
         padding, found = alpha * len(self.column.known), []
         chance = (everywhere + alpha) / (whole + padding)
-        for count, total in zip(counts, totals):
+        for count, total in zip(map(float, counts), map(float, totals)):
             share = total / whole
-            elsewhere = (everywhere - count) / (1 - share) if share < 1 else everywhere
-            rarity = boost * log((everywhere + 2 * one) / (abs(elsewhere) + 2 * one))
-            excess = 4 * (count - everywhere * share) / (everywhere + one)
+            elsewhere = (everywhere - count) / (1.0 - share) if share < 1.0 else everywhere
+            rarity = boost * log((everywhere + two) / (abs(elsewhere) + two))
+            excess = 4.0 * (count - everywhere * share) / (everywhere + one)
             found += [rarity, excess, log((count + alpha) / (total + padding) / chance)]
         return found
 
