@@ -24,7 +24,7 @@ def like(array: Any, values: Any) -> Any:
 
 def tame_blocks(array: Any, is_query: bool) -> Iterator[Any]:
     """Blocks that stay in the processor's cache, with few enough rows to hold each class's scores."""
-    for part in sliced(array, min(max(BLOCK, 400_000 // array.shape[1]), 10 * BLOCK)):
+    for part in sliced(array, max(BLOCK, (100_000 if is_query else 200_000) // max(array.shape[1], 5))):
         block = part.astype("f8", copy=False) if is_query or part.dtype.kind == "f" else part
         largest = max(-block.min(), block.max()) if part.dtype.kind == "f" else 0
         is_tame = largest < TAME if largest == largest else not (abs(block) >= TAME).any()  # NaN is a gap.
