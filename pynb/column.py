@@ -60,8 +60,8 @@ class Column:
             self.add(label, part, journal)
 
     def learn_cell(self, label: Label, cell: Any, journal: Journal) -> None:
-        """A quicker version may raise ValueError at what is unusual. The row then goes the long way."""
-        self.learn(label, [cell], None, journal)
+        """Learn one cell quickly, or raise ValueError, and its row then goes the long way."""
+        raise ValueError("this kind has no short way")
 
     def renew(self, table: Any, k: int, label: Label) -> bool:
         """Bring its table up to date after class k has learned a cell, if that is quick, and say so."""

@@ -90,12 +90,11 @@ class Header:
             positions = list(range(self.width))  # A dict has a position past the last, so all become names.
             self.change("width", 0, journal)
             self.meet(positions, dict.fromkeys(positions, earlier), 0, journal)
-        ranks = self.ranks
-        new = [name if type(name) is str else plain(name) for name in names if name not in ranks]
+        new = [name if type(name) is str else plain(name) for name in names if name not in self.ranks]
         if new and self.fixed:
-            mentions = {name: weight for name, weight in mentions.items() if name in ranks}
+            mentions = {name: weight for name, weight in mentions.items() if name in self.ranks}
         elif new:
-            journal.add(ranks, dict(zip(new, range(self.next_rank, self.next_rank + len(new)))))
+            journal.add(self.ranks, dict(zip(new, range(self.next_rank, self.next_rank + len(new)))))
             self.change("next_rank", self.next_rank + len(new), journal)
         journal.add(self.mentions, mentions)
 

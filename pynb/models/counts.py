@@ -88,6 +88,9 @@ class Multinomial(Tally):
     def summary(self, cells: Sequence[Any], weights: Any) -> Bag | None:
         return bag_of(self.source.count(cells, weights))
 
+    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> None:
+        self.learn(label, [cell], None, journal)
+
     def vocabulary(self) -> Collection[Key]:
         """A feature that has only been 0 takes its share of the smoothing too."""
         return self.known if self.fixed or self.source.tokenizer else self.source.header.known

@@ -1,6 +1,7 @@
 """A kind of column that a user writes: the manual's own Poisson example."""
 
 import copy
+import json
 import re
 from math import exp
 
@@ -52,6 +53,18 @@ def test_what_it_does_not_offer_is_refused_by_name(manual):
         pynb.loads(text)
     with pytest.raises(PynbError, match="pynb's own"):
         pynb.register_kind("gaussian", manual["Poisson"])
+
+
+def test_a_row_counts_once_even_if_the_kind_combines_in_place(manual):
+    class InPlace(manual["Poisson"]):
+        def combine(self, first, second):
+            first[:] = super().combine(first, second)
+            return first
+
+    pynb.register_kind("poisson", InPlace)
+    model = pynb.MixedNB(kinds={0: "poisson"}).fit([[1, "mon"]], ["quiet"])
+    model.partial_fit([[3, "a new day"]], ["quiet"])
+    assert json.loads(pynb.dumps(model))["columns"][0]["by_class"] == [[2, 4]]
 
 
 def test_a_cell_that_it_cannot_work_with_is_named(manual):
