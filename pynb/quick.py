@@ -33,8 +33,7 @@ def quick_scores(start: Logs, placed: Any, block: Block, need: str) -> tuple[Any
         block.rows = block.rows.tolist()
     columns, size = list(block.columns()), len(block.rows)
     rest = [[first] * size for first in start]
-    sums: list[Sequence[Iterable[float]]] = []
-    bells, packable, others = list[Any](), list[Any](), list[Any]()
+    sums, bells, packable, others = list[Any](), list[Any](), list[Any](), list[Any]()
     for position, table in placed:
         cells = columns[position]
         is_odd = isinstance(table, (Bins, Curves)) and not isfinite(plain_sum(cells))

@@ -122,20 +122,21 @@ class Training:
         if not block:
             return False
         self.scorer = None
-        try:
-            with Journal() as journal:
+        with Journal() as journal:
+            try:
                 for key, cell in zip(block.keys, block.row(0)):
                     if cell is not None:
                         columns[key].learn_cell(label, cell, journal)
-                journal.put(self.weights, label, self.weights[label] + 1)
-                if self.reader.sparse and type(row) is dict:
-                    was_settled = 0 < header.next_rank <= header.settled
-                    header.meet(row, dict.fromkeys(row, 1), 0, journal)
-                    header.note_order([tuple(row)] * DICTS_KEEP_ORDER, was_settled, journal)
-                elif header.mentions:
-                    journal.assign(header, "mentions", {name: n + 1 for name, n in header.mentions.items()})
-        except (TypeError, ValueError):  # The long way learns the row, or names its fault.
-            return False
+            except (TypeError, ValueError):  # The long way learns the row, or names its fault.
+                journal.undo()
+                return False
+            journal.put(self.weights, label, self.weights[label] + 1)
+            if self.reader.sparse and type(row) is dict:
+                was_settled = 0 < header.next_rank <= header.settled
+                header.meet(row, dict.fromkeys(row, 1), 0, journal)
+                header.note_order([tuple(row)] * DICTS_KEEP_ORDER, was_settled, journal)
+            elif header.mentions:
+                journal.assign(header, "mentions", {name: n + 1 for name, n in header.mentions.items()})
         if scorer:  # Only one class has changed, so most of each table still holds.
             self.check()
             k, scorer.start = self.classes.index(label), self.log_priors()
