@@ -31,11 +31,15 @@ class Chart:
         )
 
     def text(self, x, y, words, anchor="middle", colour="#222"):
-        self.parts.append(f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{colour}">{words}</text>')
+        self.parts.append(
+            f'<text x="{x}" y="{y}" text-anchor="{anchor}" fill="{colour}">{words}</text>'
+        )
 
     def line(self, points, colour, width=2):
         path = " ".join("{},{}".format(*self.at(*point)) for point in points)
-        self.parts.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="{width}"/>')
+        self.parts.append(
+            f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="{width}"/>'
+        )
 
     def dots(self, points, colour):
         for x, y in (self.at(*point) for point in points):
@@ -56,7 +60,9 @@ for k, colour in enumerate(COLOURS):
     mean, variance = model.theta_[k][2], model.var_[k][2]
     bells.line([(x / 40, gaussian_pdf(x / 40, mean, variance)) for x in range(281)], colour)
     bells.dots([(row[2], 0) for row in members[k]], colour)
-    bells.text(*bells.at(mean, gaussian_pdf(mean, mean, variance) + 0.08), IRIS_SPECIES[k], colour=colour)
+    bells.text(
+        *bells.at(mean, gaussian_pdf(mean, mean, variance) + 0.08), IRIS_SPECIES[k], colour=colour
+    )
 bells.line([(4.8, 0), (4.8, 1.3)], "#222", 1)
 bells.text(*bells.at(4.8, 1.36), "our flower")
 bells.save("bells.svg")
@@ -72,7 +78,9 @@ pairs = Chart("sepal length, cm", range(4, 10), "petal length, cm", range(3, 9))
 pairs.dots([(row[0], row[2]) for row in members[2]], COLOURS[2])
 (across, _, up, _), (across_variance, _, up_variance, _) = model.theta_[2], model.var_[2]
 circle = [1j ** (step / 16) for step in range(65)]
-ring = [(across + 2 * across_variance**0.5 * z.real, up + 2 * up_variance**0.5 * z.imag) for z in circle]
+ring = [
+    (across + 2 * across_variance**0.5 * z.real, up + 2 * up_variance**0.5 * z.imag) for z in circle
+]
 pairs.line(ring, "#222", 1)
 pairs.text(*pairs.at(5.4, 6.7), "where the model expects virginica")
 pairs.save("independence.svg")

@@ -13,7 +13,12 @@ SORTED = {
         "FENWHISTLE BAKERY",
         "FENWHISTLE BAKERY 22",
     ],
-    "transport": ["ZORVALE RAIL TICKET", "ZORVALE RAIL PASS", "PLIMTOCK FUEL 18", "PLIMTOCK FUEL 31"],
+    "transport": [
+        "ZORVALE RAIL TICKET",
+        "ZORVALE RAIL PASS",
+        "PLIMTOCK FUEL 18",
+        "PLIMTOCK FUEL 31",
+    ],
     "home": ["DRAVENMOOR WATER BILL", "OSKELLY POWER BILL", "OSKELLY POWER BILL"],
 }
 SLIP = "THRUMBLEWICK HARDWARE"  # filed under groceries by mistake
@@ -31,7 +36,10 @@ for category, payees in SORTED.items():
     model.partial_fit(payees, [category] * len(payees))
 
 print("This month:")
-show(model, ["QUILLBERRY MARKET 1203", "ZORVALE RAIL 0412", "VEXMIRE CINEMA", "THRUMBLEWICK HARDWARE 7"])
+show(
+    model,
+    ["QUILLBERRY MARKET 1203", "ZORVALE RAIL 0412", "VEXMIRE CINEMA", "THRUMBLEWICK HARDWARE 7"],
+)
 
 # A correction unlearns the wrong answer and learns the right one. A new category needs no announcing.
 model.forget([SLIP], ["groceries"]).partial_fit([SLIP], ["home"])
@@ -41,5 +49,6 @@ with TemporaryDirectory() as folder:  # A real sorter would keep the file.
     save(model, Path(folder) / "sorter.json")
     print("Next month, from the saved model:")
     show(
-        load(Path(folder) / "sorter.json"), ["THRUMBLEWICK HARDWARE 9", "VEXMIRE CINEMA 2", "NUMBRAY DENTAL"]
+        load(Path(folder) / "sorter.json"),
+        ["THRUMBLEWICK HARDWARE 9", "VEXMIRE CINEMA 2", "NUMBRAY DENTAL"],
     )

@@ -18,4 +18,6 @@ for number in (0, 52, 70, 133):
 clock = random.Random(0)
 stamped = [row + [1.7e9 + clock.uniform(0, 3e7)] for row in X]
 for name, model in [("pynb", ours), ("scikit-learn", theirs)]:
-    print(f"accuracy of {name} with a timestamp column: {model.fit(stamped, y).score(stamped, y):.2f}")
+    print(
+        f"accuracy of {name} with a timestamp column: {model.fit(stamped, y).score(stamped, y):.2f}"
+    )

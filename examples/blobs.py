@@ -9,7 +9,10 @@ def held_out_accuracy(X, y):
     return GaussianNB().fit(X_train, y_train).score(X_test, y_test)
 
 
-print("clean:", held_out_accuracy(*make_blobs(n_samples=10_000, n_features=3, centers=4, random_state=123)))
+print(
+    "clean:",
+    held_out_accuracy(*make_blobs(n_samples=10_000, n_features=3, centers=4, random_state=123)),
+)
 
 X, y = make_blobs(n_samples=80, n_features=4, centers=5, random_state=123)
 X_noise, y_noise = make_blobs(n_samples=20, n_features=4, centers=5, random_state=1)

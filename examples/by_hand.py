@@ -13,7 +13,9 @@ row = X[0]
 priors, likelihoods = [], []
 for label in (0, 1):
     members = [each for each, its_label in zip(X, y) if its_label == label]
-    densities = [gaussian_pdf(x, mean(column), pvariance(column)) for x, column in zip(row, zip(*members))]
+    densities = [
+        gaussian_pdf(x, mean(column), pvariance(column)) for x, column in zip(row, zip(*members))
+    ]
     priors.append(len(members) / len(X))
     likelihoods.append(naive_probability(densities))
 evidence = sum(prior * likelihood for prior, likelihood in zip(priors, likelihoods))
@@ -22,5 +24,9 @@ model = GaussianNB().fit(X, y)
 [joint_logs], [posteriors] = model.predict_joint_log_proba([row]), model.predict_proba([row])
 for label, (prior, likelihood) in enumerate(zip(priors, likelihoods)):
     posterior = bayes_theorem(prior, likelihood, evidence)
-    print(f"class {label} by hand:  joint log {log(prior * likelihood):.9f}, posterior {posterior:.3g}")
-    print(f"class {label} by model: joint log {joint_logs[label]:.9f}, posterior {posteriors[label]:.3g}")
+    print(
+        f"class {label} by hand:  joint log {log(prior * likelihood):.9f}, posterior {posterior:.3g}"
+    )
+    print(
+        f"class {label} by model: joint log {joint_logs[label]:.9f}, posterior {posteriors[label]:.3g}"
+    )

@@ -31,10 +31,14 @@ def fit_partition(number):
 def fit_on_cluster():
     # For several machines, give Client the address of your scheduler instead.
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        ) as cluster,
         Client(cluster),
     ):
-        return dask.bag.from_sequence(PARTITIONS).map(fit_partition).fold(GaussianNB.merge).compute()
+        return (
+            dask.bag.from_sequence(PARTITIONS).map(fit_partition).fold(GaussianNB.merge).compute()
+        )
 
 
 if __name__ == "__main__":

@@ -6,7 +6,9 @@ from pynb.metrics import accuracy_score, f1_score, precision_score, recall_score
 
 X, y = load_iris()
 flowers, species = [dict(zip(IRIS_COLUMNS, row)) for row in X], [IRIS_SPECIES[code] for code in y]
-X_train, X_test, y_train, y_test = train_test_split(flowers, species, test_size=0.3, random_state=42)
+X_train, X_test, y_train, y_test = train_test_split(
+    flowers, species, test_size=0.3, random_state=42
+)
 
 model = GaussianNB().fit(X_train, y_train)
 predicted = model.predict(X_test)

@@ -15,9 +15,18 @@ def typed(column, cell):
 
 
 with open(Path(__file__).parent / "data" / "penguins.csv", encoding="utf-8", newline="") as file:
-    penguins = [{column: typed(column, cell) for column, cell in row.items()} for row in csv.DictReader(file)]
+    penguins = [
+        {column: typed(column, cell) for column, cell in row.items()}
+        for row in csv.DictReader(file)
+    ]
 species = [penguin.pop("species") for penguin in penguins]
 
-print(f"{len(penguins)} penguins, {sum(None in penguin.values() for penguin in penguins)} with gaps")
+print(
+    f"{len(penguins)} penguins, {sum(None in penguin.values() for penguin in penguins)} with gaps"
+)
 print(f"five-fold accuracy: {mean(cross_val_score(MixedNB(), penguins, species, cv=5)):.3f}\n")
-print(MixedNB().fit(penguins, species).explain({"island": "Dream", "bill_length_mm": 49.0, "sex": None}))
+print(
+    MixedNB()
+    .fit(penguins, species)
+    .explain({"island": "Dream", "bill_length_mm": 49.0, "sex": None})
+)

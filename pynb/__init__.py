@@ -20,14 +20,18 @@ if TYPE_CHECKING:
     from .store import dumps, load, loads, save
 else:
     _HOMES = dict.fromkeys(["dumps", "load", "loads", "save"], "store")
-    _HOMES.update(ComplementNB="models.counts", MultinomialNB="models.counts", register_kind="models.mixed")
+    _HOMES.update(
+        ComplementNB="models.counts", MultinomialNB="models.counts", register_kind="models.mixed"
+    )
 
     def __getattr__(name: str) -> object:
         """Import a file when one of its names is first used, so that start-up pays for no other."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         home = _HOMES.get(name, "models." + name.removesuffix("NB").lower())
-        value = globals()[name] = getattr(__import__(home, globals(), fromlist=[name], level=1), name)
+        value = globals()[name] = getattr(
+            __import__(home, globals(), fromlist=[name], level=1), name
+        )
         return value
 
     def __dir__() -> list[str]:

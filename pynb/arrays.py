@@ -24,10 +24,14 @@ def like(array: Any, values: Any) -> Any:
 
 def tame_blocks(array: Any, is_query: bool) -> Iterator[Any]:
     """Blocks that stay in the processor's cache, with few enough rows to hold each class's scores."""
-    for part in sliced(array, max(BLOCK, (100_000 if is_query else 200_000) // max(array.shape[1], 5))):
+    for part in sliced(
+        array, max(BLOCK, (100_000 if is_query else 200_000) // max(array.shape[1], 5))
+    ):
         block = part.astype("f8", copy=False) if is_query or part.dtype.kind == "f" else part
         largest = max(-block.min(), block.max()) if part.dtype.kind == "f" else 0
-        is_tame = largest < TAME if largest == largest else not (abs(block) >= TAME).any()  # NaN is a gap.
+        is_tame = (
+            largest < TAME if largest == largest else not (abs(block) >= TAME).any()
+        )  # NaN is a gap.
         yield from [block] if is_tame else map(as_list, sliced(part, BLOCK))
 
 
@@ -39,12 +43,16 @@ def array_by_class(labels: Any, rows: Any) -> dict[Label, Any]:
     classes = list(set(labels))
     numbered = map(dict(zip(classes, range(len(classes)))).__getitem__, labels)
     is_few = len(classes) <= 256
-    codes = type(rows)(len(rows), "u1", bytes(numbered)) if is_few else like(rows, [list(numbered)])[0]
+    codes = (
+        type(rows)(len(rows), "u1", bytes(numbered)) if is_few else like(rows, [list(numbered)])[0]
+    )
     order = codes.argsort(kind="stable")
     ends = [0] + codes[order].searchsorted(range(len(classes)), "right").tolist()
     members = [order[start:end] for start, end in zip(ends, ends[1:])]
     is_by_row = rows.flags.c_contiguous
-    return dict(zip(classes, [rows.take(own, 0) if is_by_row else rows.T.take(own, 1).T for own in members]))
+    return dict(
+        zip(classes, [rows.take(own, 0) if is_by_row else rows.T.take(own, 1).T for own in members])
+    )
 
 
 class Summed:
@@ -72,8 +80,12 @@ def array_columns(rows: Any) -> list[Any]:
     columns: list[Any] = []
     for j, (mean, squares) in enumerate(zip((common + shift).tolist(), (ones @ gaps).tolist())):
         differ = differing.get(j, size)
-        is_ordinary = isfinite(mean) and (not differ or ((differ > RARE or j in whole) and squares > 1e-280))
-        columns.append(Summed(float(size), mean, squares, j in whole) if is_ordinary else rows[:, j].tolist())
+        is_ordinary = isfinite(mean) and (
+            not differ or ((differ > RARE or j in whole) and squares > 1e-280)
+        )
+        columns.append(
+            Summed(float(size), mean, squares, j in whole) if is_ordinary else rows[:, j].tolist()
+        )
     return columns
 
 
@@ -89,7 +101,9 @@ def array_scores(start: Logs, placed: Any, rows: Any) -> tuple[Any, list[int]] |
         return None
     curves = {j: table.shapes for j, table in placed if isinstance(table, Curves)}
     is_counts = isinstance(placed[0][1], Features)
-    by_class = count_scores(rows, placed[0][1]) if is_counts else curve_scores(rows, curves, len(start))
+    by_class = (
+        count_scores(rows, placed[0][1]) if is_counts else curve_scores(rows, curves, len(start))
+    )
     if by_class is None:
         return None
     by_class += like(rows, [start]).T
@@ -122,7 +136,9 @@ def curve_scores(rows: Any, curves: dict[int, Any], classes: int) -> Any:
     centre = means.mean(0)
     offsets = means - centre
     if (bends * offsets * offsets).sum(1).max() > 1e4:
-        return summed(peaks) - like(rows, [away_from(mean) ** 2 @ bend for mean, bend in zip(means, bends)])
+        return summed(peaks) - like(
+            rows, [away_from(mean) ** 2 @ bend for mean, bend in zip(means, bends)]
+        )
     # Multiplying the square out serves all classes at once, and is precise if they lie close together.
     z = away_from(centre)
     scores = (2 * bends * offsets) @ z.T

@@ -12,7 +12,19 @@ from math import exp, log
 
 from .cells import as_list, copied, each, one_of, to_float, whole_number
 from .errors import NotAvailable, PynbError, shown
-from .hints import Any, Iterable, Key, Label, Labels, Model, Row, Rows, SampleWeights, Sequence, Settings
+from .hints import (
+    Any,
+    Iterable,
+    Key,
+    Label,
+    Labels,
+    Model,
+    Row,
+    Rows,
+    SampleWeights,
+    Sequence,
+    Settings,
+)
 from .rows import WHOLE, Block
 from .scorer import Scorer, posteriors
 from .tables import JOINT, ODDS, WINNERS
@@ -73,7 +85,9 @@ class Classifier:
     def __repr__(self) -> str:
         params, defaults = self.get_params(), type(self)().get_params()
         changed = [name for name in self._names if repr(params[name]) != repr(defaults[name])]
-        return f"{type(self).__name__}({', '.join([f'{name}={params[name]!r}' for name in changed])})"
+        return (
+            f"{type(self).__name__}({', '.join([f'{name}={params[name]!r}' for name in changed])})"
+        )
 
     def __sklearn_tags__(self) -> None:
         # Not a ValueError: scikit-learn would swallow it, and report scores of NaN.
@@ -86,7 +100,9 @@ class Classifier:
     def _fitted(self) -> Training:
         training = self._training
         if not (training and training.classes):
-            raise NotAvailable(f"this {type(self).__name__} is not fitted yet; call fit(X, y) first")
+            raise NotAvailable(
+                f"this {type(self).__name__} is not fitted yet; call fit(X, y) first"
+            )
         return training
 
     # Training
@@ -119,7 +135,9 @@ class Classifier:
         [[2.0]]
         """
         training = self._training if self._training and self._training.classes else self._blank()
-        is_one_row = sample_weight is None and type(X) is list and type(y) is list and len(X) == len(y) == 1
+        is_one_row = (
+            sample_weight is None and type(X) is list and type(y) is list and len(X) == len(y) == 1
+        )
         if not (is_one_row and training.learn_row(X[0], y[0])):  # type: ignore[index]
             training.learn(X, y, sample_weight)
         self._training = training
@@ -159,7 +177,9 @@ class Classifier:
         """
         settings = self._fitted().settings
         if type(other) is not type(self) or other._fitted().settings != settings:
-            raise PynbError(f"cannot merge {shown(self)} with {shown(other)}: type and settings must match")
+            raise PynbError(
+                f"cannot merge {shown(self)} with {shown(other)}: type and settings must match"
+            )
         model = self._copy({})
         model._training.merge(other._copy({})._training)
         return model  # type: ignore[no-any-return]
@@ -175,7 +195,9 @@ class Classifier:
         trained = self._fitted().settings
         for name, value in as_settings(changes).items():
             if name in COUNTING and value != trained.get(name, value):
-                raise PynbError(f"{name} decides how rows are counted, so changing it needs a new fit")
+                raise PynbError(
+                    f"{name} decides how rows are counted, so changing it needs a new fit"
+                )
         model = self._copy(changes)
         model._training.check()
         return model  # type: ignore[no-any-return]
@@ -201,7 +223,9 @@ class Classifier:
     def __getstate__(self) -> dict[str, Any]:
         from .copying import FORMAT_VERSION, training_data
 
-        attributes = {name: x for name, x in self.__dict__.items() if name not in ("_training", "_names")}
+        attributes = {
+            name: x for name, x in self.__dict__.items() if name not in ("_training", "_names")
+        }
         state = {"version": FORMAT_VERSION, "attributes": attributes, "parameters": self._names}
         if self._training and self._training.classes:
             state.update(training_data(self._training), params=self._training.settings)
@@ -248,7 +272,11 @@ class Classifier:
         [0.333, 0.0]
         """
         scorer = self._scorer()
-        return [list(row) for block in self._blocks(X) for row in as_list(scorer.scores(block, JOINT)[0])]
+        return [
+            list(row)
+            for block in self._blocks(X)
+            for row in as_list(scorer.scores(block, JOINT)[0])
+        ]
 
     def predict_proba(self, X: Rows) -> list[list[float]]:
         """P(class | row) for each row, in the order of `classes_`.
@@ -294,7 +322,9 @@ class Classifier:
         ['walk', None, None]
         """
         if min_confidence is not None and not 0 <= to_float(min_confidence) <= 1:
-            raise PynbError(f"min_confidence must be a probability from 0 to 1, not {shown(min_confidence)}")
+            raise PynbError(
+                f"min_confidence must be a probability from 0 to 1, not {shown(min_confidence)}"
+            )
         scorer, classes = self._scorer(), self._fitted().classes
         labels: list[Label] = []
         for block in self._blocks(X):
@@ -302,7 +332,9 @@ class Classifier:
             found = [classes[winner] for winner in winners]
             if min_confidence is not None:
                 for index, shares in enumerate(posteriors(table, winners)):
-                    if max(shares) < min_confidence - 1e-12 or not scorer.has_evidence(block, index):
+                    if max(shares) < min_confidence - 1e-12 or not scorer.has_evidence(
+                        block, index
+                    ):
                         found[index] = None
             labels += found
         return labels
@@ -317,7 +349,9 @@ class Classifier:
         predicted, labels, known = self.predict(X), list(each("y", y)), self._fitted().weights
         if len(labels) != len(predicted):
             raise PynbError(f"X has {len(predicted)} rows, but y has {len(labels)} labels")
-        return sum([guess == as_label(label, known) for guess, label in zip(predicted, labels)]) / len(labels)
+        return sum(
+            [guess == as_label(label, known) for guess, label in zip(predicted, labels)]
+        ) / len(labels)
 
     # What the model has learned
 
@@ -348,7 +382,9 @@ class Classifier:
         """
         one_of("label", label, self.classes_)
         strengths = [entry for column in self._columns() for entry in column.strengths(label)]
-        ranking = sorted([(-strength, position) for position, (_, strength) in enumerate(strengths)])
+        ranking = sorted(
+            [(-strength, position) for position, (_, strength) in enumerate(strengths)]
+        )
         return [strengths[position] for _, position in ranking[: whole_number("n", n, least=0)]]
 
     @property
@@ -400,4 +436,7 @@ class Classifier:
 
 def as_settings(params: Settings) -> Settings:
     """Parameters in plain data of their own, so that a later change cannot reach the training."""
-    return {name: copied(list(value) if type(value) is tuple else value) for name, value in params.items()}
+    return {
+        name: copied(list(value) if type(value) is tuple else value)
+        for name, value in params.items()
+    }

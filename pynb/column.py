@@ -52,7 +52,9 @@ class Column:
         try:
             return function(*arguments)
         except (TypeError, ValueError, ArithmeticError) as error:
-            raise bad_cell(self.key, cell, f"does not suit the kind {shown(self.kind)}: {error}") from None
+            raise bad_cell(
+                self.key, cell, f"does not suit the kind {shown(self.kind)}: {error}"
+            ) from None
 
     def learn(self, label: Label, cells: Sequence[Any], weights: Weights, journal: Journal) -> None:
         part = self.summary(cells, weights)
@@ -71,7 +73,9 @@ class Column:
         total = self.statistics.get(label)
         journal.put(self.statistics, label, part if total is None else self.combine(total, part))
 
-    def forget(self, label: Label, cells: Any, weights: Weights, left: float, journal: Journal) -> None:
+    def forget(
+        self, label: Label, cells: Any, weights: Weights, left: float, journal: Journal
+    ) -> None:
         """`left` is the weight that the class keeps. It is an int if no row had a weight."""
         part = self.summary(cells, weights)
         if part is not None:
@@ -101,7 +105,10 @@ class Column:
         def logs(cell: Any) -> Logs | None:
             if is_missing(cell) or not self.statistics:
                 return None
-            found = [float(self.trying(cell, self.log_likelihood, plain(cell), each)) for each in by_class]
+            found = [
+                float(self.trying(cell, self.log_likelihood, plain(cell), each))
+                for each in by_class
+            ]
             if any(map(is_missing, found)):
                 raise bad_cell(self.key, cell, "has a log likelihood of NaN")
             return found

@@ -19,7 +19,9 @@ def opened(X: Any, reader: Any) -> tuple[Any, Any, Iterator[Any]]:
         return getattr(X, "column_names", ()), (), streamed(each("X", X), reader)
     is_frame = hasattr(type(X), "columns") or getattr(getattr(X, "dtype", None), "names", None)
     if (is_frame or len(shape) > 1) and not reader.has_header:
-        raise PynbError("X is a table; pass its column of messages, or use MixedNB(kinds={column: 'text'})")
+        raise PynbError(
+            "X is a table; pass its column of messages, or use MixedNB(kinds={column: 'text'})"
+        )
     if not hasattr(X, "tocsr"):
         return opened_frame(X, reader) if is_frame else ((), (), array_blocks(X, reader))
     if len(shape) != 2:
@@ -37,7 +39,9 @@ def streamed(rows: Iterator[Row], reader: Any) -> Iterator[list[Row]]:
         if type(row) is str or type(row) is tuple:
             return row
         try:
-            return row.copy() if hasattr(row, "copy") else as_row(row, reader.header, reader.is_query)
+            return (
+                row.copy() if hasattr(row, "copy") else as_row(row, reader.header, reader.is_query)
+            )
         except PynbError:
             return row  # It is refused later, with its number.
 
@@ -68,7 +72,9 @@ def opened_frame(X: Any, reader: Any) -> tuple[Any, Any, Iterator[Any]]:
     if hasattr(X, "iloc"):  # pandas
         titles, types = X.columns.tolist(), X.dtypes.tolist()
     elif hasattr(X, "column_names"):  # Arrow
-        X = without_index(X, X.column_names, (X.schema.pandas_metadata or {}).get("index_columns", ()))
+        X = without_index(
+            X, X.column_names, (X.schema.pandas_metadata or {}).get("index_columns", ())
+        )
         titles, types = X.column_names, X.schema.types
     elif hasattr(X, "get_columns"):  # polars
         X = without_index(X, X.columns, ())
@@ -76,26 +82,34 @@ def opened_frame(X: Any, reader: Any) -> tuple[Any, Any, Iterator[Any]]:
     elif len(X.shape) == 1:  # NumPy
         titles, types = X.dtype.names, ["record"] * len(X.dtype.names)
     else:
-        raise PynbError(f"X is a {type(X).__name__}; pass its rows, or a pandas, polars or Arrow table")
+        raise PynbError(
+            f"X is a {type(X).__name__}; pass its rows, or a pandas, polars or Arrow table"
+        )
     names = frame_names(distinct(list(map(plain, titles))), reader.header)
     # Spelling a type is slow, and most columns share one.
     spelled = {key: str(kind).lower() for key, kind in dict(zip(map(id, types), types)).items()}
     columns = zip(names or range(len(types)), map(spelled.__getitem__, map(id, types)))
     declared = [key for key, kind in columns if kind.startswith(("categor", "enum", "dictionary"))]
-    is_numeric = all(kind.startswith(("float", "double", "int", "uint")) for kind in spelled.values())
+    is_numeric = all(
+        kind.startswith(("float", "double", "int", "uint")) for kind in spelled.values()
+    )
     if reader.takes_arrays and is_numeric:
         try:
             return names, declared, array_blocks(X.__array__(), reader)
         except Exception:  # polars and Arrow may lack NumPy, or have a type that it lacks.
             pass
-    series = [cells for _, cells in X.items()] if hasattr(X, "iloc") else [X[title] for title in titles]
+    series = (
+        [cells for _, cells in X.items()] if hasattr(X, "iloc") else [X[title] for title in titles]
+    )
     pieces = zip(*[sliced(cells, BLOCK) for cells in series])
     return names, declared, (list(zip(*map(as_list, parts))) for parts in pieces)
 
 
 def without_index(table: Any, titles: list[str], index: Sequence[Any]) -> Any:
     """pandas stores a frame's index among the columns, where a model would learn the rows' numbers."""
-    kept = [title for title in titles if title not in index and not title.startswith("__index_level_")]
+    kept = [
+        title for title in titles if title not in index and not title.startswith("__index_level_")
+    ]
     return table if kept == titles else table.select(kept)
 
 
@@ -107,7 +121,9 @@ def frame_names(names: Sequence[Key], header: Header) -> Sequence[Key]:
     if set(names) != set(positions):
         return () if header.width else names
     if names != positions and not header.known:
-        raise PynbError(f"the columns {shown(list(names))} are positions out of order; sort or rename them")
+        raise PynbError(
+            f"the columns {shown(list(names))} are positions out of order; sort or rename them"
+        )
     return () if names == positions else names
 
 
@@ -129,13 +145,21 @@ def as_row(row: Any, header: Header, is_query: bool) -> Row:
         return {key: plain(value) for key, value in row.items()}
     names, cells = fields_of(row)
     if names and not header.width:
-        header.check_spelling(names if is_query else ())  # Unlike a dict of counts, a record is a whole row.
+        header.check_spelling(
+            names if is_query else ()
+        )  # Unlike a dict of counts, a record is a whole row.
         return dict(zip(distinct(names), cells))
     if isinstance(row, tuple) and not header.width and repr(row)[0] != "(":
-        raise PynbError(f"{shown(row)}, has names that cannot be read here; pass a dict, or list(row)")
+        raise PynbError(
+            f"{shown(row)}, has names that cannot be read here; pass a dict, or list(row)"
+        )
     if not isinstance(cells, (list, tuple, range)):
-        advice = "TextNB takes messages" if isinstance(row, str) else "for one row write predict([row])"
-        raise PynbError(f"{shown(cells)}, is not a list or a dict; {advice}, and a row of one cell is [x]")
+        advice = (
+            "TextNB takes messages" if isinstance(row, str) else "for one row write predict([row])"
+        )
+        raise PynbError(
+            f"{shown(cells)}, is not a list or a dict; {advice}, and a row of one cell is [x]"
+        )
     return list(cells)
 
 

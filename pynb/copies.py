@@ -22,7 +22,9 @@ def gist(words: Iterable[str]) -> frozenset[str]:
     (['is', 'late', 'order'], ['404', 'error'])
     """
     distinct = frozenset(words)
-    spelled = distinct if "".join(distinct).isalpha() else frozenset(filter(DIGITS.isdisjoint, distinct))
+    spelled = (
+        distinct if "".join(distinct).isalpha() else frozenset(filter(DIGITS.isdisjoint, distinct))
+    )
     return spelled if 2 * len(spelled) > len(distinct) else distinct
 
 
@@ -36,9 +38,13 @@ def without_references(cells: Cells, weights: Weights) -> tuple[Cells, Counts]:
     is_text = type(cells[0]) is list
     cells = list(map(gist, cells)) if is_text else cells
     counts = frequencies(cells, weights)
-    rare = {x: ... for x, count in counts.items() if count <= 1 and not (isinstance(x, float) and x % 1)}
+    rare = {
+        x: ... for x, count in counts.items() if count <= 1 and not (isinstance(x, float) and x % 1)
+    }
     counts[...], references = sum([counts[x] for x in rare]), frozenset(rare)
-    return tuple([x - references for x in cells] if is_text else map(rare.get, cells, cells)), counts
+    return tuple(
+        [x - references for x in cells] if is_text else map(rare.get, cells, cells)
+    ), counts
 
 
 def discord(weights: Counts) -> float:
@@ -47,7 +53,9 @@ def discord(weights: Counts) -> float:
     return whole - sum([weight * weight for weight in weights.values()]) / whole
 
 
-def copy_groups(columns: Iterable[Cells], labels: Cells, weights: Weights = None) -> list[list[int]]:
+def copy_groups(
+    columns: Iterable[Cells], labels: Cells, weights: Weights = None
+) -> list[list[int]]:
     """The row numbers of each group of copies. All of a group have one label. Other rows are in none.
 
     A cell is hashable, with None for a gap, or in a column of text it is a list of words.
@@ -59,7 +67,9 @@ def copy_groups(columns: Iterable[Cells], labels: Cells, weights: Weights = None
     >>> copy_groups([["on", "off"] * 50], ["lit", "dark"] * 50)
     []
     """
-    uneven = weights if weights and set(weights) != {1} else None  # Without weights, C does the counting.
+    uneven = (
+        weights if weights and set(weights) != {1} else None
+    )  # Without weights, C does the counting.
     weights = weights or [1] * len(labels)
     compared: dict[Cells, Counts] = {}  # A column that is there twice makes no row rarer.
     for n, column in enumerate(columns if len(labels) else ()):
@@ -73,10 +83,16 @@ def copy_groups(columns: Iterable[Cells], labels: Cells, weights: Weights = None
 
     # The chance of a row is that of its cells in the whole table, or else among the rest of its class.
     members, whole = by_class(labels, list(range(len(labels)))), sum(classes.values())
-    in_table, in_class = {row: 1.0 for row in repeats}, {row: classes[labels[row]] / whole for row in repeats}
+    in_table, in_class = (
+        {row: 1.0 for row in repeats},
+        {row: classes[labels[row]] / whole for row in repeats},
+    )
     for label in {labels[row] for row in repeats}:
         rows = members[label]
-        own_weights, own_repeats = uneven and [weights[row] for row in rows], list(filter(repeats.get, rows))
+        own_weights, own_repeats = (
+            uneven and [weights[row] for row in rows],
+            list(filter(repeats.get, rows)),
+        )
         for cells, overall in compared.items():
             own = frequencies([cells[row] for row in rows], own_weights)
             for row in own_repeats:
@@ -84,13 +100,20 @@ def copy_groups(columns: Iterable[Cells], labels: Cells, weights: Weights = None
                     in_table[row] *= overall[x] / whole
                     in_class[row] *= max(own[x] - repeats[row], 0) / classes[label]
     unlikely = {row for row in repeats if len(sizes) * max(in_table[row], in_class[row]) < CHANCE}
-    suspected = repeats if 2 * len(unlikely) > len(sizes) else unlikely  # If most were copied, all were.
+    suspected = (
+        repeats if 2 * len(unlikely) > len(sizes) else unlikely
+    )  # If most were copied, all were.
     suspects = [row for row, original in enumerate(alike) if original in suspected]
     groups = by_class([alike[row] for row in suspects], suspects)
 
     # Related columns also make repeats look unlikely. But such repeats disagree about their labels.
-    votes = {g: tally([labels[i] for i in rows], [weights[i] for i in rows]) for g, rows in groups.items()}
+    votes = {
+        g: tally([labels[i] for i in rows], [weights[i] for i in rows])
+        for g, rows in groups.items()
+    }
     share = sum([sizes[row] for row in unlikely]) / (whole or 1)
-    if not groups or sum([discord(votes[row]) for row in unlikely]) > DISCORD * share * discord(classes):
+    if not groups or sum([discord(votes[row]) for row in unlikely]) > DISCORD * share * discord(
+        classes
+    ):
         return []
     return sorted([rows for row, rows in groups.items() if len(votes[row]) == 1])

@@ -21,14 +21,20 @@ def training_data(training: Training) -> dict[str, Any]:
         if not column.is_empty():
             by_class = map(column.statistics.get, training.classes)
             saved = [None if each is None else column.save(each) for each in by_class]
-            columns.append(dict(zip(COLUMN_FIELDS, (column.key, column.kind, saved)), **column.state()))
-    state = dict({} if training.lightest == 1 else {"lightest": training.lightest}, **training.state())
+            columns.append(
+                dict(zip(COLUMN_FIELDS, (column.key, column.kind, saved)), **column.state())
+            )
+    state = dict(
+        {} if training.lightest == 1 else {"lightest": training.lightest}, **training.state()
+    )
     data = {"version": FORMAT_VERSION, "header": header_data(training.header), "classes": classes}
     return dict(data, columns=columns, state=state, metadata=training.metadata)
 
 
 def header_data(header: Header) -> dict[str, Any]:
-    data = {name: getattr(header, name) for name in ("fixed", "token_lists") if getattr(header, name)}
+    data = {
+        name: getattr(header, name) for name in ("fixed", "token_lists") if getattr(header, name)
+    }
     if header.width:
         return dict(data, width=header.width)
     names = sorted(header.ranks, key=header.ranks.__getitem__)
@@ -57,12 +63,19 @@ def restore(training: Training, data: dict[str, Any]) -> Training:
     """Fill a blank training from data, which is checked throughout, and of which nothing is shared."""
     data = training.from_older(data) if format_version(data) < FORMAT_VERSION else data
     header, journal = training.header, Journal(needed=False)
-    training.metadata, state = copied(read_object(data.get("metadata"))), read_object(data.get("state"))
+    training.metadata, state = (
+        copied(read_object(data.get("metadata"))),
+        read_object(data.get("state")),
+    )
     training.lightest = read_number(state.pop("lightest", 1), 1e-61, 1e75)
     training.restore(state)
     require(not state, "unknown state", state)
     read_header(header, data.get("header"), 2**32 if training.reader.sparse else 10**6)
-    require(training.reader.has_header or not header.known, "messages have no columns", data.get("header"))
+    require(
+        training.reader.has_header or not header.known,
+        "messages have no columns",
+        data.get("header"),
+    )
     entries = read_list(data.get("classes"), lambda entry: fields(entry, "label", "weight"))
     weights = [(read_key(label), read_number(weight, 1e-61, 1e75)) for label, weight in entries]
     require(unique(weights), "expected a list of classes", entries)
@@ -72,8 +85,16 @@ def restore(training: Training, data: dict[str, Any]) -> Training:
         name, kind, by_class = [saved.pop(field, None) for field in COLUMN_FIELDS]
         key = None if name is None else read_key(name)
         is_known = key is None if training.reader.is_whole else header.has(key)
-        require(is_known and key not in training.columns, "a column that the model lacks, or repeats", key)
-        require(type(by_class) is list and len(by_class) == len(weights), "expected each class's", by_class)
+        require(
+            is_known and key not in training.columns,
+            "a column that the model lacks, or repeats",
+            key,
+        )
+        require(
+            type(by_class) is list and len(by_class) == len(weights),
+            "expected each class's",
+            by_class,
+        )
         column = training.columns[key] = training.column_of_kind(key, kind)
         for (label, weight), each in zip(weights, by_class):
             if each is not None:
@@ -87,8 +108,12 @@ def restore(training: Training, data: dict[str, Any]) -> Training:
 def model_with(model_type: Any, settings: Settings) -> Any:
     """An unfitted model, whose parameters are tuples where their defaults are."""
     defaults, params = model_type().get_params(), copied(settings)
-    tuples = [name for name in params if type(params[name]) is list and type(defaults.get(name)) is tuple]
-    return model_type(**{name: tuple(value) if name in tuples else value for name, value in params.items()})
+    tuples = [
+        name for name in params if type(params[name]) is list and type(defaults.get(name)) is tuple
+    ]
+    return model_type(
+        **{name: tuple(value) if name in tuples else value for name, value in params.items()}
+    )
 
 
 def format_version(data: dict[str, Any]) -> int:

@@ -28,13 +28,21 @@ class Explanation:
     long names. The attributes hold everything.
     """
 
-    def __init__(self, classes: list[Label], scores: Logs, log_priors: Logs, terms: list[Term]) -> None:
+    def __init__(
+        self, classes: list[Label], scores: Logs, log_priors: Logs, terms: list[Term]
+    ) -> None:
         ranking = sorted(range(len(classes)), key=lambda k: (-scores[k], k))
         best, rival = ranking[0], ranking[:2][-1]
         used = [(feature, logs) for feature, logs in terms if logs]
-        margins = [0.0 if logs[best] == logs[rival] else logs[best] - logs[rival] for _, logs in used]
+        margins = [
+            0.0 if logs[best] == logs[rival] else logs[best] - logs[rival] for _, logs in used
+        ]
         self._strongest = sorted(range(len(used)), key=lambda i: (-abs(margins[i]), i))
-        self._classes, self._ranking, [self._shares] = list(classes), ranking, posteriors([scores], [best])
+        self._classes, self._ranking, [self._shares] = (
+            list(classes),
+            ranking,
+            posteriors([scores], [best]),
+        )
         self._prior: Line = "prior", log_priors, ()
         self._lines: list[Line] = [(feature_name(feature), logs, ()) for feature, logs in used]
         self._is_weighted = False
@@ -52,7 +60,9 @@ class Explanation:
         count = min(len(self._classes), LINE_WIDTH // 8)  # A figure and its gap take about 8.
         while max(map(text_width, self._table(rows, count))) > LINE_WIDTH:
             count -= 1
-        lines = [f"Predicted: {shortened(printable(self.label), LINE_WIDTH - 11)}"] + self._table(rows, count)
+        lines = [f"Predicted: {shortened(printable(self.label), LINE_WIDTH - 11)}"] + self._table(
+            rows, count
+        )
         if count < len(self._classes):
             lines.append(f"These are the {count} likeliest of {len(self._classes)} classes.")
         if not self.terms:
@@ -140,11 +150,22 @@ def explained(training: Any, scorer: Any, block: Any) -> Explanation:
                 formulas = [f"{weight:.6g} × {x / weight:.7g}" for x in logs if weight]
             name = feature_name(feature) + ("" if value is None else f" = {printable(value)}")
             lines[feature] = name, logs, formulas
-    why = Explanation(training.classes, scores, scorer.start, [(key, lines[key][1]) for key in features])
-    why._lines, why._is_weighted = [lines[key] for key in features if lines[key][1]], bool(by_column)
+    why = Explanation(
+        training.classes, scores, scorer.start, [(key, lines[key][1]) for key in features]
+    )
+    why._lines, why._is_weighted = (
+        [lines[key] for key in features if lines[key][1]],
+        bool(by_column),
+    )
     if training.uses_prior and training.given_priors is None and not by_column:
-        weights = [training.weights[label] if training.learns_priors else 1 for label in training.classes]
-        why._prior = "prior", scorer.start, [f"{weight:.10g}/{sum(weights):.10g}" for weight in weights]
+        weights = [
+            training.weights[label] if training.learns_priors else 1 for label in training.classes
+        ]
+        why._prior = (
+            "prior",
+            scorer.start,
+            [f"{weight:.10g}/{sum(weights):.10g}" for weight in weights],
+        )
     return why
 
 
@@ -168,7 +189,9 @@ def printable(value: object) -> str:
     text = str(value)
     if len(repr(text)) == len(text) + 2:  # Python itself finds nothing to escape.
         return text
-    controls = [char for char in set(text) for first, last in CONTROLS if first <= ord(char) <= last]
+    controls = [
+        char for char in set(text) for first, last in CONTROLS if first <= ord(char) <= last
+    ]
     return "".join([repr(char)[1:-1] if char in controls else char for char in text])
 
 

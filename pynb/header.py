@@ -45,7 +45,9 @@ class Header:
             positions = range(self.width or len(ranks))
             numbered = self.width or (0 in ranks and all(key in ranks for key in positions))
             order = positions if numbered else tuple(sorted(ranks, key=ranks.get))
-            self.list_width = len(order) if numbered or (order and ranks[order[-1]] < self.settled) else 0
+            self.list_width = (
+                len(order) if numbered or (order and ranks[order[-1]] < self.settled) else 0
+            )
             self.order = order
         return self.order
 
@@ -63,7 +65,9 @@ class Header:
         """Refuse names where the columns are positions: none would ever match."""
         for name in names if self.width else ():
             if type(name) is not int and type(plain(name)) is not int:
-                raise PynbError(f"column {shown(name)}: the model's columns have no names; use lists")
+                raise PynbError(
+                    f"column {shown(name)}: the model's columns have no names; use lists"
+                )
 
     def check_spelling(self, names: Collection[Key]) -> None:
         """A query may have extra columns, or lack some. Both at once is probably a slip."""
@@ -82,26 +86,40 @@ class Header:
         journal.assign(self, "list_width", 0)
         journal.assign(self, name, value)
 
-    def meet(self, names: Collection[Key], mentions: Counts, earlier: float, journal: Journal) -> None:
+    def meet(
+        self, names: Collection[Key], mentions: Counts, earlier: float, journal: Journal
+    ) -> None:
         """Note rows that had these names. The rows before them had the weight `earlier`."""
         if self.width:
             if self.fixed or type(names) is range or all(0 <= name < self.width for name in names):
                 return
-            positions = list(range(self.width))  # A dict has a position past the last, so all become names.
+            positions = list(
+                range(self.width)
+            )  # A dict has a position past the last, so all become names.
             self.change("width", 0, journal)
             self.meet(positions, dict.fromkeys(positions, earlier), 0, journal)
-        new = [name if type(name) is str else plain(name) for name in names if name not in self.ranks]
+        new = [
+            name if type(name) is str else plain(name) for name in names if name not in self.ranks
+        ]
         if new and self.fixed:
             mentions = {name: weight for name, weight in mentions.items() if name in self.ranks}
         elif new:
-            journal.add(self.ranks, dict(zip(new, range(self.next_rank, self.next_rank + len(new)))))
+            journal.add(
+                self.ranks, dict(zip(new, range(self.next_rank, self.next_rank + len(new))))
+            )
             self.change("next_rank", self.next_rank + len(new), journal)
         journal.add(self.mentions, mentions)
 
-    def note_order(self, layouts: Iterable[Sequence[Key]], was_settled: bool, journal: Journal) -> None:
+    def note_order(
+        self, layouts: Iterable[Sequence[Key]], was_settled: bool, journal: Journal
+    ) -> None:
         """`layouts` are the orders in which rows gave their names. They cannot undo what `was_settled`."""
         for layout in layouts:
-            if self.width or self.settled == CONTRADICTED or (was_settled and self.next_rank <= self.settled):
+            if (
+                self.width
+                or self.settled == CONTRADICTED
+                or (was_settled and self.next_rank <= self.settled)
+            ):
                 return
             ranks = [self.ranks[name] for name in layout if name in self.ranks]
             is_rising = ranks == sorted(ranks)
@@ -128,18 +146,30 @@ class Header:
     def merge(self, other: Header, weight: float, other_weight: float, journal: Journal) -> None:
         """Note the columns of a fresh copy of another model. The weights are those of each one's rows."""
         if self.width and other.width and self.width != other.width:
-            raise PynbError(f"cannot merge a model of {self.width} columns with one of {other.width}")
+            raise PynbError(
+                f"cannot merge a model of {self.width} columns with one of {other.width}"
+            )
         self.check_names(other.ranks)
         other.check_names(self.ranks)
-        names = range(other.width) if other.width else sorted(other.ranks, key=other.ranks.__getitem__)
+        names = (
+            range(other.width) if other.width else sorted(other.ranks, key=other.ranks.__getitem__)
+        )
         is_named = other.width and not self.width
-        self.meet(names, dict.fromkeys(names, other_weight) if is_named else other.mentions, weight, journal)
+        self.meet(
+            names,
+            dict.fromkeys(names, other_weight) if is_named else other.mentions,
+            weight,
+            journal,
+        )
         self.note_order([names[: other.settled]], False, journal)
         if other.settled == CONTRADICTED:
             self.change("settled", CONTRADICTED, journal)
         if other.fixed:
             self.drop([name for name in self.ranks if name not in other.known], journal)
-        self.fixed, self.token_lists = self.fixed or other.fixed, self.token_lists + other.token_lists
+        self.fixed, self.token_lists = (
+            self.fixed or other.fixed,
+            self.token_lists + other.token_lists,
+        )
 
 
 def wrong_width(width: int, names: Sequence[Key]) -> PynbError:

@@ -18,7 +18,9 @@ from .store import MODELS
 
 __all__ = ["as_sklearn", "from_sklearn"]
 
-Parts = tuple[dict[str, Any], list[Any]]  # pynb's parameters, and what a model file holds of each column
+Parts = tuple[
+    dict[str, Any], list[Any]
+]  # pynb's parameters, and what a model file holds of each column
 Model = TypeVar("Model", bound=Classifier)
 Array = Any  # NumPy's, which pynb does not depend on
 TABLE_MODELS = ("GaussianNB", "CategoricalNB", "MixedNB", "CalibratedNB")
@@ -53,7 +55,9 @@ def from_sklearn(fitted: object) -> Classifier:
     if not hasattr(source, "class_count_"):
         raise refusal(shown(source), "it is not fitted")
     if empty := source.classes_[source.class_count_ <= 0].tolist():
-        raise refusal(f"class {shown(empty[0])}", "it has no rows, and pynb knows only classes that have")
+        raise refusal(
+            f"class {shown(empty[0])}", "it has no rows, and pynb knows only classes that have"
+        )
     names, width = list(getattr(source, "feature_names_in_", [])), source.n_features_in_
     header = {"names": names, "mentions": [fsum(source.class_count_)] * width, "settled": width}
     parts = TABLE_READERS.get(type(source).__name__, read_counts)(source, names or range(width))
@@ -75,13 +79,19 @@ def steps_of(fitted: Any) -> tuple[Any, Any]:
     *earlier, last = [step for step in steps if step not in (None, "passthrough")] or [fitted]
     if type(last) not in [getattr(naive_bayes, each) for each in naive_bayes.__all__]:
         raise refusal(shown(type(last)), "it is not a model of sklearn.naive_bayes")
-    if earlier and (list(map(type, earlier)) != [CountVectorizer] or type(last).__name__ in TABLE_READERS):
+    if earlier and (
+        list(map(type, earlier)) != [CountVectorizer] or type(last).__name__ in TABLE_READERS
+    ):
         names = ", ".join(type(step).__name__ for step in [*earlier, last])
-        raise refusal(f"a pipeline of {names}", "it must be a CountVectorizer and a model of counts")
+        raise refusal(
+            f"a pipeline of {names}", "it must be a CountVectorizer and a model of counts"
+        )
     return earlier[0] if earlier else None, last
 
 
-def build(name: str, source: Any, header: Any, params: dict[str, Any], columns: list[Any]) -> Classifier:
+def build(
+    name: str, source: Any, header: Any, params: dict[str, Any], columns: list[Any]
+) -> Classifier:
     model: Classifier = model_with(MODELS[name], params)
     weights = zip(source.classes_, source.class_count_.tolist())
     classes = [{"label": plain(label), "weight": weight} for label, weight in weights]
@@ -95,14 +105,20 @@ def check_estimates(model: Any, source: Any) -> None:
     from numpy import allclose, exp
 
     priors = source.class_prior_ if hasattr(source, "theta_") else exp(source.class_log_prior_)
-    pairs: Any = [] if hasattr(source, "norm") else [("the priors", model.class_prior_, normalized(priors))]
+    pairs: Any = (
+        [] if hasattr(source, "norm") else [("the priors", model.class_prior_, normalized(priors))]
+    )
     logs = getattr(source, "feature_log_prob_", [])
     if hasattr(source, "category_count_"):  # pynb lists only the codes that occurred.
         logs = [table[:, codes] for table, codes in zip(logs, model.categories_)]
-    pairs += [("feature_log_prob_", *pair) for pair in zip(getattr(model, "feature_log_prob_", []), logs)]
+    pairs += [
+        ("feature_log_prob_", *pair) for pair in zip(getattr(model, "feature_log_prob_", []), logs)
+    ]
     for what, ours, theirs in pairs:
         if not allclose(ours, theirs, rtol=1e-6, atol=1e-12):
-            raise refusal(what, "the counts give other values; something was set after fit, or alpha is tiny")
+            raise refusal(
+                what, "the counts give other values; something was set after fit, or alpha is tiny"
+            )
 
 
 def normalized(priors: Any) -> list[float] | None:
@@ -119,17 +135,26 @@ def read_gaussian(source: Any, keys: Any) -> Parts:
     weights, columns, largest = source.class_count_.tolist(), [], 0.0
     for key, means, variances in zip(keys, source.theta_.T.tolist(), source.var_.T.tolist()):
         if min(variances) < epsilon:
-            raise refusal(f"column {shown(key)}", "partial_fit left it a negative variance; use fit")
+            raise refusal(
+                f"column {shown(key)}", "partial_fit left it a negative variance; use fit"
+            )
         if not all(variances):
             raise refusal(f"column {shown(key)}", "its variance is 0, so every posterior is NaN")
-        moments = [(n, mean, (v - epsilon) * n, None, None) for n, mean, v in zip(weights, means, variances)]
+        moments = [
+            (n, mean, (v - epsilon) * n, None, None)
+            for n, mean, v in zip(weights, means, variances)
+        ]
         by_class = [dict(zip(("weight", "mean", "squares"), each)) for each in moments]
         columns.append({"name": key, "kind": "gaussian", "by_class": by_class})
         largest = max(largest, overall(moments)[2] / sum(weights))
     if not largest:
         raise refusal("epsilon_", "no column varies, so no var_smoothing gives it")
-    share = epsilon / largest  # epsilon_ ignores weights and all batches but the last, so it may differ.
-    smoothing = source.var_smoothing if isclose(share, source.var_smoothing, rel_tol=1e-13) else share
+    share = (
+        epsilon / largest
+    )  # epsilon_ ignores weights and all batches but the last, so it may differ.
+    smoothing = (
+        source.var_smoothing if isclose(share, source.var_smoothing, rel_tol=1e-13) else share
+    )
     return {"priors": normalized(source.priors), "var_smoothing": smoothing}, columns
 
 
@@ -140,13 +165,23 @@ def discrete_params(source: Any) -> dict[str, Any]:
     alpha = alpha if source.force_alpha else max(alpha, 1e-10)
     if hasattr(source, "norm"):  # The complement model accepts a prior, but does not use it.
         return {"alpha": alpha, "norm": source.norm}
-    return {"alpha": alpha, "fit_prior": source.fit_prior, "class_prior": normalized(source.class_prior)}
+    return {
+        "alpha": alpha,
+        "fit_prior": source.fit_prior,
+        "class_prior": normalized(source.class_prior),
+    }
 
 
 def read_categorical(source: Any, keys: Any) -> Parts:
-    sizes = [table.shape[1] for table in source.category_count_]  # n_categories_ is of the last batch.
-    bags = [[bag_of(nonzero(range(len(row)), row)) for row in table] for table in source.category_count_]
-    columns = [{"name": key, "kind": "categorical", "by_class": each} for key, each in zip(keys, bags)]
+    sizes = [
+        table.shape[1] for table in source.category_count_
+    ]  # n_categories_ is of the last batch.
+    bags = [
+        [bag_of(nonzero(range(len(row)), row)) for row in table] for table in source.category_count_
+    ]
+    columns = [
+        {"name": key, "kind": "categorical", "by_class": each} for key, each in zip(keys, bags)
+    ]
     return dict(discrete_params(source), min_categories=sizes), columns
 
 
@@ -158,7 +193,9 @@ def read_counts(source: Any, keys: Any) -> Parts:
     bags, weights = list(map(bag_of, classes)), source.class_count_.tolist()
     if hasattr(source, "binarize"):
         if source.feature_log_prob_.max() > 1e-9:
-            raise refusal("binarize=None", "it was fitted on values above 1, and has probabilities above 1")
+            raise refusal(
+                "binarize=None", "it was fitted on values above 1, and has probabilities above 1"
+            )
         params["binarize"] = source.binarize
         bags = [{"counts": each, "total": n, "absent": {}} for each, n in zip(classes, weights)]
     return params, [{"name": None, "kind": "count", "by_class": bags}]
@@ -176,7 +213,9 @@ def read_text(vectorizer: Any, source: Any) -> Parts:
     if kind == "bernoulli":
         threshold = params.pop("binarize")
         if not (vectorizer.binary if threshold is None else threshold < 1):
-            raise refusal(f"binarize={threshold}", "to TextNB, a word that occurs at all is present")
+            raise refusal(
+                f"binarize={threshold}", "to TextNB, a word that occurs at all is present"
+            )
         column["by_class"] = [dict(bag, occurrences=bag["counts"]) for bag in column["by_class"]]
     elif vectorizer.binary:
         raise refusal("binary=True", f"TextNB(kind={kind!r}) counts every occurrence")
@@ -190,10 +229,14 @@ def check_tokens(vectorizer: Any, words: list[str]) -> None:
     for option in "input", "analyzer", "lowercase", "strip_accents", "preprocessor", "tokenizer":
         given, usual = getattr(vectorizer, option), getattr(type(vectorizer)(), option)
         if given != usual:
-            raise refusal(f"{option}={shown(given)}", f"TextNB finds the same tokens only with {usual!r}")
+            raise refusal(
+                f"{option}={shown(given)}", f"TextNB finds the same tokens only with {usual!r}"
+            )
     stop_words = vectorizer.get_stop_words()
     if stop_words and (vectorizer.ngram_range[1] > 1 or not stop_words.isdisjoint(words)):
-        raise refusal("stop_words", "TextNB would count them in n-grams, or where the vocabulary has them")
+        raise refusal(
+            "stop_words", "TextNB would count them in n-grams, or where the vocabulary has them"
+        )
     if as_array([], vectorizer.dtype).itemsize < 4:
         raise refusal(f"dtype={shown(vectorizer.dtype)}", "it cannot hold every count")
 
@@ -211,7 +254,9 @@ def as_sklearn(model: Model) -> Wrapper[Model]:
     - Two that pass an object with only `__array__`. Call `numpy.asarray` on such an object first.
     """
     if not isinstance(model, Classifier):
-        raise PynbError(f"as_sklearn takes a pynb model, such as pynb.GaussianNB(), not {shown(model)}")
+        raise PynbError(
+            f"as_sklearn takes a pynb model, such as pynb.GaussianNB(), not {shown(model)}"
+        )
     estimator: Wrapper[Model] = estimator_type(type(model))(**model.get_params())  # type: ignore[arg-type]
     if hasattr(model, "classes_"):
         estimator.model_ = deepcopy(model)
@@ -260,7 +305,10 @@ class Wrapper(Generic[Model]):
             announced = announced.union(as_labels(classes).tolist(), getattr(model, "classes_", ()))
         if announced and (strays := set(y.tolist()) - announced):
             raise PynbError(f"label {shown(strays.pop())}: it is not in classes; add it to them")
-        self.model_, self._announced = model.partial_fit(X, y, sample_weight=sample_weight), announced
+        self.model_, self._announced = (
+            model.partial_fit(X, y, sample_weight=sample_weight),
+            announced,
+        )
         return self
 
     def predict(self, X: Array) -> Array:

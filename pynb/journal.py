@@ -45,7 +45,9 @@ class Journal:
     def shorten(self) -> None:
         """Keep only each place's oldest value, so that a long stream needs no more memory than the model."""
         if len(self.entries) > 2 * self.shortened_to + 100:
-            oldest = {(id(entry[0]), entry[1]): entry for entry in reversed(self.entries) if self.needed}
+            oldest = {
+                (id(entry[0]), entry[1]): entry for entry in reversed(self.entries) if self.needed
+            }
             self.entries, self.shortened_to = list(oldest.values()), len(oldest)
 
     def undo(self) -> None:

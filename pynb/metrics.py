@@ -49,7 +49,9 @@ def accuracy_score(y_true: Labels, y_pred: Labels) -> float:
     return sum(pairs[label, label] for label in classes) / sum(pairs.values())
 
 
-def confusion_matrix(y_true: Labels, y_pred: Labels, *, labels: Labels | None = None) -> list[list[int]]:
+def confusion_matrix(
+    y_true: Labels, y_pred: Labels, *, labels: Labels | None = None
+) -> list[list[int]]:
     """Counts of rows: one line for each true class, and one column for each predicted class.
 
     >>> confusion_matrix("aabb", "abbb")
@@ -66,10 +68,18 @@ class Ratio(Protocol):
     """The type of precision, recall and F1: a number, or a list if there is no average."""
 
     @overload
-    def __call__(self, y_true: Labels, y_pred: Labels, *, average: None, **options: Any) -> list[float]: ...
+    def __call__(
+        self, y_true: Labels, y_pred: Labels, *, average: None, **options: Any
+    ) -> list[float]: ...
     @overload
     def __call__(
-        self, y_true: Labels, y_pred: Labels, *, average: Average = ..., pos_label: Any = 1, **options: Any
+        self,
+        y_true: Labels,
+        y_pred: Labels,
+        *,
+        average: Average = ...,
+        pos_label: Any = 1,
+        **options: Any,
     ) -> float: ...
 
 
@@ -79,7 +89,12 @@ def _typed_as_ratio(function: Any) -> Ratio:
 
 @_typed_as_ratio
 def precision_score(
-    y_true: Labels, y_pred: Labels, *, pos_label: Any = 1, average: Any = "binary", zero_division: float = 0
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    pos_label: Any = 1,
+    average: Any = "binary",
+    zero_division: float = 0,
 ) -> Any:
     """Of the rows predicted to be in a class, the share that are. A ratio of 0 to 0 is `zero_division`.
 
@@ -89,39 +104,62 @@ def precision_score(
     >>> precision_score([0, 0, 1, 1], [1, 1, 1, 0])
     0.3333333333333333
     """
-    return _average("precision", _ratios(y_true, y_pred, zero_division), average, pos_label, zero_division)
+    return _average(
+        "precision", _ratios(y_true, y_pred, zero_division), average, pos_label, zero_division
+    )
 
 
 @_typed_as_ratio
 def recall_score(
-    y_true: Labels, y_pred: Labels, *, pos_label: Any = 1, average: Any = "binary", zero_division: float = 0
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    pos_label: Any = 1,
+    average: Any = "binary",
+    zero_division: float = 0,
 ) -> Any:
     """Of the rows in a class, the share predicted to be. The options are those of `precision_score`.
 
     >>> recall_score("aabb", "abbb", average=None)
     [0.5, 1.0]
     """
-    return _average("recall", _ratios(y_true, y_pred, zero_division), average, pos_label, zero_division)
+    return _average(
+        "recall", _ratios(y_true, y_pred, zero_division), average, pos_label, zero_division
+    )
 
 
 @_typed_as_ratio
 def f1_score(
-    y_true: Labels, y_pred: Labels, *, pos_label: Any = 1, average: Any = "binary", zero_division: float = 0
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    pos_label: Any = 1,
+    average: Any = "binary",
+    zero_division: float = 0,
 ) -> Any:
     """The harmonic mean of precision and recall. The options are those of `precision_score`.
 
     >>> f1_score("aabb", "abbb", pos_label="b")
     0.8
     """
-    return _average("f1-score", _ratios(y_true, y_pred, zero_division), average, pos_label, zero_division)
+    return _average(
+        "f1-score", _ratios(y_true, y_pred, zero_division), average, pos_label, zero_division
+    )
 
 
 @overload
 def classification_report(
-    y_true: Labels, y_pred: Labels, *, target_names: Any = None, digits: int = 2, zero_division: float = 0
+    y_true: Labels,
+    y_pred: Labels,
+    *,
+    target_names: Any = None,
+    digits: int = 2,
+    zero_division: float = 0,
 ) -> str: ...
 @overload
-def classification_report(y_true: Labels, y_pred: Labels, *, output_dict: bool, **options: Any) -> Any: ...
+def classification_report(
+    y_true: Labels, y_pred: Labels, *, output_dict: bool, **options: Any
+) -> Any: ...
 def classification_report(  # type: ignore[misc]
     y_true: Labels,
     y_pred: Labels,
@@ -137,22 +175,32 @@ def classification_report(  # type: ignore[misc]
     {'precision': 1.0, 'recall': 0.5, 'f1-score': 0.6666666666666666, 'support': 2}
     """
     ratios = _ratios(y_true, y_pred, zero_division)
-    names = list(map(str if output_dict else printable, ratios if target_names is None else target_names))
+    names = list(
+        map(str if output_dict else printable, ratios if target_names is None else target_names)
+    )
     if len(names) != len(ratios):
-        raise PynbError(f"target_names has {len(names)} names for the {len(ratios)} in {shown(list(ratios))}")
+        raise PynbError(
+            f"target_names has {len(names)} names for the {len(ratios)} in {shown(list(ratios))}"
+        )
     accuracy = _average("recall", ratios, "micro")
     support = {"support": sum(each["support"] for each in ratios.values())}
     lines = [*zip(names, ratios.values()), ("accuracy", {"f1-score": accuracy} | support)]
     for way in "macro", "weighted":
-        lines.append((f"{way} avg", {name: _average(name, ratios, way) for name in MEASURES} | support))
+        lines.append(
+            (f"{way} avg", {name: _average(name, ratios, way) for name in MEASURES} | support)
+        )
     if output_dict:
         return dict(lines, accuracy=accuracy)
     form = f"{{:>{max(len(name) for name, _ in lines)}}} " + " {:>9}" * 4 + "\n"
     text = []
     for name, figures in lines:
-        cells = [f"{figures[measure]:.{digits}f}" if measure in figures else "" for measure in MEASURES]
+        cells = [
+            f"{figures[measure]:.{digits}f}" if measure in figures else "" for measure in MEASURES
+        ]
         text.append(form.format(name, *cells, figures["support"]))
-    return "\n".join([form.format("", *MEASURES, "support"), "".join(text[:-3]), "".join(text[-3:])])
+    return "\n".join(
+        [form.format("", *MEASURES, "support"), "".join(text[:-3]), "".join(text[-3:])]
+    )
 
 
 def _pairs(y_true: Labels, y_pred: Labels) -> tuple[Counter[tuple[Label, Label]], list[Label]]:
@@ -178,17 +226,27 @@ def _ratios(y_true: Labels, y_pred: Labels, zero_division: float) -> dict[Label,
     }
 
 
-def _average(measure: str, ratios: Any, average: Any, pos_label: Label = 1, undefined: float = 0) -> Any:
+def _average(
+    measure: str, ratios: Any, average: Any, pos_label: Label = 1, undefined: float = 0
+) -> Any:
     if average is None:
         return [each[measure] for each in ratios.values()]
     if one_of("average", average, get_args(Average)) != "binary":
-        measure = "recall" if average == "micro" else measure  # Pooled, all three are the weighted recall.
+        measure = (
+            "recall" if average == "micro" else measure
+        )  # Pooled, all three are the weighted recall.
         weights = [1 if average == "macro" else each["support"] for each in ratios.values()]
-        return math.fsum(each[measure] * n for each, n in zip(ratios.values(), weights)) / sum(weights)
+        return math.fsum(each[measure] * n for each, n in zip(ratios.values(), weights)) / sum(
+            weights
+        )
     if len(ratios) > 2:
-        raise PynbError(f"average='binary' is for two classes, not {len(ratios)}; pass average='macro'")
+        raise PynbError(
+            f"average='binary' is for two classes, not {len(ratios)}; pass average='macro'"
+        )
     if len({pos_label, *ratios}) > 2:
-        raise PynbError(f"pos_label={shown(pos_label)} is not a class; pass one of {shown(list(ratios))}")
+        raise PynbError(
+            f"pos_label={shown(pos_label)} is not a class; pass one of {shown(list(ratios))}"
+        )
     return ratios[pos_label][measure] if pos_label in ratios else float(undefined)
 
 
@@ -210,7 +268,9 @@ def log_loss(y_true: Labels, y_proba: Rows, *, labels: Labels | None = None) -> 
     if strays := [label for label in classes_of(truths) if label not in column]:
         raise PynbError(f"y_true holds {shown(strays[0])}, which labels lacks; leave out its rows")
     if len(column) != len(rows[0]):
-        raise PynbError(f"rows hold {len(rows[0])} numbers for {shown(classes)}; pass labels=model.classes_")
+        raise PynbError(
+            f"rows hold {len(rows[0])} numbers for {shown(classes)}; pass labels=model.classes_"
+        )
     for number, row in enumerate(rows):
         if not (min(row) >= 0 and abs(sum(row) - 1) < 1e-3):
             raise PynbError(f"row {number}: {shown(row)} are not probabilities that sum to 1")
@@ -232,7 +292,9 @@ def roc_auc_score(
     truths, rows = in_step(listed(y_true), _table(y_score))
     classes, members = classes_of(truths), by_class(truths, rows)
     if not 2 <= len(classes) == len(rows[0]):
-        raise PynbError(f"expected 2 or more classes, and a score for each; y_true holds {shown(classes)}")
+        raise PynbError(
+            f"expected 2 or more classes, and a score for each; y_true holds {shown(classes)}"
+        )
     if one_of("multi_class", multi_class, ("raise", "ovr", "ovo")) == "raise" and len(classes) > 2:
         raise PynbError(f"there are {len(classes)} classes; pass multi_class='ovr' or 'ovo'")
 
@@ -241,10 +303,18 @@ def roc_auc_score(
         k = classes.index(label)
         own = sorted(row[k] for row in members[label])
         rest = sorted(row[k] for rival in rivals if rival != label for row in members[rival])
-        return sum(bisect_left(rest, x) + bisect_right(rest, x) for x in own) / (2 * len(own) * len(rest))
+        return sum(bisect_left(rest, x) + bisect_right(rest, x) for x in own) / (
+            2 * len(own) * len(rest)
+        )
 
-    contests = permutations(classes, 2) if multi_class == "ovo" else [(label, *classes) for label in classes]
-    areas = [area(classes[1], classes[0])] if len(classes) == 2 else [area(*each) for each in contests]
+    contests = (
+        permutations(classes, 2)
+        if multi_class == "ovo"
+        else [(label, *classes) for label in classes]
+    )
+    areas = (
+        [area(classes[1], classes[0])] if len(classes) == 2 else [area(*each) for each in contests]
+    )
     return math.fsum(areas) / len(areas)
 
 
@@ -254,7 +324,9 @@ def _table(scores: Any) -> list[list[float]]:
         scores = [row.values() if isinstance(row, dict) else row for row in copied_rows(scores)]
     rows = [[1 - row, row] if type(row) is float else row for row in listed(scores)]
     is_plain = set(map(type, rows)) == {list} and len(set(map(len, rows))) == 1
-    if is_plain and math.isfinite(plain_sum(chain.from_iterable(rows))):  # This halves the time of a score.
+    if is_plain and math.isfinite(
+        plain_sum(chain.from_iterable(rows))
+    ):  # This halves the time of a score.
         return rows
     for number, row in enumerate(rows):
         single = isinstance(row, (str, dict)) or not hasattr(row, "__len__")
@@ -284,24 +356,38 @@ def cross_val_predict(
     >>> cross_val_predict(GaussianNB(), [[1], [2], [3], [7], [8], [9]], "aaabbb", cv=3)
     ['a', 'a', 'a', 'b', 'b', 'b']
     """
-    if not hasattr(estimator, one_of("method", method, get_args(Method))) or isinstance(estimator, type):
-        raise PynbError(f"expected a model with {method}, such as GaussianNB(), not {shown(estimator)}")
+    if not hasattr(estimator, one_of("method", method, get_args(Method))) or isinstance(
+        estimator, type
+    ):
+        raise PynbError(
+            f"expected a model with {method}, such as GaussianNB(), not {shown(estimator)}"
+        )
     table, labels = in_step(X, listed(y))
     classes, by_row = classes_of(labels), dict.fromkeys(range(len(labels)))
-    unseen = 0.0 if method == "predict_proba" else -sys.float_info.max  # for a class that is all in one fold
+    unseen = (
+        0.0 if method == "predict_proba" else -sys.float_info.max
+    )  # for a class that is all in one fold
     for fold in stratified_folds(labels, cv):
         rest, model = sorted(by_row.keys() - fold), deepcopy(estimator)
         model.fit(take(table, rest), take(labels, rest))
         answers = listed(getattr(model, method)(take(table, fold)))
         if method != "predict":
             column = {label: k for k, label in enumerate(listed(model.classes_))}  # type: ignore[attr-defined]
-            answers = [[row[column[c]] if c in column else unseen for c in classes] for row in answers]
+            answers = [
+                [row[column[c]] if c in column else unseen for c in classes] for row in answers
+            ]
         by_row.update(zip(fold, answers))
     return list(by_row.values())
 
 
 def cross_val_score(
-    estimator: Model, X: Rows, y: Labels, *, cv: int = 5, scoring: Scoring = "accuracy", pos_label: Any = 1
+    estimator: Model,
+    X: Rows,
+    y: Labels,
+    *,
+    cv: int = 5,
+    scoring: Scoring = "accuracy",
+    pos_label: Any = 1,
 ) -> list[float]:
     """The score on each of `cv` stratified folds of a copy of the model, fitted on the other folds.
 
@@ -318,14 +404,20 @@ def cross_val_score(
     ratios = {"precision": precision_score, "recall": recall_score, "f1": f1_score}
     if len(classes) > 2 and scoring in ("roc_auc", *ratios):
         other = "neg_log_loss" if scoring == "roc_auc" else f"{scoring}_macro"
-        raise PynbError(f"scoring={scoring!r} is for two classes, not {len(classes)}; pass scoring={other!r}")
+        raise PynbError(
+            f"scoring={scoring!r} is for two classes, not {len(classes)}; pass scoring={other!r}"
+        )
 
     def score(truths: list[Label], answers: list[Any]) -> float:
         if scoring == "neg_log_loss":
             return -log_loss(truths, answers, labels=classes)
         if name in ratios:
             return ratios[name](truths, answers, average=average or "binary", pos_label=pos_label)
-        return roc_auc_score(truths, answers) if scoring == "roc_auc" else accuracy_score(truths, answers)
+        return (
+            roc_auc_score(truths, answers)
+            if scoring == "roc_auc"
+            else accuracy_score(truths, answers)
+        )
 
     method: Method = "predict_proba" if scoring in ("neg_log_loss", "roc_auc") else "predict"
     answers = cross_val_predict(estimator, X, labels, cv=cv, method=method)

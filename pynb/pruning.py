@@ -14,19 +14,32 @@ from .training import Training
 def log_likelihood(count: float, total: float) -> float:
     """Of a feature that came `count` times out of `total`, at just that rate."""
     rest = total - count
-    return count * (log(count) - log(total)) + rest * log(rest / total) if count > 0 and rest > 0 else 0.0
+    return (
+        count * (log(count) - log(total)) + rest * log(rest / total)
+        if count > 0 and rest > 0
+        else 0.0
+    )
 
 
 def information_gains(bags: list[Bag]) -> Counts:
     """For each feature, how much better a rate for each class fits it than one for all."""
-    fits = [{key: log_likelihood(n, bag["total"]) for key, n in bag["counts"].items()} for bag in bags]
-    pooled, total = tally_counts([bag["counts"] for bag in bags]), sum([bag["total"] for bag in bags])
-    return {key: fit - log_likelihood(pooled[key], total) for key, fit in tally_counts(fits).items()}
+    fits = [
+        {key: log_likelihood(n, bag["total"]) for key, n in bag["counts"].items()} for bag in bags
+    ]
+    pooled, total = (
+        tally_counts([bag["counts"] for bag in bags]),
+        sum([bag["total"] for bag in bags]),
+    )
+    return {
+        key: fit - log_likelihood(pooled[key], total) for key, fit in tally_counts(fits).items()
+    }
 
 
 def prune(training: Training, n: int) -> None:
     """Fix the vocabularies of a copy, at n features in all."""
-    columns = [column for column in map(training.column, training.keys()) if hasattr(column, "source")]
+    columns = [
+        column for column in map(training.column, training.keys()) if hasattr(column, "source")
+    ]
     if all(column.is_empty() for column in columns):
         raise PynbError("pruning keeps some words or count features, and this model has none")
     if n >= sum([len(column.vocabulary()) for column in columns]):
@@ -37,7 +50,11 @@ def prune(training: Training, n: int) -> None:
         for feature, gain in information_gains(list(column.statistics.values())).items():
             # Rounded, and then by spelling, so that the order of the rows does not break ties.
             rounded = float(f"{gain:.9g}")
-            ranks[column.key, feature] = feature not in in_use, -rounded, repr((column.key, feature))
+            ranks[column.key, feature] = (
+                feature not in in_use,
+                -rounded,
+                repr((column.key, feature)),
+            )
     best = sorted(ranks, key=ranks.__getitem__)[:n]
     for column in columns:
         column.fix({feature for key, feature in best if key == column.key})

@@ -38,10 +38,16 @@ def quick_scores(start: Logs, placed: Any, block: Block, need: str) -> tuple[Any
         cells = columns[position]
         is_odd = isinstance(table, (Bins, Curves)) and not isfinite(plain_sum(cells))
         cells = as_numbers(table.column, cells) if is_odd else cells
-        is_dense = isinstance(table, Features) and not (table.source.tokenizer or dict in map(type, cells))
+        is_dense = isinstance(table, Features) and not (
+            table.source.tokenizer or dict in map(type, cells)
+        )
         if type(table) is ClippedCurves and 10 * len(set(cells[:500])) < min(size, 500):
             packable.append((table, cells))  # Each distinct value is worked out once.
-        elif type(table) is ClippedCurves and need is not JOINT and (usual := unclipped(table, cells, rest)):
+        elif (
+            type(table) is ClippedCurves
+            and need is not JOINT
+            and (usual := unclipped(table, cells, rest))
+        ):
             bells.append((table, usual))
         elif type(table) is ClippedCurves and (heights := clipped_heights(table, cells)):
             sums.append(heights)
@@ -55,7 +61,12 @@ def quick_scores(start: Logs, placed: Any, block: Block, need: str) -> tuple[Any
             others.append((table, cells))
 
     try:
-        if packable and need is WINNERS and len(start) <= MOST_CLASSES and not (sums or bells or others):
+        if (
+            packable
+            and need is WINNERS
+            and len(start) <= MOST_CLASSES
+            and not (sums or bells or others)
+        ):
             return [start] * size, coarse_winners(*packed_rows(packable, COARSE), start)
         if packable:
             sums.append(unpacked(packed_rows(packable, FINE)[0], len(start)))
@@ -72,7 +83,13 @@ def quick_scores(start: Logs, placed: Any, block: Block, need: str) -> tuple[Any
 
 
 def added(*parts: Iterable[float]) -> Iterable[float]:
-    return parts[0] if len(parts) == 1 else map(add, *parts) if len(parts) == 2 else map(sum, zip(*parts))
+    return (
+        parts[0]
+        if len(parts) == 1
+        else map(add, *parts)
+        if len(parts) == 2
+        else map(sum, zip(*parts))
+    )
 
 
 # Distances, which C can measure
@@ -93,11 +110,16 @@ def bell_scores(rest: Logs, k: int, bells: list[tuple[Curves, Cells]]) -> list[f
 
 def clipped_heights(table: Curves, cells: Cells) -> list[list[float]] | None:
     """What the cells add to each class, or None if one is so far out that its square would be imprecise."""
-    gaps = [] if isfinite(plain_sum(cells)) else [index for index, x in enumerate(cells) if x is None]
+    gaps = (
+        [] if isfinite(plain_sum(cells)) else [index for index, x in enumerate(cells) if x is None]
+    )
     cells = [table.means[0] if x is None else x for x in cells] if gaps else cells
     if dist(cells, table.means[:1] * len(cells)) > 1e10 * table.deviations[0]:
         return None
-    heights = [[peak - (z := (x - mean) * scale) * z for x in cells] for _, mean, scale, peak in table.shapes]
+    heights = [
+        [peak - (z := (x - mean) * scale) * z for x in cells]
+        for _, mean, scale, peak in table.shapes
+    ]
     tops, floor = heights[0], -table.weight * table.clip
     for own in heights[1:]:  # For few classes, this is quicker than `max`.
         tops = [a if a > b else b for a, b in zip(tops, own)]
@@ -113,7 +135,9 @@ def unclipped(table: Curves, cells: Cells, rest: list[list[float]]) -> Cells | N
     If few cells lie outside, each is replaced by `low`, and the difference goes to the `rest` of its scores.
     """
     narrowest = min(table.deviations)
-    reaches = [sd * max(2 * (table.clip - log(sd / narrowest)), 0) ** 0.5 for sd in table.deviations]
+    reaches = [
+        sd * max(2 * (table.clip - log(sd / narrowest)), 0) ** 0.5 for sd in table.deviations
+    ]
     low, high = max(map(sub, table.means, reaches)), min(map(add, table.means, reaches))
     odd, usual = [i for i, x in enumerate(cells) if x is None or not low < x < high], list(cells)
     heights = 3 * len(odd) < len(cells) and clipped_heights(table, [low] + [cells[i] for i in odd])
@@ -127,7 +151,10 @@ def unclipped(table: Curves, cells: Cells, rest: list[list[float]]) -> Cells | N
 
 def dot_products(table: Features, rows: Cells) -> Sequence[Iterable[float]] | None:
     """For rows of counts. None if they are too long for a `Matrix` to be precise."""
-    weights, amounts = list(zip(*table.dense())), table.source.amounts(repeat(None), flattened(rows))
+    weights, amounts = (
+        list(zip(*table.dense())),
+        table.source.amounts(repeat(None), flattened(rows)),
+    )
     counts = Matrix(zip(*[iter(amounts)] * len(rows[0])), repeat(0.0))
     if not 2 * max(counts.constants) + hypot(*flattened(weights)) ** 2 / len(weights) < 2e5:
         return None
@@ -174,17 +201,26 @@ def coarse_winners(totals: list[int], terms: int, start: Logs) -> list[int]:
     [1, -1]
     """
     classes, each_row = len(start), ones(len(totals), COARSE)
-    first, tops = packed(start, COARSE, LARGEST_START) + (ones(classes, COARSE) << 30), each_row << 31
+    first, tops = (
+        packed(start, COARSE, LARGEST_START) + (ones(classes, COARSE) << 30),
+        each_row << 31,
+    )
     data = b"".join([(first + total).to_bytes(4 * classes, "little") for total in totals])
     lanes = memoryview(data).cast("I")
-    by_class = [int.from_bytes(lanes[k::classes].tobytes(), "little") | tops for k in range(classes)]
+    by_class = [
+        int.from_bytes(lanes[k::classes].tobytes(), "little") | tops for k in range(classes)
+    ]
     best = 0
     for scores in by_class:
-        ahead = (scores - best) & tops  # A lane's top bit is borrowed unless its score is at least the best.
+        ahead = (
+            scores - best
+        ) & tops  # A lane's top bit is borrowed unless its score is at least the best.
         best ^= (best ^ scores) & (ahead - (ahead >> 31))
     # Each class within reach of the best adds its position and a step. Two steps are a tie.
     reach = best - (terms + 2) * each_row
-    votes = sum([(((scores - reach) & tops) >> 31) * (classes + k) for k, scores in enumerate(by_class)])
+    votes = sum(
+        [(((scores - reach) & tops) >> 31) * (classes + k) for k, scores in enumerate(by_class)]
+    )
     counted = unpack(f"<{len(totals)}I", votes.to_bytes(4 * len(totals), "little"))
     return [vote - classes if vote < 2 * classes else -1 for vote in counted]
 
@@ -193,7 +229,10 @@ class Packs(dict):  # type: ignore[type-arg]
     """What each feature adds, packed on first use. Only known features are kept."""
 
     def __init__(self, table: Lookup | Features, bits: int) -> None:
-        self.table, self.bits = proxy(table), bits  # The table keeps these, and would never be freed.
+        self.table, self.bits = (
+            proxy(table),
+            bits,
+        )  # The table keeps these, and would never be freed.
 
     def __missing__(self, feature: Key) -> int:
         table = self.table

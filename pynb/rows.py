@@ -7,7 +7,17 @@ from __future__ import annotations
 
 from itertools import islice
 
-from .cells import BLOCK, HEAVIEST, LIGHTEST, as_list, each, flattened, sliced, tally_lists, to_float
+from .cells import (
+    BLOCK,
+    HEAVIEST,
+    LIGHTEST,
+    as_list,
+    each,
+    flattened,
+    sliced,
+    tally_lists,
+    to_float,
+)
 from .errors import PynbError, in_row, shown
 from .header import DICTS_KEEP_ORDER, Header, wrong_width
 from .hints import Any, Callable, Counts, Iterable, Iterator, Key, Label, Row, Sequence, Weights
@@ -28,7 +38,9 @@ class Block:
         self.numbers, self.keys, self.rows = numbers, keys, rows
 
     def row(self, index: int) -> Sequence[Any]:
-        row: Sequence[Any] = self.rows[index] if type(self.rows) is list else self.rows[index].tolist()
+        row: Sequence[Any] = (
+            self.rows[index] if type(self.rows) is list else self.rows[index].tolist()
+        )
         return (row,) if self.keys is WHOLE else row
 
     def columns(self) -> Iterable[Sequence[Any]]:
@@ -41,7 +53,11 @@ class Block:
             return items and [items[i] for i in indexes]
 
         part = Block(some(self.numbers), self.keys, some(as_list(self.rows)))
-        part.labels, part.weights, part.dicts = some(self.labels), some(self.weights), some(self.dicts)
+        part.labels, part.weights, part.dicts = (
+            some(self.labels),
+            some(self.weights),
+            some(self.dicts),
+        )
         part.names, part.declared = self.names, self.declared
         return part
 
@@ -53,7 +69,11 @@ class Block:
 
     def token_lists(self) -> float:
         """The weight of the messages that are lists of tokens."""
-        weights = zip(self.rows, self.weights or [1] * len(self.rows)) if list in map(type, self.rows) else ()
+        weights = (
+            zip(self.rows, self.weights or [1] * len(self.rows))
+            if list in map(type, self.rows)
+            else ()
+        )
         return sum([weight for row, weight in weights if row and type(row) is list])
 
     def convert(self, function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
@@ -122,7 +142,9 @@ class Reader:
         for block in self.pieces(X):
             block.labels, end = taken("y", labels, block.numbers), block.numbers[-1] + 1
             if weights:
-                block.weights = block.convert(as_weight, taken("sample_weight", weights, block.numbers))
+                block.weights = block.convert(
+                    as_weight, taken("sample_weight", weights, block.numbers)
+                )
                 if not all(block.weights):
                     block = block.only([i for i, weight in enumerate(block.weights) if weight])
             yield from self.matched(block) if block.numbers else ()
@@ -170,7 +192,9 @@ class Reader:
     def as_dict(self, row: Row) -> dict[Key, Any]:
         """A query may mix lists and dicts, but training may not."""
         if not self.is_query and (type(row) is dict) != self.were_dicts:
-            raise PynbError(f"{shown(row)}, is unlike the rows before it; use lists or dicts throughout")
+            raise PynbError(
+                f"{shown(row)}, is unlike the rows before it; use lists or dicts throughout"
+            )
         return row if type(row) is dict else dict(zip(self.header.for_width(len(row)), row))
 
 
@@ -181,9 +205,15 @@ class TableReader(Reader):
 
     @staticmethod
     def lone(row: Row, header: Header) -> Block | None:
-        if (type(row) is list or type(row) is tuple) and 0 < len(row) == (header.list_width or header.width):
+        if (type(row) is list or type(row) is tuple) and 0 < len(row) == (
+            header.list_width or header.width
+        ):
             return Block((0,), header.order or header.in_order(), [row])
-        order = type(row) is dict and len(row) == len(header.ranks) and (header.order or header.in_order())
+        order = (
+            type(row) is dict
+            and len(row) == len(header.ranks)
+            and (header.order or header.in_order())
+        )
         return Block((0,), order, [list(row.values())]) if order and tuple(row) == order else None
 
     def matched(self, block: Block) -> Iterable[Block]:
@@ -217,7 +247,11 @@ class CountReader(Reader):
 
     @staticmethod
     def lone(row: Row, header: Header) -> Block | None:
-        fits = 0 < len(row) == header.list_width if type(row) is list else type(row) is dict and header.ranks
+        fits = (
+            0 < len(row) == header.list_width
+            if type(row) is list
+            else type(row) is dict and header.ranks
+        )
         return Block((0,), WHOLE, [row]) if fits else None
 
     def matched(self, block: Block) -> Iterable[Block]:
@@ -228,7 +262,9 @@ class CountReader(Reader):
         if block.dicts and header.width:
             block.convert(header.check_names, block.dicts)
         if block.names and header.known and block.names != header.in_order():
-            block.convert(header.check_spelling, [block.names] * self.is_query)  # A frame lists its zeros.
+            block.convert(
+                header.check_spelling, [block.names] * self.is_query
+            )  # A frame lists its zeros.
             block.rows = [dict(zip(block.names, row)) for row in as_list(block.rows)]
         return [block]
 
@@ -251,9 +287,13 @@ class MessageReader(Reader):
             from .containers import as_message
 
             rows = block.rows = block.convert(as_message, block.rows)
-            has_longer = not self.is_query and any([type(row) is list and len(row) > 1 for row in rows])
+            has_longer = not self.is_query and any(
+                [type(row) is list and len(row) > 1 for row in rows]
+            )
             if not (self.header.token_lists or has_longer):
-                block.rows = [row[0] if type(row) is list and len(row) == 1 else row for row in rows]
+                block.rows = [
+                    row[0] if type(row) is list and len(row) == 1 else row for row in rows
+                ]
         return [block]
 
 

@@ -57,7 +57,11 @@ class Scorer:
             for row in () if len(table) else rows:
                 table.append(plain_sum_of(start, placed, (row,) if block.keys is WHOLE else row))
             winners = winners or clear_winners(table, len(start))
-        except (TypeError, ValueError, ArithmeticError):  # The careful way will name the row and the cause.
+        except (
+            TypeError,
+            ValueError,
+            ArithmeticError,
+        ):  # The careful way will name the row and the cause.
             table, winners = [start] * len(rows), [-1] * len(rows)
         for index in [i for i, winner in enumerate(winners) if winner < 0] if -1 in winners else ():
             try:
@@ -87,7 +91,9 @@ class Scorer:
         for _ in self.start:  # Each pass ends the search, or finds a better class.
             leader = odds.index(max(odds))
             evidence = [self.start] + [logs for _, logs in terms_of(placed, row, leader) if logs]
-            odds = [exact_sum([logs[k] - logs[leader] for logs in evidence]) for k in range(len(odds))]
+            odds = [
+                exact_sum([logs[k] - logs[leader] for logs in evidence]) for k in range(len(odds))
+            ]
             best = max(defined([min(x, 1e300) for x in odds]))
             if best <= TIE:
                 break
@@ -96,7 +102,9 @@ class Scorer:
 
 def defined(scores: list[float]) -> list[float]:
     if max(scores) == -inf or scores.count(inf) > 1 or any(map(isnan, scores)):
-        raise PynbError("has no defined answer: it is too far from every class, or alpha=0 rules all out")
+        raise PynbError(
+            "has no defined answer: it is too far from every class, or alpha=0 rules all out"
+        )
     return scores
 
 
@@ -139,7 +147,9 @@ def posteriors(table: Any, winners: list[int]) -> list[list[float]]:
 
         return array_posteriors(table)
     found = []
-    for scores, winner in zip(table, winners):  # For few classes, loops are quicker than comprehensions.
+    for scores, winner in zip(
+        table, winners
+    ):  # For few classes, loops are quicker than comprehensions.
         best, odds, shares = scores[winner], [], []
         for score in scores:
             odds.append(exp(score - best))  # The best has odds 1, so not all are 0.

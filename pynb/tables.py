@@ -71,7 +71,9 @@ class Curves(Table):
         self.shapes[k] = k, mean, scale, log(scale) - LOG_ROOT_PI
 
     def add(self, scores: list[float], cell: Any) -> None:
-        if (type(cell) is float and cell == cell) or (cell := as_number(self.column, cell)) is not None:
+        if (type(cell) is float and cell == cell) or (
+            cell := as_number(self.column, cell)
+        ) is not None:
             for k, mean, scale, peak in self.shapes:
                 z = (cell - mean) * scale
                 scores[k] += peak - z * z
@@ -90,16 +92,22 @@ class Curves(Table):
 
     def working(self, cell: Any) -> list[Working]:
         curves = zip(self.means, self.deviations)
-        return [(cell, [f"N({cell}; mean {mean:.10g}, variance {sd * sd:.8g})" for mean, sd in curves])]
+        return [
+            (cell, [f"N({cell}; mean {mean:.10g}, variance {sd * sd:.8g})" for mean, sd in curves])
+        ]
 
 
 class ClippedCurves(Curves):
     """Each log has the best class's taken off, is raised to −clip, and is multiplied by the weight."""
 
-    def __init__(self, column: Key, means: Logs, deviations: Logs, weight: float, clip: float) -> None:
+    def __init__(
+        self, column: Key, means: Logs, deviations: Logs, weight: float, clip: float
+    ) -> None:
         super().__init__(column, means, deviations)
         self.weight, self.clip = weight, clip
-        self.shapes = [(k, mean, scale * sqrt(weight), peak * weight) for k, mean, scale, peak in self.shapes]
+        self.shapes = [
+            (k, mean, scale * sqrt(weight), peak * weight) for k, mean, scale, peak in self.shapes
+        ]
         reach = 1e12 * max(deviations)  # Further out, nothing changes but that squares overflow.
         self.lowest, self.highest = min(means) - reach, max(means) + reach
 
@@ -107,7 +115,10 @@ class ClippedCurves(Curves):
         x = as_number(self.column, cell)
         if x is not None:
             x = x if self.lowest < x < self.highest else min(max(x, self.lowest), self.highest)
-            heights = [peak - (x - mean) * scale * (x - mean) * scale for _, mean, scale, peak in self.shapes]
+            heights = [
+                peak - (x - mean) * scale * (x - mean) * scale
+                for _, mean, scale, peak in self.shapes
+            ]
             top, floor = max(heights), -self.clip * self.weight
             for k, height in enumerate(heights):
                 scores[k] += height - top if height - top > floor else floor
@@ -135,12 +146,18 @@ class Bins(Table):
 
     written: Sequence[Formulas] = ()  # the same by hand
 
-    def __init__(self, column: Key, edges: Sequence[float] = (), by_bin: Sequence[Logs] = ()) -> None:
+    def __init__(
+        self, column: Key, edges: Sequence[float] = (), by_bin: Sequence[Logs] = ()
+    ) -> None:
         self.column, self.edges, self.by_bin = column, edges, by_bin
 
     def logs(self, cell: Any) -> Logs | None:
         x = as_number(self.column, cell)
-        return None if x is None or not self.by_bin else self.by_bin[sum([edge < x for edge in self.edges])]
+        return (
+            None
+            if x is None or not self.by_bin
+            else self.by_bin[sum([edge < x for edge in self.edges])]
+        )
 
     def working(self, cell: Any) -> list[Working]:
         logs = self.written and self.logs(cell)
@@ -155,7 +172,9 @@ class Counted(Table):
 
     separable = True  # whether a class's log depends on that class's count alone
 
-    def __init__(self, column: Key, known: Collection[Key], counts: list[Counts], weigh: Any) -> None:
+    def __init__(
+        self, column: Key, known: Collection[Key], counts: list[Counts], weigh: Any
+    ) -> None:
         self.column, self.known, self.counts, self.weigh = column, known, counts, weigh
         self.cache: dict[Key, Logs] = {}
         self.packs: dict[int, Any] = {}  # the same, as long batches want it
@@ -169,14 +188,20 @@ class Counted(Table):
         return self.cache.get(feature)
 
     def by_hand(self, feature: Key, count: float = 1) -> Formulas:
-        return self.weigh.written(self.counts_of(feature), count) if hasattr(self.weigh, "written") else ()
+        return (
+            self.weigh.written(self.counts_of(feature), count)
+            if hasattr(self.weigh, "written")
+            else ()
+        )
 
 
 class Lookup(Counted):
     """A category adds its logs. An unknown one adds `unseen`, if `check` takes it for a category at all."""
 
     check: Callable[[Any], bool]
-    unseen: Logs | None = None  # if the smoothing leaves a share for categories that were never seen
+    unseen: Logs | None = (
+        None  # if the smoothing leaves a share for categories that were never seen
+    )
 
     def logs(self, cell: Any) -> Logs | None:
         try:
@@ -221,12 +246,18 @@ class Features(Counted):
 
     def working(self, cell: Any) -> list[Working]:
         counts = tally(*self.source.read(cell)).items()
-        return [(None if n == 1 and self.source.tokenizer else n, self.by_hand(key, n)) for key, n in counts]
+        return [
+            (None if n == 1 and self.source.tokenizer else n, self.by_hand(key, n))
+            for key, n in counts
+        ]
 
     def dense(self) -> list[Logs]:
         """What a count of 1 adds, at each position of a list."""
         nothing = [0.0] * len(self.counts)
-        return [self.cache.get(key) or self.look_up(key) or nothing for key in self.source.header.in_order()]
+        return [
+            self.cache.get(key) or self.look_up(key) or nothing
+            for key in self.source.header.in_order()
+        ]
 
     def own_logs(self, feature: Key) -> Logs | None:
         """log P(feature | class)."""

@@ -52,7 +52,9 @@ class Training:
             self.learn_blocks(self.examples(X, y, sample_weight, self.takes_arrays), journal)
 
     def examples(self, X: Any, y: Any, sample_weight: Any, arrays: bool) -> Iterable[Block]:
-        return self.reader(self.header, False, arrays and sample_weight is None).examples(X, y, sample_weight)
+        return self.reader(self.header, False, arrays and sample_weight is None).examples(
+            X, y, sample_weight
+        )
 
     def learn_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
         header = self.header
@@ -64,7 +66,9 @@ class Training:
             elif block.names or block.dicts:
                 mentions, earlier = block.mentions(), sum(self.weights.values())
                 header.meet(mentions if block.dicts else block.names, mentions, earlier, journal)
-                layouts = map(tuple, block.dicts) if block.dicts and DICTS_KEEP_ORDER else [block.names]
+                layouts = (
+                    map(tuple, block.dicts) if block.dicts and DICTS_KEEP_ORDER else [block.names]
+                )
                 header.note_order(layouts, was_settled, journal)
             elif not self.reader.has_header:
                 journal.assign(header, "token_lists", header.token_lists + block.token_lists())
@@ -104,7 +108,9 @@ class Training:
                 journal.put(self.columns, key, self.new_column(key))
         return [self.columns[key] for key in block.keys]
 
-    def learn_class(self, label: Label, weight: float, cells: Any, weights: Any, journal: Journal) -> None:
+    def learn_class(
+        self, label: Label, weight: float, cells: Any, weights: Any, journal: Journal
+    ) -> None:
         self.add_class(label, weight, journal)
         for column, own in cells:
             column.learn(label, own, weights, journal)
@@ -136,7 +142,9 @@ class Training:
                 header.meet(row, dict.fromkeys(row, 1), 0, journal)
                 header.note_order([tuple(row)] * DICTS_KEEP_ORDER, was_settled, journal)
             elif header.mentions:
-                journal.assign(header, "mentions", {name: n + 1 for name, n in header.mentions.items()})
+                journal.assign(
+                    header, "mentions", {name: n + 1 for name, n in header.mentions.items()}
+                )
         if scorer:  # Only one class has changed, so most of each table still holds.
             self.check()
             k, scorer.start = self.classes.index(label), self.log_priors()
@@ -155,15 +163,21 @@ class Training:
         with Journal() as journal:
             for block in self.examples(X, y, sample_weight, False):
                 mentions = {} if header.width else block.mentions()
-                header.release(mentions, 0 if self.reader.has_header else block.token_lists(), journal)
+                header.release(
+                    mentions, 0 if self.reader.has_header else block.token_lists(), journal
+                )
                 self.take(block, self.forget_class, journal)
                 touched.update(block.keys, mentions)
             for label, total in before.items():
                 left = self.weights.get(label, 0)
                 for key, column in self.columns.items() if left != total else ():
                     kept = column.statistics.get(label)
-                    if kept is not None and (not left or column.weight_of(kept) > left + 1e-9 * total):
-                        raise never_learned("column", key)  # A gap was forgotten where the class had none.
+                    if kept is not None and (
+                        not left or column.weight_of(kept) > left + 1e-9 * total
+                    ):
+                        raise never_learned(
+                            "column", key
+                        )  # A gap was forgotten where the class had none.
             self.tidy(touched, journal)
 
     def tidy(self, keys: Iterable[Key], journal: Journal) -> None:
@@ -174,12 +188,16 @@ class Training:
             if is_empty:
                 journal.put(columns, key, self.new_column(key))
             is_unused = key not in columns[None].known if self.reader.sparse else is_empty
-            is_lasting = key is None or header.mentions.get(key) or (header.width and header.has(key))
+            is_lasting = (
+                key is None or header.mentions.get(key) or (header.width and header.has(key))
+            )
             if is_unused and not is_lasting:
                 header.drop([key], journal)
                 journal.put(columns, key, None)
 
-    def forget_class(self, label: Label, weight: float, cells: Any, weights: Any, journal: Journal) -> None:
+    def forget_class(
+        self, label: Label, weight: float, cells: Any, weights: Any, journal: Journal
+    ) -> None:
         total = self.weights.get(label, 0)
         if self.lightest < 1e-9 * total and (self.lightest % 1 or total >= 2**53):
             raise only_rounding("class", label)  # It may hide a light row.
@@ -204,15 +222,21 @@ class Training:
             return [share / total for share in shares]
         if len(given) != len(classes) or (isinstance(given, dict) and set(given) != set(classes)):
             raise PynbError(f"the priors {shown(given)} do not match the classes, {shown(classes)}")
-        return [float(given[key]) for key in (classes if isinstance(given, dict) else range(len(given)))]
+        return [
+            float(given[key]) for key in (classes if isinstance(given, dict) else range(len(given)))
+        ]
 
     def log_priors(self) -> list[float]:
-        return [(log(prior) if prior else -inf) if self.uses_prior else 0.0 for prior in self.priors()]
+        return [
+            (log(prior) if prior else -inf) if self.uses_prior else 0.0 for prior in self.priors()
+        ]
 
     def estimate(self) -> Scorer:
         self.check()
         columns, classes = self.columns, self.classes
-        return Scorer(self.log_priors(), lambda key: columns[key].tables(classes) if key in columns else [])
+        return Scorer(
+            self.log_priors(), lambda key: columns[key].tables(classes) if key in columns else []
+        )
 
     # What a subclass keeps besides
 
@@ -237,7 +261,9 @@ class Training:
     def merge(self, other: Any) -> None:
         """Add a copy of another training to this copy."""
         journal = Journal(needed=False)
-        self.header.merge(other.header, sum(self.weights.values()), sum(other.weights.values()), journal)
+        self.header.merge(
+            other.header, sum(self.weights.values()), sum(other.weights.values()), journal
+        )
         for label in other.classes:
             self.add_class(label, other.weights[label], journal)
         for key, theirs in other.columns.items():
@@ -276,7 +302,9 @@ def as_label(label: Label, known: Collection[Label]) -> Label:
         if label in known:
             return label
     except TypeError:
-        raise PynbError(f"label {shown(label)}: it is not hashable; y must be a flat list") from None
+        raise PynbError(
+            f"label {shown(label)}: it is not hashable; y must be a flat list"
+        ) from None
     if is_missing(label):
         raise PynbError(f"label {shown(label)}: it is missing; leave out rows that have no label")
     return label
@@ -286,4 +314,6 @@ def sorted_labels(labels: list[Label]) -> list[Label]:
     try:
         return sorted(labels)
     except TypeError:
-        raise PynbError(f"labels {shown(labels[-2:])}: they cannot be sorted; give them one type") from None
+        raise PynbError(
+            f"labels {shown(labels[-2:])}: they cannot be sorted; give them one type"
+        ) from None

@@ -6,13 +6,24 @@ from math import fsum
 
 from .cells import tally
 from .hints import Any, Counts, Key
-from .saved import fields, read_counts, read_key, read_list, read_mapping, read_number, read_object, require
+from .saved import (
+    fields,
+    read_counts,
+    read_key,
+    read_list,
+    read_mapping,
+    read_number,
+    read_object,
+    require,
+)
 
 
 def from_older(data: dict[str, Any], training: Any) -> dict[str, Any]:
     """Version 2 called the header "columns", and had "dropped" and "kept" in it once pruned."""
     is_first = data["version"] == 1
-    classes = read_list(data.get("classes"), lambda entry: fields(entry, "label", "weight", "summary"))
+    classes = read_list(
+        data.get("classes"), lambda entry: fields(entry, "label", "weight", "summary")
+    )
     weights, summaries = [read_number(each[1]) for each in classes], [each[2] for each in classes]
     header = data.get("columns")
     header = read_object(first_header(header, summaries, sum(weights)) if is_first else header)
@@ -23,35 +34,55 @@ def from_older(data: dict[str, Any], training: Any) -> dict[str, Any]:
     if is_pruned and training.reader.sparse:
         header["fixed"] = True
         columns[None].update(fixed=True, uncounted=kept)
-    for key, kind in (training.settings.get("kinds") or {}).items():  # Pruning may have left it no word.
-        if is_pruned and kind == "text" and (header.get("width") or key in read_list(kept, read_key)):
+    for key, kind in (
+        training.settings.get("kinds") or {}
+    ).items():  # Pruning may have left it no word.
+        if (
+            is_pruned
+            and kind == "text"
+            and (header.get("width") or key in read_list(kept, read_key))
+        ):
             columns.setdefault(key, {"name": key, "kind": kind, "by_class": [None] * len(classes)})
     for key, column in columns.items():
         if column["kind"] == "text":
-            column.update(word_rules=fields(state.get("text", state), "word_rules")[0], fixed=is_pruned)
+            column.update(
+                word_rules=fields(state.get("text", state), "word_rules")[0], fixed=is_pruned
+            )
             tokenizer = training.column_of_kind(key, "text").source.tokenizer
             is_given = is_first and key is None and has_given_tokens(column["by_class"], tokenizer)
             if is_given or header.get("token_lists"):
                 header["token_lists"] = sum(weights)  # How many messages were lists is unknown.
             else:
-                column["by_class"] = [bag and refolded(bag, tokenizer) for bag in column["by_class"]]
+                column["by_class"] = [
+                    bag and refolded(bag, tokenizer) for bag in column["by_class"]
+                ]
     labels = [{"label": label, "weight": weight} for label, weight, _ in classes]
     state = {"lightest": min(weights) if sum(weights) >= 2**53 else 1}
-    return dict(data, version=3, header=header, classes=labels, columns=list(columns.values()), state=state)
+    return dict(
+        data, version=3, header=header, classes=labels, columns=list(columns.values()), state=state
+    )
 
 
 def by_column(summaries: list[Any], is_first: bool, training: Any) -> dict[Key, Any]:
     """Each class had a summary of its columns: their statistics, or in a mixed table [kind, statistics]."""
     columns: dict[Key, Any] = {}
     for k, summary in enumerate(summaries):
-        summary = {None: summary} if training.reader.is_whole else read_mapping(summary, lambda each: each)
+        summary = (
+            {None: summary}
+            if training.reader.is_whole
+            else read_mapping(summary, lambda each: each)
+        )
         for key, saved in summary.items():
             saved = saved if "kinds" in training.settings else [training.column(key).kind, saved]
-            require(type(saved) is list and len(saved) == 2, "expected a kind and statistics", saved)
+            require(
+                type(saved) is list and len(saved) == 2, "expected a kind and statistics", saved
+            )
             kind, saved = saved
             if is_first and kind != "gaussian" and key is not None:  # It had only the counts.
                 saved = {"counts": saved, "total": fsum(read_counts(saved).values())}
-            column = columns.setdefault(key, {"name": key, "kind": kind, "by_class": [None] * len(summaries)})
+            column = columns.setdefault(
+                key, {"name": key, "kind": kind, "by_class": [None] * len(summaries)}
+            )
             require(column["kind"] == kind, "a column has two kinds", key)
             column["by_class"][k] = saved
     require(summaries, "expected a list of classes", summaries)
@@ -95,5 +126,7 @@ def refolded(bag: Any, tokenizer: Any) -> Any:
         total = read_number(bag.get("total"))
         folded["counts"] = {word: min(count, total) for word, count in folded["counts"].items()}
         absent = words_in(bag, "absent").items()
-        folded["absent"] = {word: count for word, count in absent if spelling.get(word) not in changed}
+        folded["absent"] = {
+            word: count for word, count in absent if spelling.get(word) not in changed
+        }
     return folded

@@ -13,7 +13,15 @@ import pickle
 import sys
 from typing import Any
 
-MODELS = ["BernoulliNB", "CategoricalNB", "ComplementNB", "GaussianNB", "MixedNB", "MultinomialNB", "TextNB"]
+MODELS = [
+    "BernoulliNB",
+    "CategoricalNB",
+    "ComplementNB",
+    "GaussianNB",
+    "MixedNB",
+    "MultinomialNB",
+    "TextNB",
+]
 
 
 class StandIn:
@@ -55,7 +63,11 @@ def document(model: Any) -> dict[str, Any]:
     totals = state["_totals"].state
     columns = [] if name == "TextNB" else totals["columns"].state["names"]
     classes = [
-        {"label": key(label), "weight": totals["weights"][label], "summary": data(totals["summaries"][label])}
+        {
+            "label": key(label),
+            "weight": totals["weights"][label],
+            "summary": data(totals["summaries"][label]),
+        }
         for label in totals["classes"]
     ]
     return {
@@ -79,7 +91,9 @@ def key(value: Any) -> object:
     if isinstance(value, tuple):
         return list(map(key, value))
     if not isinstance(value, (str, int, float)):
-        raise ValueError(f"a saved model holds only text, numbers and tuples, not a {type(value).__name__!r}")
+        raise ValueError(
+            f"a saved model holds only text, numbers and tuples, not a {type(value).__name__!r}"
+        )
     return value
 
 

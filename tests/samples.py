@@ -6,7 +6,14 @@ LABELS = ['it\'s "a"', 'it\'s "a"', "b\\n\n😀", "b\\n\n😀", "é", "é"]
 NUMBERS = [[0.1, 5], [1.5, None], [3.25, 7], [4, 9.5], [2, 6], [2, 8]]
 COUNTS = [[3, 0, 1], [2, 1, 0], [0, 4, 1], [1, 2.5, 0], [0, 0, 5], [1, 0, 2]]
 NAMES = [["red", 1], ["red", 2], ["blue'''", 2], [None, 3], ["😀", (1, "x")], ["blue'''", 1]]
-MESSAGES = ["Win cash now", "win, WIN a prize!", "see you at 5", "lunch at noon?", "now or noon", ""]
+MESSAGES = [
+    "Win cash now",
+    "win, WIN a prize!",
+    "see you at 5",
+    "lunch at noon?",
+    "now or noon",
+    "",
+]
 RECORDS = [
     {"size": size, "colour": colour, "note": note, "flag": count[0], "id": count[1]}
     for (_, size), (colour, _), note, count in zip(NUMBERS, NAMES, MESSAGES, COUNTS)

@@ -51,7 +51,11 @@ def close_to(table, tolerance=1e-9):
 def runtime(name):
     """The command that runs a script in another Python, with no site packages."""
     if name == "pyodide":
-        return [program("node"), str(ROOT / "tests" / "run_pyodide.mjs"), str(npm_package("pyodide"))]
+        return [
+            program("node"),
+            str(ROOT / "tests" / "run_pyodide.mjs"),
+            str(npm_package("pyodide")),
+        ]
     if name == "micropython":
         return [program(name)]
     return [sys.executable if name == "this" else program(name), "-I", "-S"]

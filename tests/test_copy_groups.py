@@ -24,7 +24,9 @@ def test_a_table_listed_again_is_copies_whatever_their_references(size, times, r
     assert groups_in(rows, [i % 2 for i in range(size)] * times) == expected
 
 
-@pytest.mark.parametrize("reference", ["ref{}".format, lambda i: str(i % 7), lambda i: "z" * (i + 1)])
+@pytest.mark.parametrize(
+    "reference", ["ref{}".format, lambda i: str(i % 7), lambda i: "z" * (i + 1)]
+)
 def test_a_reference_in_a_message_does_not_make_it_another(reference):
     rng = random.Random(0)
     messages = [rng.sample([a + b for a in "abcdefgh" for b in "abcdefgh"], 6) for _ in range(50)]
@@ -34,7 +36,10 @@ def test_a_reference_in_a_message_does_not_make_it_another(reference):
 
 def test_a_few_copies_are_found_among_other_rows():
     rows = measurements(300)
-    assert groups_in([*rows, rows[7], rows[9], rows[7]], [0, 1] * 150 + [1] * 3) == [[7, 300, 302], [9, 301]]
+    assert groups_in([*rows, rows[7], rows[9], rows[7]], [0, 1] * 150 + [1] * 3) == [
+        [7, 300, 302],
+        [9, 301],
+    ]
 
 
 def test_where_most_rows_were_copied_so_was_a_common_one():

@@ -11,11 +11,15 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL
+    )
 
 
 def pages(condition):
-    return pytest.mark.parametrize("page", list(filter(condition, PAGES)), ids=lambda page: page.name)
+    return pytest.mark.parametrize(
+        "page", list(filter(condition, PAGES)), ids=lambda page: page.name
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +30,9 @@ def scratch_folder(tmp_path, monkeypatch):
 
 @pages(lambda page: blocks(page, "pycon"))
 def test_sessions_print_what_they_show(page):
-    session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, None, 0)
+    session = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
     result = doctest.DocTestRunner().run(session)
     assert result.attempted and not result.failed
 
@@ -50,4 +56,6 @@ def test_links(page):
 
 def test_the_readme_quotes_the_textbook():
     [excerpt] = blocks(ROOT / "README.md", "py")
-    assert set(excerpt.splitlines()) <= set((ROOT / "pynb" / "textbook.py").read_text("utf-8").splitlines())
+    assert set(excerpt.splitlines()) <= set(
+        (ROOT / "pynb" / "textbook.py").read_text("utf-8").splitlines()
+    )

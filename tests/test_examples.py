@@ -58,7 +58,8 @@ def test_beside_sklearn():
 def test_bank_transactions():
     this_month, next_month = output("bank_transactions").split("Next month")
     sorted_as = [
-        dict(re.findall(r"^  (\w+) .*  (.*)", text, re.MULTILINE)) for text in (this_month, next_month)
+        dict(re.findall(r"^  (\w+) .*  (.*)", text, re.MULTILINE))
+        for text in (this_month, next_month)
     ]
     assert sorted_as == [
         {

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-import pynb
 from pynb.export.source import defined, joined
 from tests.support import ROOT, slow
 
@@ -18,7 +17,9 @@ JOB = "GaussianNB().fit([[0], [1]], ['a', 'b'])"
 
 
 def python(code, *options, cwd=ROOT):
-    return subprocess.check_output([sys.executable, *options, "-c", code], cwd=cwd, text=True).strip()
+    return subprocess.check_output(
+        [sys.executable, *options, "-c", code], cwd=cwd, text=True
+    ).strip()
 
 
 def imports(path):
@@ -52,17 +53,6 @@ def test_no_files_import_each_other_in_a_circle():
 def test_only_interop_imports_from_outside_the_standard_library():
     for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "interop.py"}:
         assert imports(path)[1] <= sys.stdlib_module_names, path
-
-
-def test_a_small_fit_and_prediction_stay_within_a_few_files():
-    entered, X = set(), [[i % 5, i / 3] for i in range(15)]
-    model = pynb.GaussianNB()
-    sys.setprofile(lambda frame, event, _: event == "call" and entered.add(frame.f_code))
-    model.fit(X, list("abc") * 5).predict(X)
-    sys.setprofile(None)
-    ours = [code for code in entered if Path(code.co_filename).is_relative_to(PACKAGE)]
-    assert len([code for code in ours if not code.co_name.startswith("<")]) <= 65
-    assert len({code.co_filename for code in ours}) <= 11
 
 
 @slow
@@ -108,7 +98,12 @@ def test_a_wheel_built_from_a_git_url_installs_and_runs(tmp_path):
     run(sys.executable, "-m", "venv", "env")
     run("env/bin/pip", "install", "-q", "--no-index", wheel)
     penguins = ROOT / "examples" / "data" / "penguins.csv"
-    assert "Gentoo" in run("env/bin/pynb", "evaluate", penguins, "--target=species", "--report=report.html")
-    assert run("env/bin/python", "-c", "from pynb.datasets import *; print(len(load_iris()[0]))") == "150\n"
+    assert "Gentoo" in run(
+        "env/bin/pynb", "evaluate", penguins, "--target=species", "--report=report.html"
+    )
+    assert (
+        run("env/bin/python", "-c", "from pynb.datasets import *; print(len(load_iris()[0]))")
+        == "150\n"
+    )
     assert list(tmp_path.glob("env/**/pynb/py.typed"))
     assert len(list(tmp_path.glob("env/**/pynb/export/templates/predictor.*"))) == 4

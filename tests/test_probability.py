@@ -22,8 +22,14 @@ def close(value):
 
 def bayes_rule_agrees_with_counting(p, draw):
     both, class_only, row_only, neither = (draw(st.integers(1, 50)) for _ in range(4))
-    total, in_class, like_row = both + class_only + row_only + neither, both + class_only, both + row_only
-    assert p.bayes_theorem(in_class / total, both / in_class, like_row / total) == close(both / like_row)
+    total, in_class, like_row = (
+        both + class_only + row_only + neither,
+        both + class_only,
+        both + row_only,
+    )
+    assert p.bayes_theorem(in_class / total, both / in_class, like_row / total) == close(
+        both / like_row
+    )
 
 
 def the_naive_probability_is_the_exact_product(p, draw):
@@ -35,7 +41,8 @@ def the_bell_has_area_1_and_the_given_mean_and_variance(p, draw):
     mean, deviation = draw(numbers), draw(st.floats(0.1, 10))
     step = deviation / 2
     slices = [
-        (x, step * p.gaussian_pdf(x, mean, deviation**2)) for x in (mean + i * step for i in range(-20, 21))
+        (x, step * p.gaussian_pdf(x, mean, deviation**2))
+        for x in (mean + i * step for i in range(-20, 21))
     ]
     assert fsum(area for _, area in slices) == close(1)
     assert fsum(area * x for x, area in slices) == close(mean)
@@ -48,7 +55,10 @@ def the_log_density_is_the_log_of_the_standard_librarys(p, draw):
 
 
 def log_sum_exp_is_the_plain_formula_at_any_offset(p, draw):
-    logs, offset = draw(st.lists(numbers, min_size=1, max_size=5)), draw(st.sampled_from([0, -1000, 1000]))
+    logs, offset = (
+        draw(st.lists(numbers, min_size=1, max_size=5)),
+        draw(st.sampled_from([0, -1000, 1000])),
+    )
     assert p.log_sum_exp(x + offset for x in logs) == close(log(fsum(map(exp, logs))) + offset)
     assert p.log_sum_exp([*logs, -1000, -inf]) == close(log(fsum(map(exp, logs))))
 
@@ -57,7 +67,9 @@ def normalized_weights_sum_to_1_and_keep_their_ratios(p, draw):
     weights = draw(st.lists(chances, min_size=1, max_size=5))
     shares = p.normalize(weights)
     assert fsum(shares) == close(1)
-    assert [share / shares[0] for share in shares] == [close(weight / weights[0]) for weight in weights]
+    assert [share / shares[0] for share in shares] == [
+        close(weight / weights[0]) for weight in weights
+    ]
 
 
 def argmax_is_the_first_of_the_largest(p, draw):
@@ -74,7 +86,9 @@ def log_ratio_is_a_difference_of_exponents(p, draw):
 # Each property, with slips that it must catch: what the source says, and what it might have said.
 PROPERTIES = {
     bayes_rule_agrees_with_counting: [("likelihood / evidence", "likelihood * evidence")],
-    the_naive_probability_is_the_exact_product: [("prod(probabilities", "prod(list(probabilities)[-1:]")],
+    the_naive_probability_is_the_exact_product: [
+        ("prod(probabilities", "prod(list(probabilities)[-1:]")
+    ],
     the_bell_has_area_1_and_the_given_mean_and_variance: [
         ("(x - mean) / sqrt(var)", "(x + mean) / var"),
         ("log(2 * pi)", "log(pi)"),
@@ -89,12 +103,17 @@ PROPERTIES = {
         ("logs[argmax(logs)]", "min(logs)"),
         ("return largest + log(", "return log("),
     ],
-    normalized_weights_sum_to_1_and_keep_their_ratios: [("total = sum(weights)", "total = max(weights)")],
+    normalized_weights_sum_to_1_and_keep_their_ratios: [
+        ("total = sum(weights)", "total = max(weights)")
+    ],
     argmax_is_the_first_of_the_largest: [
         ("values.index(max(values))", "values.index(max(values, key=abs))"),
         ("values.index(max(values))", "len(values) - 1 - values[::-1].index(max(values))"),
     ],
-    log_ratio_is_a_difference_of_exponents: [("ratio > 1e-300", "part"), ("- log(whole)", "+ log(whole)")],
+    log_ratio_is_a_difference_of_exponents: [
+        ("ratio > 1e-300", "part"),
+        ("- log(whole)", "+ log(whole)"),
+    ],
 }
 
 
@@ -125,7 +144,9 @@ def test_the_properties_catch_planted_bugs(claim, right, wrong):
 
 
 def test_figures():
-    assert p.bayes_theorem(prior=0.3, likelihood=0.7, evidence=0.4) == pytest.approx(0.525, abs=1e-12)
+    assert p.bayes_theorem(prior=0.3, likelihood=0.7, evidence=0.4) == pytest.approx(
+        0.525, abs=1e-12
+    )
     assert p.naive_probability([0.7, 0.8, 0.6]) == pytest.approx(0.336, abs=1e-12)
     assert p.gaussian_pdf(2, 1.5, 0.5) == pytest.approx(0.4393912894677224, abs=1e-12)
     assert p.gaussian_log_pdf(-3, 1, 4) == pytest.approx(log(NormalDist(1, 2).pdf(-3)), abs=1e-12)

@@ -23,7 +23,10 @@ ELSEWHERE = [*Classifier.__mro__, metrics, datasets]
 def named_in(homes):
     """A test for each function of these modules and classes that the tour names."""
     pairs = [
-        (home, name) for home in homes for name in sorted(NAMES) if inspect.isfunction(vars(home).get(name))
+        (home, name)
+        for home in homes
+        for name in sorted(NAMES)
+        if inspect.isfunction(vars(home).get(name))
     ]
     return pytest.mark.parametrize(
         "home, name", pairs, ids=[f"{home.__name__}.{name}" for home, name in pairs]
@@ -65,7 +68,15 @@ def test_the_tour_runs_what_it_names_of_the_full_models(home, name, monkeypatch)
 
 
 def test_the_tour_names_every_step_and_no_function_that_is_not_tried_above():
-    assert {"prior", "log_gaussian", "log_joint", "log_sum_exp", "posteriors", "argmax", "smoothed"} <= NAMES
+    assert {
+        "prior",
+        "log_gaussian",
+        "log_joint",
+        "log_sum_exp",
+        "posteriors",
+        "argmax",
+        "smoothed",
+    } <= NAMES
     sources = "\n".join(path.read_text("utf-8") for path in (ROOT / "pynb").rglob("*.py"))
     functions = set(re.findall(r"def (\w+)", sources))
     assert NAMES & functions <= {name for home in ON_THE_PAGE + ELSEWHERE for name in vars(home)}

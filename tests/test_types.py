@@ -123,7 +123,9 @@ def run(checker, *arguments):
 
 def mypy_errors(folder):
     # The manual uses one name for several things in turn, and imports modules that have no types.
-    options = "--allow-redefinition --local-partial-types --ignore-missing-imports --check-untyped-defs"
+    options = (
+        "--allow-redefinition --local-partial-types --ignore-missing-imports --check-untyped-defs"
+    )
     options += " --disable-error-code=no-redef"
     output = run("mypy", "--config-file=", "--output=json", *options.split(), *folder.glob("*.py"))
     for error in map(json.loads, output.splitlines()):
@@ -150,7 +152,9 @@ def errors(request, tmp_path_factory):
     for name, source in sources.items():
         (folder / f"{name}.py").write_text(source, "utf-8")
     found = {name: {} for name in sources}
-    for file, line, message in {"mypy": mypy_errors, "pyright": pyright_errors}[request.param](folder):
+    for file, line, message in {"mypy": mypy_errors, "pyright": pyright_errors}[request.param](
+        folder
+    ):
         if (name := Path(file).stem) in sources:
             found[name][sources[name].splitlines()[line - 1]] = message
     return found

@@ -34,7 +34,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     2
     """
     with suppress(AttributeError):  # PyPy has no threshold.
-        gc.set_threshold(1_000_000)  # A block's rows are gone before the collector would look them over.
+        gc.set_threshold(
+            1_000_000
+        )  # A block's rows are gone before the collector would look them over.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
@@ -45,7 +47,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
-        if isinstance(error, BrokenPipeError) or (error.errno == errno.EINVAL and not error.filename):
+        if isinstance(error, BrokenPipeError) or (
+            error.errno == errno.EINVAL and not error.filename
+        ):
             # Windows says EINVAL. Python flushes once more as it exits, and would complain.
             with suppress(OSError, AttributeError):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -69,7 +73,9 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"pynb {__version__}")
     commands = parser.add_subparsers(required=True, dest="COMMAND")
     for name, purpose in COMMANDS.items():
-        options = commands.add_parser(name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}.")
+        options = commands.add_parser(
+            name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
+        )
         if argv[:1] == [name]:  # Importing only this command keeps start-up quick.
             command = import_module(f".{name}", __name__)
             command.add_arguments(options)

@@ -19,9 +19,25 @@ from .wording import headline, summary, tables
 def add_arguments(parser: ArgumentParser) -> None:
     add_shared_arguments(parser)
     add = parser.add_argument
-    add("--folds", metavar="N", type=int, default=5, help="the number of stratified folds (default: 5)")
-    add("--seed", metavar="N", type=int, default=0, help="decides which rows share a fold (default: 0)")
-    add("--test", metavar="FILE", help="test on this second table, such as the later rows, and not on folds")
+    add(
+        "--folds",
+        metavar="N",
+        type=int,
+        default=5,
+        help="the number of stratified folds (default: 5)",
+    )
+    add(
+        "--seed",
+        metavar="N",
+        type=int,
+        default=0,
+        help="decides which rows share a fold (default: 0)",
+    )
+    add(
+        "--test",
+        metavar="FILE",
+        help="test on this second table, such as the later rows, and not on folds",
+    )
     add("--report", metavar="FILE.html", help="also write a page with pictures of the model")
     add("--json", action="store_true", help="print the figures as JSON")
 
@@ -49,7 +65,9 @@ def run(args: Namespace) -> int:
 
 def as_text(result: Evaluation) -> str:
     classes, counts = result.classes, result.figures["confusion_matrix"]
-    confusion = [["true \\ predicted", *(shorten(label, max(5, 80 // len(classes))) for label in classes)]]
+    confusion = [
+        ["true \\ predicted", *(shorten(label, max(5, 80 // len(classes))) for label in classes)]
+    ]
     confusion += [[shorten(label), *map(str, row)] for label, row in zip(classes, counts)]
     figures = [(name, f"{figure:<6}  {meaning}") for name, figure, meaning in headline(result)]
     every_table = [*(rows for _, rows in tables(result, classes)), confusion]

@@ -20,11 +20,24 @@ LANGUAGES = {".py": "python", ".h": "c", ".js": "javascript", ".mjs": "javascrip
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model_file", metavar="MODEL.json", nargs="?", help="a saved model; without one, all the classes")
+    add(
+        "model_file",
+        metavar="MODEL.json",
+        nargs="?",
+        help="a saved model; without one, all the classes",
+    )
     where = f"where to write it; the suffix picks the language: {', '.join(LANGUAGES)}"
     add("-o", "--output", metavar="FILE", required=True, help=where)
-    add("--predict-only", action="store_true", help="for .py, a small file that cannot learn or explain")
-    add("--name", default="model", help="the prefix of the names in C, or the table in SQL (default: model)")
+    add(
+        "--predict-only",
+        action="store_true",
+        help="for .py, a small file that cannot learn or explain",
+    )
+    add(
+        "--name",
+        default="model",
+        help="the prefix of the names in C, or the table in SQL (default: model)",
+    )
 
 
 def run(args: Namespace) -> int:
@@ -33,7 +46,9 @@ def run(args: Namespace) -> int:
         if language == "python" and not args.predict_only:
             file.write(to_source(None if args.model_file is None else load(args.model_file)))
         elif args.model_file is None:
-            raise PynbError(f"a predictor needs a fitted model: pynb export MODEL.json -o {args.output}")
+            raise PynbError(
+                f"a predictor needs a fitted model: pynb export MODEL.json -o {args.output}"
+            )
         else:
             file.write(EMITTERS[language](plan_of(load(args.model_file)), args.name))
     return 0

@@ -19,7 +19,9 @@ from .table.schema import schema_of
 
 # Each model, and the columns that it takes. The first is the default.
 MODELS: dict[str, type[Column]] = {"calibrated": Column, "mixed": Column, "categorical": Categories}
-MODELS |= dict.fromkeys(["gaussian", "multinomial", "bernoulli", "complement"], Numbers) | {"text": Text}
+MODELS |= dict.fromkeys(["gaussian", "multinomial", "bernoulli", "complement"], Numbers) | {
+    "text": Text
+}
 DEFAULT = next(iter(MODELS))
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "none": None, "null": None}
 
@@ -34,7 +36,11 @@ def load_model(path: str, name: str | None, settings: dict[str, str]) -> Classif
     model: Classifier = load(path)
     if name not in (None, name_of(model), model.get_params().get("kind")):
         raise PynbError(f"--model {name}: {path} holds a {type(model).__name__}")
-    return model.with_params(**_values(model, settings, schema_of(model).features)) if settings else model
+    return (
+        model.with_params(**_values(model, settings, schema_of(model).features))
+        if settings
+        else model
+    )
 
 
 def name_of(model: Classifier) -> str:
@@ -42,12 +48,16 @@ def name_of(model: Classifier) -> str:
 
 
 def blank(name: str, features: dict[Any, Column]) -> Classifier:
-    params: Any = {"kinds": {key: c.kind for key, c in features.items()}} if MODELS[name] is Column else {}
+    params: Any = (
+        {"kinds": {key: c.kind for key, c in features.items()}} if MODELS[name] is Column else {}
+    )
     is_text = list(map(type, features.values())) == [Text]
     if is_text and name in ("multinomial", "bernoulli", "complement"):
         name, params = "text", {"kind": name}
     if name == "text" and not is_text:
-        raise PynbError("--model text takes one column of text; mark it, and ignore the rest, with --kind")
+        raise PynbError(
+            "--model text takes one column of text; mark it, and ignore the rest, with --kind"
+        )
     for column in features.values():
         if not isinstance(column, MODELS[name]):
             trouble = f"--model {name} cannot take the {column.kind} column {shown(column.name)}"
@@ -56,16 +66,22 @@ def blank(name: str, features: dict[Any, Column]) -> Classifier:
     return model
 
 
-def _values(model: Classifier, settings: dict[str, str], features: dict[Any, Column]) -> dict[str, Any]:
+def _values(
+    model: Classifier, settings: dict[str, str], features: dict[Any, Column]
+) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for name, text in settings.items():
         if name not in model.get_params():
             advice = _advice(name, model, features)
-            raise PynbError(f"--set {name}: the {name_of(model)} model has no such setting; {advice}")
+            raise PynbError(
+                f"--set {name}: the {name_of(model)} model has no such setting; {advice}"
+            )
         values[name] = value = text if name == "token_pattern" else setting_value(text)
         if isinstance(value, dict):  # A table's labels and names are text, even 0 and 1.
             keys = {str(label): label for label in getattr(model, "classes_", ())}
-            keys = {c.name: key for key, c in features.items()} if name == "min_categories" else keys
+            keys = (
+                {c.name: key for key, c in features.items()} if name == "min_categories" else keys
+            )
             values[name] = {keys.get(str(key), str(key)): each for key, each in value.items()}
     return values
 

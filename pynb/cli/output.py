@@ -23,7 +23,9 @@ def writing(path: str, *inputs: str | None) -> Iterator[IO[str]]:
     """A file whose text reaches `path`, or standard output for "-", only if the block succeeds."""
     for source in filter(None, inputs if path != "-" and os.path.isfile(path) else ()):
         if os.path.samestat(os.stat(path), os.stat(0 if source == "-" else source)):
-            raise PynbError(f"{path} is an input of this command; choose another name for the output")
+            raise PynbError(
+                f"{path} is an input of this command; choose another name for the output"
+            )
     with nullcontext(sys.stdout) if path == "-" else replacing(path) as file:
         if path != "-" and not is_stream(path):
             yield file

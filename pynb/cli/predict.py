@@ -33,14 +33,27 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("model_file", metavar="MODEL.json", help="from `pynb train`, or from `pynb.save`")
     add("--proba", action="store_true", help="add each class's probability")
     add("--explain", action="store_true", help="add the strongest evidence for each prediction")
-    add("--min-confidence", metavar="P", type=float, help="leave a prediction empty below this probability")
-    add("-o", "--output", metavar="FILE", default="-", help="the CSV to write (default: standard output)")
+    add(
+        "--min-confidence",
+        metavar="P",
+        type=float,
+        help="leave a prediction empty below this probability",
+    )
+    add(
+        "-o",
+        "--output",
+        metavar="FILE",
+        default="-",
+        help="the CSV to write (default: standard output)",
+    )
     add_shared_arguments(parser)
 
 
 def run(args: Namespace) -> int:
     if not 0 <= ((least := args.min_confidence) or 0) <= 1:
-        raise PynbError(f"--min-confidence is a probability from 0 to 1, such as 0.9, not {least:g}")
+        raise PynbError(
+            f"--min-confidence is a probability from 0 to 1, such as 0.9, not {least:g}"
+        )
     options, settings = options_and_settings(args)
     model, outcomes = load_model(args.model_file, args.model, settings), Outcomes()
     inputs = args.data, args.model_file
@@ -52,11 +65,17 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _lines(model: Classifier, reading: Reading, args: Namespace, outcomes: Outcomes) -> Iterator[Any]:
+def _lines(
+    model: Classifier, reading: Reading, args: Namespace, outcomes: Outcomes
+) -> Iterator[Any]:
     """A line that holds no data is mirrored, so that the answers stay beside their rows."""
     classes = model.classes_
     copied = [c for c in reading.schema.columns if type(c) is Column and c.position is not None]
-    header = ["prediction", *(f"P({label})" for label in classes if args.proba), *["reasons"] * args.explain]
+    header = [
+        "prediction",
+        *(f"P({label})" for label in classes if args.proba),
+        *["reasons"] * args.explain,
+    ]
     header += [column.name for column in copied]
     nothing = "" if len(header) > 1 else '""'  # Alone, it would be an empty line.
     spelled = {label: as_cell(label) for label in classes} | {None: nothing}
@@ -71,10 +90,15 @@ def _lines(model: Classifier, reading: Reading, args: Namespace, outcomes: Outco
         except PynbError as error:
             raise PynbError(f"with line {block.lines[0]} as row 0: {error}") from None
         outcomes.update(zip([label if label in spelled else object for label in labels], predicted))
-        columns: Any = [map(spelled.get, predicted), *(map(format, p, DIGITS) for p in zip(*posteriors))]
+        columns: Any = [
+            map(spelled.get, predicted),
+            *(map(format, p, DIGITS) for p in zip(*posteriors)),
+        ]
         if args.explain:
             columns.append([as_cell(reasons(model, reading.schema.features, row)) for row in rows])
-        lines = map(",".join, zip(*columns, *(map(as_cell, column.cells(block)) for column in copied)))
+        lines = map(
+            ",".join, zip(*columns, *(map(as_cell, column.cells(block)) for column in copied))
+        )
         for above, row in zip([0, *block.gaps], block.gaps):
             yield islice(lines, row - above)
             yield (",".join([nothing] * len(header) * has_cells) for has_cells in block.gaps[row])
@@ -84,11 +108,17 @@ def _lines(model: Classifier, reading: Reading, args: Namespace, outcomes: Outco
 def _score(outcomes: Outcomes, reading: Reading, least: float | None) -> Iterator[tuple[str, str]]:
     if least is not None:
         unsure = sum(n for (_, predicted), n in outcomes.items() if predicted is None)
-        yield "unsure", f"{plural(unsure, 'row')} left empty, for a confidence below {least:g} or no evidence"
+        yield (
+            "unsure",
+            f"{plural(unsure, 'row')} left empty, for a confidence below {least:g} or no evidence",
+        )
     if tested := {pair: n for pair, n in outcomes.items() if None not in pair}:
         right = sum(n for (label, predicted), n in tested.items() if label == predicted)
         total, name = sum(tested.values()), reading.table.names[reading.target.position or 0]
-        yield "accuracy", f"{right / total:.1%}: {right:,} of {plural(total, 'prediction')} match {name}"
+        yield (
+            "accuracy",
+            f"{right / total:.1%}: {right:,} of {plural(total, 'prediction')} match {name}",
+        )
 
 
 def reasons(model: Classifier, features: dict[Hashable, Column], row: Any) -> str:
@@ -101,7 +131,9 @@ def reasons(model: Classifier, features: dict[Hashable, Column], row: Any) -> st
             return f"{features[feature].name}={shorten(str(values[feature]).removesuffix('.0'))}"
         return shown(feature[1] if isinstance(feature, tuple) else feature)  # A word.
 
-    strongest = [f"{name(feature)} ({odds[feature]:+.1f})" for feature in islice(odds, REASONS_SHOWN)]
+    strongest = [
+        f"{name(feature)} ({odds[feature]:+.1f})" for feature in islice(odds, REASONS_SHOWN)
+    ]
     return f"over {rival}: {', '.join(strongest) or f'only the prior ({prior:+.1f})'}"
 
 
@@ -112,5 +144,9 @@ def as_cell(value: object) -> str:
     '=1+1 -1.5 "5"", or so"
     """
     text = printable(value)  # It has no line ends.
-    text = _FORMULA_START.sub(r"\1'", text) if _FORMULA_START.search(text) and not is_number(text) else text
+    text = (
+        _FORMULA_START.sub(r"\1'", text)
+        if _FORMULA_START.search(text) and not is_number(text)
+        else text
+    )
     return '"' + text.replace('"', '""') + '"' if "," in text or '"' in text else text

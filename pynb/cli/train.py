@@ -46,19 +46,27 @@ def run(args: Namespace) -> int:
         _ = model.class_prior_  # Refuses priors that do not match the classes, as predicting would.
         file.write(dumps(model if args.keep is None else model.pruned(args.keep)))
     summary = [*reading.summary(), ("model", f"{name_of(model)}, {did}saved to {args.output}")]
-    fixed = [column for column in model._fitted().columns.values() if getattr(column, "fixed", False)]
+    fixed = [
+        column for column in model._fitted().columns.values() if getattr(column, "fixed", False)
+    ]
     if offered := sum(column.offered for column in fixed) * (not args.forget):
         share = sum(column.passed_over for column in fixed) / offered
-        summary.append(("pruned", f"its vocabulary is fixed, so it passed over {share:.1%} of the words"))
+        summary.append(
+            ("pruned", f"its vocabulary is fixed, so it passed over {share:.1%} of the words")
+        )
     print(facts(summary), file=sys.stderr if is_standard_output(args.output) else sys.stdout)
     return 0
 
 
 def _updated(model: Classifier, reading: Reading, forget: bool) -> Classifier:
-    if len(reading.features) > (len(model._kinds()) or 1):  # A column that was empty has values now.
+    if len(reading.features) > (
+        len(model._kinds()) or 1
+    ):  # A column that was empty has values now.
         kinds = blank(name_of(model), reading.schema.features).get_params().get("kinds")
         model = model._copy({"kinds": kinds}) if kinds else model
     (model.forget if forget else model.partial_fit)(*reading.examples(model))
     if not hasattr(model, "classes_"):
-        raise PynbError("--forget would leave the model no rows; delete its file, or train a new one")
+        raise PynbError(
+            "--forget would leave the model no rows; delete its file, or train a new one"
+        )
     return model

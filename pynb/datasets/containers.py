@@ -12,17 +12,27 @@ from ..training import as_label, sorted_labels
 
 def listed(values: Any) -> list[Any]:
     """One Python value for each row. A table, a dict and a set iterate too, but not over rows in order."""
-    if isinstance(values, (Mapping, Set)) or hasattr(values, "columns") or not isinstance(values, Iterable):
-        raise PynbError(f"expected a list with an entry for each row, not this {type(values).__name__}")
+    if (
+        isinstance(values, (Mapping, Set))
+        or hasattr(values, "columns")
+        or not isinstance(values, Iterable)
+    ):
+        raise PynbError(
+            f"expected a list with an entry for each row, not this {type(values).__name__}"
+        )
     return list(as_list(values))
 
 
 def in_step(*inputs: Any) -> list[Any]:
     """The inputs as what `take` can index. They must hold the same number of rows."""
-    tables = [X if getattr(X, "shape", ()) or hasattr(X, "to_pylist") else listed(X) for X in inputs]
+    tables = [
+        X if getattr(X, "shape", ()) or hasattr(X, "to_pylist") else listed(X) for X in inputs
+    ]
     lengths = list(map(length, tables))
     if len(set(lengths)) != 1 or not lengths[0]:
-        raise PynbError(f"the inputs must hold the same number of rows, above 0, but hold {lengths}")
+        raise PynbError(
+            f"the inputs must hold the same number of rows, above 0, but hold {lengths}"
+        )
     return [table.tocsr() if hasattr(table, "tocsr") else table for table in tables]
 
 

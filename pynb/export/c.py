@@ -28,21 +28,36 @@ def to_c(plan: Plan, name: str) -> str:
     # One model may be included twice. Another of the same name has another guard, and meets the #error.
     guard = f"PREDICTOR_{crc32(numbers.encode()):08X}"
     before, after = (
-        re.sub(r"\b(model|MODEL)_", lambda match: (name if match[1] == "model" else name.upper()) + "_", code)
+        re.sub(
+            r"\b(model|MODEL)_",
+            lambda match: (name if match[1] == "model" else name.upper()) + "_",
+            code,
+        )
         for code in template("h", data.needs)
     )
-    names = [f"{index} {quoted(key)}" if plan.named else str(index) for index, key in enumerate(plan.columns)]
+    names = [
+        f"{index} {quoted(key)}" if plan.named else str(index)
+        for index, key in enumerate(plan.columns)
+    ]
     top = header(plan, "//", quoted, names, usage(plan, name))
     return top + before.replace("PREDICTOR_H\n", guard + "\n") + numbers + after
 
 
 def usage(plan: Plan, name: str) -> list[str]:
     if plan.kinds in ([], ["text"]):
-        return [f'int k = {name}_predict_text("some UTF-8 text"); gives the index of a class, or -1.']
-    lines = [f"{name.upper()}_CELL row[{name.upper()}_COLUMNS] = {{0}}; has a cell for each column."]
-    lines += [f'{name}_category(column, "its name") gives the cell for a category.'] * bool(plan.categories)
+        return [
+            f'int k = {name}_predict_text("some UTF-8 text"); gives the index of a class, or -1.'
+        ]
+    lines = [
+        f"{name.upper()}_CELL row[{name.upper()}_COLUMNS] = {{0}}; has a cell for each column."
+    ]
+    lines += [f'{name}_category(column, "its name") gives the cell for a category.'] * bool(
+        plan.categories
+    )
     size = plan.kinds.count("text")
-    lines += [f"const char *texts[{size}] = {{0}}; has UTF-8 or NULL for each text column."] * bool(size)
+    lines += [f"const char *texts[{size}] = {{0}}; has UTF-8 or NULL for each text column."] * bool(
+        size
+    )
     call = "predict_with_texts(row, texts)" if size else "predict(row)"
     lines += [f"int k = {name}_{call}; gives the index of a class, or -1."]
     lines += [
@@ -63,7 +78,9 @@ def needs_doubles(plan: Plan) -> bool:
         return True
     for curves in plan.curves.values():
         scales = sorted(curve.scale for curve in curves)
-        nearly_as_wide = any(wider > 0.9999 * narrower for wider, narrower in zip(scales, scales[1:]))
+        nearly_as_wide = any(
+            wider > 0.9999 * narrower for wider, narrower in zip(scales, scales[1:])
+        )
         if nearly_as_wide or far_from_zero(curves) or not 1e-20 < scales[0] <= scales[-1] < 1e20:
             return True
     return False
@@ -77,7 +94,10 @@ class Data:
         self.lines: list[str] = []
         self.sizes: list[str] = []  # of the tables, in C
         # Counts and words start at 0, and no model has both.
-        self.logs: list[Logs | None] = [*plan.counts, *([round(x, 6) for x in each] for each in plan.shared)]
+        self.logs: list[Logs | None] = [
+            *plan.counts,
+            *([round(x, 6) for x in each] for each in plan.shared),
+        ]
         self.numbers: list[float] = []
         self.names: list[dict[bytes, int]] = []  # for each column, what its names stand for
         self.needs |= {"doubles"} if needs_doubles(plan) else set()
@@ -88,7 +108,9 @@ class Data:
         self.lines.append(f"typedef {'double' if self.real is double else 'float'} {prefix}_real;")
         labels = [utf8(str(label)) for label in plan.classes]
         opening = f"static const char {prefix}_class_names[][{max(map(len, labels)) + 1}] = {{"
-        self.lines.append(bracketed(opening, list(map(string, labels)), "};"))  # Callers read these in RAM.
+        self.lines.append(
+            bracketed(opening, list(map(string, labels)), "};")
+        )  # Callers read these in RAM.
         self.table("float", f"start[{len(labels)}]", map(single, plan.start or [0.0]))
         self.add_curves(plan)
         self.parts("bins", [self.place(*part) for part in plan.bins])
@@ -120,9 +142,13 @@ class Data:
             self.sizes.append(f"sizeof {self.prefix}_{name.partition('[')[0]}")
 
     def parts(self, name: str, rows: Sequence[Sequence[int]]) -> None:
-        self.table(f"{self.prefix}_part", f"{name}[]", (braced([*row, 0, 0, 0][:7]) for row in rows))
+        self.table(
+            f"{self.prefix}_part", f"{name}[]", (braced([*row, 0, 0, 0][:7]) for row in rows)
+        )
 
-    def place(self, column: int, numbers: list[float], logs: Iterable[Logs | None]) -> tuple[int, ...]:
+    def place(
+        self, column: int, numbers: list[float], logs: Iterable[Logs | None]
+    ) -> tuple[int, ...]:
         fields = column, len(numbers), len(self.numbers), len(self.logs)
         self.logs += logs
         self.numbers += numbers
@@ -130,10 +156,16 @@ class Data:
 
     def add_curves(self, plan: Plan) -> None:
         real = f"{self.prefix}_real"
-        by_field = ([braced(map(self.real, field)) for field in zip(*each)] for each in plan.curves.values())
+        by_field = (
+            [braced(map(self.real, field)) for field in zip(*each)] for each in plan.curves.values()
+        )
         self.table(real, f"curves[][3][{len(plan.classes)}]", map(braced, by_field))
-        self.table(real, "clips[][3]", (braced(map(self.real, each)) for each in plan.clips.values()))
-        if list(plan.curves) != list(range(len(plan.curves))):  # Otherwise a tiny model is spared the list.
+        self.table(
+            real, "clips[][3]", (braced(map(self.real, each)) for each in plan.clips.values())
+        )
+        if list(plan.curves) != list(
+            range(len(plan.curves))
+        ):  # Otherwise a tiny model is spared the list.
             self.needs.add("scattered")
             self.table("int", "curve_columns[]", plan.curves)
 
@@ -152,8 +184,15 @@ class Data:
             raise unwritable(categories, "C, which knows categories by their spelling,")
         codes = list(map(float, categories if is_number else range(len(categories))))
         tells = any(part.logs.values())
-        logs = [part.unseen, *map(part.logs.__getitem__, categories)] if tells else [part.unseen, []]
-        return *self.place(part.column, codes, logs), len(self.names) - 1, int(tells), int(not is_number)
+        logs = (
+            [part.unseen, *map(part.logs.__getitem__, categories)] if tells else [part.unseen, []]
+        )
+        return (
+            *self.place(part.column, codes, logs),
+            len(self.names) - 1,
+            int(tells),
+            int(not is_number),
+        )
 
     def add_texts(self, plan: Plan) -> list[tuple[int, int]]:
         """Gives the tokens that are required, by their place among the names."""
@@ -177,7 +216,9 @@ class Data:
     def add_names(self) -> None:
         """Each column's names, sorted and in lines, as C99 promises no string longer than 4,095 bytes."""
         longest = max([len(name) for names in self.names for name in names], default=0)
-        by_column = [in_lines(sorted(names), max(longest, LINE_OF_NAMES), 1) for names in self.names]
+        by_column = [
+            in_lines(sorted(names), max(longest, LINE_OF_NAMES), 1) for names in self.names
+        ]
         lines = [line for each in by_column for line in each]
         texts = list(map(b"\0".join, lines))
         meanings = [names[name] for names in self.names for name in sorted(names)] or [0]
@@ -191,7 +232,9 @@ class Data:
 
 def spelled_numbers(part: CategoryColumn) -> bool:
     """Whether the categories are whole numbers written as text, as those read from a table may be."""
-    return part.sort == "text" and all(re.fullmatch("0|-?[1-9][0-9]{0,6}", text) for text in part.logs)
+    return part.sort == "text" and all(
+        re.fullmatch("0|-?[1-9][0-9]{0,6}", text) for text in part.logs
+    )
 
 
 def braced(items: Iterable[object]) -> str:
@@ -207,11 +250,17 @@ def single(x: float) -> str:
     if not isfinite(rounded(x)):
         return double(rounded(x))
     spellings = (repr(float(f"{rounded(x):.{digits}g}")) for digits in range(6, 10))
-    return next(text for text in spellings if rounded(float(text)) == rounded(x)) + "f" if rounded(x) else "0"
+    return (
+        next(text for text in spellings if rounded(float(text)) == rounded(x)) + "f"
+        if rounded(x)
+        else "0"
+    )
 
 
 def double(x: float) -> str:
-    return repr(x) if isfinite(x) else "NAN" if isnan(x) else "INFINITY" if x == inf else "-INFINITY"
+    return (
+        repr(x) if isfinite(x) else "NAN" if isnan(x) else "INFINITY" if x == inf else "-INFINITY"
+    )
 
 
 def utf8(text: str) -> bytes:
@@ -225,7 +274,11 @@ def string(data: bytes, raw: bool = False) -> str:
     text = ""
     for char in data.decode("utf-8", "surrogatepass"):
         is_plain = char.isprintable() and char not in '"\\?' and (raw or char.isascii())
-        text += char if is_plain else "".join(map("\\{:03o}".format, char.encode("utf-8", "surrogatepass")))
+        text += (
+            char
+            if is_plain
+            else "".join(map("\\{:03o}".format, char.encode("utf-8", "surrogatepass")))
+        )
     return '"' + re.sub(r"\\000(?![0-7])", r"\\0", text) + '"'
 
 

@@ -19,10 +19,14 @@ TAGS = re.compile(r" +(?:#|//|--): ([a-z_ ]+)$")
 
 def template(suffix: str, needs: set[str]) -> tuple[str, str]:
     """A template's code before the model's data, and after it."""
-    source = (get_data(__name__.rpartition(".")[0], f"templates/predictor.{suffix}") or b"").decode()
+    source = (
+        get_data(__name__.rpartition(".")[0], f"templates/predictor.{suffix}") or b""
+    ).decode()
     _, before, _, after = re.split(r"(?m)^(?:#|//|--) -{4} .*\n", source)
     gap = "\n\n\n" if suffix == "py" else "\n\n"  # between functions
-    return re.sub(r"\n{3,}", "\n\n", cut(before, needs)), re.sub(r"\n{3,}", gap, "\n" + cut(after, needs))
+    return re.sub(r"\n{3,}", "\n\n", cut(before, needs)), re.sub(
+        r"\n{3,}", gap, "\n" + cut(after, needs)
+    )
 
 
 def cut(code: str, needs: set[str]) -> str:
@@ -39,7 +43,9 @@ def cut(code: str, needs: set[str]) -> str:
         elif dropped is None or indent < dropped or indent == dropped and line[indent] not in "})":
             tags = TAGS.search(line)
             dropped = indent if tags and needs.isdisjoint(tags[1].split()) else None
-            while dropped is not None and kept and kept[-1].lstrip().startswith(("# ", "// ", "-- ")):
+            while (
+                dropped is not None and kept and kept[-1].lstrip().startswith(("# ", "// ", "-- "))
+            ):
                 kept.pop()
             if dropped is None:
                 kept.append(TAGS.sub("", line))
@@ -78,7 +84,9 @@ def listing(title: str, items: Sequence[str]) -> list[str]:
     return commas([title + first, *rest, *more]).replace("\n", "\n    ").split("\n")
 
 
-def header(plan: Plan, mark: str, quote: Callable[[Key], str], names: list[str], usage: list[str]) -> str:
+def header(
+    plan: Plan, mark: str, quote: Callable[[Key], str], names: list[str], usage: list[str]
+) -> str:
     """Line comments. `quote` and `names` must give ASCII with no line break, so that none can end one."""
     # Python would take "coding: x" on the second line for an encoding, so that line holds no data.
     lines = [f"Naive Bayes, exported by pynb {__version__}.", "", *usage]
@@ -87,18 +95,29 @@ def header(plan: Plan, mark: str, quote: Callable[[Key], str], names: list[str],
     if any(len(part.logs) > len(plan.learned[part.column]) for part in plan.categories):
         lines += ["A category that is a word may also be in lower, Title or UPPER case."]
     lines += listing("Classes: ", list(map(quote, plan.classes)))
-    nouns = {"gaussian": "number", "bernoulli": "above 0 or not", "ignore": "not used", "count": "count"}
+    nouns = {
+        "gaussian": "number",
+        "bernoulli": "above 0 or not",
+        "ignore": "not used",
+        "count": "count",
+    }
     if "presence" in plan.rules:
-        nouns["count"] = "0 or 1" if "zero_or_one" in plan.rules else f"above {plan.threshold} or not"
+        nouns["count"] = (
+            "0 or 1" if "zero_or_one" in plan.rules else f"above {plan.threshold} or not"
+        )
 
     def sort(column: int) -> int | str:
         if unit := plan.units.get(column):
             return "share, so 5% is 0.05" if unit == "%" else f"number of {quote(unit)}"
-        return column if column in plan.learned else nouns.get(plan.kinds[column], plan.kinds[column])
+        return (
+            column if column in plan.learned else nouns.get(plan.kinds[column], plan.kinds[column])
+        )
 
     for key, columns in groupby(range(len(names)), sort):
         if isinstance(key, int):
-            lines += listing(f"Column {names[key]}, a category: ", list(map(quote, plan.learned[key])))
+            lines += listing(
+                f"Column {names[key]}, a category: ", list(map(quote, plan.learned[key]))
+            )
         else:
             lines += listing(f"Columns ({key}): ", [names[column] for column in columns])
     return "".join([f"{mark} {line}".rstrip() + "\n" for line in lines])

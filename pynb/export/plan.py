@@ -74,14 +74,20 @@ class Plan:
         self.clips: dict[int, tuple[float, float, float]] = {}
         self.bins: list[BinColumn] = []
         self.categories: list[CategoryColumn] = []
-        self.texts: dict[int, dict[str, int]] = {}  # each token's place in `own`, as most count alike
+        self.texts: dict[
+            int, dict[str, int]
+        ] = {}  # each token's place in `own`, as most count alike
         self.shared: list[Logs] = []  # what words give the classes that lack them
         # A word's logs: the index of a shared list, and the classes that differ from it, with theirs.
         self.own: dict[tuple[int, tuple[tuple[int, float], ...]], int] = {}
         self.counts: list[Logs | None] = []  # one for each column
-        self.required: list[tuple[Key, int]] = []  # a token or a column of counts, and a class that needs it
+        self.required: list[
+            tuple[Key, int]
+        ] = []  # a token or a column of counts, and a class that needs it
         self.threshold = 0.0
-        self.learned: dict[int, list[Key]] = {}  # a column's categories, without their other spellings
+        self.learned: dict[
+            int, list[Key]
+        ] = {}  # a column's categories, without their other spellings
         self.tokenizer = Tokenizer()
         self.rules: set[str] = set()
         # What `pynb export` knows of the table that the model was trained on:
@@ -93,7 +99,9 @@ class Plan:
         for part in tables.parts:
             column = position.get(part.column, 0)
             if isinstance(part, Formula):
-                raise PynbError(f"column {shown(part.column)}: the code of its kind cannot be exported")
+                raise PynbError(
+                    f"column {shown(part.column)}: the code of its kind cannot be exported"
+                )
             if isinstance(part, Curves):
                 self.add_curves(column, part)
             elif isinstance(part, Bins):
@@ -127,23 +135,31 @@ class Plan:
         logs = {category: short(part.look_up(category) or []) for category in ordered(part.known)}
         self.learned[column] = list(logs)
         unseen = part.unseen and short(part.unseen)
-        self.categories.append(CategoryColumn(column, sorts.pop() if len(sorts) == 1 else "", logs, unseen))
+        self.categories.append(
+            CategoryColumn(column, sorts.pop() if len(sorts) == 1 else "", logs, unseen)
+        )
 
     def add_counts(self, position: dict[Key, int], part: Features) -> None:
         logs = self.against_absence(part)
         self.required = [(position[feature], k) for feature, k in self.required]
         # A count may be large, and multiplies any rounding.
-        self.counts = [short(logs[column], 15) if column in logs else None for column in self.columns]
+        self.counts = [
+            short(logs[column], 15) if column in logs else None for column in self.columns
+        ]
         if isinstance(part, Presences):
             self.threshold = part.source.threshold or 0.0
-            self.rules |= {"presence", "zero_or_one"} if part.source.threshold is None else {"presence"}
+            self.rules |= (
+                {"presence", "zero_or_one"} if part.source.threshold is None else {"presence"}
+            )
         else:
             self.rules.add("amounts")
 
     def add_words(self, column: int, part: Features, token_lists: bool) -> None:
         tokenizer = self.tokenizer = part.source.tokenizer
         if tokenizer.pattern not in (None, SKLEARN_PATTERN):
-            raise PynbError("a predictor can run no token_pattern but scikit-learn's default; use to_source")
+            raise PynbError(
+                "a predictor can run no token_pattern but scikit-learn's default; use to_source"
+            )
         logs = self.against_absence(part)
         self.texts[column] = self.sparse(logs, {token: part.counts_of(token) for token in logs})
         letters = "".join(logs)
@@ -166,7 +182,9 @@ class Plan:
         if not (logs and isinstance(part, Presences)):
             return logs
         absent = {feature: part.smoothed(part.absences(feature)) for feature in logs}
-        self.required = [(key, k) for key in ordered(absent) for k, x in enumerate(absent[key]) if x == -inf]
+        self.required = [
+            (key, k) for key in ordered(absent) for k, x in enumerate(absent[key]) if x == -inf
+        ]
         finite = {key: [x if isfinite(x) else 0.0 for x in lacks] for key, lacks in absent.items()}
         self.start = [first + fsum(rest) for first, rest in zip(self.start, zip(*finite.values()))]
         return {key: [a - b for a, b in zip(logs[key], finite[key])] for key in logs}
@@ -199,7 +217,9 @@ class Plan:
 
     def ngram_range(self) -> tuple[int, int]:
         """No n-gram is known that has more units than the longest token has characters and spaces."""
-        most = max([len(token) + 1 for places in self.texts.values() for token in places], default=1)
+        most = max(
+            [len(token) + 1 for places in self.texts.values() for token in places], default=1
+        )
         return min(self.tokenizer.shortest, most + 1), min(self.tokenizer.longest, most)
 
     def needs(self) -> set[str]:

@@ -17,7 +17,9 @@ LINE_OF_WORDS = 250  # characters; each line costs MicroPython an object
 def to_python(plan: Plan, name: str) -> str:
     raw = "readable" in plan.rules
     lines = ["CLASSES = " + bracketed("[", list(map(python_value, plan.classes)), "]")]
-    lines += [f"{constant} = {python_value(value, raw)}" for constant, value in constants(plan).items()]
+    lines += [
+        f"{constant} = {python_value(value, raw)}" for constant, value in constants(plan).items()
+    ]
     before, after = template("py", plan.needs())
     return top(plan, "#", python_value, plan.columns, "a dict") + before + "\n".join(lines) + after
 
@@ -31,14 +33,20 @@ def to_javascript(plan: Plan, name: str) -> str:
     if keys:
         data["COLUMNS"] = keys
     if plan.categories:  # A Map cannot find an array, so the template makes the keys.
-        data["CATEGORIES"] = [(*part[:2], list(part.logs.items()), part.unseen) for part in plan.categories]
+        data["CATEGORIES"] = [
+            (*part[:2], list(part.logs.items()), part.unseen) for part in plan.categories
+        ]
     lines = [f"export const classes = Object.freeze({javascript_value(plan.classes)});"]
-    lines += [f"const {constant} = {javascript_value(value, raw)};" for constant, value in data.items()]
+    lines += [
+        f"const {constant} = {javascript_value(value, raw)};" for constant, value in data.items()
+    ]
     before, after = template("js", plan.needs())
     return top(plan, "//", javascript_value, keys, "an object") + before + "\n".join(lines) + after
 
 
-def top(plan: Plan, mark: str, spell: Callable[[object], str], columns: Sequence[object], record: str) -> str:
+def top(
+    plan: Plan, mark: str, spell: Callable[[object], str], columns: Sequence[object], record: str
+) -> str:
     def quote(value: object) -> str:
         return " ".join([line.strip() for line in spell(value).split("\n")])
 
@@ -72,7 +80,10 @@ def constants(plan: Plan) -> dict[str, object]:
         data["FOLDS"] = list(map(list, zip(*alphabet.folds)))
         data["STARTS"], data["ROLES"] = alphabet.starts, alphabet.roles
         data["SHARED"] = [" ".join(map(billionths, logs)) for logs in plan.shared]
-        rows = [str(shared) + "".join([f" {k} {billionths(x)}" for k, x in own]) for shared, own in plan.own]
+        rows = [
+            str(shared) + "".join([f" {k} {billionths(x)}" for k, x in own])
+            for shared, own in plan.own
+        ]
         data["OWN"] = [",".join(rows[start : start + 16]) for start in range(0, len(rows), 16)]
     return data
 
@@ -101,7 +112,9 @@ def sequence(opening: str, items: list[str], closing: str, is_record: bool) -> s
 def python_value(value: object, raw: bool = False) -> str:
     """Lists become tuples, which MicroPython can keep in flash. With `raw`, letters are not escaped."""
     if isinstance(value, dict):
-        return bracketed("{", [f"{python_value(k)}: {python_value(v)}" for k, v in value.items()], "}")
+        return bracketed(
+            "{", [f"{python_value(k)}: {python_value(v)}" for k, v in value.items()], "}"
+        )
     if isinstance(value, (list, tuple)):
         items = [python_value(item, raw) for item in value]
         return sequence("(", items, ",)" if len(value) == 1 else ")", isinstance(value, tuple))
@@ -116,8 +129,15 @@ def javascript_value(value: object, raw: bool = False) -> str:
     if isinstance(value, dict):
         return f"new Map({javascript_value(list(value.items()))})"
     if isinstance(value, (list, tuple)):
-        return sequence("[", [javascript_value(item, raw) for item in value], "]", isinstance(value, tuple))
-    if value is None or type(value) in (str, bool, float) or type(value) is int and abs(value) < 2**53:
+        return sequence(
+            "[", [javascript_value(item, raw) for item in value], "]", isinstance(value, tuple)
+        )
+    if (
+        value is None
+        or type(value) in (str, bool, float)
+        or type(value) is int
+        and abs(value) < 2**53
+    ):
         text = json.dumps(value, ensure_ascii=not raw).replace(
             "<", "\\u003c"
         )  # </script> ends a page's script.

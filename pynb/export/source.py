@@ -15,7 +15,10 @@ from ..store import MODELS, laid_out, to_document, to_text
 
 PACKAGE = __name__.rsplit(".", 2)[0]
 LEFT_OUT = ["hints", "store/files"]  # An exported model has no annotations, and touches no file.
-SHORTCUTS = {"arrays", "quick"}  # A block that imports one of these files only buys speed, so it is dropped.
+SHORTCUTS = {
+    "arrays",
+    "quick",
+}  # A block that imports one of these files only buys speed, so it is dropped.
 Parts = list[tuple[str, ast.stmt]]  # top-level statements, each with the file that it came from
 
 
@@ -37,7 +40,9 @@ def to_source(model: Classifier | None = None) -> str:
     for _, node in parts:
         if isinstance(node, ast.Assign) and defined(node) == {"CLASSES"}:
             node.value = ast.Tuple([ast.Name(name, ast.Load()) for name in classes], ast.Load())
-    stand_ins = [node for node in statements("export/stand_ins")[0] if isinstance(node, ast.FunctionDef)]
+    stand_ins = [
+        node for node in statements("export/stand_ins")[0] if isinstance(node, ast.FunctionDef)
+    ]
     needed = reachable({"dumps", "loads", *classes}, [node for _, node in parts] + stand_ins)
     stand_ins = [node for node in stand_ins if node.name in needed]
 
@@ -98,7 +103,9 @@ class WithoutNotes(ast.NodeTransformer):
         """As a call of `format`: some Pythons unparse an f-string in a way that older ones cannot read."""
         arguments: list[ast.expr] = []
         template = ast.Constant(format_template(node, arguments))
-        return ast.Call(ast.Attribute(template, "format", ast.Load()), list(map(self.visit, arguments)), [])
+        return ast.Call(
+            ast.Attribute(template, "format", ast.Load()), list(map(self.visit, arguments)), []
+        )
 
     def visit_FunctionDef(self, node: Any) -> ast.AST | None:
         if node.name == "__reduce_ex__" or is_shortcut(node):  # The first names the package.
@@ -133,7 +140,11 @@ def statements(file: str) -> tuple[list[ast.stmt], list[str], list[str]]:
     cleaner = WithoutNotes()
     tree = cleaner.visit(ast.parse(get_data(PACKAGE, file + ".py") or b""))
     first = [imported_file(file, node) for node in cleaner.imports if not node.col_offset]
-    return tree.body, first, [imported_file(file, node) for node in cleaner.imports if node.col_offset]
+    return (
+        tree.body,
+        first,
+        [imported_file(file, node) for node in cleaner.imports if node.col_offset],
+    )
 
 
 def imported_file(importer: str, node: ast.ImportFrom) -> str:
@@ -204,10 +215,14 @@ def imports(nodes: list[ast.stmt], needed: set[str], replaced: set[str]) -> list
             for alias in node.names:
                 name = alias.asname or alias.name
                 if name in needed:
-                    wanted.setdefault((name in replaced, node.module), set()).add(ast.unparse(alias))
+                    wanted.setdefault((name in replaced, node.module), set()).add(
+                        ast.unparse(alias)
+                    )
     lines: tuple[list[str], list[str]] = [], []
     for (optional, module), names in sorted(wanted.items()):
-        lines[optional].append("    " * optional + f"from {module} import {', '.join(sorted(names))}")
+        lines[optional].append(
+            "    " * optional + f"from {module} import {', '.join(sorted(names))}"
+        )
     return [
         *lines[0],
         "try:",

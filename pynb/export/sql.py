@@ -44,10 +44,14 @@ QUOTED_OR_BREAK = re.compile("""'[^']*'|"[^"]*"|\n""")
 def to_sql(plan: Plan, name: str) -> str:
     if plan.texts:
         text = f"column {shown(plan.columns[min(plan.texts)])}" if plan.columns else "a message"
-        raise PynbError(f"SQL cannot split text into words, as {text} needs; try Python, JavaScript or C")
+        raise PynbError(
+            f"SQL cannot split text into words, as {text} needs; try Python, JavaScript or C"
+        )
     names = [str(column) if plan.named else f"x{column}" for column in plan.columns]
     outputs = [f"p_{label}" for label in plan.classes]
-    if len(set(map(as_stored, outputs))) < len(outputs) or any(as_stored(p) != p.lower() for p in outputs):
+    if len(set(map(as_stored, outputs))) < len(outputs) or any(
+        as_stored(p) != p.lower() for p in outputs
+    ):
         outputs = [f"p_{k}" for k in range(len(outputs))]
     taken: dict[str, str] = {}
     for column in [*names, "prediction", *outputs]:
@@ -78,7 +82,10 @@ class Query:
         self.plan, nothing = plan, [0.0] * len(plan.classes)
         self.cells: dict[int, str] = {}  # how each is read
         self.checks: dict[int, str] = {}  # what it must pass
-        self.numbers: dict[str, Logs] = {"start": plan.start or nothing, "zero": nothing}  # by class
+        self.numbers: dict[str, Logs] = {
+            "start": plan.start or nothing,
+            "zero": nothing,
+        }  # by class
         self.terms = ["start"]
         self.heights: list[str] = []  # of the curves that are clipped
         self.clipped_terms = ["score"]
@@ -87,7 +94,9 @@ class Query:
             if j in plan.clips:
                 self.heights.append(f"{self.height(j, curves)} AS h{j}")
                 behind, floor = f"h{j} - max(h{j}) OVER ()", number(-plan.clips[j][2])
-                self.clipped_terms.append(f"CASE WHEN {behind} > {floor} THEN {behind} ELSE {floor} END")
+                self.clipped_terms.append(
+                    f"CASE WHEN {behind} > {floor} THEN {behind} ELSE {floor} END"
+                )
             else:
                 self.terms.append(self.height(j, curves))
         self.terms += map(self.bins, plan.bins)
@@ -98,13 +107,17 @@ class Query:
             for j, k in plan.required
         ]
         if max(len(self.numbers), len(plan.columns) + len(plan.classes)) >= MOST_COLUMNS:
-            raise PynbError("this model has more columns or classes than a query can hold; try Python or C")
+            raise PynbError(
+                "this model has more columns or classes than a query can hold; try Python or C"
+            )
 
     def read_number(self, j: int, reach: float = 1e300) -> None:
         """What is neither a number, a yes or no, nor missing becomes too large for any check."""
         text = f"CAST(c{j} AS TEXT)"
         in_sqlite = f"CAST(c{j} AS NUMERIC) = c{j} THEN CAST(c{j} AS DOUBLE PRECISION)"
-        if_number = by_database(in_sqlite, f"{text} ~ '{NUMBER}' THEN CAST({text} AS DOUBLE PRECISION)")
+        if_number = by_database(
+            in_sqlite, f"{text} ~ '{NUMBER}' THEN CAST({text} AS DOUBLE PRECISION)"
+        )
         blank = f"coalesce(lower(trim({text})), '') IN ({listed(['', 'nan', *self.plan.blanks])})"
         words = BOOLEANS if self.plan.kinds[j] == "gaussian" else YES_NO
         meanings = " ".join([f"WHEN '{word}' THEN {value}" for word, value in words.items()])
@@ -121,16 +134,23 @@ class Query:
         x, reach = f"x{j}", min(2 * max(map(abs, means)) + FARTHEST / max(scales), 1e300)
         if j in self.plan.clips:
             low, high, _ = map(number, self.plan.clips[j])
-            x, reach = f"CASE WHEN {x} < {low} THEN {low} WHEN {x} > {high} THEN {high} ELSE {x} END", 1e300
+            x, reach = (
+                f"CASE WHEN {x} < {low} THEN {low} WHEN {x} > {high} THEN {high} ELSE {x} END",
+                1e300,
+            )
         self.read_number(j, reach)
-        is_central = f"abs(x{j} - mean{j}) < {1e-30 / max(scales):.0e}"  # The square would underflow.
+        is_central = (
+            f"abs(x{j} - mean{j}) < {1e-30 / max(scales):.0e}"  # The square would underflow.
+        )
         arms = [f"WHEN x{j} IS NULL THEN zero WHEN {is_central} THEN peak{j}"]
         return case([*arms, f"ELSE peak{j} - power(({x} - mean{j}) * scale{j}, 2)"])
 
     def bins(self, part: BinColumn) -> str:
         x, (j, edges, logs) = f"x{part.column}", part
         self.read_number(j)
-        arms = [f"WHEN {x} <= {number(edge)} THEN {by_class(each)}" for edge, each in zip(edges, logs)]
+        arms = [
+            f"WHEN {x} <= {number(edge)} THEN {by_class(each)}" for edge, each in zip(edges, logs)
+        ]
         return case([f"WHEN {x} IS NULL THEN zero", *arms, f"ELSE {by_class(logs[-1])}"])
 
     def category(self, part: CategoryColumn) -> str:
@@ -145,15 +165,26 @@ class Query:
             typed, is_clear = as_loaded(known)
             keys |= {"~" + spelling: logs for spelling, logs in typed.items()}
             # A typed cell that matches nothing is unseen only if its type cannot have respelled a category.
-            shapes = [shape for shape in FAITHFUL if all(re.fullmatch(shape, each) for each in with_digits)]
+            shapes = [
+                shape
+                for shape in FAITHFUL
+                if all(re.fullmatch(shape, each) for each in with_digits)
+            ]
             faithful = FAITHFUL[shapes[0]] if shapes and is_clear else []
-            is_unseen = has_type(j, faithful) + f" AND substr({text}, 5, 1) = '-'" * (faithful == ["date"])
-            is_unseen = "TRUE" if is_clear and not with_digits and part.sort == "text" else is_unseen
+            is_unseen = has_type(j, faithful) + f" AND substr({text}, 5, 1) = '-'" * (
+                faithful == ["date"]
+            )
+            is_unseen = (
+                "TRUE" if is_clear and not with_digits and part.sort == "text" else is_unseen
+            )
             is_text = has_type(j, TEXT_TYPES if part.sort != "numbers" else [])
             bare = f"CASE replace({text}, '.', '') WHEN {text} THEN {text}"
             bare += f" ELSE rtrim(rtrim({text}, '0'), '.') END"
             arms = [f"WHEN c{j} IS NULL THEN NULL", f"WHEN {is_text} THEN '=' || {text}"]
-            arms += [f"WHEN {bare}\nIN ({listed(typed)})\nOR {is_unseen} THEN '~' || {bare}", "ELSE '!'"]
+            arms += [
+                f"WHEN {bare}\nIN ({listed(typed)})\nOR {is_unseen} THEN '~' || {bare}",
+                "ELSE '!'",
+            ]
             self.cells[j], self.checks[j] = case(arms), f"(x{j} IS NULL OR x{j} <> '!')"
         alike: dict[str, list[str]] = {}
         for key, logs in keys.items():
@@ -178,10 +209,13 @@ class Query:
         new_names = list(map(identifier, ["prediction", *outputs]))
         pieces = {
             "table": identifier(table),
-            "given": commas([f"t.{identifier(names[j])} AS c{j}" for j in sorted(self.cells)]) or "1",
+            "given": commas([f"t.{identifier(names[j])} AS c{j}" for j in sorted(self.cells)])
+            or "1",
             "given_columns": commas(["k", *self.numbers]),
             "rows": ",\n".join([bracketed("(", row, ")") for row in rows]),
-            "doubles": commas([f"CAST({name} AS DOUBLE PRECISION) AS {name}" for name in self.numbers]),
+            "doubles": commas(
+                [f"CAST({name} AS DOUBLE PRECISION) AS {name}" for name in self.numbers]
+            ),
             "cells": ",\n".join([f"{self.cells[j]} AS x{j}" for j in sorted(self.cells)]) or "1",
             "checks": joined([self.checks[j] for j in sorted(self.checks)], "AND") or "TRUE",
             "heights": ",\n".join(self.heights),
@@ -203,7 +237,9 @@ def filled(line: str, pieces: dict[str, str]) -> str:
     new_line = "\n" + " " * (len(line) - len(line.lstrip()))
 
     def piece(name: re.Match[str]) -> str:
-        return QUOTED_OR_BREAK.sub(lambda found: new_line if found[0] == "\n" else found[0], pieces[name[1]])
+        return QUOTED_OR_BREAK.sub(
+            lambda found: new_line if found[0] == "\n" else found[0], pieces[name[1]]
+        )
 
     return re.sub(r"\$(\w+)", piece, line)
 
@@ -232,7 +268,11 @@ def as_loaded(known: dict[str, str]) -> tuple[dict[str, str], bool]:
         if re.search(NUMBER, category):
             spellings.add(f"{float(category) + 0.0:.15g}")
         if (truth := {**YES_NO, "1": 1, "0": 0}.get(category.lower())) is not None:
-            spellings = {category, "true" if truth else "false", str(truth) if are_booleans else category}
+            spellings = {
+                category,
+                "true" if truth else "false",
+                str(truth) if are_booleans else category,
+            }
         for text in spellings:
             found.setdefault(text.rstrip("0").rstrip(".") if "." in text else text, set()).add(logs)
     typed = {text: logs for text, (logs, *others) in sorted(found.items()) if not others}
@@ -247,7 +287,9 @@ def joined(terms: Sequence[str], operator: str) -> str:
     """In groups, as a database allows an expression only so deep."""
     if len(terms) <= 100:
         return f"\n{operator} ".join(terms)
-    groups = [f"({joined(terms[start : start + 100], operator)})" for start in range(0, len(terms), 100)]
+    groups = [
+        f"({joined(terms[start : start + 100], operator)})" for start in range(0, len(terms), 100)
+    ]
     return joined(groups, operator)
 
 

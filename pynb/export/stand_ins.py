@@ -79,7 +79,9 @@ def unicode_normalize(form: str, text: str) -> str:
             raise PynbError(
                 f"{shown(text)}, holds {shown(char)}, which MicroPython cannot split; pass 2+ tokens"
             )
-    return "".join([chr(ord(char) + 32) if "À" <= char <= "Þ" and char != "×" else char for char in text])
+    return "".join(
+        [chr(ord(char) + 32) if "À" <= char <= "Þ" and char != "×" else char for char in text]
+    )
 
 
 def plain_form(char: str) -> str:
@@ -107,7 +109,9 @@ def words_of(text: str, rules: int) -> list[str]:
 
 def pattern_words(token_pattern: str) -> Any:
     def refuse(text: str) -> None:
-        raise PynbError(f"{shown(text)}, needs token_pattern, which MicroPython cannot run; pass 2+ tokens")
+        raise PynbError(
+            f"{shown(text)}, needs token_pattern, which MicroPython cannot run; pass 2+ tokens"
+        )
 
     return refuse
 

@@ -12,7 +12,19 @@ from math import fsum, inf, isfinite
 from ..cells import LARGEST_VALUE, amount, flattened, less, plain_sum, tally
 from ..errors import bad_cell, never_learned
 from ..header import Header
-from ..hints import Any, Bag, Collection, GivenPriors, Key, Label, Logs, Sequence, Settings, Term, Weights
+from ..hints import (
+    Any,
+    Bag,
+    Collection,
+    GivenPriors,
+    Key,
+    Label,
+    Logs,
+    Sequence,
+    Settings,
+    Term,
+    Weights,
+)
 from ..journal import Journal
 from ..saved import LEEWAY, fields, read_counts, read_number, require
 from ..tables import Features, Table, Working
@@ -34,7 +46,9 @@ class Presence(Amounts):
 
     def amounts(self, features: Any, values: Any) -> list[bool]:
         if not isfinite(plain_sum(values)):
-            values = [as_count(feature, value, -LARGEST_VALUE) for feature, value in zip(features, values)]
+            values = [
+                as_count(feature, value, -LARGEST_VALUE) for feature, value in zip(features, values)
+            ]
         for feature, value in zip(features, values) if self.threshold is None else ():
             if value not in (0, 1):
                 raise bad_cell(feature, value, "is not 0 or 1; set binarize to a threshold")
@@ -42,7 +56,9 @@ class Presence(Amounts):
         return [value > threshold for value in values]
 
     def array_amounts(self, array: Any) -> Any:
-        return array > self.threshold if self.threshold is not None and isfinite(array.min()) else None
+        return (
+            array > self.threshold if self.threshold is not None and isfinite(array.min()) else None
+        )
 
 
 def absences(bag: Bag, feature: Key) -> Any:
@@ -59,20 +75,31 @@ class Bernoulli(Multinomial):
         counts, total = self.source.count(cells, weights), fsum(weights) if weights else len(cells)
         absent = {feature: total - count for feature, count in counts.items() if count > total / 2}
         if weights and absent:
-            rows = [(set(self.source.read(cell)[0]), weight) for cell, weight in zip(cells, weights)]
-            absent = {key: fsum([weight for row, weight in rows if key not in row]) for key in absent}
+            rows = [
+                (set(self.source.read(cell)[0]), weight) for cell, weight in zip(cells, weights)
+            ]
+            absent = {
+                key: fsum([weight for row, weight in rows if key not in row]) for key in absent
+            }
         bag = {"counts": counts, "total": total, "absent": absent, "bound": total / 2}
         if self.source.tokenizer:
             bag["occurrences"] = self.source.occurrences(cells, weights)
         return bag
 
     def restricted(self, bag: Bag, kept: Collection[Key]) -> Bag:
-        return {name: within(part, kept) if type(part) is dict else part for name, part in bag.items()}
+        return {
+            name: within(part, kept) if type(part) is dict else part for name, part in bag.items()
+        }
 
     def add_to(self, bag: Bag, part: Bag, journal: Journal) -> None:
-        half, common = (bag["total"] + part["total"]) / 2, list(bag["absent"]) + list(part["absent"])
+        half, common = (
+            (bag["total"] + part["total"]) / 2,
+            list(bag["absent"]) + list(part["absent"]),
+        )
         absent = {feature: absences(bag, feature) + absences(part, feature) for feature in common}
-        journal.put(bag, "absent", {feature: count for feature, count in absent.items() if count < half})
+        journal.put(
+            bag, "absent", {feature: count for feature, count in absent.items() if count < half}
+        )
         journal.put(bag, "bound", max(bag["bound"] + part["bound"], half))
         journal.add(bag.get("occurrences", {}), part.get("occurrences", {}))
         super().add_to(bag, part, journal)
@@ -80,11 +107,16 @@ class Bernoulli(Multinomial):
     def subtract_from(self, bag: Bag, part: Bag, what: str, left: float, journal: Journal) -> None:
         common, bound, half = list(bag["absent"]), bag["bound"], left / 2
         if bound > 1.5 * half:  # Seldom, as a third of the class must first have gone.
-            common, bound = common + [key for key, count in bag["counts"].items() if count > half], half
+            common, bound = (
+                common + [key for key, count in bag["counts"].items() if count > half],
+                half,
+            )
         before = {key: absences(bag, key) for key in common}
         subtract_counts(bag["counts"], part["counts"], what, journal)
         absent = {key: less(count, absences(part, key), what, key) for key, count in before.items()}
-        journal.put(bag, "absent", {feature: count for feature, count in absent.items() if count < half})
+        journal.put(
+            bag, "absent", {feature: count for feature, count in absent.items() if count < half}
+        )
         journal.put(bag, "total", left)
         journal.put(bag, "bound", max(bound, half))
         subtract_counts(bag.get("occurrences", {}), part.get("occurrences", {}), what, journal)
@@ -113,7 +145,9 @@ class Bernoulli(Multinomial):
         for feature, count in absent.items():
             require(feature in counts, "only a counted feature may be listed as absent", feature)
             read_number(count + counts[feature], weight / LEEWAY, weight * LEEWAY)
-        bound = max([total / 2] + [count for feature, count in counts.items() if feature not in absent])
+        bound = max(
+            [total / 2] + [count for feature, count in counts.items() if feature not in absent]
+        )
         bag = {"counts": counts, "total": total, "absent": absent, "bound": bound}
         for name in words:
             bag[name] = read_counts(data[name])
@@ -137,12 +171,18 @@ class Presences(Features):
             groups.append((total, len(known) - len(rare)))
             for feature in bag["absent"]:
                 del rare[feature]
-            groups += [(max(total - count, 0), size) for count, size in tally(list(rare.values())).items()]
+            groups += [
+                (max(total - count, 0), size) for count, size in tally(list(rare.values())).items()
+            ]
             logs = Smoothing([total] * len(groups), column.alpha, 2)([count for count, _ in groups])
             # With alpha=0, a feature that a class always had is required of it: 1 − p is 0.
             self.required.append(sum([size for x, (_, size) in zip(logs, groups) if x == -inf]))
-            self.all_absent.append(fsum([size * x for x, (_, size) in zip(logs, groups) if x > -inf]))
-        self.blank = [-inf if required else x for x, required in zip(self.all_absent, self.required)]
+            self.all_absent.append(
+                fsum([size * x for x, (_, size) in zip(logs, groups) if x > -inf])
+            )
+        self.blank = [
+            -inf if required else x for x, required in zip(self.all_absent, self.required)
+        ]
 
     def swap(self, counts: Logs, absent: Logs = ()) -> Logs:
         absent = absent or [max(total - count, 0) for total, count in zip(self.totals, counts)]
@@ -181,7 +221,9 @@ class Presences(Features):
         present = tally(self.source.read(cell)[0])
         lacking = [key for key in self.known if key not in present] if len(self.known) <= 20 else []
         factors = [self.smoothed.written(self.absences(key)) for key in lacking]
-        lines: list[Working] = [(None, self.smoothed.written(self.counts_of(key))) for key in present]
+        lines: list[Working] = [
+            (None, self.smoothed.written(self.counts_of(key))) for key in present
+        ]
         return lines + [(None, list(map(" × ".join, zip(*factors))))]
 
     def is_evidence(self, cell: Any) -> bool:
@@ -210,7 +252,12 @@ class BernoulliNB(WithCounts):
         fit_prior: bool = True,
         class_prior: GivenPriors = None,
     ) -> None:
-        self.alpha, self.binarize, self.fit_prior, self.class_prior = alpha, binarize, fit_prior, class_prior
+        self.alpha, self.binarize, self.fit_prior, self.class_prior = (
+            alpha,
+            binarize,
+            fit_prior,
+            class_prior,
+        )
         self._configure()
 
     def _new_training(self, settings: Settings) -> Training:

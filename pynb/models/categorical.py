@@ -5,7 +5,18 @@ from __future__ import annotations
 from ..cells import as_numbers, is_missing, ordered, plain, tally, whole_number, without_gaps
 from ..classifier import Classifier
 from ..errors import PynbError, bad_cell, shown
-from ..hints import Any, Bag, Collection, GivenPriors, Indexed, Key, Label, Sequence, Settings, Weights
+from ..hints import (
+    Any,
+    Bag,
+    Collection,
+    GivenPriors,
+    Indexed,
+    Key,
+    Label,
+    Sequence,
+    Settings,
+    Weights,
+)
 from ..journal import Journal
 from ..saved import LEEWAY, read_number, require
 from ..tables import Bins, Lookup, Table
@@ -38,7 +49,9 @@ class Categories(Tally):
         sort = "text" if type(value) is str else sort_of(self.category(value))
         for known in filter(None, map(sort_of, self.known)) if sort else ():
             if known != sort:
-                problem = f"does not fit, as the categories are {known}; convert it, or use str() on all"
+                problem = (
+                    f"does not fit, as the categories are {known}; convert it, or use str() on all"
+                )
                 raise bad_cell(self.key, value, problem)
             break
         return bool(sort) or not is_missing(value)
@@ -49,7 +62,9 @@ class Categories(Tally):
         except TypeError:
             counts = tally(list(map(self.category, cells)), weights)
         if set(map(type, counts)) != {str}:
-            counts = {plain(value): count for value, count in counts.items() if not is_missing(value)}
+            counts = {
+                plain(value): count for value, count in counts.items() if not is_missing(value)
+            }
         return bag_of(counts)
 
     def meet(self, features: list[Key], journal: Journal) -> None:
@@ -68,7 +83,11 @@ class Categories(Tally):
     def renew(self, table: Any, k: int, label: Label) -> bool:
         is_quick = label in self.statistics and type(table) is Lookup and not table.unseen
         if is_quick:
-            table.weigh.totals[k], table.cache, table.packs = self.statistics[label]["total"], {}, {}
+            table.weigh.totals[k], table.cache, table.packs = (
+                self.statistics[label]["total"],
+                {},
+                {},
+            )
         return is_quick
 
     def weight_of(self, statistics: Bag) -> float:
@@ -122,8 +141,12 @@ class CategoricalTraining(Training):
         keys = self.header.in_order()
         if isinstance(least, list) and len(least) == len(keys):
             least = dict(zip(self.header.for_width(len(least)), least))
-        if isinstance(least, list) or (isinstance(least, dict) and not all(key in keys for key in least)):
-            raise PynbError(f"min_categories {shown(least)} do not match the columns, {shown(list(keys))}")
+        if isinstance(least, list) or (
+            isinstance(least, dict) and not all(key in keys for key in least)
+        ):
+            raise PynbError(
+                f"min_categories {shown(least)} do not match the columns, {shown(list(keys))}"
+            )
         for key, own in (least if isinstance(least, dict) else dict.fromkeys(keys, least)).items():
             self.columns[key].least = whole_number("min_categories", own)
 
@@ -133,13 +156,18 @@ class WithCategories(Classifier):
     def categories_(self) -> list[Any]:
         """Each column's categories, sorted; None for a column of another kind."""
         columns, kinds = self._fitted().columns, self._kinds().items()
-        return [ordered(columns[key].known) if kind == Categories.kind else None for key, kind in kinds]
+        return [
+            ordered(columns[key].known) if kind == Categories.kind else None for key, kind in kinds
+        ]
 
     @property
     def category_count_(self) -> list[Any]:
         """By column, then by class, then in the order of `categories_`; None for a column of another kind."""
         columns, classes = zip(self._columns(), self.categories_), self.classes_
-        return [None if each is None else column.counts_by_class(classes, each) for column, each in columns]
+        return [
+            None if each is None else column.counts_by_class(classes, each)
+            for column, each in columns
+        ]
 
 
 class CategoricalNB(WithCategories):

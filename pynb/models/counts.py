@@ -12,7 +12,19 @@ from ..cells import LARGEST_VALUE, as_list, one_of, plain_sum, to_float
 from ..classifier import Classifier
 from ..errors import PynbError, bad_cell
 from ..header import Header
-from ..hints import Any, Bag, Collection, Counts, GivenPriors, Key, Label, Logs, Row, Sequence, Settings
+from ..hints import (
+    Any,
+    Bag,
+    Collection,
+    Counts,
+    GivenPriors,
+    Key,
+    Label,
+    Logs,
+    Row,
+    Sequence,
+    Settings,
+)
 from ..journal import Journal
 from ..rows import CountReader, columns_of
 from ..saved import require
@@ -24,9 +36,13 @@ from .tallies import Smoothing, Tally, bag_of
 def as_count(feature: Key, value: Any, least: float = 0) -> float:
     count = to_float(value)
     if count < 0 and least == 0:
-        raise bad_cell(feature, value, "is negative, but must be a count; GaussianNB takes measurements")
+        raise bad_cell(
+            feature, value, "is negative, but must be a count; GaussianNB takes measurements"
+        )
     if not least <= count <= LARGEST_VALUE:
-        raise bad_cell(feature, value, f"is not a number up to {LARGEST_VALUE}; what is absent counts 0")
+        raise bad_cell(
+            feature, value, f"is not a number up to {LARGEST_VALUE}; what is absent counts 0"
+        )
     return count
 
 
@@ -43,7 +59,9 @@ class Amounts:
     def amounts(self, features: Any, values: Any) -> Any:
         """How often each of the values counts. A bad one is refused."""
         try:
-            return bytes(values)  # Most counts are small and whole, and this checks them at C speed.
+            return bytes(
+                values
+            )  # Most counts are small and whole, and this checks them at C speed.
         except (TypeError, ValueError, OverflowError):
             if plain_sum(values) <= LARGEST_VALUE and min(values, default=0) >= 0:
                 return values
@@ -55,7 +73,9 @@ class Amounts:
 
     def read(self, row: Row) -> tuple[list[Key], list[float] | None]:
         """The features of a row that are not 0, and their counts, or None if each counts once."""
-        features, values = (row, row.values()) if type(row) is dict else (self.header.in_order(), row)
+        features, values = (
+            (row, row.values()) if type(row) is dict else (self.header.in_order(), row)
+        )
         values = self.amounts(features, values)
         return list(compress(features, values)), None if self.once else list(filter(None, values))
 
@@ -101,7 +121,9 @@ class Multinomial(Tally):
         enough = self.settings.get("min_count", 1) * (1 - 1e-9)
         if enough > 1:  # The bags keep every word, so that a rare one can reach `min_count` later.
             occurrences = [bag.get("occurrences", bag["counts"]) for bag in bags.values()]
-            known = {word for word in known if sum([each.get(word, 0) for each in occurrences]) >= enough}
+            known = {
+                word for word in known if sum([each.get(word, 0) for each in occurrences]) >= enough
+            }
             left = {label: self.restricted(bag, known) for label, bag in bags.items()}
             bags = {label: bag for label, bag in left.items() if bag}
         return known, bags
@@ -113,7 +135,9 @@ class Multinomial(Tally):
 
     def merge(self, other: Any, journal: Journal) -> None:
         if self.source.tokenizer:
-            self.source.tokenizer.adopt(other.source.tokenizer, list(self.known) + list(other.known))
+            self.source.tokenizer.adopt(
+                other.source.tokenizer, list(self.known) + list(other.known)
+            )
         super().merge(other, journal)
 
     def state(self) -> dict[str, Any]:
@@ -123,7 +147,9 @@ class Multinomial(Tally):
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
         if self.source.tokenizer:
-            self.source.tokenizer.rules = one_of("the rules for words", state.pop("word_rules", None), [1, 2])
+            self.source.tokenizer.rules = one_of(
+                "the rules for words", state.pop("word_rules", None), [1, 2]
+            )
             require(set(map(type, self.known)) <= {str}, "words must be text", self.key)
         for key in () if self.source.tokenizer else self.known:
             require(self.source.header.has(key), "a column that the model lacks", key)
@@ -132,7 +158,10 @@ class Multinomial(Tally):
 def others(values: Sequence[float]) -> list[float]:
     """For each value, the sum of the rest. Subtracting one that dwarfs them would leave nothing."""
     total, values = fsum(values), list(values)
-    return [total - x if x <= total / 2 else fsum(values[:k] + values[k + 1 :]) for k, x in enumerate(values)]
+    return [
+        total - x if x <= total / 2 else fsum(values[:k] + values[k + 1 :])
+        for k, x in enumerate(values)
+    ]
 
 
 class Complement(Multinomial):
@@ -142,13 +171,19 @@ class Complement(Multinomial):
         table: Any = super().tables(classes)[0]
         weigh = table.weigh = Outside(others(table.weigh.totals), self.alpha, len(table.known))
         table.separable = False
-        if self.settings.get("norm") and table.known:  # Each class's weights are scaled to a sum of 1.
+        if (
+            self.settings.get("norm") and table.known
+        ):  # Each class's weights are scaled to a sum of 1.
             vectors = [weigh(table.counts_of(feature)) for feature in self.known]
             if len(table.known) > len(self.known):
-                vectors.append([(len(table.known) - len(self.known)) * x for x in weigh([0] * len(classes))])
+                vectors.append(
+                    [(len(table.known) - len(self.known)) * x for x in weigh([0] * len(classes))]
+                )
             weigh.norms = list(map(fsum, zip(*vectors)))
             if not all(0 < norm < inf for norm in weigh.norms):
-                raise PynbError("norm=True is undefined here: it needs two features, and alpha above 0")
+                raise PynbError(
+                    "norm=True is undefined here: it needs two features, and alpha above 0"
+                )
         return [table]
 
 
@@ -201,7 +236,9 @@ class MultinomialNB(WithCounts):
     ['news']
     """
 
-    def __init__(self, *, alpha: float = 1.0, fit_prior: bool = True, class_prior: GivenPriors = None):
+    def __init__(
+        self, *, alpha: float = 1.0, fit_prior: bool = True, class_prior: GivenPriors = None
+    ):
         self.alpha, self.fit_prior, self.class_prior = alpha, fit_prior, class_prior
         self._configure()
 

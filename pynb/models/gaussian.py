@@ -14,7 +14,17 @@ from ..cells import LARGEST_VALUE, amount, as_numbers, plain_sum, tally, without
 from ..classifier import Classifier
 from ..column import Column
 from ..errors import PynbError, bad_cell, shown
-from ..hints import Any, Curve, Fingerprint, GivenPriors, Iterable, Label, Moments, Sequence, Settings
+from ..hints import (
+    Any,
+    Curve,
+    Fingerprint,
+    GivenPriors,
+    Iterable,
+    Label,
+    Moments,
+    Sequence,
+    Settings,
+)
 from ..journal import Journal
 from ..saved import LEEWAY, fields, read_list, read_number, require
 from ..tables import Bins, Curves, Table
@@ -22,7 +32,10 @@ from ..training import Training
 
 TRACE = 5e-324  # The least float above 0. It marks values that differ by too little to square.
 PRECISE = 1e-300  # Below this, floats lose digits.
-BITS, PARTS = 2**53, 1024  # where a fingerprint's codes for bits begin, and its parts in a weight of 1
+BITS, PARTS = (
+    2**53,
+    1024,
+)  # where a fingerprint's codes for bits begin, and its parts in a weight of 1
 FEW = 24  # values, which are quick to go through one by one
 
 
@@ -60,8 +73,16 @@ def long_moments(values: Sequence[Any]) -> Moments | None:
     if not 1e-140 + 1e-7 * offset < distance < LARGEST_VALUE - abs(mean):
         return None
     mean, squares = fsum(values) / count if offset > 100 * distance else mean, distance * distance
-    is_whole = not (values[0] % 1 or values[1] % 1 or values[2] % 1) and not any(x % 1 for x in values)
-    return float(count), mean, squares, None, whole_fingerprint(count, mean, squares) if is_whole else None
+    is_whole = not (values[0] % 1 or values[1] % 1 or values[2] % 1) and not any(
+        x % 1 for x in values
+    )
+    return (
+        float(count),
+        mean,
+        squares,
+        None,
+        whole_fingerprint(count, mean, squares) if is_whole else None,
+    )
 
 
 def combined(first: Moments, second: Moments) -> Moments:
@@ -76,9 +97,13 @@ def combined(first: Moments, second: Moments) -> Moments:
     other_weight, other_mean, other_squares, other_slack, other = second
     total, gap = weight + other_weight, other_mean - mean
     if (slack or other_slack) and not squares + other_squares:
-        blur = (slack[0] / weight if slack else 0) + (other_slack[0] / other_weight if other_slack else 0)
+        blur = (slack[0] / weight if slack else 0) + (
+            other_slack[0] / other_weight if other_slack else 0
+        )
         gap = gap if abs(gap) > blur else 0.0  # It is one value, which forgetting has blurred.
-    between = weight / total * other_weight * gap * gap or (TRACE if gap else 0.0)  # The gap is spread too.
+    between = weight / total * other_weight * gap * gap or (
+        TRACE if gap else 0.0
+    )  # The gap is spread too.
     mean, squares = mean + gap * (other_weight / total), squares + other_squares + between
     if slack or other_slack:
         from .gaussian_forgetting import combined_slack
@@ -99,7 +124,11 @@ def fingerprint_of(weighted: Iterable[tuple[float, float]]) -> Fingerprint:
     """The exact sums of 1, b and b². A whole number's b is itself, and any other's comes from its bits."""
     count = total = squares = 0
     for x, weight in weighted:
-        b = int(x) if abs(x) < BITS and not x % 1 else BITS + int.from_bytes(pack("<d", x), "little")
+        b = (
+            int(x)
+            if abs(x) < BITS and not x % 1
+            else BITS + int.from_bytes(pack("<d", x), "little")
+        )
         copies = ceil(PARTS * weight)
         count, total, squares = count + copies, total + copies * b, squares + copies * b * b
     return count, total, squares
@@ -108,7 +137,11 @@ def fingerprint_of(weighted: Iterable[tuple[float, float]]) -> Fingerprint:
 def whole_fingerprint(count: float, mean: float, squares: float) -> Fingerprint | None:
     """That of whole numbers shows in their moments, unless those are too large."""
     total, second = count * mean, squares + count * mean * mean
-    return (PARTS * round(count), PARTS * round(total), PARTS * round(second)) if second < 1e13 else None
+    return (
+        (PARTS * round(count), PARTS * round(total), PARTS * round(second))
+        if second < 1e13
+        else None
+    )
 
 
 class Gaussian(Column):
@@ -123,7 +156,10 @@ class Gaussian(Column):
         if hasattr(cells, "squares"):  # An array has done its own arithmetic.
             found = cells.weight, cells.mean, cells.squares
             fingerprint = None if cells.squares else fingerprint_of([(cells.mean, cells.weight)])
-            return found + (None, fingerprint or (whole_fingerprint(*found) if cells.is_whole else None))
+            return found + (
+                None,
+                fingerprint or (whole_fingerprint(*found) if cells.is_whole else None),
+            )
         quick = not (weights or fingerprinted or len(cells) < FEW) and long_moments(cells)
         if quick:
             return quick
@@ -136,7 +172,9 @@ class Gaussian(Column):
         cells, weights = list(map(float, cells)), weights or [1] * len(cells)
         largest = max(cells, key=abs, default=0)
         if abs(largest) > LARGEST_VALUE:
-            raise bad_cell(self.key, largest, f"is larger than {LARGEST_VALUE}; scale the column down")
+            raise bad_cell(
+                self.key, largest, f"is larger than {LARGEST_VALUE}; scale the column down"
+            )
         fingerprint = fingerprint_of(zip(cells, weights)) if fingerprinted else None
         return moments(cells, weights) + (None, fingerprint) if cells else None
 
@@ -148,11 +186,15 @@ class Gaussian(Column):
 
     def learn_cell(self, label: Label, cell: Any, journal: Journal) -> None:
         total = self.statistics.get(label)
-        if not (total and (type(cell) is float or type(cell) is int) and abs(cell) <= LARGEST_VALUE):
+        if not (
+            total and (type(cell) is float or type(cell) is int) and abs(cell) <= LARGEST_VALUE
+        ):
             raise ValueError("not one more plain number")
         weight, mean, squares, slack, fingerprint = total
         gap = cell - mean
-        if squares and weight >= 1.0 and not (slack or fingerprint):  # `combined`, for a part of one row
+        if (
+            squares and weight >= 1.0 and not (slack or fingerprint)
+        ):  # `combined`, for a part of one row
             step = gap / (weight + 1.0)
             total = weight + 1.0, mean + step, squares + weight * gap * step, None, None
         else:  # A fraction about a deviation from the mean of many shows that the column really varies.
@@ -186,11 +228,15 @@ class Gaussian(Column):
             by_class = [each or column for each in by_class if total_weight]
             within = fsum(spreads)
         if not self.smoothing and 0 < min(spreads or [total_squares]) < PRECISE:
-            raise PynbError(f"column {shown(self.key)}: its values differ by too little; scale it up")
+            raise PynbError(
+                f"column {shown(self.key)}: its values differ by too little; scale it up"
+            )
         for weight, mean, squares, _, _ in by_class:
             squares += (self.smoothing or 0) * weight
             if not squares and self.smoothing is not None:
-                raise PynbError(f"column {shown(self.key)}: its variance stays 0; use var_smoothing=None")
+                raise PynbError(
+                    f"column {shown(self.key)}: its variance stays 0; use var_smoothing=None"
+                )
             if not squares and within:
                 # No spread in this class: pretend it has one more row, of the typical variance P.
                 # That is P / (weight + 1) with P = within / total_weight, in one division.
@@ -217,7 +263,9 @@ class Gaussian(Column):
         return {name: list(x) if type(x) is tuple else x for name, x in entries if x is not None}
 
     def load(self, data: Any, weight: float) -> Moments:
-        optional = [name for name in ("slack", "fingerprint") if type(data) is dict and name in data]
+        optional = [
+            name for name in ("slack", "fingerprint") if type(data) is dict and name in data
+        ]
         own, mean, squares = fields(data, "weight", "mean", "squares", *optional)[:3]
         own, squares = float(read_number(own, 1e-61, weight * LEEWAY)), float(read_number(squares))
         mean = float(read_number(mean, -LARGEST_VALUE * LEEWAY, LARGEST_VALUE * LEEWAY))
@@ -236,8 +284,13 @@ class GaussianTraining(Training):
         share = self.settings["var_smoothing"]
         if share is not None:  # scikit-learn's rule: a share of the largest variance of any column.
             columns = self.columns.values()
-            totals = [overall(filter(None, map(column.statistics.get, self.classes))) for column in columns]
-            largest = max([squares / weight for weight, _, squares, _, _ in totals if weight] or [0])
+            totals = [
+                overall(filter(None, map(column.statistics.get, self.classes)))
+                for column in columns
+            ]
+            largest = max(
+                [squares / weight for weight, _, squares, _, _ in totals if weight] or [0]
+            )
             for column in columns:
                 column.smoothing = share * largest
 
@@ -250,7 +303,9 @@ class WithCurves(Classifier):
 
     def _curve_part(self, part: int) -> list[list[float | None]]:
         classes, columns = self.classes_, self._columns() if self._kinds() else []
-        curves = [self._curves(column) if column.kind == Gaussian.kind else None for column in columns]
+        curves = [
+            self._curves(column) if column.kind == Gaussian.kind else None for column in columns
+        ]
         return [[each[k][part] if each else None for each in curves] for k in range(len(classes))]
 
     @property

@@ -40,25 +40,39 @@ def combined_slack(first: Any, second: Any, weight: float, mean: float, squares:
 def first_slack(weight: float, mean: float, squares: float) -> Slack:
     """The rounding that learning has left, more or less at random."""
     rounding, spread = EPSILON * (1 + sqrt(min(weight, 1e4))), sqrt(squares) * sqrt(weight)
-    return rounding * (abs(mean) * weight + spread), rounding * (2 * squares + abs(mean) * spread), mean
+    return (
+        rounding * (abs(mean) * weight + spread),
+        rounding * (2 * squares + abs(mean) * spread),
+        mean,
+    )
 
 
 def are_same(total: Moments, part: Moments, slack: Slack) -> bool:
     weight, mean, squares, _, _ = total
     mean_slack = 100 * slack[0] / weight
     squares_slack = 4 * slack[1] + (2 * abs(mean - slack[2]) + mean_slack) * mean_slack * weight
-    return abs(part[1] - mean) <= mean_slack and abs(part[2] - squares) <= TOLERANCE * squares + squares_slack
+    return (
+        abs(part[1] - mean) <= mean_slack
+        and abs(part[2] - squares) <= TOLERANCE * squares + squares_slack
+    )
 
 
-def separated(column: Key, total: Moments, part: Moments, unweighted: bool, others: Any) -> Moments | None:
+def separated(
+    column: Key, total: Moments, part: Moments, unweighted: bool, others: Any
+) -> Moments | None:
     """The inverse of `combined`. `others` are the moments of the other classes.
 
     >>> separated("x", (3.0, 3.0, 14.0, None, None), (1.0, 6.0, 0.0, None, None), True, [])[:3]
     (2.0, 1.5, 0.5)
     """
     if 1 + EPSILON == 1:
-        raise PynbError(f"column {shown(column)}: 32-bit floats cannot forget numbers; fit the model again")
-    (weight, mean, squares, old_slack, whole), (part_weight, part_mean, part_squares, _, gone) = total, part
+        raise PynbError(
+            f"column {shown(column)}: 32-bit floats cannot forget numbers; fit the model again"
+        )
+    (weight, mean, squares, old_slack, whole), (part_weight, part_mean, part_squares, _, gone) = (
+        total,
+        part,
+    )
     fingerprint = whole and gone and (whole[0] - gone[0], whole[1] - gone[1], whole[2] - gone[2])
     slack = old_slack or first_slack(weight, mean, squares)
     left, gap = less(weight, part_weight, "column", column), part_mean - mean
@@ -73,7 +87,9 @@ def separated(column: Key, total: Moments, part: Moments, unweighted: bool, othe
         slack = blurred((0.0, slack[1], left_mean), slack[0], mean, 0.0)
     if part_squares:  # The part's own mean was rounded.
         slack = blurred(slack, EPSILON * abs(part_mean) * part_weight, part_mean, 0.0)
-    rounding = EPSILON * (weight / left if weight % 1 or part_weight % 1 else 1)  # Fractions blur `left` too.
+    rounding = EPSILON * (
+        weight / left if weight % 1 or part_weight % 1 else 1
+    )  # Fractions blur `left` too.
     error = EPSILON * abs(left_mean) * left + 3 * rounding * abs(gap) * part_weight
     slack = blurred(slack, error, left_mean, 5 * rounding * squares)
     mean_slack = slack[0] / left
@@ -85,11 +101,21 @@ def separated(column: Key, total: Moments, part: Moments, unweighted: bool, othe
     if left_squares * TOLERANCE >= squares_slack > 0:
         return left, left_mean, left_squares, slack, fingerprint
     value = only_value(fingerprint)
-    if value is not None and left_squares <= 4 * squares_slack and abs(value - left_mean) <= 4 * mean_slack:
+    if (
+        value is not None
+        and left_squares <= 4 * squares_slack
+        and abs(value - left_mean) <= 4 * mean_slack
+    ):
         return left, value, 0.0, None, fingerprint
     deviations = [sqrt(each[2] / each[0]) for each in others if each[2]]
-    if one_row and mean_slack <= (TOLERANCE * min(deviations) if deviations else 1e-10 * abs(left_mean)):
-        guesses = [each[1] for each in others if not each[2]] + [0.0, float(f"{left_mean:.9g}"), left_mean]
+    if one_row and mean_slack <= (
+        TOLERANCE * min(deviations) if deviations else 1e-10 * abs(left_mean)
+    ):
+        guesses = [each[1] for each in others if not each[2]] + [
+            0.0,
+            float(f"{left_mean:.9g}"),
+            left_mean,
+        ]
         value = next(guess for guess in guesses if abs(guess - left_mean) <= mean_slack)
         return left, value, 0.0, (slack[0] + abs(value - left_mean), 0.0, value), None
     raise only_rounding("column", column)

@@ -7,7 +7,18 @@ from math import isfinite
 from ..cells import is_missing, is_numpy_time, one_of, plain, to_float
 from ..column import Column
 from ..errors import PynbError, bad_cell, shown
-from ..hints import Any, Callable, GivenPriors, Iterable, Key, Label, Mapping, Sequence, Settings, Weights
+from ..hints import (
+    Any,
+    Callable,
+    GivenPriors,
+    Iterable,
+    Key,
+    Label,
+    Mapping,
+    Sequence,
+    Settings,
+    Weights,
+)
 from ..journal import Journal
 from ..rows import Block
 from ..saved import require
@@ -54,14 +65,18 @@ OWN_KINDS = tuple(KINDS)
 def register_kind(name: str, kind: type[Column]) -> None:
     """Let `MixedNB` have columns of your own kind. Do so before you load a model that has one, too."""
     if not (isinstance(name, str) and isinstance(kind, type) and issubclass(kind, Column)):
-        raise PynbError(f"register_kind takes a name and a subclass of Column, not {shown((name, kind))}")
+        raise PynbError(
+            f"register_kind takes a name and a subclass of Column, not {shown((name, kind))}"
+        )
     if name in OWN_KINDS:
         raise PynbError(f"the kind {shown(name)} is pynb's own; choose another name")
     KINDS[name] = kind
 
 
 def kind_of(value: Any) -> str:
-    is_number = type(value) is float or not (type(plain(value)) is bool or is_missing(to_float(value)))
+    is_number = type(value) is float or not (
+        type(plain(value)) is bool or is_missing(to_float(value))
+    )
     return "gaussian" if is_number else "categorical"
 
 
@@ -117,14 +132,19 @@ class MixedTraining(Training):
     def columns_for(self, block: Block, journal: Journal) -> list[Any]:
         if type(block.keys) is range:
             self.check()
-        for key, column, cells in zip(block.keys, super().columns_for(block, journal), block.columns()):
+        for key, column, cells in zip(
+            block.keys, super().columns_for(block, journal), block.columns()
+        ):
             if key not in self.given:
                 self.guess(column, cells, key in block.declared, journal)
         return [self.columns[key] for key in block.keys]
 
     def guess(self, column: Any, cells: Sequence[Any], declared: bool, journal: Journal) -> None:
         """Give a column that has no kind yet that of its first value. The rest must be like that value."""
-        key, earlier = column.key, [0.0] if column.kind == "gaussian" else getattr(column, "known", ())
+        key, earlier = (
+            column.key,
+            [0.0] if column.kind == "gaussian" else getattr(column, "known", ()),
+        )
         first, is_real = deciding_value(earlier)
         if not is_real:
             first, is_real = deciding_value(cells)
@@ -139,7 +159,9 @@ class MixedTraining(Training):
         usual = {int, float, type(None)} if like == "gaussian" else {str, bool, type(None)}
         for value in cells if is_real and not set(map(type, cells)) <= usual else ():
             if not is_missing(value) and kind_of(value) != like:
-                raise bad_cell(key, value, f"does not fit, as the column began as {column.kind}; {ADVICE}")
+                raise bad_cell(
+                    key, value, f"does not fit, as the column began as {column.kind}; {ADVICE}"
+                )
             if not (is_missing(value) or declared) and measures_time(value):
                 raise bad_cell(key, value, f"is a time, and no number; {ADVICE}")
 
@@ -148,7 +170,9 @@ class MixedTraining(Training):
         lacking = [key for key in self.given if key not in names]
         if lacking and (type(names) is range or any(name not in self.given for name in names)):
             problem = f"column {shown(lacking[0])}: kinds names it, but the columns are {shown(list(names))}"
-            raise PynbError(f"{problem}; correct the name, or train on a row that has it, if only as None")
+            raise PynbError(
+                f"{problem}; correct the name, or train on a row that has it, if only as None"
+            )
 
 
 class WithKinds(WithCurves, WithCategories):
@@ -156,7 +180,9 @@ class WithKinds(WithCurves, WithCategories):
     def kinds_(self) -> dict[Key, str]:
         """The kind of each column that has one."""
         given = self._fitted().settings["kinds"] or ()
-        return {key: kind for key, kind in self._kinds().items() if kind != "ignore" or key in given}
+        return {
+            key: kind for key, kind in self._kinds().items() if kind != "ignore" or key in given
+        }
 
 
 class MixedNB(WithKinds):
@@ -184,7 +210,12 @@ class MixedNB(WithKinds):
         fit_prior: bool = True,
         class_prior: GivenPriors = None,
     ) -> None:
-        self.kinds, self.alpha, self.fit_prior, self.class_prior = kinds, alpha, fit_prior, class_prior
+        self.kinds, self.alpha, self.fit_prior, self.class_prior = (
+            kinds,
+            alpha,
+            fit_prior,
+            class_prior,
+        )
         self._configure()
 
     def _new_training(self, settings: Settings) -> Training:

@@ -37,7 +37,9 @@ def in_order(counts: Counts) -> Counts:
 def subtract_counts(total: Counts, part: Counts, what: str, journal: Journal) -> None:
     for key, count in part.items():
         left = less(total.get(key, 0), count, what, key)
-        if type(left) is float and count > max(left, 1e9):  # So large a sum has rounded its fractions away.
+        if type(left) is float and count > max(
+            left, 1e9
+        ):  # So large a sum has rounded its fractions away.
             raise only_rounding(what, key)
         journal.put(total, key, left or None)
 
@@ -58,7 +60,9 @@ class Smoothing:
     def written(self, counts: Logs, power: float = 1) -> list[str]:
         form = "({:.10g} + {:.10g}) / ({:.10g} + {:.10g})"
         form = form if power == 1 else f"({form})^{power:.10g}"
-        return [form.format(n, self.alpha, total, self.padding) for n, total in zip(counts, self.totals)]
+        return [
+            form.format(n, self.alpha, total, self.padding) for n, total in zip(counts, self.totals)
+        ]
 
 
 class Tally(Column):
@@ -82,7 +86,9 @@ class Tally(Column):
         new = [feature for feature in counts if feature not in self.known]
         if self.fixed:
             journal.assign(self, "offered", self.offered + sum(counts.values()))
-            journal.assign(self, "passed_over", self.passed_over + sum([counts[each] for each in new]))
+            journal.assign(
+                self, "passed_over", self.passed_over + sum([counts[each] for each in new])
+            )
             part = self.restricted(part, self.known) or EMPTY_BAG
         elif new:
             self.meet(new, journal)
@@ -131,7 +137,9 @@ class Tally(Column):
         if other.fixed:
             shared = within(other.known, self.known) if self.fixed else other.known
             if self.fixed and len(shared) < min(len(self.known), len(other.known)):
-                raise PynbError("cannot merge models pruned to other features; merge, and then prune")
+                raise PynbError(
+                    "cannot merge models pruned to other features; merge, and then prune"
+                )
             self.fix(shared)
         elif not self.fixed:
             self.meet(list(other.known), journal)
@@ -154,11 +162,17 @@ class Tally(Column):
         return known, [bag["counts"] for bag in bags], smoothing
 
     def counts_by_class(self, classes: list[Label], features: Sequence[Key]) -> list[list[float]]:
-        return [[float(counts.get(each, 0)) for each in features] for counts in self.estimated(classes)[1]]
+        return [
+            [float(counts.get(each, 0)) for each in features]
+            for counts in self.estimated(classes)[1]
+        ]
 
     def strengths(self, label: Label) -> list[tuple[Key, float]]:
         known, bags = self.in_use()
-        own, others = bags.get(label, EMPTY_BAG), [bags[other] for other in sorted(bags) if other != label]
+        own, others = (
+            bags.get(label, EMPTY_BAG),
+            [bags[other] for other in sorted(bags) if other != label],
+        )
         rest = tally_counts([bag["counts"] for bag in others])
         totals, found = (own["total"], fsum([bag["total"] for bag in others])), []
         smoothed = Smoothing(totals, self.alpha, self.outcomes(known))
@@ -166,7 +180,9 @@ class Tally(Column):
             counts = own["counts"].get(feature, 0), rest.get(feature, 0)
             if self.alpha or any(counts):
                 inside, outside = smoothed(counts)
-                found.append((feature if self.key is None else (self.key, feature), inside - outside))
+                found.append(
+                    (feature if self.key is None else (self.key, feature), inside - outside)
+                )
         return found
 
     # The saved form

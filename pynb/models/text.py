@@ -37,7 +37,9 @@ class Words:
     def read(self, cell: Any) -> tuple[list[Key], None]:
         tokenizer = self.tokenizer
         is_usual = tokenizer.usual and type(cell) is str
-        tokens = words_of(cell, tokenizer.rules) if is_usual else tokenizer.tokens(self.message(cell))
+        tokens = (
+            words_of(cell, tokenizer.rules) if is_usual else tokenizer.tokens(self.message(cell))
+        )
         return list(dict.fromkeys(tokens)) if self.once else tokens, None
 
     def count(self, cells: Sequence[Any], weights: Weights) -> Counts:
@@ -64,7 +66,9 @@ class TextTraining(Training):
         super().__init__(settings, TEXT_KINDS[kind], MessageReader)
 
     def new_column(self, key: Key) -> Any:
-        return self.kind(key, self.settings, self.header, Words(key, self.settings, self.kind is Bernoulli))
+        return self.kind(
+            key, self.settings, self.header, Words(key, self.settings, self.kind is Bernoulli)
+        )
 
     def check(self) -> None:
         pattern = self.settings["token_pattern"]

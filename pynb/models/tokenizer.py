@@ -19,7 +19,9 @@ def pattern_words(token_pattern: object) -> Callable[[str], list[str]]:
         problem = f"token_pattern {shown(token_pattern)} is not a regular expression"
         raise PynbError(f"{problem}: {error}") from None
     if pattern.groups > 1:
-        raise PynbError(f"token_pattern {shown(token_pattern)} has several groups; write them as (?:...)")
+        raise PynbError(
+            f"token_pattern {shown(token_pattern)} has several groups; write them as (?:...)"
+        )
     return pattern.findall
 
 
@@ -42,14 +44,18 @@ class Tokenizer:
 
     rules = 2
 
-    def __init__(self, token_pattern: str | None = None, ngram_range: Any = (1, 1), analyzer: str = "word"):
+    def __init__(
+        self, token_pattern: str | None = None, ngram_range: Any = (1, 1), analyzer: str = "word"
+    ):
         self.analyzer: str = one_of("analyzer", analyzer, ["word", "char"])
         if analyzer == "char" and token_pattern is not None:
             raise PynbError("analyzer='char' looks for no words, so token_pattern must be None")
         self.pattern = token_pattern
         self.findall = None if token_pattern is None else pattern_words(token_pattern)
         is_pair = isinstance(ngram_range, (list, tuple)) and len(ngram_range) == 2
-        sizes = [whole_number("each of ngram_range", size) for size in ngram_range] if is_pair else []
+        sizes = (
+            [whole_number("each of ngram_range", size) for size in ngram_range] if is_pair else []
+        )
         if not sizes or sizes[0] > sizes[1]:
             raise PynbError(f"ngram_range must be (shortest, longest), not {shown(ngram_range)}")
         self.shortest, self.longest = sizes
@@ -58,20 +64,32 @@ class Tokenizer:
     def tokens(self, message: Iterable[str]) -> list[str]:
         if self.analyzer == "char":
             if not isinstance(message, str):
-                raise PynbError(f"{shown(message)}, is not a message: analyzer='char' needs a string")
+                raise PynbError(
+                    f"{shown(message)}, is not a message: analyzer='char' needs a string"
+                )
             return self.runs(single_spaced(folded(message.replace(ZERO_WIDTH_JOINER, ""))))
         if isinstance(message, str):
-            message = self.findall(message.lower()) if self.findall else words_of(message, self.rules)
-        return list(message) if self.longest == 1 else [" ".join(run) for run in self.runs(list(message))]
+            message = (
+                self.findall(message.lower()) if self.findall else words_of(message, self.rules)
+            )
+        return (
+            list(message)
+            if self.longest == 1
+            else [" ".join(run) for run in self.runs(list(message))]
+        )
 
     def runs(self, units: Sequence[str]) -> list[Any]:
         sizes = range(self.shortest, min(self.longest, len(units)) + 1)
-        return [units[start : start + size] for size in sizes for start in range(len(units) - size + 1)]
+        return [
+            units[start : start + size] for size in sizes for start in range(len(units) - size + 1)
+        ]
 
     def count(self, messages: Sequence[Any], weights: Weights) -> Counts:
         """The weight of each token in all the messages. Texts split quicker when joined, like with like."""
         if self.usual and not weights and len(messages) > 50 and set(map(type, messages)) == {str}:
-            messages = list(map(" ".join, sliced(sorted(messages, key=getattr(str, "isascii", len)), 50)))
+            messages = list(
+                map(" ".join, sliced(sorted(messages, key=getattr(str, "isascii", len)), 50))
+            )
         return tally_lists(list(map(self.tokens, messages)), weights)
 
     def refolded(self, token: str) -> str:
@@ -79,7 +97,9 @@ class Tokenizer:
 
         What would vanish stays as it is: no message has it now, but its count is part of a class's total.
         """
-        if self.findall or token != token.lower():  # Only a list of tokens can have given a capital.
+        if (
+            self.findall or token != token.lower()
+        ):  # Only a list of tokens can have given a capital.
             return token
         words = token.split(" ")
         for index, word in enumerate(words):
@@ -91,6 +111,8 @@ class Tokenizer:
         """Take the rules for two merged models. They may differ only where that changes none of the words."""
         text = " ".join([word * 4 for word in words]) if self.rules != other.rules else ""
         if text and self.tokens(text) != other.tokens(text):
-            cause = "cannot merge: one model is from format 1, which splits emoji and Thai otherwise"
+            cause = (
+                "cannot merge: one model is from format 1, which splits emoji and Thai otherwise"
+            )
             raise PynbError(f"{cause}; give it the other's rows with partial_fit, or fit it again")
         self.rules = min(self.rules, other.rules)

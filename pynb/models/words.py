@@ -29,7 +29,9 @@ UNSEEN = (
     " \u180b\u180f \ufe00\ufe0f \U000e0100\U000e01ef \U0001f3fb\U0001f3ff"  # variation selectors; skin tones
     " \u0307\u0307 \u0640\u0640"  # the dot that İ leaves in lower case; the stroke that stretches Arabic
 )
-HAN_AND_KANA = "\u3005\u30ff \u31f0\u31ff \u3400\u9fff \uf900\ufaff \uff66\uff9d \U0001aff0\U0001b16f"
+HAN_AND_KANA = (
+    "\u3005\u30ff \u31f0\u31ff \u3400\u9fff \uf900\ufaff \uff66\uff9d \U0001aff0\U0001b16f"
+)
 HAN_AND_KANA += " \U00020000\U0003ffff"
 # What models of format 1 lack. The earliest range wins. They cover code points that Unicode has
 # set aside, so a new emoji is a word on an old Python too.
@@ -40,11 +42,17 @@ SECOND_RULES = (
     (EMOJI, "\u2600\u27bf \U0001f000\U0001faff \U0001fc00\U0001fffd"),
     (EMOJI, "\xa9\xa9 \xae\xae \u203c\u203c \u2049\u2049 \u2122\u2122 \u2139\u2139 \u2194\u2199"),
     (EMOJI, "\u21a9\u21aa \u231a\u231b \u2328\u2328 \u23cf\u23cf \u23e9\u23fa"),
-    (EMOJI, "\u25aa\u25ab \u25b6\u25b6 \u25c0\u25c0 \u25fb\u25fe \u2934\u2935 \u2b05\u2b07 \u2b1b\u2b1c"),
+    (
+        EMOJI,
+        "\u25aa\u25ab \u25b6\u25b6 \u25c0\u25c0 \u25fb\u25fe \u2934\u2935 \u2b05\u2b07 \u2b1b\u2b1c",
+    ),
     (EMOJI, "\u2b50\u2b55 \u3030\u3030 \u303d\u303d \u3297\u3297 \u3299\u3299"),
     (UNSPACED, "\u0e01\u0e3a \u0e40\u0e4e \u0e81\u0ecf \u0edc\u0edf"),  # Thai and Lao
     (UNSPACED, "\u1780\u17d3 \u17d7\u17d7 \u17dc\u17dd"),  # Khmer
-    (UNSPACED, "\u1000\u103f \u1050\u108f \u109a\u109d \ua9e0\ua9ef \ua9fa\ua9fe \uaa60\uaa7f"),  # Burmese
+    (
+        UNSPACED,
+        "\u1000\u103f \u1050\u108f \u109a\u109d \ua9e0\ua9ef \ua9fa\ua9fe \uaa60\uaa7f",
+    ),  # Burmese
     (ALONE, "\u3400\u4dbf \u4e00\u9fff \U00020000\U0003ffff"),
 )
 KNOWN_ROLES: dict[int, dict[str, int]] = {1: {}, 2: {}}
@@ -138,10 +146,15 @@ def joined_words(text: str, rules: int) -> list[str]:
 
 # Lower-cases ASCII and blanks what is in no word. It leaves the rest of UTF-8 alone.
 ASCII_WORDS = bytes(
-    [c + 32 if 65 <= c <= 90 else c if c == 95 or 48 <= c <= 57 or 97 <= c <= 122 else 32 for c in range(128)]
+    [
+        c + 32 if 65 <= c <= 90 else c if c == 95 or 48 <= c <= 57 or 97 <= c <= 122 else 32
+        for c in range(128)
+    ]
     + list(range(128, 256))
 )
-COMMON_GAPS = set("\x91\x92\x93\x94\x96\xa0¡£¥§«°·»¿–—‘’“”„•…€")  # Without them, most English is ASCII.
+COMMON_GAPS = set(
+    "\x91\x92\x93\x94\x96\xa0¡£¥§«°·»¿–—‘’“”„•…€"
+)  # Without them, most English is ASCII.
 
 
 def words_of(text: str, rules: int = 2) -> list[str]:

@@ -53,7 +53,9 @@ def check(
     """
     __tracebackhide__ = True  # pytest then shows the report without this function's source
     if not callable(factory):
-        raise PynbError(f"check needs a class or a function that makes a classifier, not {factory!r}")
+        raise PynbError(
+            f"check needs a class or a function that makes a classifier, not {factory!r}"
+        )
     examiner = Examiner(partial(ask_class, factory, convert), allow, tolerance, precision)
     suites = suites_in(suite)
     report = examiner.examine(", ".join([model, *suites]), cases(model, suites, precision))
@@ -86,10 +88,14 @@ class Examiner:
         self._under = cache(lambda case: case.under(followed))
         if followed and not any(map(self._flaw, questions)):
             # The queries lay near the textbook's boundaries. A second mistake would show near the port's own.
-            movable = [case for case in self.answers if case.suite != "edge" and len(case.query) > 1]
+            movable = [
+                case for case in self.answers if case.suite != "edge" and len(case.query) > 1
+            ]
             again = {case: aimed(case, case.query, followed, "again") for case in movable}
             self._put(again.values())
-            questions = [again[case] if again.get(case) in self.answers else case for case in questions]
+            questions = [
+                again[case] if again.get(case) in self.answers else case for case in questions
+            ]
         failed = list(filter(self._flaw, questions))
         self._put(control for case in failed for control in case.controls)
         faults = self._faults(failed) if failed else []
@@ -118,16 +124,22 @@ class Examiner:
 
     def _followed(self) -> Theory:
         """An allowed convention is not required, but a port that follows it must do so in every case."""
-        subsets = [each for n in range(len(self.allowed) + 1) for each in combinations(self.allowed, n)]
+        subsets = [
+            each for n in range(len(self.allowed) + 1) for each in combinations(self.allowed, n)
+        ]
         seen = observed(self.answers.items(), self.tolerance) if self.allowed else []
         return max(subsets, key=lambda theory: sum(o.fits(theory) for o in seen))
 
     def _unchecked(self, questions: list[Case]) -> Iterator[str]:
         """Each suite in which nothing was compared. A stream that only calls `fit` does not count."""
         for suite in dict.fromkeys(case.suite for case in questions):
-            telling = [case for case in questions if case.suite == suite and (case.needs or not case.steps)]
+            telling = [
+                case for case in questions if case.suite == suite and (case.needs or not case.steps)
+            ]
             if not any(case in self.answers and self._under(case).replies for case in telling):
-                lacking = sorted({need for case in telling for need in case.needs if len(case.needs) == 1})
+                lacking = sorted(
+                    {need for case in telling for need in case.needs if len(case.needs) == 1}
+                )
                 hint = f", which needs {' or '.join(lacking)}" * all(case.needs for case in telling)
                 yield f"Nothing was checked in the suite {suite}{hint}: its cases were unsupported."
 
@@ -155,7 +167,9 @@ class Examiner:
         faults = []
         for number, ((cause, _), alike) in enumerate(self._grouped(failed).items()):
             error = self.answers[alike[0]].get("error")
-            symptom = f"{self._flaw(alike[0])}" + f" ({excerpt(str(error), 200)})" * (error is not None)
+            symptom = f"{self._flaw(alike[0])}" + f" ({excerpt(str(error), 200)})" * (
+                error is not None
+            )
             known = [] if alike[0] in self.explained else list(self._known(alike, cause, symptom))
             for case in alike:
                 small, answer = self._under(case), self.answers[case]
@@ -167,19 +181,31 @@ class Examiner:
 
     def _grouped(self, failed: list[Case]) -> dict[tuple[str, object], list[Case]]:
         """Cases that fail alike, by their cause; or by "" and their symptoms."""
-        unknown = [case for case in failed if case not in self.explained and self._is_isolated(case)]
+        unknown = [
+            case for case in failed if case not in self.explained and self._is_isolated(case)
+        ]
         # A twin proves nothing beside another mistake, of which its case may show one more effect.
-        alone = self._is_conventional() and all(case.proves or case.suite == "edge" for case in unknown)
+        alone = self._is_conventional() and all(
+            case.proves or case.suite == "edge" for case in unknown
+        )
         groups: dict[tuple[str, object], list[Case]] = {}
         for case in sorted(failed, key=lambda case: case not in self.explained):
             if case in self.explained:
                 key: tuple[str, object] = self.cause, None
-            elif case.proves and case in unknown and alone and self._fails_again(case, self.tolerance):
+            elif (
+                case.proves
+                and case in unknown
+                and alone
+                and self._fails_again(case, self.tolerance)
+            ):
                 key = case.catches, None
             elif "error" in self.answers[case]:
                 key = "", self._symptoms(self._under(case), self.answers[case])
             else:  # an edge case is about one thing, unless plainer cases fail too
-                key = "", (self._flaw(case), case.catches * (case.suite == "edge" and case in unknown))
+                key = (
+                    "",
+                    (self._flaw(case), case.catches * (case.suite == "edge" and case in unknown)),
+                )
             groups.setdefault(key, []).append(case)
         return groups
 
@@ -195,7 +221,9 @@ class Examiner:
     def _is_close(self, case: Case) -> bool:
         """Whether rounding alone may have spoiled the posteriors."""
         answer = self.answers[case]
-        return bool({"proba", "joint_log"} & {*answer}) and not objection(self._under(case), answer, ROUNDING)
+        return bool({"proba", "joint_log"} & {*answer}) and not objection(
+            self._under(case), answer, ROUNDING
+        )
 
     def _is_isolated(self, case: Case) -> bool:
         """Whether the case is plainly wrong, though its controls pass or differ only by a convention."""
@@ -207,10 +235,14 @@ class Examiner:
 
     def _known(self, alike: list[Case], cause: str, symptom: str) -> Iterator[str]:
         """What can be said of cases that no quirk explains."""
-        isolated = {case.catches: case for case in alike[::-1] if case.controls and self._is_isolated(case)}
+        isolated = {
+            case.catches: case for case in alike[::-1] if case.controls and self._is_isolated(case)
+        }
         if cause:
             yield symptom
-        if len(isolated) <= (1 if "error" in self.answers[alike[0]] else 2):  # more would point nowhere
+        if len(isolated) <= (
+            1 if "error" in self.answers[alike[0]] else 2
+        ):  # more would point nowhere
             for catches, case in isolated.items():
                 aim = f", which is built to expose {catches}" * (not cause)
                 yield f"{case.controls[0].name!r} is free of this fault, unlike {case.name!r}{aim}"

@@ -25,7 +25,9 @@ TOSS_UP = 0.003  # nearer to a tie than this, a port of few digits may give eith
 ENOUGH_BITS, BITS_IN_A_ROW = 24, 10
 SMALL_CASE = 3000  # cells or characters
 NO_ANSWER = (ArithmeticError, ValueError)  # what a wrong formula raises, as on the log of 0
-USUAL = conventions_in(name + (k and f"={k}") for name in CONVENTIONS for k in NUMBERS.get(name, [""]))
+USUAL = conventions_in(
+    name + (k and f"={k}") for name in CONVENTIONS for k in NUMBERS.get(name, [""])
+)
 
 
 class Observation:
@@ -38,7 +40,9 @@ class Observation:
         self.rows = sorted(rows, key=lambda row: agrees(row[2], row[1], tolerance))
         _, claim, exact = self.rows[0]
         self.wrong, self.only_labels = not agrees(exact, claim, tolerance), not claim[0]
-        self.firm = case.suite != "edge" or not self.wrong  # at the edges, rounding spoils any theory
+        self.firm = (
+            case.suite != "edge" or not self.wrong
+        )  # at the edges, rounding spoils any theory
 
     def replies(self, theory: Theory) -> Iterator[tuple[Reply | None, Claim]]:
         """The theory's reply to each row beside the port's, ending with None if it has no more."""
@@ -52,7 +56,9 @@ class Observation:
     def fits(self, theory: Theory) -> bool:
         if theory not in self.verdicts:
             pairs = self.replies(theory)
-            self.verdicts[theory] = all(r and agrees(r, claim, self.tolerance) for r, claim in pairs)
+            self.verdicts[theory] = all(
+                r and agrees(r, claim, self.tolerance) for r, claim in pairs
+            )
         return self.verdicts[theory]
 
     def is_moved_by(self, quirk: Quirk) -> bool:
@@ -68,7 +74,9 @@ class Observation:
             if not (other and agrees(other, claim, self.tolerance)):
                 # A label is one bit, and so is a posterior of 0 or 1. A repeated posterior counts once.
                 doubt = (1 - max(claim[0][0]) if claim[0] else 0) / self.tolerance
-                bits |= {round(doubt): min(log2(doubt), BITS_IN_A_ROW)} if doubt > 2 else {str(i): 1}
+                bits |= (
+                    {round(doubt): min(log2(doubt), BITS_IN_A_ROW)} if doubt > 2 else {str(i): 1}
+                )
         return sum(bits.values())
 
 
@@ -79,7 +87,10 @@ def observed(answers: Iterable[tuple[Case, Answer]], tolerance: float) -> list[O
         if case.replies and "unsupported" not in answer and not invalidity(case, answer, tolerance):
             seen = Observation(case, answer, tolerance)
             pairs = zip(seen.replies(case.conventions), seen.rows)
-            if all(r and agrees(r, ([exact.proba], None), tolerance / 10) for (r, _), (*_, exact) in pairs):
+            if all(
+                r and agrees(r, ([exact.proba], None), tolerance / 10)
+                for (r, _), (*_, exact) in pairs
+            ):
                 found.append(seen)
     return sorted(found, key=lambda seen: seen.case.cells)
 
@@ -100,15 +111,20 @@ def diagnose(
             theory: count
             for base in frontier
             for theory in extensions(base, quirks, wrong, right)
-            if theory not in explained and (count := sum(o.fits(theory) for o in wrong)) > explained[base]
+            if theory not in explained
+            and (count := sum(o.fits(theory) for o in wrong)) > explained[base]
         }
         explained |= found
         growing = [theory for theory in found if len(theory) < MOST_QUIRKS]
         frontier = sorted(growing, key=lambda theory: (-found[theory], size(theory)))[:BEAM]
-    ranked = sorted((t for t in explained if t and explained[t]), key=lambda t: (-explained[t], size(t)))
+    ranked = sorted(
+        (t for t in explained if t and explained[t]), key=lambda t: (-explained[t], size(t))
+    )
     for best in [theory for theory in ranked if covers(theory, wrong)][:BEAM]:
         rivals = [t for t in ranked if (explained[t], size(t)) == (explained[best], size(best))]
-        if len(rivals) <= 2 and is_supported(best, followed, [o for o in wrong if o.fits(best)], ask):
+        if len(rivals) <= 2 and is_supported(
+            best, followed, [o for o in wrong if o.fits(best)], ask
+        ):
             cause = "; or else, as the cases cannot tell them apart, ".join(map(told, rivals))
             return best, cause + ", as far as labels can tell" * all(o.only_labels for o in wrong)
     return followed, ""
@@ -127,7 +143,11 @@ def covers(theory: Theory, wrong: list[Observation]) -> bool:
 
 def size(theory: Theory) -> tuple[int, ...]:
     """How much a theory claims. A mistake claims more than a convention, and a confined one more still."""
-    return len(theory), sum(quirk.confined for quirk in theory), sum(not quirk.name for quirk in theory)
+    return (
+        len(theory),
+        sum(quirk.confined for quirk in theory),
+        sum(not quirk.name for quirk in theory),
+    )
 
 
 def extensions(

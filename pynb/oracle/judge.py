@@ -12,7 +12,9 @@ from .exact.arithmetic import posterior
 from .exact.model import Reply
 
 Answer = dict[str, Any]
-Claim = tuple[Rows, Any]  # about one query row: each distribution that a port states, and its label or None
+Claim = tuple[
+    Rows, Any
+]  # about one query row: each distribution that a port states, and its label or None
 RESULT_KEYS = ("proba", "joint_log", "predict")
 FITTED_KEYS = ("priors", "parameters")
 LOOSEST_SUM = 0.01  # no tolerance excuses probabilities that plainly do not sum to 1
@@ -35,7 +37,10 @@ def agrees(reply: Reply, claim: Claim, tolerance: float) -> bool:
     if not all(abs(p - q) <= tolerance for proba in stated for p, q in zip(proba, reply.proba)):
         return False
     # Two posteriors that are each within the tolerance may swap places, so near a tie either label passes.
-    return label is None or reply.by_label.get(label, -inf) >= max(reply.by_label.values()) - 2 * tolerance
+    return (
+        label is None
+        or reply.by_label.get(label, -inf) >= max(reply.by_label.values()) - 2 * tolerance
+    )
 
 
 def position(case: Case, label: object) -> int | None:
@@ -48,7 +53,10 @@ def position(case: Case, label: object) -> int | None:
 
 def claims(case: Case, answer: Answer) -> list[Claim]:
     """What a well-shaped answer says of each query row. Joint logs state the posteriors that they imply."""
-    tables = [answer.get("proba"), [posterior(list(map(float, row))) for row in answer.get("joint_log", ())]]
+    tables = [
+        answer.get("proba"),
+        [posterior(list(map(float, row))) for row in answer.get("joint_log", ())],
+    ]
     rows = range(max(len(answer.get(key, ())) for key in RESULT_KEYS))
     labels = [position(case, x) for x in answer.get("predict", ())] or [None for _ in rows]
     return [([table[i] for table in tables if table], labels[i]) for i in rows]
@@ -68,7 +76,9 @@ def invalidity(case: Case, answer: Answer, tolerance: float) -> str | None:
                 return "predict holds something that is not a training label"
         elif not all(is_list(row, len(labels)) for row in rows):
             return f"wrong shape: each row of {key} must be a list with one number for each class"
-        elif not all(is_number(x) and (key == "joint_log" or abs(x) != inf) for row in rows for x in row):
+        elif not all(
+            is_number(x) and (key == "joint_log" or abs(x) != inf) for row in rows for x in row
+        ):
             return f"{key} holds NaN, infinity or something else that is not a number"
     slack = min(len(labels) * tolerance, LOOSEST_SUM)
     try:
@@ -94,7 +104,9 @@ def verdict_on_fitted(case: Case, answer: Answer, tolerance: float) -> list[str]
     compared = list(differences(fitted(case), answer, tolerance)) if case.X and case.replies else []
     if first := next(filter(None, compared), None):
         return [f"in the example, the first fitted value that differs: {first}"]
-    return [f"in the example, the {len(compared)} fitted values that it gave are right"] * bool(compared)
+    return [f"in the example, the {len(compared)} fitted values that it gave are right"] * bool(
+        compared
+    )
 
 
 def differences(
@@ -110,7 +122,11 @@ def differences(
         for key, value in ours.items():
             unit = sqrt(ours["variance"]) if key == "mean" and not isinstance(value, Mapping) else 0
             yield from differences(
-                value, named.get(str(key)), tolerance, f"{path}[{key!r}]" if path else str(key), unit
+                value,
+                named.get(str(key)),
+                tolerance,
+                f"{path}[{key!r}]" if path else str(key),
+                unit,
             )
 
 

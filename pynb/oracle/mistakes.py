@@ -22,7 +22,9 @@ TINY = [*map(float, SMALL), 1e-15, 1e-20, 1e-30, 1e-300]
 FEW = [1, 2, 4, 8, 10, 16, 20, 32, 50, 64]
 
 
-def density(gap: float, variance: float, root: float = 0.5, half: float = 0.5, power: int = 2) -> float:
+def density(
+    gap: float, variance: float, root: float = 0.5, half: float = 0.5, power: int = 2
+) -> float:
     return -root * log(tau * variance) - half * abs(gap) ** power / variance
 
 
@@ -37,26 +39,43 @@ DENSITIES: dict[str, Callable[[float, float], float]] = {
     "leaves the 2 out of the exponent (x - mean)^2 / (2 variance)": partial(density, half=1),
     "leaves the half out of both terms of the log density": partial(density, root=1, half=1),
     "uses |x - mean| for its square": partial(density, power=1),
-    "uses |x - mean| for its square, and halves neither term": partial(density, root=1, half=1, power=1),
+    "uses |x - mean| for its square, and halves neither term": partial(
+        density, root=1, half=1, power=1
+    ),
     "multiplies the exponent by the variance": lambda gap, v: density(gap, v, half=v * v / 2),
     "divides the exponent by the deviation": lambda gap, v: density(gap, v, half=sqrt(v) / 2),
-    **{f"adds {k} to each density": partial(lambda k, *at: log(exp(density(*at)) + k), k) for k in TINY},
-    **{f"raises each density to {k}": partial(lambda k, *at: max(density(*at), log(k)), k) for k in TINY},
+    **{
+        f"adds {k} to each density": partial(lambda k, *at: log(exp(density(*at)) + k), k)
+        for k in TINY
+    },
+    **{
+        f"raises each density to {k}": partial(lambda k, *at: max(density(*at), log(k)), k)
+        for k in TINY
+    },
 }
 # From the right variance, the class's number of rows, and the cells of every class.
 VARIANCES: dict[str, Callable[[Any, Any, Any], Any]] = {
     "divides variances by n + 1": lambda v, n, column: v * n / (n + 1),
     "never divides the sum of squared deviations by n": lambda v, n, column: v * n,
-    "divides variances by all the training rows": lambda v, n, column: v * n / sum(map(weight, column)),
+    "divides variances by all the training rows": lambda v, n, column: (
+        v * n / sum(map(weight, column))
+    ),
     "pools the variances of all classes": lambda v, n, column: pooled(column),
     "takes the variance of the whole column": lambda v, n, column: spread(sum(column, [])),
-    **{f"adds {k} to every deviation": partial(lambda k, v, *_: (sqrt(v) + k) ** 2, k) for k in TINY[:9]},
+    **{
+        f"adds {k} to every deviation": partial(lambda k, v, *_: (sqrt(v) + k) ** 2, k)
+        for k in TINY[:9]
+    },
 }
 # From a count x out of n, the number of outcomes k, and alpha.
 PROBABILITIES: dict[str, Callable[[float, float, int, float], float]] = {
-    "adds alpha once to the denominator, not once for each outcome": lambda x, n, k, a: (x + a) / (n + a),
+    "adds alpha once to the denominator, not once for each outcome": lambda x, n, k, a: (
+        (x + a) / (n + a)
+    ),
     "adds nothing to the denominator when it smooths": lambda x, n, k, a: (x + a) / n,
-    "adds the number of outcomes to the denominator, without alpha": lambda x, n, k, a: (x + a) / (n + k),
+    "adds the number of outcomes to the denominator, without alpha": lambda x, n, k, a: (
+        (x + a) / (n + k)
+    ),
     "adds 1 to each count, whatever alpha is": lambda x, n, k, a: (x + 1) / (n + a * k),
     "smooths only the counts of 0": lambda x, n, k, a: x / n if x else a / (n + a * k),
     "leaves out what the class never had": lambda x, n, k, a: (x + a) / (n + a * k) if x else 1,
@@ -82,7 +101,10 @@ TERMS: dict[str, Callable[[list[float]], list[float]]] = {
     "skips the last column": lambda logs: logs[:-1],
     "keeps only the last column's term": lambda logs: logs[-1:],
     "adds the columns' likelihoods, not their logs": lambda logs: [sum(map(exp, logs))],
-    **{f"reads only the first {k} of the columns": partial(lambda k, logs: logs[:k], k) for k in FEW},
+    **{
+        f"reads only the first {k} of the columns": partial(lambda k, logs: logs[:k], k)
+        for k in FEW
+    },
 }
 # From the right scores, those that give the posteriors; and those that give only the label.
 SCORES: dict[str, Callable[[list[float]], list[float]]] = {
@@ -101,7 +123,9 @@ WORDS: dict[str, Callable[[str], list[str]]] = {
     "splits at spaces only": re.compile("[^ ]+").findall,
     "counts an empty string at either end of a split as a word": re.compile(r"\W+").split,
     "counts the empty string between two separators as a word": re.compile(r"\W").split,
-    "deletes punctuation, and does not split there": lambda text: re.sub(r"[^\w\s]", "", text).split(),
+    "deletes punctuation, and does not split there": lambda text: re.sub(
+        r"[^\w\s]", "", text
+    ).split(),
     "leaves digits out of words": re.compile(r"[^\W\d]+").findall,
     "takes only the letters A to Z for words": re.compile("[a-zA-Z]+").findall,
     "splits words at an underscore": re.compile(r"[^\W_]+").findall,
@@ -129,18 +153,28 @@ def mistakes(model: str) -> Iterator[Quirk]:
     """Those that can show in this model. An override takes the wrong formula f first: see `Quirk`."""
     yield from scoring("joint_log", SCORES, lambda f, m, right, row: f(right(row)))
     yield from scoring("reply", LABELS, other_label)
-    yield from training("__init__", ROWS, lambda f, m, right, name, rows, *rest: right(name, f(rows), *rest))
-    yield from training("ordered", {"sorts the labels as text": str}, lambda f, m, _, y: sorted({*y}, key=f))
-    yield Quirk("ignores params (it may answer that they are unsupported)", "", "__init__", no_params)
+    yield from training(
+        "__init__", ROWS, lambda f, m, right, name, rows, *rest: right(name, f(rows), *rest)
+    )
+    yield from training(
+        "ordered", {"sorts the labels as text": str}, lambda f, m, _, y: sorted({*y}, key=f)
+    )
+    yield Quirk(
+        "ignores params (it may answer that they are unsupported)", "", "__init__", no_params
+    )
     if model != "complement":
         yield from scoring("log_joint", JOINTS, lambda f, m, right, prior, logs: f(prior, logs))
     if model != "text":
-        yield from scoring("log_joint", TERMS, lambda f, m, right, prior, logs: right(prior, f(logs)))
+        yield from scoring(
+            "log_joint", TERMS, lambda f, m, right, prior, logs: right(prior, f(logs))
+        )
     if model in ("gaussian", "mixed"):
         yield from training("normal", VARIANCES, other_variance)
         yield from scoring("log_likelihood", DENSITIES, other_density)
     if model != "gaussian":
-        yield from training("probability", PROBABILITIES, lambda f, m, right, *counts: f(*counts, m.alpha))
+        yield from training(
+            "probability", PROBABILITIES, lambda f, m, right, *counts: f(*counts, m.alpha)
+        )
     if model not in ("gaussian", "bernoulli"):
         yield Quirk("smooths over only the words or values that the class has", "", "die", own_die)
     if model in ("bernoulli", "text"):
@@ -148,15 +182,23 @@ def mistakes(model: str) -> Iterator[Quirk]:
     if model == "text":
         yield from reading("words", WORDS, other_words)
     cells = {does: change for does, (change, *models) in CELLS.items() if model in models}
-    yield from reading("cells", cells, lambda f, m, right, row: {j: f(x) for j, x in right(row).items()})
+    yield from reading(
+        "cells", cells, lambda f, m, right, row: {j: f(x) for j, x in right(row).items()}
+    )
 
 
 def training(method: str, formulas: Mapping[str, Any], override: Method) -> list[Quirk]:
-    return [Quirk(does, "", method, partial(override, f), in_queries=False) for does, f in formulas.items()]
+    return [
+        Quirk(does, "", method, partial(override, f), in_queries=False)
+        for does, f in formulas.items()
+    ]
 
 
 def scoring(method: str, formulas: Mapping[str, Any], override: Method) -> list[Quirk]:
-    return [Quirk(does, "", method, partial(override, f), in_training=False) for does, f in formulas.items()]
+    return [
+        Quirk(does, "", method, partial(override, f), in_training=False)
+        for does, f in formulas.items()
+    ]
 
 
 def reading(method: str, formulas: Mapping[str, Any], override: Method) -> Iterator[Quirk]:
@@ -171,7 +213,9 @@ def no_params(m: Sketch, right: Method, name: str, rows: Any, params: Any, conve
     return right(name, rows, {}, conventions)
 
 
-def other_variance(f: Method, m: Sketch, right: Method, cells: Any, column: Any, floor: Any) -> Normal:
+def other_variance(
+    f: Method, m: Sketch, right: Method, cells: Any, column: Any, floor: Any
+) -> Normal:
     mean, variance = right(cells, column, floor)
     return Normal(mean, f(variance, weight(cells), column))
 

@@ -23,9 +23,13 @@ ATTRIBUTES = [
 ]
 
 
-def ask_class(factory: Callable[..., Any], convert: Callable[[list[Any]], Any] | None, case: Case) -> Answer:
+def ask_class(
+    factory: Callable[..., Any], convert: Callable[[list[Any]], Any] | None, case: Case
+) -> Answer:
     def data(rows: list[Any]) -> Any:
-        return convert(deepcopy(rows)) if convert else deepcopy(rows)  # a port may change what it is given
+        return (
+            convert(deepcopy(rows)) if convert else deepcopy(rows)
+        )  # a port may change what it is given
 
     def perform(call: str, on: int, **rows: Any) -> None:
         if call == "predict":
@@ -40,13 +44,17 @@ def ask_class(factory: Callable[..., Any], convert: Callable[[list[Any]], Any] |
             takes = signature(method).parameters
             extra = {"classes": data(sorted(set(case.y)))} if "classes" in takes else {}
             if case.weights:
-                if "sample_weight" not in takes and all(p.kind != p.VAR_KEYWORD for p in takes.values()):
+                if "sample_weight" not in takes and all(
+                    p.kind != p.VAR_KEYWORD for p in takes.values()
+                ):
                     raise NotImplementedError
                 extra["sample_weight"] = data(rows["sample_weight"])
             method(data(rows["X"]), data(rows["y"]), **extra)
 
     try:
-        models = [factory(**deepcopy(case.params)) for _ in range(1 + any(on for _, on in case.steps))]
+        models = [
+            factory(**deepcopy(case.params)) for _ in range(1 + any(on for _, on in case.steps))
+        ]
     except (TypeError, ValueError, NotImplementedError):
         if case.params:
             return {"unsupported": True}
@@ -75,11 +83,15 @@ def fitted_attributes(model: Any, case: Case) -> Answer:
     found: Answer = {}
     with suppress(Exception):
         found["priors"] = plain(model.class_prior_) if case.exact.kind != "complement" else None
-    for key, name, value_of in ATTRIBUTES if case.model in ("gaussian", "multinomial", "bernoulli") else ():
+    for key, name, value_of in (
+        ATTRIBUTES if case.model in ("gaussian", "multinomial", "bernoulli") else ()
+    ):
         with suppress(Exception):
             table = [list(map(value_of, row)) for row in plain(getattr(model, name))]
             before = found.get("parameters", [[{}] * len(row) for row in table])
-            found["parameters"] = [[old | {key: x} for old, x in zip(*rows)] for rows in zip(before, table)]
+            found["parameters"] = [
+                [old | {key: x} for old, x in zip(*rows)] for rows in zip(before, table)
+            ]
     return found
 
 

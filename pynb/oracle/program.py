@@ -40,7 +40,9 @@ class Program:
             raise PynbError(f"--timeout must be above 0 and at most a day, not {timeout:g} seconds")
         try:
             # In a session of its own, it can be killed with its children, and has no terminal to write to.
-            self.process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True)
+            self.process = Popen(
+                command, stdin=PIPE, stdout=PIPE, stderr=PIPE, start_new_session=True
+            )
         except OSError as error:
             raise PynbError(f"cannot start {command[0]!r}: {error.strerror}") from None
         self.timeout, self.stderr = timeout, deque[bytes](maxlen=50)
@@ -53,7 +55,9 @@ class Program:
             self.close()
             said = excerpt(b"".join(self.stderr.copy()).decode(errors="replace").strip())
             what += said and f"; its stderr: {said}"
-            aim = f"; the case is built to expose {case.catches}" * bool(case.controls and case.catches)
+            aim = f"; the case is built to expose {case.catches}" * bool(
+                case.controls and case.catches
+            )
             return Broken(f"at case {case.name!r} the program {what}{aim}")
 
         if self.process.returncode is not None:
@@ -118,7 +122,9 @@ def parse(line: bytes) -> Answer:
     """The parts of a reply that the protocol knows; none, if it is not a JSON object."""
     text = line.decode("utf-8-sig", errors="replace")
     try:
-        reply = json.loads(re.sub(ODD_NUMBERS, lambda m: m[1] or ("Infinity" if m[2] else "NaN"), text))
+        reply = json.loads(
+            re.sub(ODD_NUMBERS, lambda m: m[1] or ("Infinity" if m[2] else "NaN"), text)
+        )
     except (ValueError, RecursionError):
         return {}
     if not isinstance(reply, dict):

@@ -52,7 +52,9 @@ class Report(NamedTuple):
             | {"input": case.request, "expected": case.expected, "got": got}
             for case, got, cause, established, known, _ in self.faults
         ]
-        return strict_json({"ok": self.ok, **self._asdict(), "faults": faults, "broken": self.broken or None})
+        return strict_json(
+            {"ok": self.ok, **self._asdict(), "faults": faults, "broken": self.broken or None}
+        )
 
     def _lines(self) -> Iterator[str]:
         skipped, answered = len(self.unsupported), self.passed + len(self.faults)
@@ -70,7 +72,11 @@ class Report(NamedTuple):
         for _, group in groupby(self.faults, key=lambda fault: id(fault.known)):
             case, got, cause, established, known, shrunk = (alike := list(group))[0]
             yield from ("", f"Cases: {listed([fault.case.name for fault in alike])}")
-            yield from [f"Cause: {cause}"] if established else [f"Symptom: {cause}", "Cause: not established"]
+            yield from (
+                [f"Cause: {cause}"]
+                if established
+                else [f"Symptom: {cause}", "Cause: not established"]
+            )
             yield from (f"Known: {fact}" for fact in known)
             if shrunk:
                 yield f"    # {case.name}, shrunk"
@@ -86,10 +92,14 @@ def listed(names: list[str]) -> str:
 
 def assignment(name: str, value: object) -> list[str]:
     """Python that can be pasted into a test, unless it is too long to read."""
-    first, *rest = pformat(value, width=WIDTH - len(name) - 7, compact=True, sort_dicts=False).split("\n")
+    first, *rest = pformat(
+        value, width=WIDTH - len(name) - 7, compact=True, sort_dicts=False
+    ).split("\n")
     lines = [f"    {name} = {first}", *(" " * (len(name) + 7) + line for line in rest)]
     if len(lines) > MOST_LINES:
-        lines[MOST_LINES - 1 :] = [f"    # ... {len(lines) - MOST_LINES + 1} more lines, which --json has"]
+        lines[MOST_LINES - 1 :] = [
+            f"    # ... {len(lines) - MOST_LINES + 1} more lines, which --json has"
+        ]
     return [excerpt(line, WIDTH + 10) for line in lines]
 
 
@@ -124,5 +134,11 @@ def worked_example(case: Case, conventions: list[str]) -> str:
     case = case.under(conventions_in(conventions))
     question = {"name": case.name, "suite": case.suite, "catches": case.catches, **case.request}
     is_worked = case.X and case.replies
-    steps = {**fitted(case), "joint_log": list(map(case.exact.joint_log, case.query))} if is_worked else {}
-    return strict_json({**question, "defined": bool(case.replies), **steps, **(case.expected or {})})
+    steps = (
+        {**fitted(case), "joint_log": list(map(case.exact.joint_log, case.query))}
+        if is_worked
+        else {}
+    )
+    return strict_json(
+        {**question, "defined": bool(case.replies), **steps, **(case.expected or {})}
+    )

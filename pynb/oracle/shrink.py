@@ -15,7 +15,10 @@ CELLS, SECONDS = 10_000, 5
 
 
 def shrink(
-    case: Case, answer: Answer, ask: Callable[[Case], Answer], symptoms: Callable[[Case, Answer], object]
+    case: Case,
+    answer: Answer,
+    ask: Callable[[Case], Answer],
+    symptoms: Callable[[Case, Answer], object],
 ) -> tuple[Case, Answer]:
     """Drop queries, columns and rows for as long as the port's answer shows the same symptoms."""
     budget, deadline = CELLS, monotonic() + SECONDS
@@ -53,4 +56,6 @@ def is_fair(candidate: Case, case: Case) -> bool:
 
 def has_gaps(case: Case) -> bool:
     columns = ({*codes} - {None} for codes in zip(*(e.row for e in case.examples if e.weight)))
-    return case.model == "categorical" and any(max(codes, default=0) >= len(codes) for codes in columns)
+    return case.model == "categorical" and any(
+        max(codes, default=0) >= len(codes) for codes in columns
+    )

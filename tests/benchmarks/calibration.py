@@ -55,7 +55,10 @@ class MixedPeer(ClassifierMixin, BaseEstimator):
         return self
 
     def predict_proba(self, X):
-        terms = [model.predict_joint_log_proba(X[:, part]) - self.log_priors_ for model, part in self.parts_]
+        terms = [
+            model.predict_joint_log_proba(X[:, part]) - self.log_priors_
+            for model, part in self.parts_
+        ]
         return softmax(self.log_priors_ + sum(terms), axis=1)
 
     def predict(self, X):
@@ -77,7 +80,9 @@ def table_models(X):
             remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
         ),
     )
-    boosting = HistGradientBoostingClassifier(max_leaf_nodes=8, l2_regularization=3)  # The defaults overfit.
+    boosting = HistGradientBoostingClassifier(
+        max_leaf_nodes=8, l2_regularization=3
+    )  # The defaults overfit.
     return {
         "plain": MixedNB(),
         PEER: prepared(CalibratedClassifierCV(MixedPeer(len(numeric)), cv=Folds())),
@@ -91,7 +96,9 @@ def text_models():
     return {
         "plain": TextNB(),
         PEER: prepared(CalibratedClassifierCV(naive_bayes.MultinomialNB())),
-        "logistic regression": prepared(TfidfTransformer(sublinear_tf=True), LogisticRegression(C=30)),
+        "logistic regression": prepared(
+            TfidfTransformer(sublinear_tf=True), LogisticRegression(C=30)
+        ),
     }
 
 
@@ -101,15 +108,24 @@ def cross_validated(model, X, y):
     answers, truths = np.zeros((len(y), len(classes))), np.searchsorted(classes, y)
     for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(y, y):
         model.fit(X.iloc[train], y[train])
-        answers[np.ix_(test, np.searchsorted(classes, model.classes_))] = model.predict_proba(X.iloc[test])
+        answers[np.ix_(test, np.searchsorted(classes, model.classes_))] = model.predict_proba(
+            X.iloc[test]
+        )
     right, sure = answers.argmax(1) == truths, answers.max(1)
     gaps = np.bincount(np.minimum(sure * 10, 9).astype(int), sure - right)
     loss = -np.log(answers[np.arange(len(y)), truths].clip(1e-15)).mean()
-    return {"accuracy": right.mean(), "log loss": loss, "calibration error": np.abs(gaps).sum() / len(y)}
+    return {
+        "accuracy": right.mean(),
+        "log loss": loss,
+        "calibration error": np.abs(gaps).sum() / len(y),
+    }
 
 
 def read(file):
-    name, table = file.name[: -len(".csv.gz")], pd.read_csv(file, keep_default_na=False, na_values=[""])
+    name, table = (
+        file.name[: -len(".csv.gz")],
+        pd.read_csv(file, keep_default_na=False, na_values=[""]),
+    )
     X = table.iloc[:, 0].fillna("") if name.startswith("text-") else table.iloc[:, :-1]
     return name, X, table.iloc[:, -1].to_numpy(str)
 
@@ -187,7 +203,9 @@ def routes(files):
         X, y = X.iloc[order].to_numpy(object).tolist(), y[order].tolist()
         learned, tests = (X[:size], y[:size]), (X[size:], y[size:])
         one_fit = loss(CalibratedNB().fit(*learned), *tests)
-        ratios[name] = {key: loss(route(*learned), *tests) / one_fit for key, route in ROUTES.items()}
+        ratios[name] = {
+            key: loss(route(*learned), *tests) / one_fit for key, route in ROUTES.items()
+        }
     ratios = pd.DataFrame(ratios).T
     ratios.loc["geometric mean"] = np.exp(np.log(ratios).mean())
     print(ratios.round(2).to_string(), "\n")
@@ -196,7 +214,8 @@ def routes(files):
 def race(name, peer, ours, turns=9):
     """The best of several turns each, taken alternately."""
     times = [
-        [timeit.timeit(job, timer=time.process_time, number=1) for job in (peer, ours)] for _ in range(turns)
+        [timeit.timeit(job, timer=time.process_time, number=1) for job in (peer, ours)]
+        for _ in range(turns)
     ]
     theirs, own = map(min, zip(*times))
     print(f"{name:48}{theirs * 1000:10.2f} ms{own * 1000:10.2f} ms{theirs / own:8.2f}")
@@ -205,11 +224,19 @@ def race(name, peer, ours, turns=9):
 def speed(size, width, classes):
     rng = np.random.default_rng(0)
     y = rng.integers(0, classes, size)
-    X, y = (rng.normal(size=(size, width)) + rng.normal(size=(classes, width))[y] / 3).tolist(), y.tolist()
+    X, y = (
+        (rng.normal(size=(size, width)) + rng.normal(size=(classes, width))[y] / 3).tolist(),
+        y.tolist(),
+    )
     peer, ours = CalibratedClassifierCV(naive_bayes.GaussianNB()), CalibratedNB()
     shape = f"{size:,} rows, {width} columns, {classes} classes"
     race(f"fit: {shape}", lambda: peer.fit(X, y), lambda: ours.fit(X, y), 15 if size <= 1000 else 2)
-    race("  predict_proba of them all", lambda: peer.predict_proba(X), lambda: ours.predict_proba(X), 3)
+    race(
+        "  predict_proba of them all",
+        lambda: peer.predict_proba(X),
+        lambda: ours.predict_proba(X),
+        3,
+    )
     race(
         "  100 rows, singly",
         *[lambda m=m: [m.predict_proba([row]) for row in X[:100]] for m in (peer, ours)],
@@ -219,7 +246,9 @@ def speed(size, width, classes):
     for row, label in zip(X[:100], y):
         ours.predict_proba([row])
         ours.partial_fit([row], [label])
-    print(f"{'  a step of predicting and learning':61}{(time.process_time() - start) * 10:10.2f} ms")
+    print(
+        f"{'  a step of predicting and learning':61}{(time.process_time() - start) * 10:10.2f} ms"
+    )
 
 
 if __name__ == "__main__":

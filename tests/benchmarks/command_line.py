@@ -103,8 +103,13 @@ sys.exit(bool(status))
 def measure(command):
     """A process's seconds, peak megabytes and output."""
     launcher = [sys.executable, "-S", "-c", LAUNCHER]
-    one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # Idle ones would count.
-    done = subprocess.run(launcher + command, cwd=ROOT, env=one_thread, capture_output=True, text=True)
+    one_thread = os.environ | {
+        "OMP_NUM_THREADS": "1",
+        "OPENBLAS_NUM_THREADS": "1",
+    }  # Idle ones would count.
+    done = subprocess.run(
+        launcher + command, cwd=ROOT, env=one_thread, capture_output=True, text=True
+    )
     if done.returncode:
         sys.exit(done.stderr)
     *output, usage = done.stdout.splitlines()
@@ -112,7 +117,9 @@ def measure(command):
 
 
 def race():
-    print("| `evaluate` | pynb | the peer | ratio | accuracy | the peer's | log loss | the peer's |")
+    print(
+        "| `evaluate` | pynb | the peer | ratio | accuracy | the peer's | log loss | the peer's |"
+    )
     print("|---" * 8 + "|")
     for path, target, options in RACES:
         if path.exists():
@@ -123,7 +130,9 @@ def race():
             ours, theirs = map(min, zip(*[map(measure, commands) for _ in range(TURNS)]))
             times = f"{ours[0] * 1e3:.0f} ms | {theirs[0] * 1e3:.0f} ms | {theirs[0] / ours[0]:.1f}"
             scores = [
-                json.loads(side[2])[name] for name in ("accuracy", "log_loss") for side in (ours, theirs)
+                json.loads(side[2])[name]
+                for name in ("accuracy", "log_loss")
+                for side in (ours, theirs)
             ]
             print(f"| {path.name} | {times} | {' | '.join(f'{score:.3f}' for score in scores)} |")
 
@@ -144,7 +153,9 @@ def write_table(path, n_rows):
 def large():
     print("| 200,000 rows | pynb | the peer | ratio |\n|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        table, model, pickled, out = (Path(folder, name) for name in ("table.csv", "model", "pickle", "out"))
+        table, model, pickled, out = (
+            Path(folder, name) for name in ("table.csv", "model", "pickle", "out")
+        )
         write_table(table, 200_000)
         races = {
             "train": (["train", table, "-o", model], [PEER_TRAIN, table, pickled]),
@@ -156,7 +167,8 @@ def large():
         }
         for name, (command, script) in races.items():
             turns = [
-                (measure(PYNB + command), measure([sys.executable, "-c", *script])) for _ in range(TURNS)
+                (measure(PYNB + command), measure([sys.executable, "-c", *script]))
+                for _ in range(TURNS)
             ]
             (ours, *_), (theirs, *_) = map(min, zip(*turns))
             print(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.2f} |")

@@ -89,7 +89,9 @@ def start_up(folder, iris):
     jobs = ["", *(f"import sys\nsys.path.insert(0, '.')\n{each}\n{IRIS_JOB}" for each in imports)]
     print("\n| Runtime | Empty script | Predictor | Whole model |")
     for name in RUNTIMES:
-        command = runtime(name) + ["-B"] * ("-I" in runtime(name))  # No bytecode: each start compiles.
+        command = runtime(name) + ["-B"] * (
+            "-I" in runtime(name)
+        )  # No bytecode: each start compiles.
         times = []
         for job in jobs:
             (folder / "job.py").write_text(job)
@@ -107,8 +109,21 @@ def against_emlearn(folder, title, X, y):
     emlearn.convert(Peer().fit(X, y)).save(file=str(folder / "theirs.h"), name="theirs")
     (folder / "ours.h").write_text(to_predictor(GaussianNB().fit(X, y), "c", "ours"))
     rows = random.Random(0).choices(X, k=1000)
-    (folder / "race.c").write_text(RACE % ",".join("{" + ",".join(map(str, row)) + "}" for row in rows))
-    output(program("gcc"), "-O2", "-w", "-I", emlearn.includedir, "race.c", "-o", "race", "-lm", cwd=folder)
+    (folder / "race.c").write_text(
+        RACE % ",".join("{" + ",".join(map(str, row)) + "}" for row in rows)
+    )
+    output(
+        program("gcc"),
+        "-O2",
+        "-w",
+        "-I",
+        emlearn.includedir,
+        "race.c",
+        "-o",
+        "race",
+        "-lm",
+        cwd=folder,
+    )
     ours, theirs = map(float, output(folder / "race").split())
     print(f"| {title} | {ours:.0f} ns | {theirs:.0f} ns | {theirs / ours:.1f} |")
 
@@ -116,9 +131,15 @@ def against_emlearn(folder, title, X, y):
 def in_databases(count=100_000):
     import duckdb
 
-    query = f"CREATE TEMPORARY TABLE scored AS {to_predictor(GaussianNB().fit(*load_iris()), 'sql')}"
-    cells = ", ".join(f"CAST(n % {9973 + 2 * j} AS DOUBLE PRECISION) / 1500 AS x{j}" for j in range(4))
-    numbers = f"WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < {count // 100})"
+    query = (
+        f"CREATE TEMPORARY TABLE scored AS {to_predictor(GaussianNB().fit(*load_iris()), 'sql')}"
+    )
+    cells = ", ".join(
+        f"CAST(n % {9973 + 2 * j} AS DOUBLE PRECISION) / 1500 AS x{j}" for j in range(4)
+    )
+    numbers = (
+        f"WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < {count // 100})"
+    )
     rows = "SELECT 100 * a.n + b.n AS n FROM s AS a, s AS b WHERE b.n <= 100"
     table = f"CREATE TABLE model AS {numbers} SELECT {cells} FROM ({rows}) AS r"
 
@@ -143,7 +164,10 @@ def many_classes():
     print("\n| Banking77, in KB | Model's file | Python | JavaScript | C |")
     for kind in TextNB, CalibratedNB:
         model = kind().fit(messages, labels)
-        texts = [dumps(model), *(to_predictor(model, each) for each in ("python", "javascript", "c"))]
+        texts = [
+            dumps(model),
+            *(to_predictor(model, each) for each in ("python", "javascript", "c")),
+        ]
         print(f"| {kind.__name__} |", *(f"{len(text.encode()) / 1000:.0f} |" for text in texts))
 
 

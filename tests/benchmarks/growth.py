@@ -4,7 +4,15 @@ import timeit
 import tracemalloc
 from itertools import cycle, islice
 
-from pynb import BernoulliNB, CalibratedNB, CategoricalNB, GaussianNB, MixedNB, MultinomialNB, TextNB
+from pynb import (
+    BernoulliNB,
+    CalibratedNB,
+    CategoricalNB,
+    GaussianNB,
+    MixedNB,
+    MultinomialNB,
+    TextNB,
+)
 from tests.benchmarks import workloads
 
 
@@ -57,10 +65,18 @@ def peak_memory(model, data, rows):
 
 JOBS = {
     "Gaussian, rows": lambda n: fit_and_predict(GaussianNB, workloads.measurements(5000 * n, 10)),
-    "Gaussian, columns": lambda n: fit_and_predict(GaussianNB, workloads.measurements(1000, 50 * n)),
-    "Gaussian, classes": lambda n: fit_and_predict(GaussianNB, workloads.measurements(4000, 10, 10 * n)),
-    "categories, rows": lambda n: fit_and_predict(CategoricalNB, workloads.categories(5000 * n, 10)),
-    "categories, columns": lambda n: fit_and_predict(CategoricalNB, workloads.categories(1000, 20 * n)),
+    "Gaussian, columns": lambda n: fit_and_predict(
+        GaussianNB, workloads.measurements(1000, 50 * n)
+    ),
+    "Gaussian, classes": lambda n: fit_and_predict(
+        GaussianNB, workloads.measurements(4000, 10, 10 * n)
+    ),
+    "categories, rows": lambda n: fit_and_predict(
+        CategoricalNB, workloads.categories(5000 * n, 10)
+    ),
+    "categories, columns": lambda n: fit_and_predict(
+        CategoricalNB, workloads.categories(1000, 20 * n)
+    ),
     "text, rows": lambda n: fit_and_predict(TextNB, workloads.messages(5000 * n)),
     "text, classes": lambda n: fit_and_predict(TextNB, workloads.messages(3000, classes=5 * n)),
     "text, vocabulary: learn and predict one message": lambda n: live_filter(20_000 * n),
@@ -69,7 +85,9 @@ JOBS = {
         TextNB(kind="bernoulli"), 10_000 * n
     ),
     "text, classes: top_features": lambda n: telling_words(10 * n),
-    "categories, their number: learn and predict one row": lambda n: live_table(CategoricalNB, 5000 * n),
+    "categories, their number: learn and predict one row": lambda n: live_table(
+        CategoricalNB, 5000 * n
+    ),
     "mixed, categories: learn and predict one row": lambda n: live_table(MixedNB, 5000 * n),
     "calibrated, rows": lambda n: fit_and_predict(CalibratedNB, workloads.mixed(5000 * n, 10)),
     "multinomial, vocabulary: predict one dict": lambda n: sparse_query(MultinomialNB, 20_000 * n),

@@ -68,7 +68,12 @@ def fit_and_predict(name, make_ours, make_theirs, X, y, fit=True, one=False):
     first, theirs = X[:1], make_theirs().fit(X, y)
     if fit:
         race(f"{name}: fit", lambda: fit_ours().predict(first), lambda: make_theirs().fit(X, y))
-    race(f"{name}: predict all", lambda model: model.predict(X), lambda: theirs.predict(X), prepare=fit_ours)
+    race(
+        f"{name}: predict all",
+        lambda model: model.predict(X),
+        lambda: theirs.predict(X),
+        prepare=fit_ours,
+    )
     if one:
         ours, singles = fit_ours(), [[row] for row in X[:20]]
         race(
@@ -88,7 +93,9 @@ def start():
 
     compileall.compile_dir(ROOT / "pynb", quiet=1)  # as pip does, and did for scikit-learn
     theirs = process(f"from sklearn.naive_bayes import GaussianNB; {job}")
-    race("new process: import, fit, predict", process(f"from pynb import GaussianNB; {job}"), theirs)
+    race(
+        "new process: import, fit, predict", process(f"from pynb import GaussianNB; {job}"), theirs
+    )
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "iris.py").write_text(to_source(pynb.GaussianNB().fit(X, y)))
         compileall.compile_dir(folder, quiet=1)
@@ -102,7 +109,12 @@ def start():
 def gaussian():
     X, y = load_iris()
     fit_and_predict("iris", pynb.GaussianNB, sklearn.GaussianNB, X, y, one=True)
-    ours, theirs, row, label = pynb.GaussianNB().fit(X, y), sklearn.GaussianNB().fit(X, y), X[:1], y[:1]
+    ours, theirs, row, label = (
+        pynb.GaussianNB().fit(X, y),
+        sklearn.GaussianNB().fit(X, y),
+        X[:1],
+        y[:1],
+    )
     race(
         "iris: partial_fit of one row",
         lambda: ours.partial_fit(row, label),
@@ -127,19 +139,27 @@ def arrays():
     fit_and_predict(
         f"{name}, NumPy array", pynb.GaussianNB, sklearn.GaussianNB, numpy.array(X), numpy.array(y)
     )
-    fit_and_predict(f"{name}, pandas frame", pynb.GaussianNB, sklearn.GaussianNB, pandas.DataFrame(rows), y)
+    fit_and_predict(
+        f"{name}, pandas frame", pynb.GaussianNB, sklearn.GaussianNB, pandas.DataFrame(rows), y
+    )
 
     for library, make in [("polars", polars.DataFrame), ("Arrow", pyarrow.Table.from_pylist)]:
         fit_and_predict(f"{name}, {library}", pynb.GaussianNB, sklearn.GaussianNB, make(rows), y)
     for shape in [(200_000, 4, 2), (10_000, 50, 10), (300, 10, 3)]:
         name = "Gaussian {:,} × {}, {} classes, NumPy array".format(*shape)
         fit_and_predict(
-            name, pynb.GaussianNB, sklearn.GaussianNB, *map(numpy.array, workloads.measurements(*shape))
+            name,
+            pynb.GaussianNB,
+            sklearn.GaussianNB,
+            *map(numpy.array, workloads.measurements(*shape)),
         )
     for model in ["MultinomialNB", "BernoulliNB"]:
         data = map(numpy.array, workloads.counts(10_000, 50))
         fit_and_predict(
-            f"{model} 10,000 × 50, NumPy array", getattr(pynb, model), getattr(sklearn, model), *data
+            f"{model} 10,000 × 50, NumPy array",
+            getattr(pynb, model),
+            getattr(sklearn, model),
+            *data,
         )
 
     def vectorized():
@@ -167,7 +187,9 @@ class Glued:
     def predict_proba(self, X):
         numbers, names = self.halves(X)
         odds = (
-            self.numbers.predict_proba(numbers) * self.names.predict_proba(names) / self.numbers.class_prior_
+            self.numbers.predict_proba(numbers)
+            * self.names.predict_proba(names)
+            / self.numbers.class_prior_
         )
         return odds / odds.sum(axis=1, keepdims=True)
 
@@ -179,7 +201,11 @@ def tables():
     for shape in [(200, 6), (10_000, 20)]:
         size, small = "{:,} × {}".format(*shape), shape[0] < 1000
         fit_and_predict(
-            f"categories {size}", pynb.CategoricalNB, encoded, *workloads.categories(*shape), one=small
+            f"categories {size}",
+            pynb.CategoricalNB,
+            encoded,
+            *workloads.categories(*shape),
+            one=small,
         )
         fit_and_predict(f"mixed {size}", pynb.MixedNB, Glued, *workloads.mixed(*shape), one=small)
     for shape in [(10_000, 20, 3), (10_000, 20, 12), (10_000, 15, 12)]:
@@ -190,7 +216,9 @@ def tables():
 def counts():
     for name in ["MultinomialNB", "BernoulliNB", "ComplementNB"]:
         ours, theirs = getattr(pynb, name), getattr(sklearn, name)
-        fit_and_predict(f"{name}, lists 200 × 10", ours, theirs, *workloads.counts(200, 10), one=True)
+        fit_and_predict(
+            f"{name}, lists 200 × 10", ours, theirs, *workloads.counts(200, 10), one=True
+        )
         fit_and_predict(f"{name}, lists 10,000 × 50", ours, theirs, *workloads.counts(10_000, 50))
         vectorized = partial(lambda make: make_pipeline(DictVectorizer(), make()), theirs)
         fit_and_predict(f"{name}, 10,000 dicts", ours, vectorized, *workloads.word_counts(10_000))
@@ -203,9 +231,13 @@ def text():
     if workloads.sms():
         fit_and_predict("5,574 SMS messages", pynb.TextNB, vectorized, *workloads.sms(), one=True)
     for rows in [200, 50_000]:
-        fit_and_predict(f"{rows:,} made-up messages", pynb.TextNB, vectorized, *workloads.messages(rows))
+        fit_and_predict(
+            f"{rows:,} made-up messages", pynb.TextNB, vectorized, *workloads.messages(rows)
+        )
     long = workloads.messages(2000, classes=25, words=200)
-    fit_and_predict("2,000 made-up messages of 200 words, 25 classes", pynb.TextNB, vectorized, *long)
+    fit_and_predict(
+        "2,000 made-up messages of 200 words, 25 classes", pynb.TextNB, vectorized, *long
+    )
     X, y = workloads.messages(10_000, classes=25)
     fit_and_predict("10,000 made-up messages, 25 classes", pynb.TextNB, vectorized, X, y)
     ours, theirs = pynb.TextNB().fit(X, y), vectorized().fit(X, y)
@@ -233,7 +265,12 @@ def row_by_row(name, make_ours, make_theirs, X, y, predict=True):
             model.learn_one(row, label)
         model.predict_proba_one(X[0])
 
-    race(f"river, {name}: {'predict, then learn' if predict else 'learn only'}", ours, theirs, per=len(X))
+    race(
+        f"river, {name}: {'predict, then learn' if predict else 'learn only'}",
+        ours,
+        theirs,
+        per=len(X),
+    )
 
 
 class RiverGlued:
@@ -243,7 +280,9 @@ class RiverGlued:
         self.parts = [(float, river.GaussianNB()), (str, river.CategoricalNB())]
 
     def shares(self, row):
-        return [(model, {k: v for k, v in row.items() if type(v) is kind}) for kind, model in self.parts]
+        return [
+            (model, {k: v for k, v in row.items() if type(v) is kind}) for kind, model in self.parts
+        ]
 
     def learn_one(self, row, label):
         for model, cells in self.shares(row):
@@ -262,7 +301,11 @@ def streams():
     for rows, columns in [(200, 6), (2000, 20)]:
         X, y = workloads.categories(rows, columns)
         row_by_row(
-            f"categories {rows:,} × {columns}", pynb.CategoricalNB, river.CategoricalNB, workloads.named(X), y
+            f"categories {rows:,} × {columns}",
+            pynb.CategoricalNB,
+            river.CategoricalNB,
+            workloads.named(X),
+            y,
         )
         X, y = workloads.mixed(rows, columns)
         row_by_row(f"mixed {rows:,} × {columns}", pynb.MixedNB, RiverGlued, workloads.named(X), y)

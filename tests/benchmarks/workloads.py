@@ -25,14 +25,18 @@ def counts(rows, columns, classes=2):
 def mixed(rows, columns):
     """The first half of the columns are numbers, and the rest categories."""
     (numbers, y), (names, _) = measurements(rows, columns), categories(rows, columns)
-    return [first[: columns // 2] + second[columns // 2 :] for first, second in zip(numbers, names)], y
+    return [
+        first[: columns // 2] + second[columns // 2 :] for first, second in zip(numbers, names)
+    ], y
 
 
 def messages(rows, vocabulary=20_000, classes=2, words=16):
     """A word's frequency falls with its rank, as in real text."""
     rng = random.Random(0)
     y = [rng.randrange(classes) for _ in range(rows)]
-    return [" ".join(f"w{int(vocabulary ** rng.random()) + label}" for _ in range(words)) for label in y], y
+    return [
+        " ".join(f"w{int(vocabulary ** rng.random()) + label}" for _ in range(words)) for label in y
+    ], y
 
 
 def word_counts(rows, vocabulary=20_000):

@@ -27,7 +27,12 @@ def refused(message):
 @pytest.mark.parametrize(
     "model, X, y, message",
     [
-        (GaussianNB, [[1, 2], [3, "4"]], AB, "row 1, column 1: '4' is not a finite number; convert it"),
+        (
+            GaussianNB,
+            [[1, 2], [3, "4"]],
+            AB,
+            "row 1, column 1: '4' is not a finite number; convert it",
+        ),
         (GaussianNB, [{"x": 1}, {"x": -inf}], AB, "row 1, column 'x': -inf is not a finite number"),
         (GaussianNB, [[1], [1e200]], AB, "row 1, column 0: 1e+200 is larger than"),
         (GaussianNB, [[1], [10**400]], AB, "row 1, column 0: 1000"),
@@ -53,7 +58,12 @@ def refused(message):
         (MultinomialNB, [[1], [""]], AB, "row 1, column 0: '' is not a number"),
         (BernoulliNB, [[1], [nan]], AB, "row 1, column 0: nan is not a number"),
         (lambda: BernoulliNB(binarize=None), PAIR, AB, "row 0, column 1: 2 is not 0 or 1"),
-        (CategoricalNB, [["1"], [1]], AB, "row 1, column 0: 1 does not fit, as the categories are text"),
+        (
+            CategoricalNB,
+            [["1"], [1]],
+            AB,
+            "row 1, column 0: 1 does not fit, as the categories are text",
+        ),
         (CategoricalNB, [["x"], [["y"]]], AB, "row 1, column 0: ['y'] cannot be a category"),
         (TextNB, "one message", AB, "X needs one entry for each row, but is 'one message'"),
         (TextNB, ["hello", None], AB, "row 1, None, is not a message"),
@@ -61,9 +71,19 @@ def refused(message):
         (MixedNB, [[None], [1.5], ["tall"]], AB + ["a"], "row 2, column 0: 'tall' does not fit"),
         (MixedNB, [["tall"], [1.5]], AB, "row 1, column 0: 1.5 does not fit"),
         (MixedNB, [[1.5], [True]], AB, "row 1, column 0: True does not fit"),
-        (MixedNB, [{"kg": None}, {"kg": "39.1"}], AB, "row 1, column 'kg': '39.1' is a number left as text"),
+        (
+            MixedNB,
+            [{"kg": None}, {"kg": "39.1"}],
+            AB,
+            "row 1, column 'kg': '39.1' is a number left as text",
+        ),
         (lambda: MixedNB(kinds={0: "text"}), PAIR, AB, "row 0, column 0: 1 is not text"),
-        (lambda: MixedNB(kinds={"ID": "ignore"}), [{"id": 1}], ["a"], "column 'ID': kinds names it"),
+        (
+            lambda: MixedNB(kinds={"ID": "ignore"}),
+            [{"id": 1}],
+            ["a"],
+            "column 'ID': kinds names it",
+        ),
         (lambda: MixedNB(kinds={"id": "ignore"}), PAIR, AB, "column 'id': kinds names it"),
     ],
 )

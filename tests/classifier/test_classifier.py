@@ -44,7 +44,9 @@ def test_prediction_changes_nothing_and_is_safe_from_threads(name):
 
 def test_settings():
     model = MultinomialNB(alpha=0.5).fit([[1]], ["a"])
-    with pytest.raises(PynbError, match="must be one of 'alpha', 'class_prior', 'fit_prior', not 'alfa'"):
+    with pytest.raises(
+        PynbError, match="must be one of 'alpha', 'class_prior', 'fit_prior', not 'alfa'"
+    ):
         model.set_params(fit_prior=False, alfa=2)
     assert (repr(model), model.classes_) == ("MultinomialNB(alpha=0.5)", ["a"])
     assert not hasattr(model.set_params(alpha=1.0), "classes_")
@@ -77,8 +79,14 @@ def test_labels_keep_their_type_and_ties_go_to_the_first(labels):
 
 
 def test_named_columns():
-    model = GaussianNB().fit([{"y": 0}, {"x": 5, "y": 2}], ["a", "a"]).partial_fit([{"z": 1}], ["a"])
-    assert (model.feature_names_in_, model.n_features_in_, model.theta_) == (["y", "x", "z"], 3, [[1, 5, 1]])
+    model = (
+        GaussianNB().fit([{"y": 0}, {"x": 5, "y": 2}], ["a", "a"]).partial_fit([{"z": 1}], ["a"])
+    )
+    assert (model.feature_names_in_, model.n_features_in_, model.theta_) == (
+        ["y", "x", "z"],
+        3,
+        [[1, 5, 1]],
+    )
     row = defaultdict(float, y=1)
     assert model.explain(row).skipped == ["x", "z"] and list(row) == ["y"]
     assert model.predict([{"x": 1, "y": 1, "z": 1, "extra": "text"}]) == ["a"]
@@ -108,7 +116,9 @@ def test_memory_does_not_grow_with_the_rows_of_a_generator(model, row):
 
 
 def test_the_explanation_puts_the_strongest_evidence_first():
-    model = TextNB().fit(["win win win the", "the the cat"], ["spam", "ham"])  # in sevenths and sixths
+    model = TextNB().fit(
+        ["win win win the", "the the cat"], ["spam", "ham"]
+    )  # in sevenths and sixths
     assert str(model.explain("the win zzz")).splitlines() == [
         "Predicted: spam",
         "log probability     ham    spam  favours",

@@ -23,7 +23,9 @@ all_models = pytest.mark.parametrize("name", samples.ROWS)
 def test_a_shallow_copy_learns_apart(name):
     model = samples.fitted(name)
     before = pynb.dumps(model)
-    copy.copy(model).partial_fit(samples.ROWS[name], ["new"] + samples.LABELS[1:]).metadata_["note"] = 1
+    copy.copy(model).partial_fit(samples.ROWS[name], ["new"] + samples.LABELS[1:]).metadata_[
+        "note"
+    ] = 1
     assert pynb.dumps(model) == before
 
 
@@ -53,7 +55,9 @@ def test_metadata_stays_until_the_next_fit(name):
     model, rows = samples.fitted(name), samples.ROWS[name]
     model.metadata_["source"] = {"file": "a.csv"}
     model = pynb.loads(pynb.dumps(model)).partial_fit(rows[:1], samples.LABELS[:1]).with_params()
-    model = pickle.loads(pickle.dumps(samples.fitted(name).merge(model))).forget(rows[:1], samples.LABELS[:1])
+    model = pickle.loads(pickle.dumps(samples.fitted(name).merge(model))).forget(
+        rows[:1], samples.LABELS[:1]
+    )
     assert json.loads(pynb.dumps(model))["metadata"] == {"source": {"file": "a.csv"}}
     assert model.fit(rows, samples.LABELS).metadata_ == {}
 

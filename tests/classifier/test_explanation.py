@@ -16,7 +16,10 @@ def cells(line):
 
 
 def test_of_thirty_classes_it_shows_the_likeliest_first():
-    X, y = [[k + step] for k in range(30) for step in (-1, 1)], [f"class {k // 2:02}" for k in range(60)]
+    X, y = (
+        [[k + step] for k in range(30) for step in (-1, 1)],
+        [f"class {k // 2:02}" for k in range(60)],
+    )
     why = GaussianNB().fit(X, y).explain([17.25])
     # Each figure is -(z² + log 2π) / 2, and the prior is log(1 / 30).
     assert str(why).splitlines() == [
@@ -37,7 +40,9 @@ def test_the_weakest_terms_of_a_long_message_share_a_row_that_keeps_the_total():
     message = " ".join(words[:400] + [f"new{i}" for i in range(90)])
     why = model.explain(message)
     *_, rest, total, skipped = lines = str(why).splitlines()[:-1]
-    assert len(lines) == 26 and rest.startswith("(380 more)") and skipped.endswith("new9 and 80 more")
+    assert (
+        len(lines) == 26 and rest.startswith("(380 more)") and skipped.endswith("new9 and 80 more")
+    )
     figures = [[float(x) for x in re.findall(r"-\d+\.\d+", line)] for line in lines[2:-1]]
     assert figures[-1] == pytest.approx(model.predict_joint_log_proba([message])[0], abs=1e-3)
     assert figures[-1] == pytest.approx([sum(column) for column in zip(*figures[:-1])], abs=0.02)
@@ -56,14 +61,20 @@ def test_columns_line_up_by_the_cells_that_they_take():
     assert aligned(table) == ["猫     迷惑", "cafe\u0301    1.5", "😀    -10.5"]
 
 
-names = st.builds(str.__mul__, st.text("aW猫😀\n\x1b", min_size=1, max_size=5), st.sampled_from([1, 3, 40]))
+names = st.builds(
+    str.__mul__, st.text("aW猫😀\n\x1b", min_size=1, max_size=5), st.sampled_from([1, 3, 40])
+)
 
 
-@given(st.lists(names, min_size=1, max_size=40, unique=True), st.lists(names, unique=True), st.data())
+@given(
+    st.lists(names, min_size=1, max_size=40, unique=True), st.lists(names, unique=True), st.data()
+)
 def test_no_line_is_wider_than_a_terminal(classes, features, data):
     figure = st.sampled_from([0.0, -1.5, -999999.9999, -1e300, float("-inf")])
     logs = st.lists(figure, min_size=len(classes), max_size=len(classes))
     terms = [(feature, data.draw(st.none() | logs)) for feature in features]
     lines = str(Explanation(classes, data.draw(logs), data.draw(logs), terms)).split("\n")
     assert max(map(cells, lines)) <= 80 and all(line.isprintable() for line in lines)
-    assert len(lines[1].split()) >= 3 + min(2, len(classes))  # The winner always has a rival to compare.
+    assert len(lines[1].split()) >= 3 + min(
+        2, len(classes)
+    )  # The winner always has a rival to compare.

@@ -24,7 +24,9 @@ def dicts(**cells):
     return st.fixed_dictionaries({}, optional=cells)
 
 
-MODELS = {name: (getattr(pynb, name), lists(cells) if cells else MESSAGE) for name, cells in CELLS.items()}
+MODELS = {
+    name: (getattr(pynb, name), lists(cells) if cells else MESSAGE) for name, cells in CELLS.items()
+}
 MODELS |= {
     "Gaussian dicts": (GaussianNB, dicts(u=NUMBER | st.none(), v=st.sampled_from([1 / 3, 0, 7]))),
     "multinomial dicts": (MultinomialNB, dicts(u=COUNT, v=COUNT, w=COUNT)),
@@ -73,14 +75,18 @@ def test_forgetting_in_any_order_equals_never_having_learned(name, data, weighte
     for part in filter(None, [unwanted[:cut], *([each] for each in unwanted[cut:])]):
         try:
             model.forget(**arguments(part))
-        except PynbError as error:  # Heavy rows may hide whether the light ones left have any spread.
+        except (
+            PynbError
+        ) as error:  # Heavy rows may hide whether the light ones left have any spread.
             assume(not (weighted and "only rounding" in str(error)))
             raise
         model = pynb.loads(pynb.dumps(model)) if stored else model
     expected, X = make().partial_fit(**arguments(kept)), [row for row, _, _ in kept]
     assert facts(model) == facts(expected)
     assert model.class_count_ == pytest.approx(expected.class_count_)
-    if "calibrated" in name.lower():  # Its weights and bins are only about the same, as its own tests show.
+    if (
+        "calibrated" in name.lower()
+    ):  # Its weights and bins are only about the same, as its own tests show.
         for label in model.classes_:
             assert dict(model.top_features(label, 99)) == pytest.approx(
                 dict(expected.top_features(label, 99))
@@ -134,7 +140,8 @@ def test_a_variance_is_right_to_a_millionth_or_refused():
         unit, offset = 10 ** rng.uniform(-20, 20), rng.choice([0, 1, 1e3, 1e6])
         kept = [(offset + rng.gauss(0, 1)) * unit for _ in range(rng.choice([3, 5, 40]))]
         wild = [
-            (offset + rng.gauss(0, 10 ** rng.uniform(0, 6))) * unit for _ in range(rng.choice([1, 3, 20]))
+            (offset + rng.gauss(0, 10 ** rng.uniform(0, 6))) * unit
+            for _ in range(rng.choice([1, 3, 20]))
         ]
         model = GaussianNB().fit(
             [[x] for x in rng.sample(kept + wild, len(kept + wild))], [0] * len(kept + wild)
@@ -145,7 +152,9 @@ def test_a_variance_is_right_to_a_millionth_or_refused():
         except PynbError:
             continue
         accepted += 1
-        assert model.var_[0][0] == pytest.approx(float(pvariance(map(Fraction, kept))), rel=1e-6, abs=0)
+        assert model.var_[0][0] == pytest.approx(
+            float(pvariance(map(Fraction, kept))), rel=1e-6, abs=0
+        )
     assert accepted > 400
 
 
@@ -154,9 +163,17 @@ def test_a_variance_is_right_to_a_millionth_or_refused():
 @pytest.mark.parametrize("together", [False, True])
 @pytest.mark.parametrize(
     "centre, spread, slip",
-    [(1.7e9, 1000, 1.7e12), (1.7e9, 1, 1.7e18), (0, 1e-4, 1e5), (50, 1e-6, 9999), (1e-30, 1e-39, 1e-27)],
+    [
+        (1.7e9, 1000, 1.7e12),
+        (1.7e9, 1, 1.7e18),
+        (0, 1e-4, 1e5),
+        (50, 1e-6, 9999),
+        (1e-30, 1e-39, 1e-27),
+    ],
 )
-def test_a_spread_that_rounding_hides_is_never_taken_for_none(make, rows, together, centre, spread, slip):
+def test_a_spread_that_rounding_hides_is_never_taken_for_none(
+    make, rows, together, centre, spread, slip
+):
     X = [[centre + spread * (-1) ** i] for i in range(rows)]
     model = make().fit(X + [[slip]] * together, ["a"] * (rows + together))
     with pytest.raises(PynbError, match="only rounding"):
@@ -168,13 +185,19 @@ def test_a_spread_that_rounding_hides_is_never_taken_for_none(make, rows, togeth
 @pytest.mark.parametrize("form", ["lists", "array"])
 def test_one_value_comes_back_to_the_last_bit_whatever_came_between(value, slips, form):
     X, wrong = [[value, i] for i in range(300)], [[x, 1] for x in slips]
-    model = GaussianNB().fit(X if form == "lists" else pytest.importorskip("numpy").array(X), [0] * 300)
-    model = pynb.loads(pynb.dumps(model.partial_fit(wrong, [0] * len(wrong)))).forget(wrong, [0] * len(wrong))
+    model = GaussianNB().fit(
+        X if form == "lists" else pytest.importorskip("numpy").array(X), [0] * 300
+    )
+    model = pynb.loads(pynb.dumps(model.partial_fit(wrong, [0] * len(wrong)))).forget(
+        wrong, [0] * len(wrong)
+    )
     assert (model.theta_[0][0], model.var_[0][0]) == (value, 0)
 
 
 def test_where_floats_are_too_short_the_message_says_so(monkeypatch):
-    monkeypatch.setattr("pynb.models.gaussian_forgetting.EPSILON", 1e-30)  # One rounding is lost in 1 + it.
+    monkeypatch.setattr(
+        "pynb.models.gaussian_forgetting.EPSILON", 1e-30
+    )  # One rounding is lost in 1 + it.
     with pytest.raises(PynbError, match="32-bit floats cannot forget numbers"):
         GaussianNB().fit([[1], [2], [3]], [0] * 3).forget([[3]], [0])
 
@@ -182,7 +205,9 @@ def test_where_floats_are_too_short_the_message_says_so(monkeypatch):
 @pytest.mark.parametrize("form", ["lists", "array"])
 def test_whole_numbers_can_be_forgotten_down_to_one_value(form):
     X = [[x, i] for i, x in enumerate(list(range(-20, 40)) + [3] * 200)]
-    model = GaussianNB().fit(X if form == "lists" else pytest.importorskip("numpy").array(X), [0] * 260)
+    model = GaussianNB().fit(
+        X if form == "lists" else pytest.importorskip("numpy").array(X), [0] * 260
+    )
     model.forget(X[:30], [0] * 30)
     for row in X[30:60]:
         model.forget([row], [0])
@@ -215,7 +240,9 @@ def test_a_sliding_window_goes_on():
     model = GaussianNB().fit(rows[:30], [0] * 30)
     for old, new in zip(rows, rows[30:]):
         model.partial_fit([new], [0]).forget([old], [0])
-    assert model.var_ == [pytest.approx([pvariance(column) for column in zip(*rows[-30:])], rel=1e-6)]
+    assert model.var_ == [
+        pytest.approx([pvariance(column) for column in zip(*rows[-30:])], rel=1e-6)
+    ]
 
 
 @pytest.mark.parametrize("start, step", [(1.7e9, 0.1), (1.7e9, 120.37), (1e6, 0.1)])
@@ -225,12 +252,17 @@ def test_a_window_that_drifts_is_right_until_it_is_refused(start, step):
     with pytest.raises(PynbError, match="only rounding"):
         for i in range(25, 2000):
             model.partial_fit([rows[i]], [0]).forget([rows[i - 25]], [0])
-            assert model.var_[0][0] == pytest.approx(pvariance([x for [x] in rows[i - 24 : i + 1]]), rel=1e-6)
+            assert model.var_[0][0] == pytest.approx(
+                pvariance([x for [x] in rows[i - 24 : i + 1]]), rel=1e-6
+            )
 
 
 def test_a_column_of_one_value_is_left_out_again_and_stays_so():
     model = GaussianNB().fit([[1 / 3]] * 4 + [[7.7]], list("aabba")).forget([[7.7]], ["a"])
-    assert model.partial_fit([[1 / 3]] * 2, ["a", "b"]).predict_proba([[1 / 3], [5]]) == [[0.5, 0.5]] * 2
+    assert (
+        model.partial_fit([[1 / 3]] * 2, ["a", "b"]).predict_proba([[1 / 3], [5]])
+        == [[0.5, 0.5]] * 2
+    )
 
 
 def test_a_heavy_weight_cannot_take_a_light_row_with_it():

@@ -21,8 +21,17 @@ from tests import samples
 from tests.models.test_properties import CELLS, draw_problem
 from tests.support import close_to
 
-CHANGES = {"alpha": 0.3, "fit_prior": False, "var_smoothing": 0.1, "min_count": 2, "min_categories": 7}
-MESSAGES, LABELS = ["win win cash the", "win the prize", "the cat the", "cat sat the"], ["s", "s", "h", "h"]
+CHANGES = {
+    "alpha": 0.3,
+    "fit_prior": False,
+    "var_smoothing": 0.1,
+    "min_count": 2,
+    "min_categories": 7,
+}
+MESSAGES, LABELS = (
+    ["win win cash the", "win the prize", "the cat the", "cat sat the"],
+    ["s", "s", "h", "h"],
+)
 
 
 @pytest.mark.parametrize("name", CELLS)
@@ -30,7 +39,10 @@ MESSAGES, LABELS = ["win win cash the", "win the prize", "the cat the", "cat sat
 def test_with_params_equals_a_fresh_fit(name, data):
     problem = draw_problem(data, name)
     model = problem.model()
-    before, changes = pynb.dumps(model), {key: CHANGES[key] for key in model.get_params() if key in CHANGES}
+    before, changes = (
+        pynb.dumps(model),
+        {key: CHANGES[key] for key in model.get_params() if key in CHANGES},
+    )
     retuned, fresh = model.with_params(**changes), problem.make(**changes).fit(problem.X, problem.y)
     assert pynb.dumps(retuned) == pynb.dumps(fresh)
     assert retuned.get_params() == fresh.get_params()
@@ -59,7 +71,11 @@ def entropy(*counts):
     return -sum(count * log(count / sum(counts)) for count in counts if count)
 
 
-@given(st.lists(st.tuples(st.lists(st.integers(0, 1), min_size=5, max_size=5), st.booleans()), min_size=2))
+@given(
+    st.lists(
+        st.tuples(st.lists(st.integers(0, 1), min_size=5, max_size=5), st.booleans()), min_size=2
+    )
+)
 def test_pruning_keeps_the_most_information_gain(examples):
     X, y = zip(*examples)
 
@@ -71,7 +87,9 @@ def test_pruning_keeps_the_most_information_gain(examples):
 
     kept = BernoulliNB().fit([dict(zip("abcde", row)) for row in X], y).pruned(2).feature_names_in_
     dropped = [j for j in range(5) if "abcde"[j] not in kept]
-    assert all(doubt_left("abcde".index(name)) <= doubt_left(j) + 1e-6 for name in kept for j in dropped)
+    assert all(
+        doubt_left("abcde".index(name)) <= doubt_left(j) + 1e-6 for name in kept for j in dropped
+    )
 
 
 @pytest.mark.parametrize("kind", ["multinomial", "bernoulli", "complement"])
@@ -83,7 +101,9 @@ def test_a_pruned_model_is_one_of_fewer_words_and_goes_on(kind):
     small.partial_fit(["new cat"], ["h"]).forget(["win the prize"], ["s"])
     expected.partial_fit(["cat"], ["h"]).forget(["win"], ["s"])
     assert small.feature_names_in_ == ["cat", "win"]
-    assert small.predict_proba(MESSAGES + ["new"]) == close_to(expected.predict_proba(MESSAGES + ["new"]))
+    assert small.predict_proba(MESSAGES + ["new"]) == close_to(
+        expected.predict_proba(MESSAGES + ["new"])
+    )
 
 
 @pytest.mark.parametrize("kind", ["multinomial", "bernoulli", "complement"])
@@ -97,7 +117,9 @@ def test_a_word_of_a_fixed_vocabulary_outlives_its_counts(kind):
 def test_two_pruned_models_merge_only_if_one_has_all_the_words_of_the_other():
     model = TextNB().fit(["a a a b b z", "c c c z"], [0, 1])
     first, second = model.pruned(3), model.pruned(2)
-    assert first.merge(second).feature_count_ == second.merge(first).feature_count_ == [[6, 0], [0, 6]]
+    assert (
+        first.merge(second).feature_count_ == second.merge(first).feature_count_ == [[6, 0], [0, 6]]
+    )
     with pytest.raises(PynbError, match="merge, and then prune"):
         first.merge(TextNB().fit(["a a a d d z", "c c c z"], [0, 1]).pruned(3))
 
@@ -112,7 +134,9 @@ def test_pruning_is_refused_where_no_model_would_be_left(model):
 def test_a_dropped_column_of_a_full_table_stays_dropped(shape):
     X, y = [[9, 50, 0], [8, 50, 1], [0, 50, 9], [1, 50, 7]], [0, 0, 1, 1]
     rows, narrow = list(map(shape, X)), [[row[0], row[2]] for row in X]
-    small = pynb.loads(pynb.dumps(MultinomialNB().fit(rows, y).pruned(2))).partial_fit(rows[:2], y[:2])
+    small = pynb.loads(pynb.dumps(MultinomialNB().fit(rows, y).pruned(2))).partial_fit(
+        rows[:2], y[:2]
+    )
     small = MultinomialNB().fit(rows[2:], y[2:]).merge(small).forget(rows[:1], y[:1])
     expected = MultinomialNB().fit(narrow + narrow[1:], y + y[1:]).predict_proba(narrow)
     assert small.predict_proba(rows) == close_to(expected) == small.predict_proba(rows * 10)[:4]

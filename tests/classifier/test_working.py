@@ -36,7 +36,9 @@ def check_working(model, row):
                 continue
             figures.append(float(figure))
             if formula and figures[-1] > -700:
-                assert worked_out(formula) == pytest.approx(figures[-1], rel=1e-4, abs=1e-5 * in_logs)
+                assert worked_out(formula) == pytest.approx(
+                    figures[-1], rel=1e-4, abs=1e-5 * in_logs
+                )
     products = [exp(total - max(totals)) for total in totals] if in_logs else totals
     [expected] = model.predict_proba([row])
     if not in_logs or max(totals) > -1e4:
@@ -57,7 +59,12 @@ def test_the_printed_numbers_multiply_to_the_posterior(name, data):
     "model, X, row, formula",
     [
         (CategoricalNB(), [["x"], ["x"], ["y"]], ["x"], "(2 + 1) / (2 + 2)"),
-        (CategoricalNB(min_categories=5, alpha=0.5), [["x"], ["x"], ["y"]], ["z"], "(0 + 0.5) / (2 + 2.5)"),
+        (
+            CategoricalNB(min_categories=5, alpha=0.5),
+            [["x"], ["x"], ["y"]],
+            ["z"],
+            "(0 + 0.5) / (2 + 2.5)",
+        ),
         (GaussianNB(), [[1], [5], [9]], [4], "N(4; mean 3, variance 4)"),
         (GaussianNB(priors=[0.2, 0.8]), [[1], [5], [9]], [400], "log(N(400; mean 3, variance 4))"),
         (TextNB(), ["a a", "b", "c"], "a a c", "((2 + 1) / (3 + 3))^2"),

@@ -69,7 +69,9 @@ def tickets(rng, count):
 )
 def test_copies_stay_in_one_fold(shell, row):
     rows = tickets(random.Random(0), 120) * 3
-    content = "\n".join(row.format(i=i, text=text, label=label) for i, (text, label) in enumerate(rows))
+    content = "\n".join(
+        row.format(i=i, text=text, label=label) for i, (text, label) in enumerate(rows)
+    )
     figures = shell.evaluate(shell.file(content), "--model", "mixed", "--no-header")
     assert (figures["copies"], figures["tested_rows"]) == (240, 360)
     assert figures["accuracy"] < 0.65
@@ -98,7 +100,10 @@ def test_importance_by_hand(shell):
 def test_a_column_that_leaks_a_rare_label_comes_first(shell):
     rng = random.Random(0)
     labels = [i % 25 == 0 for i in range(500)]
-    rows = [f"{rng.gauss(y, 1):.2f},{rng.choice('pq')},{'refund' if y else 'none'},{y}\n" for y in labels]
+    rows = [
+        f"{rng.gauss(y, 1):.2f},{rng.choice('pq')},{'refund' if y else 'none'},{y}\n"
+        for y in labels
+    ]
     assert list(shell.evaluate(shell.file("x,c,leak,y\n" + "".join(rows)))["importance"]) == [
         "leak",
         "x",
@@ -109,17 +114,34 @@ def test_a_column_that_leaks_a_rare_label_comes_first(shell):
 def test_the_rarer_class_at_several_thresholds(shell):
     """Fraud has a chance of 1/50 by day and 1/5 by night, so the model never answers it."""
     content = "when,y\n" + "day,ok\n" * 49 + "day,fraud\n" + "night,ok\n" * 8 + "night,fraud\n" * 2
-    options = shell.file(content), "--test", shell.file(content, "test.csv"), "--model=mixed", "--set=alpha=0"
+    options = (
+        shell.file(content),
+        "--test",
+        shell.file(content, "test.csv"),
+        "--model=mixed",
+        "--set=alpha=0",
+    )
     figures = shell.evaluate(*options)
-    found = {row["at_least"]: (row["precision"], row["recall"], row["rows"]) for row in figures["thresholds"]}
+    found = {
+        row["at_least"]: (row["precision"], row["recall"], row["rows"])
+        for row in figures["thresholds"]
+    }
     assert figures["rarer_class"] == "fraud"
-    assert [found[0.01], found[0.1], found[0.5]] == [(3 / 60, 1, 60), (2 / 10, 2 / 3, 10), (None, 0, 0)]
+    assert [found[0.01], found[0.1], found[0.5]] == [
+        (3 / 60, 1, 60),
+        (2 / 10, 2 / 3, 10),
+        (None, 0, 0),
+    ]
     assert re.search(r"10% or more +20.0% +66.7% +10\n", shell.run("evaluate", *options))
 
 
 def test_a_class_of_one_row_is_a_miss_and_a_caution(shell):
     content = "x,y\n" + "p,a\nq,c\n" * 10 + "p,b\n"
-    assert shell.evaluate(shell.file(content))["confusion_matrix"] == [[10, 0, 0], [1, 0, 0], [0, 0, 10]]
+    assert shell.evaluate(shell.file(content))["confusion_matrix"] == [
+        [10, 0, 0],
+        [1, 0, 0],
+        [0, 0, 10],
+    ]
     assert "rough for: b" in shell.run("evaluate", "table.csv")
 
 
@@ -138,7 +160,9 @@ def test_the_figures_are_scikit_learns(shell, folds, seed):
     )
     assert figures["confusion_matrix"] == metrics.confusion_matrix(y, proba.argmax(1)).tolist()
     assert figures["log_loss"] == pytest.approx(metrics.log_loss(y, proba), abs=1e-9)
-    assert figures["fold_accuracies"] == pytest.approx(selection.cross_val_score(model, X, y, cv=splits))
+    assert figures["fold_accuracies"] == pytest.approx(
+        selection.cross_val_score(model, X, y, cv=splits)
+    )
 
 
 @pytest.mark.parametrize("model", ["mixed", pytest.param("categorical", marks=slow)])
@@ -190,7 +214,9 @@ CODED = "id,colour,y\n1,red,0\n2,red,0\n3,blue,1\n4,blue,1\n"
 )
 def test_settings_go_by_the_names_in_the_table(shell, setting, chance):
     test = shell.file("id,colour,y\n3,green,1\n", "test.csv")
-    figures = shell.evaluate(shell.file(CODED), "--model", "categorical", "--set", setting, "--test", test)
+    figures = shell.evaluate(
+        shell.file(CODED), "--model", "categorical", "--set", setting, "--test", test
+    )
     assert figures["log_loss"] == pytest.approx(-math.log(chance))
 
 
@@ -204,4 +230,6 @@ def test_min_categories_reaches_the_named_column(shell):
 
 def test_priors_need_every_class_in_every_fold(shell):
     options = "--model", "mixed", "--set", "class_prior=0.4,0.4,0.2", "--folds", 2
-    assert "a class has one row" in shell.refusal("evaluate", shell.file(CODED + "5,red,2\n"), *options)
+    assert "a class has one row" in shell.refusal(
+        "evaluate", shell.file(CODED + "5,red,2\n"), *options
+    )

@@ -58,10 +58,13 @@ def test_a_database_answers_as_the_predict_command_does(shell, model):
     database = sqlite3.connect(":memory:")
     database.execute(f"CREATE TABLE model (id, {heading.replace(',', ' NUMERIC, ')} NUMERIC)")
     rows = [
-        [n, *(None if cell == "NA" else cell for cell in line.split(","))] for n, line in enumerate(lines)
+        [n, *(None if cell == "NA" else cell for cell in line.split(","))]
+        for n, line in enumerate(lines)
     ]
     database.executemany(f"INSERT INTO model VALUES (?{', ?' * len(heading.split(','))})", rows)
     table = database.execute(query).fetchall()
     database.close()
     assert [row[-4] for row in table] == [line[-4] for line in answers]
-    assert [list(row[-3:]) for row in table] == close_to([[*map(float, line[-3:])] for line in answers], 1e-4)
+    assert [list(row[-3:]) for row in table] == close_to(
+        [[*map(float, line[-3:])] for line in answers], 1e-4
+    )

@@ -47,7 +47,9 @@ def test_columns_are_read_as_in_training(shell):
 def test_percentages_are_written_as_in_training(shell, trained, asked):
     shell.train("x,y\n10_,a\n20_,a\n70_,b\n80_,b\n".replace("_", trained))
     assert shell.predict(f"x\n15{trained}\n75{trained}\n") == [["a"], ["b"]]
-    assert "line 2, column 'x'" in shell.refusal("predict", "model.json", shell.file(f"x\n75{asked}\n"))
+    assert "line 2, column 'x'" in shell.refusal(
+        "predict", "model.json", shell.file(f"x\n75{asked}\n")
+    )
 
 
 def test_unseen_categories_are_reported(shell):
@@ -61,7 +63,9 @@ def test_unseen_categories_are_reported(shell):
 def test_a_header_is_not_predicted_by_a_model_without_names(shell):
     shell.train("sun,hot,a\nrain,cold,b\n" * 3)
     assert "--header" in shell.refusal("predict", "model.json", shell.file("sky,air\nrain,cold\n"))
-    assert shell.predict("sky,air\nrain,cold\n", "--header") == shell.predict("rain,mild\n") == [["b"]]
+    assert (
+        shell.predict("sky,air\nrain,cold\n", "--header") == shell.predict("rain,mild\n") == [["b"]]
+    )
 
 
 @pytest.mark.parametrize(
@@ -74,7 +78,11 @@ def test_a_header_is_not_predicted_by_a_model_without_names(shell):
         ),
         ("a,see you at noon then\nb,win a free prize now or never\n", "win, now\nsee, you\n", "ba"),
         ("a,see you at noon then\nb,win a free prize now or never\n", "b,win\na,see\n", "ba"),
-        ("a,see you at noon then\nb,win a free prize now or never\n", "label,text\nb,win\na,see\n", "ba"),
+        (
+            "a,see you at noon then\nb,win a free prize now or never\n",
+            "label,text\nb,win\na,see\n",
+            "ba",
+        ),
         (
             "a,see you at noon then\nb,win a free prize now or never\n",
             '"win\nnow"\n"see you\nwin it\n',
@@ -102,7 +110,9 @@ def test_the_model_says_what_to_expect(shell, training, content, predictions):
 
 
 def test_messages_come_without_their_identifiers(shell):
-    shell.train("id,text,y\n1,see you at noon then,a\n2,win a free prize now or never,b\n", "--header")
+    shell.train(
+        "id,text,y\n1,see you at noon then,a\n2,win a free prize now or never,b\n", "--header"
+    )
     assert shell.predict("Text\nwin, now\n") == [["b"]]
 
 
@@ -127,7 +137,9 @@ def test_a_file_from_another_program_may_have_another_decimal_mark(shell):
 @pytest.mark.parametrize(("small", "content"), [("1,5", "x\n2.000\n1.5\n"), ("1", "x\n2.000\n")])
 def test_other_rows_do_not_overrule_the_models_decimal_mark(shell, small, content):
     shell.learned(f"x;y\n{small};a\n2;a\n8000;b\n9000;b\n")
-    assert "'2.000' may have decimals" in shell.refusal("predict", "model.json", shell.file(content))
+    assert "'2.000' may have decimals" in shell.refusal(
+        "predict", "model.json", shell.file(content)
+    )
     assert shell.predict(content, "--decimal", ".")[0] == ["a"]
 
 
@@ -141,13 +153,18 @@ def test_dashes_may_be_gaps_or_values(shell):
 def test_how_columns_are_read_stays_with_the_model(shell):
     shell.learned("x;y\n1,5;a\n2,5;a\n-999;a\n8000;b\n9000;b\n8500;b\n", "--missing=-999")
     pynb.save(pynb.load("model.json").partial_fit([[2.0], [8500.0]], ["a", "b"]), "model.json")
-    assert shell.predict("x\n-999\n9.000\n", "--proba") == [["a", "0.5", "0.5"], ["b", "0.0", "1.0"]]
+    assert shell.predict("x\n-999\n9.000\n", "--proba") == [
+        ["a", "0.5", "0.5"],
+        ["b", "0.0", "1.0"],
+    ]
 
 
 def test_a_column_added_in_python_is_read_too(shell):
     model = shell.learned("x,y\n1,a\n2,a\n1,b\n2,b\n")
     pynb.save(model.partial_fit([{"sky": "sun"}, {"sky": "rain"}], ["a", "b"]), "model.json")
-    assert shell.predict("sky,x\nrain,1\n", "--explain") == [["b", "over a: sky=rain (+0.7), x=1 (+0.0)"]]
+    assert shell.predict("sky,x\nrain,1\n", "--explain") == [
+        ["b", "over a: sky=rain (+0.7), x=1 (+0.0)"]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -159,20 +176,28 @@ def test_a_column_added_in_python_is_read_too(shell):
             "14;;;NA;blue.;see you now\n",
             [0.0, 1.2360402846720334e-09, 0.7940635849955752, 0.321214816386313],
         ),
-        ("no_header", "NO,3\n", [(3 / 5 * 1 / 5 * 3 / 5) / (3 / 5 * 1 / 5 * 3 / 5 + 2 / 5 * 3 / 4 * 2 / 4)]),
+        (
+            "no_header",
+            "NO,3\n",
+            [(3 / 5 * 1 / 5 * 3 / 5) / (3 / 5 * 1 / 5 * 3 / 5 + 2 / 5 * 3 / 4 * 2 / 4)],
+        ),
     ],
 )
 def test_a_model_from_the_first_release_answers_as_it_did(shell, name, content, chances):
     """That release's `pynb train` wrote these files, and gave these answers. Never write them again."""
     shell.file((ROOT / "tests" / "saved" / "v1_train" / f"{name}.json").read_bytes(), "model.json")
-    assert [float(line[1]) for line in shell.predict(content, "--proba")] == pytest.approx(chances, rel=1e-9)
+    assert [float(line[1]) for line in shell.predict(content, "--proba")] == pytest.approx(
+        chances, rel=1e-9
+    )
 
 
 def test_a_long_table_keeps_its_order_and_trains_like_a_short_one(shell):
     sizes = [i * i % 7 for i in range(2_500)]
     model = shell.learned("size,y\n" + "0,a\n2,a\n" * 600 + "4,b\n6,b\n" * 600)
     assert (model.class_count_, model.theta_) == ([1200, 1200], [[1], [5]])
-    assert shell.predict("size\n" + "\n".join(map(str, sizes))) == [["ab"[size > 3]] for size in sizes]
+    assert shell.predict("size\n" + "\n".join(map(str, sizes))) == [
+        ["ab"[size > 3]] for size in sizes
+    ]
 
 
 def test_bare_messages_are_not_split_at_their_commas(shell):
@@ -189,7 +214,11 @@ def test_bare_messages_are_not_split_at_their_commas(shell):
     [
         (pynb.GaussianNB(), [[0], [2], [4], [6]], "5\n1\n"),
         (pynb.GaussianNB(), [[0], [2], [4], [6]], "y,x\n1,5\n0,0.5\n1,\n"),
-        (pynb.CategoricalNB(), [[1, True], [1, True], [2, False], [2, False]], "2.0,false\n9,TRUE\n"),
+        (
+            pynb.CategoricalNB(),
+            [[1, True], [1, True], [2, False], [2, False]],
+            "2.0,false\n9,TRUE\n",
+        ),
         (pynb.MixedNB(kinds={"n": "ignore"}), [{"x": x, "n": 1} for x in "ppqq"], "X\nq\np\n"),
         (pynb.MultinomialNB(), [{"p": 1}, {"p": 1}, {"q": 1}, {"q": 1}], "q,p\n3,0\n0,3\n"),
         (pynb.TextNB(), ["see you", "see me", "win cash", "win"], "win big\nsee it\n"),
@@ -214,7 +243,9 @@ def test_a_model_saved_from_python(shell, model, X, content):
     ids=lambda value: value[:20],
 )
 def test_refusals_name_the_cause_and_leave_no_output(shell, content, options, cause):
-    assert cause in shell.refusal("predict", shell.train(TRAINING), shell.file(content), *options.split())
+    assert cause in shell.refusal(
+        "predict", shell.train(TRAINING), shell.file(content), *options.split()
+    )
 
 
 @pytest.mark.parametrize(
@@ -231,7 +262,9 @@ def test_refusals_name_the_cause_and_leave_no_output(shell, content, options, ca
 def test_a_damaged_record_of_the_columns_is_refused(shell, damage):
     saved = json.loads(Path(shell.train(TRAINING)).read_text())
     saved["metadata"]["table"].update(damage)
-    assert "damaged" in shell.refusal("predict", shell.file(json.dumps(saved), "model.json"), "training.csv")
+    assert "damaged" in shell.refusal(
+        "predict", shell.file(json.dumps(saved), "model.json"), "training.csv"
+    )
 
 
 @pytest.mark.parametrize(
@@ -281,12 +314,17 @@ def test_doubtful_predictions_are_left_empty_and_counted(shell):
         "",
         "b",
     ]
-    assert "from 0 to 1" in shell.refusal("predict", "model.json", "query.csv", "--min-confidence", 90)
+    assert "from 0 to 1" in shell.refusal(
+        "predict", "model.json", "query.csv", "--min-confidence", 90
+    )
 
 
 def test_rows_for_other_commands(shell):
     model = shell.learned(TRAINING)
-    assert rows_for(model, shell.file("Colour;Size\nRED;3,5\nblue;-\n")) == [(3.5, "red"), (None, "blue")]
+    assert rows_for(model, shell.file("Colour;Size\nRED;3,5\nblue;-\n")) == [
+        (3.5, "red"),
+        (None, "blue"),
+    ]
 
 
 @pytest.mark.parametrize("block_rows", [1, 2, 3, 1000])

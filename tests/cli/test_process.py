@@ -22,7 +22,9 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals,
 def start(*arguments, **streams):
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE) | streams
     return subprocess.Popen(
-        [sys.executable, "-m", "pynb", *arguments], env=os.environ | {"PYTHONPATH": str(ROOT)}, **pipes
+        [sys.executable, "-m", "pynb", *arguments],
+        env=os.environ | {"PYTHONPATH": str(ROOT)},
+        **pipes,
     )
 
 
@@ -65,7 +67,9 @@ def test_a_log_that_the_shell_opened_is_added_to(shell, name):
     with open(shell.file("earlier\n", "log"), "a") as log:
         streams = {"pass_fds": [log.fileno()], "stdout": log if "stdout" in name else None}
         for table in "training.csv", shell.file("x\n" + "1\n" * 1500 + "big\n"):
-            start("predict", "model.json", table, "-o", name.format(log.fileno()), **streams).communicate()
+            start(
+                "predict", "model.json", table, "-o", name.format(log.fileno()), **streams
+            ).communicate()
     assert Path("log").read_text() == "earlier\nprediction\n" + "a\na\nb\nb\n" * 3
 
 
@@ -81,16 +85,25 @@ def test_a_failed_replace_names_the_output(shell, monkeypatch):
         raise PermissionError(errno.EACCES, "Access is denied", draft, None, target)
 
     monkeypatch.setattr(os, "replace", replace)
-    assert shell.refusal("train", shell.file(TABLE), "-o", "m.json") == "pynb: m.json: Access is denied\n"
+    assert (
+        shell.refusal("train", shell.file(TABLE), "-o", "m.json")
+        == "pynb: m.json: Access is denied\n"
+    )
 
 
 @posix_only
 @slow
 def test_ctrl_c_ends_quietly_and_leaves_no_file(shell):
     process = start(
-        "train", "-", "-o", "model.json", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        "train",
+        "-",
+        "-o",
+        "model.json",
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    process.stdin.write(b"x,y\n" + b"1,a\n2,b\n" * 50_000)  # More than a pipe holds, so it has begun to read.
+    process.stdin.write(
+        b"x,y\n" + b"1,a\n2,b\n" * 50_000
+    )  # More than a pipe holds, so it has begun to read.
     process.stdin.flush()
     process.send_signal(signal.SIGINT)
     assert (process.communicate(), process.returncode, os.listdir()) == ((b"", b""), 130, [])

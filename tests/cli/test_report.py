@@ -21,7 +21,9 @@ def page(shell, content, *options):
 
 
 def penguins(shell):
-    return page(shell, PENGUINS.read_bytes(), "--target", "species", "--model", "mixed", "--folds", 2)
+    return page(
+        shell, PENGUINS.read_bytes(), "--target", "species", "--model", "mixed", "--folds", 2
+    )
 
 
 def test_no_tick_label_is_cut_off_at_the_edge(shell):
@@ -32,7 +34,13 @@ def test_no_tick_label_is_cut_off_at_the_edge(shell):
 def test_the_page_is_whole_and_needs_nothing_else(shell):
     text = penguins(shell)
     drawn = re.findall('aria-label="(.*?), by class"', text)
-    assert sorted(drawn) == ["bill_depth_mm", "bill_length_mm", "body_mass_g", "flipper_length_mm", "year"]
+    assert sorted(drawn) == [
+        "bill_depth_mm",
+        "bill_length_mm",
+        "body_mass_g",
+        "flipper_length_mm",
+        "year",
+    ]
     assert "island: Torgersen" in text
     assert not re.search(r"src=|href=|url\(|@import|<script", text)
 
@@ -50,10 +58,13 @@ def test_the_scatter_plot_is_of_the_pair_most_correlated_within_classes(shell):
 def test_a_curve_has_the_area_of_its_histogram_and_peaks_at_the_mean(shell):
     text = page(shell, "x,y\n" + "3,a\n4,a\n4,a\n5,a\n0,b\n8,b\n" * 5, "--model", "mixed")
     bars = re.search('class="bars c0" d="(.*?)"', text)[1]
-    boxes = sorted([*map(float, box)] for box in re.findall(r"M([\d.]+) (\d+)V([\d.]+)h([\d.]+)", bars))
+    boxes = sorted(
+        [*map(float, box)] for box in re.findall(r"M([\d.]+) (\d+)V([\d.]+)h([\d.]+)", bars)
+    )
     left, floor, top, width = boxes[1]  # The bar at 4, of density 1/2.
     points = [
-        [*map(float, point.split(","))] for point in re.search('curve c0" points="(.*?)"', text)[1].split()
+        [*map(float, point.split(","))]
+        for point in re.search('curve c0" points="(.*?)"', text)[1].split()
     ]
     peak = min(height for _, height in points)
     assert [round(left + width / 2), peak] in [[round(x), y] for x, y in points]
@@ -61,7 +72,9 @@ def test_a_curve_has_the_area_of_its_histogram_and_peaks_at_the_mean(shell):
 
 
 def test_only_common_evidence_is_telling(shell):
-    rows = ["m,one,a"] * 86 + ["f,one,a"] * 10 + ["m,rare,a"] * 4 + ["f,one,b"] * 68 + ["m,one,b"] * 30
+    rows = (
+        ["m,one,a"] * 86 + ["f,one,a"] * 10 + ["m,rare,a"] * 4 + ["f,one,b"] * 68 + ["m,one,b"] * 30
+    )
     text = page(shell, "\n".join(["sex,ticket,y", *rows]), "--model", "mixed")
     assert f"sex: m</span><span>{(91 / 102) / (31 / 100):.1f}×" in text
     assert "ticket: rare" not in text
@@ -72,7 +85,11 @@ def test_only_common_evidence_is_telling(shell):
     [
         (("yes", "no"), "--kind x=yes/no", "x: yes"),
         (("see you at lunch on Monday", "win a big cash prize right now"), "", "lunch"),
-        (("see you at lunch on Monday", "win a big cash prize right now"), "--model bernoulli", "lunch"),
+        (
+            ("see you at lunch on Monday", "win a big cash prize right now"),
+            "--model bernoulli",
+            "lunch",
+        ),
         (("3", "0"), "--model multinomial", "x"),
     ],
 )
@@ -93,7 +110,9 @@ def test_no_ticket_number_is_telling(shell):
 def test_the_lines_below_a_column_are_the_models_probabilities(shell, monkeypatch):
     """Means of 1 and 5 with a variance of 1 give log odds of 12 - 4x. The other column stays out of it."""
     drawn = {}
-    monkeypatch.setattr(charts, "column", lambda name, *rest: drawn.update({name: rest[-1]([3, 3.5])}) or "")
+    monkeypatch.setattr(
+        charts, "column", lambda name, *rest: drawn.update({name: rest[-1]([3, 3.5])}) or ""
+    )
     page(shell, "z,x,y\n" + "1,0,a\n4,2,a\n7,4,b\n9,6,b\n" * 3, "--model", "mixed")
     assert drawn["x"] == [pytest.approx([0.5, 0.1192029]), pytest.approx([0.5, 0.8807971])]
 
@@ -114,7 +133,9 @@ def test_the_reliability_chart_by_hand(shell):
     """The model learns 10 reds of a and 5 of b, so it is 11 / 17 sure, and right two times in three."""
     content = "x,y\n" + "red,a\nred,a\nred,b\nblue,b\nblue,b\nblue,a\n" * 5
     text = page(shell, content, "--model", "mixed", "--test", shell.file(content, "test.csv"))
-    assert re.findall("<title>(.*? sure.*?)<", text) == [f"{11 / 17:.1%} sure, 66.7% right, in 30 rows"]
+    assert re.findall("<title>(.*? sure.*?)<", text) == [
+        f"{11 / 17:.1%} sure, 66.7% right, in 30 rows"
+    ]
 
 
 def test_users_text_stays_text(shell):
@@ -171,7 +192,9 @@ def test_the_page_is_legible_on_a_phone(shell, scheme, tmp_path):
         f"--dump-dom --user-data-dir=profile --blink-settings=preferredColorScheme={int(scheme == 'light')}"
     ).split() + ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     address = (tmp_path / shell.file(PROBE, "probe.html")).as_uri()
-    dom = subprocess.run([program("chromium"), *flags, address], capture_output=True, text=True, timeout=120)
+    dom = subprocess.run(
+        [program("chromium"), *flags, address], capture_output=True, text=True, timeout=120
+    )
     seen = json.loads(re.search(r"<body>(\{.*\})", dom.stdout)[1])
     card = luminance(seen["card"])
     assert (seen["overflow"], card > 0.5) == (0, scheme == "light")

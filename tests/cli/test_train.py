@@ -11,7 +11,10 @@ from tests.support import slow
 
 # Red is (3 + alpha) / (0 + alpha) times likelier in a.
 COLOURS = "colour,y\n" + "red,a\nblue,b\n" * 3
-MESSAGES = "text,y\n" + "see you at lunch on Monday then,ham\nwin a big cash prize on Monday now,spam\n" * 3
+MESSAGES = (
+    "text,y\n"
+    + "see you at lunch on Monday then,ham\nwin a big cash prize on Monday now,spam\n" * 3
+)
 FIRST = "id;kg;colour;y\n1;1,5;red;a\n2;2,5;red;a\n3;8000;blue;b\n4;9000;blue;b\n"
 FURTHER = "Y;note;Colour;KG\na;hi;RED;5\nb;;green;10.000\nc;;Green;7\nc;;green;-999\n"
 
@@ -23,10 +26,15 @@ def chance(shell, content):
 def test_a_setting_reaches_the_model_in_every_command(shell):
     shell.learned(COLOURS, "--set", "alpha=0.5")
     assert chance(shell, "colour\nred\n") == pytest.approx(3.5 / 4)
-    assert float(shell.predict("colour\nred\n", "--proba", "--set", "alpha=3")[0][1]) == pytest.approx(6 / 9)
+    assert float(
+        shell.predict("colour\nred\n", "--proba", "--set", "alpha=3")[0][1]
+    ) == pytest.approx(6 / 9)
     shell.train(COLOURS, "--update", "model.json", "--set", "alpha=2")
     assert chance(shell, "colour\nred\n") == pytest.approx(8 / 10)
-    assert shell.evaluate("training.csv", "--model=mixed", "--set=alpha=0", "--folds=3")["log_loss"] == 0
+    assert (
+        shell.evaluate("training.csv", "--model=mixed", "--set=alpha=0", "--folds=3")["log_loss"]
+        == 0
+    )
 
 
 @pytest.mark.parametrize(
@@ -47,7 +55,8 @@ def test_values_are_written_as_in_python_or_as_bare_words(shell, setting, value)
 
 
 @pytest.mark.parametrize(
-    ("content", "setting"), [(COLOURS, "alpha=0.1"), (COLOURS, "min_categories=3"), (MESSAGES, "min_count=2")]
+    ("content", "setting"),
+    [(COLOURS, "alpha=0.1"), (COLOURS, "min_categories=3"), (MESSAGES, "min_count=2")],
 )
 def test_advice_about_a_setting_can_be_followed(shell, content, setting):
     command = "train", shell.file(content), "--set", setting, "-o", "model.json"
@@ -84,7 +93,9 @@ def test_the_default_model_takes_characters(shell):
     content = "name,y\n" + "".join(
         f"{stem}sson,is\n{stem}escu,ro\n" for stem in ["Jon", "Pop", "Ion", "Gun"] * 3
     )
-    shell.train(content, "--kind", "name=text", "--set", "analyzer=char", "--set", "ngram_range=2,3")
+    shell.train(
+        content, "--kind", "name=text", "--set", "analyzer=char", "--set", "ngram_range=2,3"
+    )
     assert shell.predict("name\nOlafsson\nMarinescu\n") == [["is"], ["ro"]]
 
 
@@ -102,7 +113,10 @@ def test_forgetting_undoes_an_update(shell, options, tolerance):
     shell.train(FIRST, "--missing=-999", *options)
     before = chance(shell, "kg;colour\n4.000;red\n"), chance(shell, "kg;colour\n;red\n")
     shell.train(FURTHER, "--update", "model.json")
-    assert pynb.load(shell.train(FURTHER, "--update", "model.json", "--forget")).classes_ == ["a", "b"]
+    assert pynb.load(shell.train(FURTHER, "--update", "model.json", "--forget")).classes_ == [
+        "a",
+        "b",
+    ]
     after = chance(shell, "kg;colour\n4.000;red\n"), chance(shell, "kg;colour\n;red\n")
     assert after == pytest.approx(before, abs=tolerance)
 
@@ -117,7 +131,10 @@ def test_an_update_judges_na_with_the_categories_that_the_model_has(shell):
 def test_training_fits_the_weights_on_the_whole_stream(shell):
     """The table is sorted, so weights fitted on its first block would have seen one class."""
     rng = random.Random(0)
-    rows = [{"x": round(rng.gauss(i // 1500, 1), 3), "noise": round(rng.random(), 3)} for i in range(3000)]
+    rows = [
+        {"x": round(rng.gauss(i // 1500, 1), 3), "noise": round(rng.random(), 3)}
+        for i in range(3000)
+    ]
     labels = ["ab"[i // 1500] for i in range(3000)]
     lines = [f"{row['x']},{row['noise']},{label}\n" for row, label in zip(rows, labels)]
     weights = pynb.load(shell.train("".join(["x,noise,y\n", *lines]))).weights_
@@ -129,7 +146,11 @@ def test_one_row_without_a_header_updates_a_model_from_python(shell):
     pynb.save(pynb.GaussianNB().fit([[0.5], [2.5], [4.5], [6.5]], [0, 0, 1, 1]), "model.json")
     model = pynb.load(shell.train("8.5,1\n", "--update", "model.json"))
     assert (model.classes_, model.theta_) == ([0, 1], [[1.5], [6.5]])
-    assert pynb.load(shell.train("20,2\n", "--update", "model.json", "--target", 2)).classes_ == [0, 1, 2]
+    assert pynb.load(shell.train("20,2\n", "--update", "model.json", "--target", 2)).classes_ == [
+        0,
+        1,
+        2,
+    ]
     update = "--update", "model.json", "--target", 2, "-o", "model.json"
     assert "'new' is not a number" in shell.refusal("train", shell.file("3,1\n4,new\n"), *update)
 
@@ -156,7 +177,9 @@ def test_one_row_without_a_header_updates_a_model_from_python(shell):
 )
 def test_a_refusal_leaves_the_model_whole(shell, content, options, cause):
     shell.learned(COLOURS)
-    assert cause in shell.refusal("train", shell.file(content), *options.split(), "-o", "model.json")
+    assert cause in shell.refusal(
+        "train", shell.file(content), *options.split(), "-o", "model.json"
+    )
 
 
 def test_a_spelling_of_missing_given_with_an_update_stays_with_the_model(shell):
@@ -181,10 +204,16 @@ def test_an_update_learns_a_column_that_began_empty(shell, model, low, high, opt
     later = "x;Late;y\n" + f"1;{low};a\n2;{low};a\n1;{high};b\n2;{high};b\n" * 9
     assert pynb.load(shell.train(later, "--update", "model.json", *options)).kinds_["late"] == kind
     assert shell.predict(f"x;late\n1;{high}\n1;{low}\n") == [["b"], ["a"]]
-    assert pynb.load(shell.train(later, "--update", "model.json", "--forget")).class_count_ == [6, 6]
+    assert pynb.load(shell.train(later, "--update", "model.json", "--forget")).class_count_ == [
+        6,
+        6,
+    ]
     assert len(shell.predict(f"x;late\n1;{high}\n")) == 1
 
 
 def test_an_update_does_not_change_how_the_model_reads(shell):
     before = shell.learned(FIRST).metadata_
-    assert pynb.load(shell.train("colour,kg,y\nred,1.5,a\n", "--update", "model.json")).metadata_ == before
+    assert (
+        pynb.load(shell.train("colour,kg,y\nred,1.5,a\n", "--update", "model.json")).metadata_
+        == before
+    )

@@ -30,7 +30,9 @@ def test_the_blobs_have_the_tutorials_moments(label, column, mean, deviation):
     X, y = make_blobs(n_samples=100, centers=2, n_features=2, random_state=1)
     values = [row[column] for row, its_label in zip(X, y) if its_label == label]
     assert sum(values) / 50 == pytest.approx(mean, abs=1e-12)
-    assert math.sqrt(sum((x - mean) ** 2 for x in values) / 50) == pytest.approx(deviation, abs=1e-12)
+    assert math.sqrt(sum((x - mean) ** 2 for x in values) / 50) == pytest.approx(
+        deviation, abs=1e-12
+    )
 
 
 def test_without_a_seed_each_call_differs():
@@ -38,7 +40,9 @@ def test_without_a_seed_each_call_differs():
 
 
 def test_standardized_iris():
-    assert standardize(load_iris()[0])[0] == pytest.approx([-0.90068, 1.01900, -1.34023, -1.31544], abs=5e-6)
+    assert standardize(load_iris()[0])[0] == pytest.approx(
+        [-0.90068, 1.01900, -1.34023, -1.31544], abs=5e-6
+    )
 
 
 def test_standardize_scales_like_other_rows_and_leaves_its_input():
@@ -100,7 +104,9 @@ def test_tables_and_their_columns(library, maker):
     table, y = make({"x": [0, 1, 2, 3], "y": list("abab")}), list("abab")
     parts = train_test_split(table, table["y"], stratify=table["y"], test_size=2, random_state=0)
     assert list(map(type, parts)) == [type(table)] * 2 + [type(table["y"])] * 2
-    for part, rows in zip(parts, train_test_split(range(4), stratify=y, test_size=2, random_state=0)):
+    for part, rows in zip(
+        parts, train_test_split(range(4), stratify=y, test_size=2, random_state=0)
+    ):
         assert [int(x) for x in part["x"]] == rows
     assert stratified_folds(table["y"], 2) == [[0, 1], [2, 3]]
     scaled = standardize(make({"a": [1, 3], "b": [5, None]}), like=make({"b": [0, 2], "a": [1, 3]}))
@@ -122,7 +128,13 @@ class TestAgainstScikitLearn:
         "options",
         [
             {},
-            {"n_samples": 23, "n_features": 3, "centers": 5, "center_box": (0, 3), "cluster_std": 0.2},
+            {
+                "n_samples": 23,
+                "n_features": 3,
+                "centers": 5,
+                "center_box": (0, 3),
+                "cluster_std": 0.2,
+            },
             {"n_samples": [3, 0, 8], "n_features": 1, "cluster_std": [1, 2, 3]},
             {"centers": [[0, 1, 2], [5, 5, 5]], "shuffle": False},
         ],
@@ -137,18 +149,34 @@ class TestAgainstScikitLearn:
     @given(labels, seeds, st.sampled_from([None, 0.3, 7]), st.sampled_from([None, 0.5, 9]))
     def test_splits(self, manner, y, seed, test_size, train_size):
         options = {"test_size": test_size, "train_size": train_size, "random_state": seed}
-        options |= {"shuffle": manner != "in order", "stratify": y if manner == "stratified" else None}
+        options |= {
+            "shuffle": manner != "in order",
+            "stratify": y if manner == "stratified" else None,
+        }
         rows = list(range(len(y)))
-        assert train_test_split(rows, y, **options) == self.selection.train_test_split(rows, y, **options)
+        assert train_test_split(rows, y, **options) == self.selection.train_test_split(
+            rows, y, **options
+        )
 
     @given(labels, st.integers(2, 5), st.none() | seeds)
     def test_folds(self, y, n_splits, seed):
-        theirs = self.selection.StratifiedKFold(n_splits, shuffle=seed is not None, random_state=seed)
-        assert stratified_folds(y, n_splits, seed) == [test.tolist() for _, test in theirs.split(y, y)]
+        theirs = self.selection.StratifiedKFold(
+            n_splits, shuffle=seed is not None, random_state=seed
+        )
+        assert stratified_folds(y, n_splits, seed) == [
+            test.tolist() for _, test in theirs.split(y, y)
+        ]
 
     def test_frames_arrays_and_sparse_matrices_keep_their_type(self):
-        frame = pytest.importorskip("pandas").DataFrame({"x": range(8), "y": range(8)}, index=range(8, 0, -1))
-        tables = [frame, frame.x, frame.to_numpy(), pytest.importorskip("scipy.sparse").coo_matrix(frame)]
+        frame = pytest.importorskip("pandas").DataFrame(
+            {"x": range(8), "y": range(8)}, index=range(8, 0, -1)
+        )
+        tables = [
+            frame,
+            frame.x,
+            frame.to_numpy(),
+            pytest.importorskip("scipy.sparse").coo_matrix(frame),
+        ]
         ours = train_test_split(*tables, random_state=3)
         theirs = self.selection.train_test_split(*tables, random_state=3)
         assert list(map(str, ours)) == list(map(str, theirs))
@@ -161,5 +189,9 @@ class TestAgainstScikitLearn:
 
     def test_standardize(self):
         X, _ = self.datasets.load_wine(return_X_y=True)
-        theirs = pytest.importorskip("sklearn.preprocessing").StandardScaler().fit(X[:99]).transform(X)
-        assert sum(standardize(X, like=X[:99]), []) == pytest.approx(theirs.ravel().tolist(), abs=1e-12)
+        theirs = (
+            pytest.importorskip("sklearn.preprocessing").StandardScaler().fit(X[:99]).transform(X)
+        )
+        assert sum(standardize(X, like=X[:99]), []) == pytest.approx(
+            theirs.ravel().tolist(), abs=1e-12
+        )

@@ -36,12 +36,20 @@ def agree(run, target):
                     assert answer is None, (model, row)
                     continue
                 if answer is None:  # Only far from every class may a predictor give up.
-                    assert max(model.predict_joint_log_proba([row])[0]) < -0.99e8, (model, row, expected)
+                    assert max(model.predict_joint_log_proba([row])[0]) < -0.99e8, (
+                        model,
+                        row,
+                        expected,
+                    )
                     continue
                 assert answer[1] == pytest.approx(expected, abs=tolerance), (model, row)
                 assert expected[answer[0]] >= max(expected) - 2 * tolerance, (model, row)
                 for least, is_sure in zip(CONFIDENCES, *answer[2:]) if answer[2:] else ():
                     if not 1e-12 < abs(max(expected) - least) < tolerance:
-                        assert is_sure == (model.predict([row], least) != [None]), (model, row, least)
+                        assert is_sure == (model.predict([row], least) != [None]), (
+                            model,
+                            row,
+                            least,
+                        )
 
     return check

@@ -47,7 +47,9 @@ def answer(module, row):
 """
     for number, (model, rows) in enumerate(cases):
         (folder / f"m{number}.py").write_text(to_predictor(model, "python"), "utf-8")
-        script += f"import m{number}\nprint(json.dumps([answer(m{number}, row) for row in {rows!a}]))\n"
+        script += (
+            f"import m{number}\nprint(json.dumps([answer(m{number}, row) for row in {rows!a}]))\n"
+        )
     (folder / "main.py").write_text(script, "ascii")
     heap = ["-X", "heapsize=200M"] if name == "micropython" else ["-B"]
     return by_line(output(*runtime(name), *heap, "main.py", cwd=folder))
@@ -76,17 +78,20 @@ const lines = [];
 
 
 def node(cases, folder):
-    (folder / "main.mjs").write_text(javascript_main(cases, folder) + 'console.log(lines.join("\\n"));')
+    (folder / "main.mjs").write_text(
+        javascript_main(cases, folder) + 'console.log(lines.join("\\n"));'
+    )
     return by_line(output(program("node"), folder / "main.mjs"))
 
 
 def chromium(cases, folder):
     show = 'document.getElementById("out").textContent = lines.join("\\n");'
     (folder / "main.mjs").write_text(javascript_main(cases, folder) + show)
-    (folder / "page.html").write_text('<pre id="out"></pre><script type="module" src="main.mjs"></script>')
-    flags = (
-        "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update"
+    (folder / "page.html").write_text(
+        '<pre id="out"></pre><script type="module" src="main.mjs"></script>'
     )
+    flags = "--headless --disable-gpu --no-first-run --disable-background-networking"
+    flags += " --disable-component-update"
     flags += " --allow-file-access-from-files --dump-dom" + " --no-sandbox" * is_root()
     profile, page = f"--user-data-dir={folder / 'profile'}", (folder / "page.html").as_uri()
     page = output(program("chromium"), *flags.split(), profile, page)
@@ -129,7 +134,9 @@ def c_block(name, model, row):
             else:
                 cells.append(f"({macro}_CELL)" + repr(float(cell)).replace("inf", "INFINITY"))
         end, arguments = ("_with_texts", "row, texts") if texts else ("", "row")
-    block = f"float p[{macro}_CLASSES]; " + f"{macro}_CELL row[] = {{{', '.join(cells)}}}; " * bool(cells)
+    block = f"float p[{macro}_CLASSES]; " + f"{macro}_CELL row[] = {{{', '.join(cells)}}}; " * bool(
+        cells
+    )
     block += f"const char *texts[] = {{{', '.join(texts)}}}; " * bool(texts)
     both = f"{'row' if cells else 0}, {'texts' if texts else 0}"
     calls = [f"{name}_predict{end}({arguments})", f"{name}_predict_proba{end}({arguments}, p)"]
@@ -151,7 +158,9 @@ def shown(text, cases):
     for line in re.findall(r"([-\d ]+);", text):
         k, again, sure, surer, *billionths = map(int, line.split())
         assert again == k and {sure, surer} <= ({k, -2} if k >= 0 else {-1})
-        answers.append(None if k < 0 else [k, [x / 1e9 for x in billionths], [sure == k, surer == k]])
+        answers.append(
+            None if k < 0 else [k, [x / 1e9 for x in billionths], [sure == k, surer == k]]
+        )
     return [[answers.pop(0) for _ in rows] for _, rows in cases]
 
 
@@ -165,7 +174,11 @@ def c(cases, folder, cell="float"):
     (folder / "headers.c").write_text(source + "int main(void) { (void)show; }\n")
     output(program("g++"), "-x", "c++", *STRICT, "-fsyntax-only", folder / "headers.c")
     (folder / "main.c").write_text(f"{source}int main(void) {{\n{main}}}\n")
-    checks = ["-Wno-overlength-strings", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+    checks = [
+        "-Wno-overlength-strings",
+        "-fsanitize=address,undefined",
+        "-fno-sanitize-recover=all",
+    ]
     output(compiler, "-std=c99", *STRICT, *checks, "main.c", "-o", "main", "-lm", cwd=folder)
     return shown(output(folder / "main"), cases)
 
@@ -194,7 +207,16 @@ def uno(cases, folder):
         (folder / "main.cpp").write_text(
             SHOW + ON_UNO % "".join(c_block("model", model, row) for row in rows)
         )
-        output(program("avr-g++"), "-std=gnu++11", *UNO, "main.cpp", "-lm", "-o", "main.elf", cwd=folder)
+        output(
+            program("avr-g++"),
+            "-std=gnu++11",
+            *UNO,
+            "main.cpp",
+            "-lm",
+            "-o",
+            "main.elf",
+            cwd=folder,
+        )
         command = [program("simavr"), "-m", "atmega328p", "-f", "16000000", folder / "main.elf"]
         done = subprocess.run(command, capture_output=True, text=True, timeout=60)
         text += re.sub(r"\x1b\[\d+m", "\n", done.stdout + done.stderr)
@@ -205,7 +227,9 @@ def footprint(tools, flags, model, folder):
     """The bytes of flash and of static RAM that `predict` needs, with all that it links."""
     (folder / "model.h").write_text(to_predictor(model, "c"), "utf-8")
     argument, call = ("float", "predict") if model._kinds() else ("char", "predict_text")
-    source = f'#include "model.h"\nint start(const {argument} *row) {{ return model_{call}(row); }}\n'
+    source = (
+        f'#include "model.h"\nint start(const {argument} *row) {{ return model_{call}(row); }}\n'
+    )
     (folder / "start.c").write_text(source)
     linking = "-std=c99 -nostartfiles -Wl,--gc-sections -Wl,--entry=start start.c -lm -o start.elf"
     output(program(f"{tools}-gcc"), *flags, *linking.split(), cwd=folder)
@@ -214,7 +238,14 @@ def footprint(tools, flags, model, folder):
     return text + data, data + bss
 
 
-M4 = ["-Os", "-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16", "--specs=nano.specs"]
+M4 = [
+    "-Os",
+    "-mcpu=cortex-m4",
+    "-mthumb",
+    "-mfloat-abi=hard",
+    "-mfpu=fpv4-sp-d16",
+    "--specs=nano.specs",
+]
 cortex_m4 = partial(footprint, "arm-none-eabi", [*STRICT, *M4])
 atmega328p = partial(footprint, "avr", UNO)
 
@@ -238,9 +269,14 @@ def sql_table(model, rows):
         kind = "TEXT" if str in types else "BOOLEAN" if types == {bool} else "DOUBLE PRECISION"
         if not types and model._kinds()[keys[len(columns) - 1]] == "categorical":
             kind = "TEXT"
-        columns.append('"' + name.replace('"', '""') + '" ' + ("BIGINT" if types == {int} else kind))
+        columns.append(
+            '"' + name.replace('"', '""') + '" ' + ("BIGINT" if types == {int} else kind)
+        )
     values = ",".join(f"({','.join(map(sql_value, [n, *row]))})" for n, row in enumerate(rows))
-    return [f"CREATE TEMPORARY TABLE model ({', '.join(columns)})", f"INSERT INTO model VALUES {values}"]
+    return [
+        f"CREATE TEMPORARY TABLE model ({', '.join(columns)})",
+        f"INSERT INTO model VALUES {values}",
+    ]
 
 
 def sql(execute, cases, folder):
@@ -250,7 +286,9 @@ def sql(execute, cases, folder):
         width, labels = 1 + len(model._kinds()), model.classes_
         assert [len(row) for row in table] == [width + 1 + len(labels)] * len(rows)
         answers = [row[width:] for row in table]
-        results.append([None if set(a) == {None} else [labels.index(a[0]), list(a[1:])] for a in answers])
+        results.append(
+            [None if set(a) == {None} else [labels.index(a[0]), list(a[1:])] for a in answers]
+        )
     return results
 
 
@@ -293,13 +331,29 @@ def on_postgres(folder, statements, query):
 def postgres_server():
     """A throw-away server that listens only on a socket in its own folder."""
     only_in_full()
-    found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    found = shutil.which("initdb") or max(
+        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None
+    )
     programs = Path(found or absent("PostgreSQL")).resolve().parent
     with tempfile.TemporaryDirectory() as folder:
-        run = partial(output, cwd=folder, user="postgres" if is_root() else None)  # It refuses to be root.
+        run = partial(
+            output, cwd=folder, user="postgres" if is_root() else None
+        )  # It refuses to be root.
         if is_root():
             shutil.chown(folder, "postgres")
-        run(programs / "initdb", "-D", "data", "-U", "pynb", "-A", "trust", "-E", "UTF8", "--locale=C", "-N")
+        run(
+            programs / "initdb",
+            "-D",
+            "data",
+            "-U",
+            "pynb",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--locale=C",
+            "-N",
+        )
         control = [programs / "pg_ctl", "-D", "data", "-l", "log", "-w"]
         run(*control, "-o", f"-c listen_addresses= -k {folder} -F", "start")
         try:

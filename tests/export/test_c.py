@@ -27,14 +27,27 @@ def test_no_heap_no_writable_globals_and_no_library_but_maths(name, tmp_path):
     source = to_predictor(samples.fitted(name), "c")
     assert set(re.findall("#include <(.*)>", source)) <= {"math.h", "float.h", "avr/pgmspace.h"}
     (tmp_path / "model.c").write_text(source, "utf-8")
-    output(program("gcc"), *STRICT, "-Wconversion", "-fkeep-inline-functions", "-c", "model.c", cwd=tmp_path)
-    symbols = [line.split()[-2:] for line in output(program("nm"), tmp_path / "model.o").splitlines()]
+    output(
+        program("gcc"),
+        *STRICT,
+        "-Wconversion",
+        "-fkeep-inline-functions",
+        "-c",
+        "model.c",
+        cwd=tmp_path,
+    )
+    symbols = [
+        line.split()[-2:] for line in output(program("nm"), tmp_path / "model.o").splitlines()
+    ]
     assert {kind for kind, _ in symbols} <= set("trU")  # code, constants, and what is linked
     assert {name for kind, name in symbols if kind == "U"} <= {"expf", "sqrt", "memset", "memcpy"}
 
 
 def test_the_call_in_the_header_runs(tmp_path):
-    rows = [{"kg": 4.5, "coat": 'ta"bby', "note": "some text"}, {"kg": 30, "coat": "wiry", "note": "woof"}]
+    rows = [
+        {"kg": 4.5, "coat": 'ta"bby', "note": "some text"},
+        {"kg": 30, "coat": "wiry", "note": "woof"},
+    ]
     source = to_predictor(MixedNB(kinds={"note": "text"}).fit(rows, ["cat", "dög"]), "c", "pets")
     call = "".join(re.findall(r"(?m)^// (.* = .*;)", source))
     main = f'#include <stdio.h>\n{source}int main(void) {{ {call} printf("%d", k >= 0);'
@@ -66,7 +79,9 @@ def complaint(compiler, source, *flags):
 
 
 def test_a_model_may_be_included_twice_but_not_two_of_one_name():
-    first, second = (to_predictor(GaussianNB().fit([[0], [x]], [0, 1]), "c").encode() for x in (1, 2))
+    first, second = (
+        to_predictor(GaussianNB().fit([[0], [x]], [0, 1]), "c").encode() for x in (1, 2)
+    )
     assert complaint("gcc", first + first) == ""
     assert "Another model has this name" in complaint("gcc", first + second)
 
@@ -101,9 +116,13 @@ def test_tables_beyond_the_reach_of_an_avrs_pointers_do_not_compile():
 def test_every_model_runs_on_an_uno(agree):
     X, y = penguins()
     texts = ["ΟΔΟΣ café 👍", "ｌａｍｐ on", "lamp off"]
-    cases = [(samples.fitted(name), rows) for name, rows in samples.ROWS.items() if name in ON_AN_UNO]
+    cases = [
+        (samples.fitted(name), rows) for name, rows in samples.ROWS.items() if name in ON_AN_UNO
+    ]
     cases += [(kind().fit(X, y), X[::25]) for kind in (MixedNB, CalibratedNB)]
-    cases += [(TextNB(analyzer="char", ngram_range=(1, 3)).fit(texts, [0, 1, 2]), [*texts, "", "ж"])]
+    cases += [
+        (TextNB(analyzer="char", ngram_range=(1, 3)).fit(texts, [0, 1, 2]), [*texts, "", "ж"])
+    ]
     agree([*cases, (GaussianNB().fit(*load_iris()), load_iris()[0][::15])])
 
 

@@ -18,9 +18,13 @@ TEMPLATES = ROOT / "pynb" / "export" / "templates"
 
 def with_exports(folder, language, suffix):
     """The template, and an export of each model."""
-    (folder / f"template{suffix}").write_text((TEMPLATES / f"predictor{suffix}").read_text("utf-8"), "utf-8")
+    (folder / f"template{suffix}").write_text(
+        (TEMPLATES / f"predictor{suffix}").read_text("utf-8"), "utf-8"
+    )
     for name in samples.ROWS:
-        (folder / f"{name}{suffix}").write_text(to_predictor(samples.fitted(name), language), "utf-8")
+        (folder / f"{name}{suffix}").write_text(
+            to_predictor(samples.fitted(name), language), "utf-8"
+        )
     return sorted(folder.glob(f"*{suffix}"))
 
 

@@ -28,7 +28,18 @@ from tests.support import ALL_TESTS, ROOT, close_to, real_file, slow
 
 MODELS = [name for name in pynb.__all__ if name.endswith("NB")]
 LANGUAGES = ["python", "javascript", "c", "sql"]
-NASTY = ["'''", '"""', "*/ /*", "-- x", "a\\", "??/", "\n#error\r\n", "</script>", "${x}`", "%s {0} :v ;"]
+NASTY = [
+    "'''",
+    '"""',
+    "*/ /*",
+    "-- x",
+    "a\\",
+    "??/",
+    "\n#error\r\n",
+    "</script>",
+    "${x}`",
+    "%s {0} :v ;",
+]
 NASTY += [
     "__proto__",
     "constructor",
@@ -52,7 +63,9 @@ def module_of(model):
 def test_random_models_of_every_kind(agree, target):
     text = target not in DATABASES
     names = [name for name in sorted(MODELS) if text or name != "TextNB"]
-    agree([random_case(name, seed, text) for name in names for seed in range(12 if ALL_TESTS else 3)])
+    agree(
+        [random_case(name, seed, text) for name in names for seed in range(12 if ALL_TESTS else 3)]
+    )
 
 
 CELLS = st.none() | st.integers(-3, 3) | st.floats(-1e6, 1e6).map(lambda x: round(x, 3))
@@ -65,7 +78,9 @@ CELLS = st.none() | st.integers(-3, 3) | st.floats(-1e6, 1e6).map(lambda x: roun
 def test_any_curves_at_any_distance(examples, row):
     model = GaussianNB().fit(*zip(*examples))
     try:
-        assert module_of(model)["predict_proba"]([row]) == close_to(model.predict_proba([row]), 1e-6)
+        assert module_of(model)["predict_proba"]([row]) == close_to(
+            model.predict_proba([row]), 1e-6
+        )
     except ValueError:
         assert max(model.predict_joint_log_proba([row])[0]) < -0.99e8
 
@@ -74,16 +89,28 @@ def test_any_curves_at_any_distance(examples, row):
 def test_iris_and_penguins(agree):
     tables = [load_iris(), penguins()]
     kinds = [MixedNB, CalibratedNB]
-    agree([(kind().fit(X[::2], y[::2]), X[:: 1 if ALL_TESTS else 9]) for X, y in tables for kind in kinds])
+    agree(
+        [
+            (kind().fit(X[::2], y[::2]), X[:: 1 if ALL_TESTS else 9])
+            for X, y in tables
+            for kind in kinds
+        ]
+    )
 
 
 @pytest.mark.parametrize("target", ["python", "micropython", "node", "c", *DATABASES])
 def test_wine_and_mushrooms(agree):
     wine = read_table(real_file("winequality-red.csv"), "quality", delimiter=";")
-    mushrooms = read_table(real_file("agaricus-lepiota.data"), "a", fieldnames="abcdefghijklmnopqrstuvw")
+    mushrooms = read_table(
+        real_file("agaricus-lepiota.data"), "a", fieldnames="abcdefghijklmnopqrstuvw"
+    )
     kinds = [MixedNB, CalibratedNB]
     agree(
-        [(kind().fit(X[::2], y[::2]), X[1 :: len(X) // 60]) for X, y in (wine, mushrooms) for kind in kinds]
+        [
+            (kind().fit(X[::2], y[::2]), X[1 :: len(X) // 60])
+            for X, y in (wine, mushrooms)
+            for kind in kinds
+        ]
     )
 
 
@@ -91,7 +118,9 @@ def test_wine_and_mushrooms(agree):
 def test_timestamps(agree, target):
     rng = random.Random(0)
     step = 128 if target == "c" else 0.001  # A float holds only every 128th second of this century.
-    X = [[1.7e9 + step * (rng.randint(0, 40) + 15 * (n % 3)), rng.gauss(n % 3, 2)] for n in range(60)]
+    X = [
+        [1.7e9 + step * (rng.randint(0, 40) + 15 * (n % 3)), rng.gauss(n % 3, 2)] for n in range(60)
+    ]
     agree([(GaussianNB().fit(X, [n % 3 for n in range(60)]), X)])
 
 
@@ -129,8 +158,14 @@ def test_many_columns_and_many_classes(agree):
 @slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_labels_names_and_words_stay_data(agree, target):
-    rows = [{name: NASTY[(j + n) % len(NASTY)] for j, name in enumerate(NASTY)} for n in range(len(NASTY))]
-    cases = [(CategoricalNB().fit(rows, NASTY), rows), (CategoricalNB().fit([[1], [2]], ["a", "A"]), [[2]])]
+    rows = [
+        {name: NASTY[(j + n) % len(NASTY)] for j, name in enumerate(NASTY)}
+        for n in range(len(NASTY))
+    ]
+    cases = [
+        (CategoricalNB().fit(rows, NASTY), rows),
+        (CategoricalNB().fit([[1], [2]], ["a", "A"]), [[2]]),
+    ]
     cases.append((CategoricalNB().fit([["encoding=x"]], ["coding: y"]), [["encoding=x"]]))
     if target not in DATABASES:
         cases.append((TextNB(analyzer="char", ngram_range=(1, 4)).fit(NASTY, NASTY), NASTY))
@@ -163,7 +198,10 @@ def test_bad_rows_are_errors(run):
     codes = CategoricalNB().fit([["a", 1]], [0])
     counts = MultinomialNB().fit([[1, 2]], [0])
     cases = [
-        (numbers, [[1], [1, 7, 7], [], ["1", 7], [1, "7"], ["", 7], [1, inf], "17", {"a": 1, "b": 7}]),
+        (
+            numbers,
+            [[1], [1, 7, 7], [], ["1", 7], [1, "7"], ["", 7], [1, inf], "17", {"a": 1, "b": 7}],
+        ),
         (named, [{"X": 0, "c": "a"}, {"x": "0"}, {"c": 1}, {"t": 5}, [0, "a", 1], "abcd"]),
         (codes, [[1, 1], ["a", "1"], [True, 1], "a1"]),
         (counts, [[1], [1, -1], [1, None], [1, nan], ["1", 1], {"word": 1}, {0: -1}, [1e111, 0]]),
@@ -192,10 +230,16 @@ def test_rows_in_other_forms(agree):
 
 @pytest.mark.parametrize("target", [*SCRIPTS, "c"])
 def test_a_predictor_can_say_that_it_does_not_know(run):
-    weather = CategoricalNB().fit([["sun"]] * 2 + [["rain"]] * 2, [0, 0, 1, 1])  # (2 + 1) / (2 + 2) is 0.75.
+    weather = CategoricalNB().fit(
+        [["sun"]] * 2 + [["rain"]] * 2, [0, 0, 1, 1]
+    )  # (2 + 1) / (2 + 2) is 0.75.
     idle = CategoricalNB().fit([["a"], ["a"]], [0, 1])
     routes = TextNB().fit(["pay bill"] * 9 + ["lost card"], ["pay"] * 9 + ["card"])
-    cases = [(weather, [["sun"], ["fog"], [None]]), (idle, [["a"], ["b"]]), (routes, ["pay", "", "hello"])]
+    cases = [
+        (weather, [["sun"], ["fog"], [None]]),
+        (idle, [["a"], ["b"]]),
+        (routes, ["pay", "", "hello"]),
+    ]
     assert [[sure for _, _, sure in answers] for answers in run(cases)] == [
         [[True, True], [False, False], [False, False]],
         [[True, False], [False, False]],
@@ -225,9 +269,13 @@ def test_a_row_of_one_cell_is_a_message_unless_the_model_learned_tokens(run):
 def test_tables_of_zeros_are_left_out(language):
     def size(classes):
         rows = [[f"c{n}"] for n in range(50)] * classes
-        return len(to_predictor(CategoricalNB().fit(rows, sorted(list(range(classes)) * 50)), language))
+        return len(
+            to_predictor(CategoricalNB().fit(rows, sorted(list(range(classes)) * 50)), language)
+        )
 
-    assert size(12) - size(2) < 10 * (300 if language == "sql" else 10)  # only what names the classes
+    assert size(12) - size(2) < 10 * (
+        300 if language == "sql" else 10
+    )  # only what names the classes
 
 
 def test_python_takes_the_rows_of_other_libraries_by_name():
@@ -236,7 +284,12 @@ def test_python_takes_the_rows_of_other_libraries_by_name():
     model = GaussianNB().fit(frame, [0, 0, 1, 1])
     predict_proba, backwards = module_of(model)["predict_proba"], frame[["n", "x"]]
     series = [row for _, row in backwards.iterrows()]
-    for rows in [frame.to_numpy(), backwards.itertuples(), series, backwards.to_records(index=False)]:
+    for rows in [
+        frame.to_numpy(),
+        backwards.itertuples(),
+        series,
+        backwards.to_records(index=False),
+    ]:
         assert predict_proba(rows) == close_to(model.predict_proba(frame), 1e-6)
     with pytest.raises(ValueError, match="must list 2 cells"):
         predict_proba(frame)
@@ -257,7 +310,10 @@ def test_c_refuses_bad_cells_and_bad_utf_8(run):
     ]
     cases = [
         (TextNB().fit(["hi"], [0]), bad_text),
-        (MixedNB().fit([["a", 0], ["b", 1]], [0, 1]), [[2, 0], [0.5, 0], [-1, 0], ["a", "b"], ["a", -inf]]),
+        (
+            MixedNB().fit([["a", 0], ["b", 1]], [0, 1]),
+            [[2, 0], [0.5, 0], [-1, 0], ["a", "b"], ["a", -inf]],
+        ),
     ]
     assert run(cases) == [[None] * len(rows) for _, rows in cases]
 
@@ -287,7 +343,13 @@ def test_what_no_language_can_do_is_refused_by_name(model, message, language):
         ("sql", "", [[1]], 0, "not empty"),
         ("javascript", "model", [[2**53]], 0, "9007199254740992 cannot be written in JavaScript"),
         ("javascript", "model", [{"1": 0, 1: 0}], 0, "as a column's name"),
-        ("python", "model", [[1]], datetime.date(2020, 1, 2), r"date\(2020, 1, 2\) cannot be written"),
+        (
+            "python",
+            "model",
+            [[1]],
+            datetime.date(2020, 1, 2),
+            r"date\(2020, 1, 2\) cannot be written",
+        ),
     ],
 )
 def test_what_one_language_cannot_do_is_refused_by_name(language, name, rows, label, message):

@@ -56,9 +56,14 @@ for name, rows in {list(samples.ROWS.items())!a}:
         few, many, labels, headline, spelling, top, later, text = answer
         model = samples.fitted(kind)
         assert few == close_to(model.predict_proba(rows)) == many
-        assert (labels, headline) == (model.predict(rows), str(model.explain(rows[0])).split("\n")[0])
+        assert (labels, headline) == (
+            model.predict(rows),
+            str(model.explain(rows[0])).split("\n")[0],
+        )
         assert spelling.startswith(kind)
-        assert [s for _, s in top] == pytest.approx([s for _, s in model.top_features(samples.LABELS[0], 2)])
+        assert [s for _, s in top] == pytest.approx(
+            [s for _, s in model.top_features(samples.LABELS[0], 2)]
+        )
         model.partial_fit(rows * 30, samples.LABELS[::-1] * 30)
         assert later == close_to(model.merge(model).predict_proba(rows))
         assert pynb.loads(text).predict_proba(rows) == close_to(later)
@@ -96,7 +101,9 @@ for case in {cases!a}:
 
 
 def test_micropython_splits_western_text_alike_and_refuses_what_it_cannot(classes_only, tmp_path):
-    message = "".join(f"A{chr(code)}b{code} " for code in range(256)) + "You won £100 — it’s €5 ❤️👍🏽"
+    message = (
+        "".join(f"A{chr(code)}b{code} " for code in range(256)) + "You won £100 — it’s €5 ❤️👍🏽"
+    )
     script = f"""
 from bayes import *
 print(json.dumps(TextNB().fit([{message!a}], [1]).feature_names_in_))
@@ -122,7 +129,9 @@ def test_any_python_exports_for_any_other(name, target, tmp_path):
     script = f"sys.path.insert(0, {str(ROOT)!a})\n"
     script += "from pynb.export import to_source\nprint(json.dumps(to_source()))"
     [source] = run(name, tmp_path, {}, script)
-    script = "from bayes import *\nprint(json.dumps(MixedNB().fit([[0], [1]], [5, 6]).predict([[1]])))"
+    script = (
+        "from bayes import *\nprint(json.dumps(MixedNB().fit([[0], [1]], [5, 6]).predict([[1]])))"
+    )
     assert run(target, tmp_path, {"bayes": source}, script) == [[6]]
 
 
@@ -154,7 +163,9 @@ def test_the_file_uses_only_the_standard_library_and_touches_nothing(classes_onl
     for source in [classes_only, *exported.values()]:
         nodes = list(ast.walk(ast.parse(source)))
         modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
-        modules |= {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+        modules |= {
+            alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names
+        }
         assert modules <= allowed
         names = {node.id for node in nodes if isinstance(node, ast.Name)}
         assert not names & {"eval", "exec", "compile", "open", "__import__"}
@@ -185,7 +196,9 @@ def test_a_large_vocabulary(name, tmp_path):
     source = to_source(pynb.TextNB().fit([words[::2], words[1::2]], [0, 1]))
     script = f"from big import model\nprint(json.dumps(model.predict_proba([{words[:1]!a}, ['w69998']])))"
     heap = ["-X", "heapsize=64M"] * (name == "micropython")
-    assert run(name, tmp_path, {"big": source}, script, heap) == [close_to([[2 / 3, 1 / 3], [1 / 3, 2 / 3]])]
+    assert run(name, tmp_path, {"big": source}, script, heap) == [
+        close_to([[2 / 3, 1 / 3], [1 / 3, 2 / 3]])
+    ]
 
 
 def test_micropython_refuses_rows_whose_names_it_cannot_match(classes_only, tmp_path):
@@ -200,4 +213,8 @@ for row in namedtuple("Row", "v u")(9, 0), [0, 9], {"v": 9, "u": 0}:
         print(json.dumps(str(error)))
 """
     record, unnamed, named = run("micropython", tmp_path, {"bayes": classes_only}, script)
-    assert ("names that cannot be read" in record, "in doubt" in unnamed, named) == (True, True, "a")
+    assert ("names that cannot be read" in record, "in doubt" in unnamed, named) == (
+        True,
+        True,
+        "a",
+    )

@@ -9,7 +9,9 @@ from pynb.export import to_predictor
 from tests.export.runners import DATABASES, on_duckdb, on_sqlite
 from tests.support import close_to
 
-PETS = MixedNB().fit([{"kg": kg, "coat": coat} for kg, coat in zip([4, 5, 6, 9], "aabb")], [0, 0, 1, 1])
+PETS = MixedNB().fit(
+    [{"kg": kg, "coat": coat} for kg, coat in zip([4, 5, 6, 9], "aabb")], [0, 0, 1, 1]
+)
 
 
 @pytest.fixture(params=DATABASES)
@@ -21,7 +23,10 @@ def execute(request):
 
 def scored(execute, model, columns, values, name="model"):
     table = '"' + name.replace('"', '""') + '"'
-    statements = [f"CREATE TEMPORARY TABLE {table} ({columns})", f"INSERT INTO {table} VALUES {values}"]
+    statements = [
+        f"CREATE TEMPORARY TABLE {table} ({columns})",
+        f"INSERT INTO {table} VALUES {values}",
+    ]
     statements.append(f"CREATE TEMPORARY VIEW scored AS {to_predictor(model, 'sql', name)}")
     return [list(row) for row in execute(statements, "SELECT * FROM scored")]
 
@@ -29,10 +34,17 @@ def scored(execute, model, columns, values, name="model"):
 @pytest.mark.parametrize("number", ["INTEGER", "REAL", "DECIMAL(6, 2)"])
 def test_every_row_and_column_comes_back_whatever_its_name_or_type(execute, number):
     columns = f"id INTEGER, coat VARCHAR(9), k TEXT, kg {number}, x0 INTEGER"
-    values = "(1, 'a', 'x', 6, 0), (2, 'a', 'y', 6, 0), (3, NULL, 'z', NULL, 0), (4, 'new', 'z', 5, 0)"
+    values = (
+        "(1, 'a', 'x', 6, 0), (2, 'a', 'y', 6, 0), (3, NULL, 'z', NULL, 0), (4, 'new', 'z', 5, 0)"
+    )
     table = scored(execute, PETS, columns, values, 'my "scores"; --')
     rows = [{"kg": 6, "coat": "a"}] * 2 + [{}, {"kg": 5, "coat": "new"}]
-    assert [row[:3] for row in table] == [[1, "a", "x"], [2, "a", "y"], [3, None, "z"], [4, "new", "z"]]
+    assert [row[:3] for row in table] == [
+        [1, "a", "x"],
+        [2, "a", "y"],
+        [3, None, "z"],
+        [4, "new", "z"],
+    ]
     assert [row[5] for row in table] == PETS.predict(rows)
     assert [row[6:] for row in table] == close_to(PETS.predict_proba(rows), 1e-6)
 
@@ -42,7 +54,9 @@ def test_rows_keep_their_order_with_duplicates_gaps_and_bad_cells(execute, sourc
     count = 6000  # DuckDB gives a thread 2,048 at a time.
     numbers = f"WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n + 1 < {count // 100})"
     hundred = ", ".join(f"({n})" for n in range(100))
-    rows = f"{numbers}, h(m) AS (VALUES {hundred}) SELECT 100 * n + m AS n FROM s, h ORDER BY 1 DESC"
+    rows = (
+        f"{numbers}, h(m) AS (VALUES {hundred}) SELECT 100 * n + m AS n FROM s, h ORDER BY 1 DESC"
+    )
     cells = "n / 2 - n % 2 / 2 AS id, CASE n % 7 WHEN 0 THEN NULL WHEN 1 THEN 1e305 ELSE n % 11 END AS kg"
     cells += ", CASE WHEN n % 3 = 0 THEN 'a' END AS coat"
     statements = [
@@ -50,7 +64,9 @@ def test_rows_keep_their_order_with_duplicates_gaps_and_bad_cells(execute, sourc
         f"CREATE TEMPORARY {source} model AS SELECT {cells} FROM numbers",
     ]
     table = [list(row) for row in execute(statements, to_predictor(PETS, "sql"))]
-    assert [row[:3] for row in table] == [list(row) for row in execute(statements, "SELECT * FROM model")]
+    assert [row[:3] for row in table] == [
+        list(row) for row in execute(statements, "SELECT * FROM model")
+    ]
     good = [row for row in table if row[3] is not None]
     assert len(good) == count - len(range(1, count, 7))
     assert [row[3] for row in good] == PETS.predict([row[1:3] for row in good])
@@ -59,7 +75,9 @@ def test_rows_keep_their_order_with_duplicates_gaps_and_bad_cells(execute, sourc
 def test_probabilities_are_named_for_their_classes_unless_those_would_clash():
     for labels, names in [(["a", "b c"], ["p_a", "p_b c"]), (["A", "a"], ["p_0", "p_1"])]:
         assert (
-            re.findall('PRECISION\\) AS "(.*)"', to_predictor(GaussianNB().fit([[0], [1]], labels), "sql"))
+            re.findall(
+                'PRECISION\\) AS "(.*)"', to_predictor(GaussianNB().fit([[0], [1]], labels), "sql")
+            )
             == names
         )
 
@@ -86,7 +104,10 @@ def test_a_column_that_ignores_case_does_not_merge_categories():
     "columns, cause",
     [
         ("kilos INTEGER, coat TEXT, id TEXT", "kg"),
-        ("kg INTEGER, coat TEXT, prediction TEXT", "(?is)ambiguous.*prediction|prediction.*ambiguous"),
+        (
+            "kg INTEGER, coat TEXT, prediction TEXT",
+            "(?is)ambiguous.*prediction|prediction.*ambiguous",
+        ),
         ("kg INTEGER, coat TEXT, P_1 TEXT", "(?is)ambiguous.*p_1|p_1.*ambiguous"),
     ],
 )
@@ -95,7 +116,9 @@ def test_a_missing_column_or_an_old_answer_is_an_error(execute, columns, cause):
         scored(execute, PETS, columns, "(5, 'a', 'old')")
 
 
-@pytest.mark.parametrize("names", [["é" * 31 + "aa", "é" * 31 + "ab"], ["a", "Prediction"], ["a", "p_0"]])
+@pytest.mark.parametrize(
+    "names", [["é" * 31 + "aa", "é" * 31 + "ab"], ["a", "Prediction"], ["a", "p_0"]]
+)
 def test_names_that_a_database_would_confuse_are_refused(names):
     with pytest.raises(PynbError, match="cannot tell the columns"):
         to_predictor(CategoricalNB().fit([dict.fromkeys(names, 1)], [0]), "sql")
@@ -129,10 +152,17 @@ KNOWN, UNSEEN, IN_DOUBT = [1 / 3, 2 / 3], [0.5, 0.5], [None, None]
         ([False, True], "TEXT", "'YES'", IN_DOUBT),
         (["2024-01-31", "2024-02-29"], "DATE", "'2024-03-01'", UNSEEN),
         (["08:00", "17:30"], "TIME", "'17:30'", KNOWN),
-        (["2024-01-31T08:00:00", "2024-02-29T08:00:00"], "TIMESTAMP", "'2024-02-29T08:00:00'", KNOWN),
+        (
+            ["2024-01-31T08:00:00", "2024-02-29T08:00:00"],
+            "TIMESTAMP",
+            "'2024-02-29T08:00:00'",
+            KNOWN,
+        ),
     ],
 )
-def test_a_cell_is_known_whatever_its_type_or_unseen_or_in_doubt(execute, categories, kind, cell, expected):
+def test_a_cell_is_known_whatever_its_type_or_unseen_or_in_doubt(
+    execute, categories, kind, cell, expected
+):
     model = CategoricalNB().fit([{"c": category} for category in categories], [0, 1])
     [row] = scored(execute, model, f"c {kind}", f"({cell})")
     assert [row[-2:]] == close_to([expected], 1e-6)
@@ -142,7 +172,9 @@ def test_a_cell_is_known_whatever_its_type_or_unseen_or_in_doubt(execute, catego
 def test_booleans_are_one_and_zero(execute, kind):
     X = [{"a": True, "b": False}, {"a": False, "b": True}, {"a": True, "b": True}]
     model = kind().fit(X * 2, [0, 1, 1, 0, 1, 0])
-    table = scored(execute, model, "a BOOLEAN, b BOOLEAN", "(TRUE, FALSE), (FALSE, TRUE), (TRUE, TRUE)")
+    table = scored(
+        execute, model, "a BOOLEAN, b BOOLEAN", "(TRUE, FALSE), (FALSE, TRUE), (TRUE, TRUE)"
+    )
     assert [row[-2:] for row in table] == close_to(model.predict_proba(X), 1e-6)
 
 
@@ -160,7 +192,20 @@ def test_categories_that_loading_gave_another_type_still_match(execute, number):
 
 @pytest.mark.parametrize("name", ["scores", "cells", "answer", "t"])
 def test_the_querys_own_names_hide_none_of_the_tables(execute, name):
-    others = ["t", "answer", "value", "key", "k", "score", "best", "odds", "start", "zero", "x1", "mean0"]
+    others = [
+        "t",
+        "answer",
+        "value",
+        "key",
+        "k",
+        "score",
+        "best",
+        "odds",
+        "start",
+        "zero",
+        "x1",
+        "mean0",
+    ]
     columns = "kg INTEGER, coat TEXT, " + ", ".join(f'"{other}" INTEGER' for other in others)
     [row] = scored(execute, PETS, columns, "(6, 'a'" + ", 7" * len(others) + ")", name)
     assert row[:-3] == [6, "a", *[7] * len(others)]

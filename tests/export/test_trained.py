@@ -60,7 +60,9 @@ def test_a_model_of_one_text_column_takes_a_bare_message(run):
     assert main(["train", "table.csv", "--target=label", "-o", "model.json"]) == 0
     model = load("model.json")
     [answers] = run([(model, ["Cash, £5!", ["at home"]])])
-    assert [p for _, p, *_ in answers] == close_to(model.predict_proba([["Cash, £5!"], ["at home"]]), 1e-4)
+    assert [p for _, p, *_ in answers] == close_to(
+        model.predict_proba([["Cash, £5!"], ["at home"]]), 1e-4
+    )
 
 
 def test_the_header_says_what_is_left_to_the_caller():
@@ -72,7 +74,9 @@ def test_the_header_says_what_is_left_to_the_caller():
 def through_sqlite(types, query, request):
     """Without a table, .import makes one whose columns are all text."""
     script = f"CREATE TABLE model ({', '.join(f'{name} NUMERIC' for name in types)});\n"
-    script = (script + ".import --csv --skip 1") if request.param == "sqlite-typed" else ".import --csv"
+    script = (
+        (script + ".import --csv --skip 1") if request.param == "sqlite-typed" else ".import --csv"
+    )
     script += f" table.csv model\nCREATE TABLE scored AS {query};"
     runners.output(program("sqlite3"), "-bail", "birds.db", input=script.encode())
     with closing(sqlite3.connect("birds.db")) as database:
@@ -86,7 +90,9 @@ def through_duckdb(types, query, request):
 def through_postgres(types, query, request):
     columns = ", ".join(f"{name} {kind}" for name, kind in types.items())
     copy = "\\copy model FROM 'table.csv' (FORMAT csv, HEADER)"
-    return request.getfixturevalue("postgres")([f"CREATE TEMPORARY TABLE model ({columns})", copy], query)
+    return request.getfixturevalue("postgres")(
+        [f"CREATE TEMPORARY TABLE model ({columns})", copy], query
+    )
 
 
 @pytest.fixture(params=["sqlite", "sqlite-typed", "duckdb", "postgres"])
@@ -98,10 +104,14 @@ def both_answers(request):
         assert main(["train", "table.csv", "-o", "model.json", *options]) == 0
         assert main(["predict", "model.json", "table.csv", "--proba", "-o", "answers.csv"]) == 0
         classes = len(load("model.json").classes_)
-        through = {"duckdb": through_duckdb, "postgres": through_postgres}.get(request.param, through_sqlite)
+        through = {"duckdb": through_duckdb, "postgres": through_postgres}.get(
+            request.param, through_sqlite
+        )
         table = through(types, exported(None, "sql"), request)
         lines = list(csv.reader(Path("answers.csv").read_text("utf-8-sig").splitlines()))[1:]
-        return [list(row[-classes:]) for row in table], [list(map(float, line[-classes:])) for line in lines]
+        return [list(row[-classes:]) for row in table], [
+            list(map(float, line[-classes:])) for line in lines
+        ]
 
     return answers
 
@@ -109,7 +119,9 @@ def both_answers(request):
 def test_penguins_with_their_gaps_through_each_databases_import(both_answers):
     text = (ROOT / "examples" / "data" / "penguins.csv").read_text()
     Path("table.csv").write_text(text)
-    theirs, ours = both_answers(dict.fromkeys(text.split("\n")[0].split(","), "TEXT"), "--target=species")
+    theirs, ours = both_answers(
+        dict.fromkeys(text.split("\n")[0].split(","), "TEXT"), "--target=species"
+    )
     assert theirs == close_to(ours, 1e-3)
 
 
@@ -142,7 +154,9 @@ def test_what_an_import_respells_is_still_known(both_answers, kind):
     write_table([pair for _, pair in SPELLED])
     types = {f"c{j}": kind for j, (kind, _) in enumerate(SPELLED)}
     kinds = [f"--kind=c{j}=category" for j in range(2, len(SPELLED))]
-    theirs, ours = both_answers({**types, "label": "TEXT"}, "--model", kind, "--kind=c0=yes/no", *kinds)
+    theirs, ours = both_answers(
+        {**types, "label": "TEXT"}, "--model", kind, "--kind=c0=yes/no", *kinds
+    )
     assert theirs == close_to(ours, 1e-3)
 
 
@@ -159,6 +173,10 @@ def test_what_an_import_respells_is_still_known(both_answers, kind):
 )
 def test_what_an_import_respells_beyond_recognition_gets_null(both_answers, kind, pair):
     write_table([pair])
-    theirs, ours = both_answers({"c0": kind, "label": "TEXT"}, "--model=mixed", "--kind=c0=category")
-    assert all(got in ([None, None], *close_to([expected], 1e-3)) for got, expected in zip(theirs, ours))
+    theirs, ours = both_answers(
+        {"c0": kind, "label": "TEXT"}, "--model=mixed", "--kind=c0=category"
+    )
+    assert all(
+        got in ([None, None], *close_to([expected], 1e-3)) for got, expected in zip(theirs, ours)
+    )
     assert len(theirs) == len(ours) == 60

@@ -24,7 +24,9 @@ def composed_texts(seed, count):
 
     def char():
         chance = rng.random()
-        return rng.choice(TRICKY if chance < 0.8 else assigned[:9000] if chance < 0.95 else assigned)
+        return rng.choice(
+            TRICKY if chance < 0.8 else assigned[:9000] if chance < 0.95 else assigned
+        )
 
     texts = ("".join([char() for _ in range(rng.randint(0, 12))]) for _ in range(count))
     texts = [unicodedata.normalize("NFC", re.sub("[\udc00-\udfff]", "", text)) for text in texts]
@@ -57,7 +59,9 @@ def test_any_composed_text(agree):
 def test_the_words_of_format_1(agree):
     texts = composed_texts(2, 400)
     model = load(ROOT / "tests" / "saved" / "v1" / "TextNB.json")
-    model.partial_fit(texts, model.classes_[:2] * (len(texts) // 2) + model.classes_[: len(texts) % 2])
+    model.partial_fit(
+        texts, model.classes_[:2] * (len(texts) // 2) + model.classes_[: len(texts) % 2]
+    )
     assert "👍" not in model.feature_names_in_
     agree([(model, texts)])
 
@@ -65,7 +69,12 @@ def test_the_words_of_format_1(agree):
 @pytest.mark.parametrize("target", ["python", "node"])
 def test_where_unicode_is_known_text_need_not_be_composed(agree):
     agree(
-        [(telling(["café", "cafe", "한국", "ガ"]), ["CAFE\u0301", "ｶﾞ", unicodedata.normalize("NFD", "한국")])]
+        [
+            (
+                telling(["café", "cafe", "한국", "ガ"]),
+                ["CAFE\u0301", "ｶﾞ", unicodedata.normalize("NFD", "한국")],
+            )
+        ]
     )
 
 
@@ -75,7 +84,12 @@ def test_the_packed_roles_are_right(rules):
     runs = re.findall(r"(\d*)(\D)", "".join(alphabet.roles(rules)[1]))
     unpacked = "".join([letter * int(length or 1) for length, letter in runs])
     assert len(unpacked) == 0x110000
-    for code in [*range(0x3400), *range(0xA000, 0xAC00), *range(0x1F000, 0x1FB00), *range(0, 0x110000, 97)]:
+    for code in [
+        *range(0x3400),
+        *range(0xA000, 0xAC00),
+        *range(0x1F000, 0x1FB00),
+        *range(0, 0x110000, 97),
+    ]:
         assert unpacked[code] == alphabet.role(chr(code), rules), hex(code)
 
 
@@ -100,7 +114,9 @@ def test_real_messages(agree, target):
 @pytest.mark.parametrize("target", TARGETS)
 def test_long_words_and_long_messages(agree):
     model = telling(["a a b", "a b b", "ab กขค"])
-    agree([(model, ["a" * 5000 + " b", "a b " * 3000 + "a", "a" + "\u200d" * 50, "ง" * 900 + "กขค"])])
+    agree(
+        [(model, ["a" * 5000 + " b", "a b " * 3000 + "a", "a" + "\u200d" * 50, "ง" * 900 + "กขค"])]
+    )
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -110,7 +126,13 @@ def test_scikit_learns_default_pipeline(run, target, sizes):
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.naive_bayes import MultinomialNB
 
-    texts = [*composed_texts(3, 400), "ΟΔΟΣ ΣΤΟ οδος", "cafe\u0301 a b", "İstanbul xİy ｆｒｅｅ", "東京は"]
+    texts = [
+        *composed_texts(3, 400),
+        "ΟΔΟΣ ΣΤΟ οδος",
+        "cafe\u0301 a b",
+        "İstanbul xİy ｆｒｅｅ",
+        "東京は",
+    ]
     fitted = pipeline.make_pipeline(CountVectorizer(ngram_range=sizes), MultinomialNB())
     fitted.fit(texts, [n % 3 for n in range(len(texts))])
     [answers] = run([(from_sklearn(fitted), texts)])
@@ -125,7 +147,10 @@ def intents(classes, letters, size):
     """Each class's messages draw from words of its own, and from common ones whose shares fall by rank."""
     rng = random.Random(classes)
     words = ["".join(rng.choices(letters, k=rng.randint(3, 9))) for _ in range(size)]
-    shares, labels = [1 / rank for rank in range(1, size + 1)], list(range(classes)) * (size // classes)
+    shares, labels = (
+        [1 / rank for rank in range(1, size + 1)],
+        list(range(classes)) * (size // classes),
+    )
     texts = [rng.choices(words, shares, k=5) + rng.choices(words[k::classes], k=2) for k in labels]
     return list(map(" ".join, texts)), labels
 
@@ -135,12 +160,17 @@ def intents(classes, letters, size):
 def test_many_classes(agree):
     texts, labels = intents(40, "abcdefgh", 200)
     kinds = ["multinomial", "bernoulli", "complement"]
-    models = [CalibratedNB(), *(TextNB(kind=kind, alpha=alpha) for kind in kinds for alpha in (0, 0.1))]
+    models = [
+        CalibratedNB(),
+        *(TextNB(kind=kind, alpha=alpha) for kind in kinds for alpha in (0, 0.1)),
+    ]
     agree([(model.fit(texts, labels), texts[::9]) for model in models])
 
 
 @slow
-@pytest.mark.parametrize("model", [TextNB(), TextNB(alpha=0), TextNB(kind="complement"), CalibratedNB()])
+@pytest.mark.parametrize(
+    "model", [TextNB(), TextNB(alpha=0), TextNB(kind="complement"), CalibratedNB()]
+)
 @pytest.mark.parametrize(
     "classes, letters, size", [(150, "etaoin", 6000), (2, "etaoin", 1300), (3, "оеаинт", 1300)]
 )
@@ -148,4 +178,6 @@ def test_a_predictor_is_at_most_twice_its_models_file(model, classes, letters, s
     model.fit(*intents(classes, letters, size))
     assert len(model.feature_names_in_) >= 1000
     for language in "python", "javascript", "c":
-        assert len(to_predictor(model, language).encode()) < 2 * len(dumps(model).encode()), language
+        assert len(to_predictor(model, language).encode()) < 2 * len(dumps(model).encode()), (
+            language
+        )

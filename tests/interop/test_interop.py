@@ -94,7 +94,9 @@ def test_posteriors_carry_over(estimator, weights):
 
 
 @pytest.mark.parametrize("name", FIVE)
-@pytest.mark.parametrize("labels", [Y > 0, Y * 1.0, np.array(list("cab"))[Y], Y.astype(str).astype(object)])
+@pytest.mark.parametrize(
+    "labels", [Y > 0, Y * 1.0, np.array(list("cab"))[Y], Y.astype(str).astype(object)]
+)
 def test_labels_keep_their_type(name, labels):
     assert_carried_over(getattr(nb, name)().fit(X, labels), X[:5])
 
@@ -112,9 +114,13 @@ def test_named_columns_are_matched_by_name(name):
 @pytest.mark.parametrize("name", FIVE)
 def test_a_converted_model_goes_on_learning(name):
     settings = {"min_categories": 17} if name == "CategoricalNB" else {}
-    first, second = (from_sklearn(getattr(nb, name)(**settings).fit(X[k::3], Y[k::3])) for k in (0, 1))
+    first, second = (
+        from_sklearn(getattr(nb, name)(**settings).fit(X[k::3], Y[k::3])) for k in (0, 1)
+    )
     model = first.merge(second).partial_fit(X[2::3], Y[2::3])
-    assert_close(model.predict_log_proba(X), getattr(nb, name)(**settings).fit(X, Y).predict_log_proba(X))
+    assert_close(
+        model.predict_log_proba(X), getattr(nb, name)(**settings).fit(X, Y).predict_log_proba(X)
+    )
 
 
 def test_binarize_none_carries_over_only_from_binary_rows():
@@ -123,7 +129,9 @@ def test_binarize_none_carries_over_only_from_binary_rows():
 
 
 def test_categories_come_from_every_batch():
-    fitted = nb.CategoricalNB().partial_fit([[0], [5]], [0, 1], classes=[0, 1]).partial_fit([[1]], [0])
+    fitted = (
+        nb.CategoricalNB().partial_fit([[0], [5]], [0, 1], classes=[0, 1]).partial_fit([[1]], [0])
+    )
     assert from_sklearn(fitted).min_categories == [6]
     assert_carried_over(fitted, [[code] for code in range(6)])
 
@@ -265,7 +273,9 @@ def test_a_vectorizer_that_the_classifier_was_not_fitted_on_is_refused(vectorize
 
 
 def twins(name):
-    settings = {"GaussianNB": {"var_smoothing": 1e-9}, "CategoricalNB": {"min_categories": 17}}.get(name, {})
+    settings = {"GaussianNB": {"var_smoothing": 1e-9}, "CategoricalNB": {"min_categories": 17}}.get(
+        name, {}
+    )
     return as_sklearn(getattr(pynb, name)(**settings)), getattr(nb, name)(**settings)
 
 
@@ -274,7 +284,9 @@ def twins(name):
 def test_cross_val_score(name, scoring):
     labels = np.array(["even", "odd"])[Y % 2]
     rows = X[:, 18:22]  # few enough for the posteriors to stay clear of 0 and 1
-    ours, theirs = (cross_val_score(twin, rows, labels, scoring=scoring, cv=3) for twin in twins(name))
+    ours, theirs = (
+        cross_val_score(twin, rows, labels, scoring=scoring, cv=3) for twin in twins(name)
+    )
     assert_close(ours, theirs)
 
 
@@ -282,7 +294,9 @@ def test_cross_val_score(name, scoring):
 def test_grid_search_over_a_pipeline_in_two_processes():
     grid = {"gaussiannb__var_smoothing": np.logspace(-3, 0, 3)}
     ours, theirs = (
-        GridSearchCV(make_pipeline(StandardScaler(), twin), grid, scoring="neg_log_loss", n_jobs=jobs)
+        GridSearchCV(
+            make_pipeline(StandardScaler(), twin), grid, scoring="neg_log_loss", n_jobs=jobs
+        )
         for twin, jobs in zip(twins("GaussianNB"), (2, 1))
     )
     scores = [search.fit(IRIS, SPECIES).cv_results_["mean_test_score"] for search in (ours, theirs)]
@@ -292,7 +306,9 @@ def test_grid_search_over_a_pipeline_in_two_processes():
 
 @pytest.mark.parametrize("frozen", [False, True])
 def test_calibration(frozen):
-    estimators = [FrozenEstimator(t.fit(IRIS, SPECIES)) if frozen else t for t in twins("GaussianNB")]
+    estimators = [
+        FrozenEstimator(t.fit(IRIS, SPECIES)) if frozen else t for t in twins("GaussianNB")
+    ]
     ours, theirs = (
         CalibratedClassifierCV(each).fit(IRIS, SPECIES).predict_proba(IRIS) for each in estimators
     )
@@ -336,7 +352,9 @@ def test_every_prediction_method_after_weighted_partial_fit(name):
 
 @pytest.mark.parametrize("name", [*FIVE, "TextNB", "MixedNB", "CalibratedNB"])
 def test_a_fitted_model_is_copied_and_survives_pickling(name):
-    model = getattr(pynb, name)().fit([["a"], ["b"]] if name == "TextNB" else [[0, 1], [1, 0]], ["x", "y"])
+    model = getattr(pynb, name)().fit(
+        [["a"], ["b"]] if name == "TextNB" else [[0, 1], [1, 0]], ["x", "y"]
+    )
     row = ["b"] if name == "TextNB" else [1, 0]
     estimator = as_sklearn(model).partial_fit([row], ["y"])
     assert (model.class_count_, estimator.model_.class_count_) == ([1, 1], [1, 2])
@@ -411,11 +429,15 @@ FOR_COUNTS = {"check_estimators_nan_inf", "check_positive_only_tag_during_fit"}
 
 @slow
 @pytest.mark.filterwarnings("ignore:invalid value encountered in cast")
-@pytest.mark.parametrize(("model", "more"), [(pynb.GaussianNB(), set()), (pynb.MultinomialNB(), FOR_COUNTS)])
+@pytest.mark.parametrize(
+    ("model", "more"), [(pynb.GaussianNB(), set()), (pynb.MultinomialNB(), FOR_COUNTS)]
+)
 def test_check_estimator(model, more):
     pytest.importorskip("sklearn", minversion="1.9")  # Earlier releases have other checks.
     results = check_estimator(as_sklearn(model), on_fail=None, on_skip=None)
-    failures = {each["check_name"]: each["exception"] for each in results if each["status"] == "failed"}
+    failures = {
+        each["check_name"]: each["exception"] for each in results if each["status"] == "failed"
+    }
     assert set(failures) == EXPECTED_FAILURES | more
     for error in failures.values():
         assert isinstance(error.__cause__ or error, PynbError)
@@ -424,7 +446,10 @@ def test_check_estimator(model, more):
 def test_a_pickled_estimator_names_nothing_private():
     data = pickle.dumps(as_sklearn(pynb.GaussianNB()).fit([[1], [2]], [0, 1]), 3)
     names = {argument for code, argument, _ in pickletools.genops(data) if code.name == "GLOBAL"}
-    assert {name for name in names if "pynb" in name} == {"pynb new_model", "pynb.interop as_sklearn"}
+    assert {name for name in names if "pynb" in name} == {
+        "pynb new_model",
+        "pynb.interop as_sklearn",
+    }
     assert pickle.loads(data).predict([[2]]).tolist() == [1]
 
 

@@ -23,8 +23,12 @@ def test_by_hand():
     assert metrics.confusion_matrix(TRUE, PREDICTED, labels="ba") == [[1, 1], [1, 3]]
     assert metrics.accuracy_score(iter(TRUE), iter(PREDICTED)) == 4 / 7
     assert metrics.precision_score(TRUE, PREDICTED, average=None) == [3 / 5, 1 / 2, 0]
-    assert metrics.recall_score(TRUE, PREDICTED, average="macro") == pytest.approx((3 / 4 + 1 / 2) / 3)
-    assert metrics.f1_score(TRUE, PREDICTED, average="weighted") == pytest.approx((4 * 6 / 9 + 2 / 2) / 7)
+    assert metrics.recall_score(TRUE, PREDICTED, average="macro") == pytest.approx(
+        (3 / 4 + 1 / 2) / 3
+    )
+    assert metrics.f1_score(TRUE, PREDICTED, average="weighted") == pytest.approx(
+        (4 * 6 / 9 + 2 / 2) / 7
+    )
 
 
 def test_log_loss_by_hand():
@@ -50,16 +54,32 @@ TWO, THREE = (GaussianNB(), ROWS[:8], "aaaabbbb"), (GaussianNB(), ROWS, "aaaabbb
 @pytest.mark.parametrize(
     "call, said, followed",
     [
-        (partial(metrics.f1_score, "ab", "ab"), "pos_label=1 .* one of .'a', 'b'", {"pos_label": "b"}),
+        (
+            partial(metrics.f1_score, "ab", "ab"),
+            "pos_label=1 .* one of .'a', 'b'",
+            {"pos_label": "b"},
+        ),
         (
             partial(metrics.f1_score, "abc", "abc"),
             "classes, not 3; pass average='macro'",
             {"average": "macro"},
         ),
         (partial(metrics.log_loss, "a", [[0.5, 0.5]]), "pass labels=", {"labels": "ab"}),
-        (partial(metrics.roc_auc_score, "abc", [[1, 0, 0]] * 3), "multi_class='ovr'", {"multi_class": "ovr"}),
-        (partial(metrics.cross_val_score, *TWO, cv=2, scoring="f1"), "pos_label=1", {"pos_label": "b"}),
-        (partial(metrics.cross_val_score, *THREE, cv=2, scoring="f1"), "f1_macro", {"scoring": "f1_macro"}),
+        (
+            partial(metrics.roc_auc_score, "abc", [[1, 0, 0]] * 3),
+            "multi_class='ovr'",
+            {"multi_class": "ovr"},
+        ),
+        (
+            partial(metrics.cross_val_score, *TWO, cv=2, scoring="f1"),
+            "pos_label=1",
+            {"pos_label": "b"},
+        ),
+        (
+            partial(metrics.cross_val_score, *THREE, cv=2, scoring="f1"),
+            "f1_macro",
+            {"scoring": "f1_macro"},
+        ),
         (
             partial(metrics.cross_val_score, *THREE, cv=2, scoring="roc_auc"),
             "neg_",
@@ -79,9 +99,17 @@ def test_advice_can_be_followed(call, said, followed):
 def test_tables_and_their_columns(library, maker):
     make = getattr(pytest.importorskip(library), maker)
     table = make({"true": list(TRUE), "predicted": list(PREDICTED)})
-    assert metrics.confusion_matrix(table["true"], table["predicted"]) == [[3, 1, 0], [1, 1, 0], [1, 0, 0]]
+    assert metrics.confusion_matrix(table["true"], table["predicted"]) == [
+        [3, 1, 0],
+        [1, 1, 0],
+        [1, 0, 0],
+    ]
     square = make({"a": [0.75, 0.5], "b": [0.25, 0.5]})
-    assert metrics.log_loss("ab", square) == metrics.log_loss("ab", square["b"]) == -math.log(0.75 * 0.5) / 2
+    assert (
+        metrics.log_loss("ab", square)
+        == metrics.log_loss("ab", square["b"])
+        == -math.log(0.75 * 0.5) / 2
+    )
     assert metrics.roc_auc_score("ab", square) == metrics.roc_auc_score("ab", square["b"]) == 1
     penguins = make({"kg": [3.0, 3.5, 4.0, 8.0, 8.5, 9.0], "kind": list("aaabbb")})
     model = MixedNB(kinds={"kind": "ignore"})
@@ -103,7 +131,10 @@ class Memory:
 
 def test_cross_validation_tests_on_unseen_rows_and_leaves_the_model_alone():
     model = Memory()
-    assert metrics.cross_val_score(model, iter([1, 2, 3, 4, 5, 3]), "aabbbb", cv=2) == [1 / 3, 1 / 3]
+    assert metrics.cross_val_score(model, iter([1, 2, 3, 4, 5, 3]), "aabbbb", cv=2) == [
+        1 / 3,
+        1 / 3,
+    ]
     assert vars(model) == {}
 
 
@@ -126,7 +157,10 @@ def test_cross_validation_tests_on_unseen_rows_and_leaves_the_model_alone():
         (lambda: metrics.log_loss("ab", [[0.5, 0.5], [1]]), "row 1: expected a number"),
         (lambda: metrics.log_loss("ac", [[0.5, 0.5]] * 2, labels="ab"), "holds 'c'"),
         (lambda: metrics.roc_auc_score("aa", [0.1, 0.2]), "2 or more classes"),
-        (lambda: metrics.roc_auc_score("abc", [0.1, 0.2, 0.3], multi_class="ovr"), "a score for each"),
+        (
+            lambda: metrics.roc_auc_score("abc", [0.1, 0.2, 0.3], multi_class="ovr"),
+            "a score for each",
+        ),
         (lambda: metrics.roc_auc_score("ab", ["0", "1"]), "row 0: expected a number"),
         (lambda: metrics.accuracy_score({1, 2}, [1, 2]), "not this set"),
         (lambda: metrics.cross_val_predict(GaussianNB, "ab", "ab"), r"such as GaussianNB\(\)"),
@@ -146,12 +180,15 @@ class TestAgainstScikitLearn:
         cls.theirs = pytest.importorskip("sklearn.metrics")
 
     @given(
-        outcomes(["ant", "bee", "a very long name"]), st.sampled_from(["macro", "weighted", "micro", None])
+        outcomes(["ant", "bee", "a very long name"]),
+        st.sampled_from(["macro", "weighted", "micro", None]),
     )
     def test_averages(self, outcome, average):
         for name in RATIOS:
             expected = getattr(self.theirs, name)(*outcome, average=average)
-            assert getattr(metrics, name)(*outcome, average=average) == pytest.approx(expected, abs=1e-12)
+            assert getattr(metrics, name)(*outcome, average=average) == pytest.approx(
+                expected, abs=1e-12
+            )
 
     @given(outcomes([0, 1]), st.sampled_from(RATIOS), st.integers(0, 1), st.integers(0, 1))
     def test_binary(self, outcome, name, pos_label, zero_division):
@@ -172,20 +209,37 @@ class TestAgainstScikitLearn:
         X, y = pytest.importorskip("sklearn.datasets").load_wine(return_X_y=True)
         model = pytest.importorskip("sklearn.naive_bayes").GaussianNB().fit(X[:, :2], y)
         predicted, proba = model.predict(X[:, :2]), model.predict_proba(X[:, :2])
-        assert metrics.log_loss(y, proba) == pytest.approx(self.theirs.log_loss(y, proba), abs=1e-12)
-        assert metrics.confusion_matrix(y, predicted) == self.theirs.confusion_matrix(y, predicted).tolist()
+        assert metrics.log_loss(y, proba) == pytest.approx(
+            self.theirs.log_loss(y, proba), abs=1e-12
+        )
+        assert (
+            metrics.confusion_matrix(y, predicted)
+            == self.theirs.confusion_matrix(y, predicted).tolist()
+        )
 
-    @pytest.mark.parametrize("scoring", ["accuracy", "f1_macro", "precision_weighted", "neg_log_loss"])
+    @pytest.mark.parametrize(
+        "scoring", ["accuracy", "f1_macro", "precision_weighted", "neg_log_loss"]
+    )
     def test_cross_validation(self, scoring):
         job = pytest.importorskip("sklearn.naive_bayes").GaussianNB(), *load_iris()
-        expected = pytest.importorskip("sklearn.model_selection").cross_val_score(*job, cv=7, scoring=scoring)
-        assert metrics.cross_val_score(*job, cv=7, scoring=scoring) == pytest.approx(expected, abs=1e-12)
+        expected = pytest.importorskip("sklearn.model_selection").cross_val_score(
+            *job, cv=7, scoring=scoring
+        )
+        assert metrics.cross_val_score(*job, cv=7, scoring=scoring) == pytest.approx(
+            expected, abs=1e-12
+        )
 
     @pytest.mark.parametrize("scoring", ["f1", "recall", "roc_auc"])
     def test_cross_validation_of_two_classes(self, scoring):
         X, y = load_iris()
-        job = pytest.importorskip("sklearn.naive_bayes").GaussianNB(), X[50:], [label - 1 for label in y[50:]]
-        expected = pytest.importorskip("sklearn.model_selection").cross_val_score(*job, scoring=scoring)
+        job = (
+            pytest.importorskip("sklearn.naive_bayes").GaussianNB(),
+            X[50:],
+            [label - 1 for label in y[50:]],
+        )
+        expected = pytest.importorskip("sklearn.model_selection").cross_val_score(
+            *job, scoring=scoring
+        )
         assert metrics.cross_val_score(*job, scoring=scoring) == pytest.approx(expected, abs=1e-12)
 
     @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -213,4 +267,6 @@ class TestAgainstScikitLearn:
         X, y = [row[1:2] for row in X[30:140]], y[30:140]
         shares = GaussianNB().fit(X, y).predict_proba(X)
         expected = self.theirs.roc_auc_score(y, shares, multi_class=way)
-        assert metrics.roc_auc_score(y, shares, multi_class=way) == pytest.approx(expected, abs=1e-12)
+        assert metrics.roc_auc_score(y, shares, multi_class=way) == pytest.approx(
+            expected, abs=1e-12
+        )

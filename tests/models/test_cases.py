@@ -7,7 +7,10 @@ import pytest
 
 import pynb
 
-CASES = [json.loads(line) for line in (Path(__file__).parent / "cases.jsonl").read_text("utf-8").splitlines()]
+CASES = [
+    json.loads(line)
+    for line in (Path(__file__).parent / "cases.jsonl").read_text("utf-8").splitlines()
+]
 
 
 def in_one_batch(model, X, y, weights):

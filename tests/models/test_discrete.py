@@ -17,9 +17,13 @@ def shares(*weights):
 
 @pytest.mark.parametrize("copies", [1, 30])
 def test_multinomial(copies):
-    model = MultinomialNB().fit(X, Y)  # The column of zeros counts: a has (4, 2, 1) / 7, b (1, 4, 1) / 6.
+    model = MultinomialNB().fit(
+        X, Y
+    )  # The column of zeros counts: a has (4, 2, 1) / 7, b (1, 4, 1) / 6.
     expected = [log(2 / 3 * 4 / 7 * (2 / 7) ** 2), log(1 / 3 * 1 / 6 * (4 / 6) ** 2)]
-    assert model.predict_joint_log_proba([[1, 2, 0]] * copies) == close_to([expected] * copies, 1e-12)
+    assert model.predict_joint_log_proba([[1, 2, 0]] * copies) == close_to(
+        [expected] * copies, 1e-12
+    )
     assert model.feature_log_prob_[1] == pytest.approx([log(1 / 6), log(4 / 6), log(1 / 6)])
     assert model.top_features("a", 1) == [(0, pytest.approx(log(4 / 7 * 6)))]
 
@@ -41,7 +45,9 @@ def test_bernoulli_counts_absence():
     model = BernoulliNB().fit(X, Y)  # p is (3, 2, 1) / 4 in a, and (1, 2, 1) / 3 in b.
     why = model.explain([5, -1, 0])
     assert why.terms[0] == pytest.approx({"a": log(3 / 4), "b": log(1 / 3)})
-    assert why.terms["(absent features)"] == pytest.approx({"a": log(2 / 4 * 3 / 4), "b": log(1 / 3 * 2 / 3)})
+    assert why.terms["(absent features)"] == pytest.approx(
+        {"a": log(2 / 4 * 3 / 4), "b": log(1 / 3 * 2 / 3)}
+    )
     assert model.predict_proba([{0: 5}]) == close_to([shares(2 * 3 / 4 * 3 / 8, 1 / 3 * 2 / 9)])
 
 
@@ -50,7 +56,9 @@ def test_bernoulli_keeps_a_light_absence_beside_a_heavy_presence(step):
     rows, labels, weights = [[1], [0], [1]], ["a", "a", "b"], [1e50, 3, 1e50]
     model = BernoulliNB()
     for i in range(0, 3, step):
-        model.partial_fit(rows[i : i + step], labels[i : i + step], sample_weight=weights[i : i + step])
+        model.partial_fit(
+            rows[i : i + step], labels[i : i + step], sample_weight=weights[i : i + step]
+        )
     assert model.predict_proba([[0]]) == close_to([[0.8, 0.2]])
 
 
@@ -60,8 +68,12 @@ def test_bernoulli_without_smoothing_is_certain_whatever_the_weights_round_to():
 
 
 @pytest.mark.parametrize("copies", [1, 30])
-def test_bernoulli_without_smoothing_rules_out_a_class_though_no_row_asked_has_what_it_needs(copies):
-    model = BernoulliNB(alpha=0).fit([{"x": 1}, {"x": 1}, {"x": 1, "y": 1}, {"y": 1}, {}], list("aaabb"))
+def test_bernoulli_without_smoothing_rules_out_a_class_though_no_row_asked_has_what_it_needs(
+    copies,
+):
+    model = BernoulliNB(alpha=0).fit(
+        [{"x": 1}, {"x": 1}, {"x": 1, "y": 1}, {"y": 1}, {}], list("aaabb")
+    )
     assert model.predict([{}] * copies) == ["b"] * copies
 
 
@@ -74,7 +86,9 @@ def test_huge_counts_keep_the_prior():
 def test_sparse_rows_equal_dense_ones(model):
     sparse = [{"p": 2, "q": 1, "r": 0}, {"p": 1}, {"q": 3}]
     expected = model().fit(X, Y).predict_proba([[1, 2, 0]])
-    assert model().fit(sparse, Y).predict_proba([{"q": 2, "unseen": 9, "p": 1}]) == close_to(expected)
+    assert model().fit(sparse, Y).predict_proba([{"q": 2, "unseen": 9, "p": 1}]) == close_to(
+        expected
+    )
     assert model().fit(sparse, Y).predict_proba([[1, 2, 0]]) == close_to(expected)
     backwards = [{2: 0, 1: 1, 0: 2}, {0: 1}, {1: 3}]
     assert model().fit(backwards, Y).predict_proba([[1, 2, 0]]) == close_to(expected)
@@ -130,4 +144,6 @@ def test_a_stream_does_not_hide_a_misspelt_kind():
 def test_many_classes_and_categories():
     rows = [[label] * 30 for label in range(40)]
     expected = shares(*[2**30 if label == 7 else 1 for label in range(40)])
-    assert CategoricalNB().fit(rows, range(40)).predict_proba([rows[7]] * 2) == close_to([expected] * 2)
+    assert CategoricalNB().fit(rows, range(40)).predict_proba([rows[7]] * 2) == close_to(
+        [expected] * 2
+    )

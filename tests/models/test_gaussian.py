@@ -16,7 +16,9 @@ AT_THREE = [ODDS / (1 + ODDS), 1 / (1 + ODDS)]
 
 
 def held_out_accuracy(X, y, test_size, seed):
-    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=test_size, random_state=seed)
+    X_train, X_test, y_train, y_test = train_test_split(
+        X, y, test_size=test_size, random_state=seed
+    )
     return GaussianNB().fit(X_train, y_train).score(X_test, y_test)
 
 
@@ -27,12 +29,16 @@ def test_blob_figures():
     deviations = [[0.787444265443213, 0.958296071258367], [0.8943078901048118, 0.9308177595208521]]
     assert model.theta_ == close_to(means, 1e-12)
     assert [list(map(sqrt, row)) for row in model.var_] == close_to(deviations, 1e-12)
-    assert model.predict_joint_log_proba(X[:1]) == close_to([[-5.661386605193202, -73.029861629382]], 1e-12)
+    assert model.predict_joint_log_proba(X[:1]) == close_to(
+        [[-5.661386605193202, -73.029861629382]], 1e-12
+    )
 
 
 def test_accuracy_figures():
     assert held_out_accuracy(*make_blobs(10_000, 3, centers=4, random_state=123), 0.2, 111) == 1.0
-    clean, noise = (make_blobs(n, 4, centers=5, random_state=seed) for n, seed in [(80, 123), (20, 1)])
+    clean, noise = (
+        make_blobs(n, 4, centers=5, random_state=seed) for n, seed in [(80, 123), (20, 1)]
+    )
     assert held_out_accuracy(clean[0] + noise[0], clean[1] + noise[1], 0.2, 111) == 0.8
     assert held_out_accuracy(*load_iris(), 0.3, 42) == 44 / 45
 
@@ -80,7 +86,9 @@ def test_moments_match_exact_arithmetic_at_any_length(rows, offset):
     values = [offset + rng.choice([0.1, 0.7, rng.random()]) for _ in range(rows)]
     model = GaussianNB().fit(([value] for value in values), ["a"] * rows)
     assert model.theta_[0][0] == pytest.approx(statistics.mean(values), rel=1e-13)
-    assert model.var_[0][0] == pytest.approx(statistics.pvariance(values), rel=max(1e-12, offset * 1e-15))
+    assert model.var_[0][0] == pytest.approx(
+        statistics.pvariance(values), rel=max(1e-12, offset * 1e-15)
+    )
 
 
 def test_a_light_row_keeps_its_spread_beside_a_heavy_one():
@@ -90,7 +98,9 @@ def test_a_light_row_keeps_its_spread_beside_a_heavy_one():
 
 def test_a_variance_too_small_for_a_float_still_scores():
     # P = 2e-250 / 1e50 and n + 1 = 1e50, so a's deviation is √2 · 1e-175 and b's is 1e-100.
-    model = GaussianNB(priors=[0.5, 0.5]).fit([[0], [-1e-100], [1e-100]], list("abb"), [1e50, 1e-50, 1e-50])
+    model = GaussianNB(priors=[0.5, 0.5]).fit(
+        [[0], [-1e-100], [1e-100]], list("abb"), [1e50, 1e-50, 1e-50]
+    )
     assert model.predict_proba([[0]])[0][1] == pytest.approx(sqrt(2) * 1e-75, rel=1e-9, abs=0)
 
 
@@ -122,7 +132,9 @@ def test_a_column_alike_in_every_class_cancels_however_it_was_rounded(copies, st
     model = GaussianNB()
     for start in range(0, len(X), step):
         model.partial_fit(X[start : start + step], y[start : start + step])
-    assert model.predict_proba([[1e9], [-1e60]]) == close_to([[1 / (1 + copies), copies / (1 + copies)]] * 2)
+    assert model.predict_proba([[1e9], [-1e60]]) == close_to(
+        [[1 / (1 + copies), copies / (1 + copies)]] * 2
+    )
 
 
 def test_far_out_equal_smoothed_variances_leave_the_means_to_decide():
@@ -141,7 +153,10 @@ def test_values_too_close_to_square_are_refused_not_taken_as_equal():
 
 
 def test_a_few_cells_of_a_wide_table():
-    X = [{"x": x, **{f"extra {label}{j}": j for j in range(200)}} for x, label in zip((0, 1, 3, 4), AABB)]
+    X = [
+        {"x": x, **{f"extra {label}{j}": j for j in range(200)}}
+        for x, label in zip((0, 1, 3, 4), AABB)
+    ]
     assert GaussianNB().fit(X, AABB).predict_proba([{"x": 3}] * 30) == close_to([AT_THREE] * 30)
 
 
@@ -155,4 +170,6 @@ def test_integers_that_round_to_one_float_have_no_spread():
 @pytest.mark.parametrize("gap", [[], [None]])
 def test_a_very_wide_row_keeps_its_tie(gap):
     X = [[x] * (20_000 + len(gap)) for x in (-1, 1, 0, 2)]
-    assert GaussianNB().fit(X, AABB).predict_proba([[-0.7] * 10_000 + [1.7] * 10_000 + gap]) == [[0.5, 0.5]]
+    assert GaussianNB().fit(X, AABB).predict_proba([[-0.7] * 10_000 + [1.7] * 10_000 + gap]) == [
+        [0.5, 0.5]
+    ]

@@ -26,12 +26,17 @@ def manual():
 
 def shop():
     rows = [{"calls": 1, "day": "mon"}, {"calls": 7, "day": "sat"}]
-    return MixedNB(kinds={"calls": "poisson"}).fit(rows[:1], ["quiet"]).partial_fit(rows[1:], ["busy"])
+    return (
+        MixedNB(kinds={"calls": "poisson"}).fit(rows[:1], ["quiet"]).partial_fit(rows[1:], ["busy"])
+    )
 
 
 @pytest.mark.parametrize("copies", [1, 30])
 def test_it_is_scored_beside_other_kinds_and_saved(manual, copies):
-    busy, quiet = 4**2 * exp(-4) * 2 / 3, exp(-1) * 1 / 3  # The rates are (7 + 1) / 2 and (1 + 1) / 2.
+    busy, quiet = (
+        4**2 * exp(-4) * 2 / 3,
+        exp(-1) * 1 / 3,
+    )  # The rates are (7 + 1) / 2 and (1 + 1) / 2.
     for model in (shop(), pynb.loads(pynb.dumps(shop())), copy.copy(shop())):
         expected = [[busy / (busy + quiet), quiet / (busy + quiet)]] * copies
         assert model.predict_proba([[2, "sat"]] * copies) == close_to(expected)

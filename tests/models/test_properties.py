@@ -47,7 +47,8 @@ def draw_problem(data, name, cells=None):
     cells = cells or CELLS[name]
     row = st.tuples(*cells).map(list) if cells else MESSAGE
     X, y = map(
-        list, zip(*data.draw(st.lists(st.tuples(row, st.sampled_from("abc")), min_size=3, max_size=12)))
+        list,
+        zip(*data.draw(st.lists(st.tuples(row, st.sampled_from("abc")), min_size=3, max_size=12))),
     )
     return Problem(getattr(pynb, name), X, y, data.draw(st.lists(row, min_size=1, max_size=3)))
 
@@ -63,19 +64,31 @@ def test_posteriors_are_a_distribution_and_the_label_is_their_argmax(name, data)
     problem = draw_problem(data, name)
     model = problem.model()
     answers = zip(
-        *(ask(problem.query) for ask in (model.predict, model.predict_proba, model.predict_log_proba))
+        *(
+            ask(problem.query)
+            for ask in (model.predict, model.predict_proba, model.predict_log_proba)
+        )
     )
     for label, proba, logs in answers:
-        assert all(map(isfinite, proba)) and min(proba) >= 0 and sum(proba) == pytest.approx(1, abs=1e-12)
+        assert (
+            all(map(isfinite, proba))
+            and min(proba) >= 0
+            and sum(proba) == pytest.approx(1, abs=1e-12)
+        )
         assert label == model.classes_[proba.index(max(proba))]
         assert [exp(x) for x in logs] == pytest.approx(proba, abs=1e-12)
 
 
-@given(st.lists(st.lists(st.tuples(NUMBER, NUMBER), min_size=2, max_size=30), min_size=2, max_size=3), NUMBER)
+@given(
+    st.lists(st.lists(st.tuples(NUMBER, NUMBER), min_size=2, max_size=30), min_size=2, max_size=3),
+    NUMBER,
+)
 def test_the_joint_log_is_the_log_of_prior_times_densities(classes, x):
     assume(all(pvariance(column) > 1 for rows in classes for column in zip(*rows)))
     X, y = sum(classes, []), [k for k, rows in enumerate(classes) for _ in rows]
-    densities = [[NormalDist(mean(c), pvariance(c) ** 0.5).pdf(x) for c in zip(*rows)] for rows in classes]
+    densities = [
+        [NormalDist(mean(c), pvariance(c) ** 0.5).pdf(x) for c in zip(*rows)] for rows in classes
+    ]
     expected = [log(len(rows) / len(X) * prod(each)) for rows, each in zip(classes, densities)]
     assert pynb.GaussianNB().fit(X, y).predict_joint_log_proba([[x, x]]) == close_to([expected])
 
@@ -88,7 +101,9 @@ def test_the_explanation_sums_to_the_joint_log_of_one_row_and_of_a_batch(name, d
     why = model.explain(row)
     total = [why.log_prior[c] + sum(term[c] for term in why.terms.values()) for c in model.classes_]
     for copies in (1, 30):
-        assert model.predict_joint_log_proba([row] * copies)[-1] == pytest.approx(total, rel=1e-11, abs=1e-9)
+        assert model.predict_joint_log_proba([row] * copies)[-1] == pytest.approx(
+            total, rel=1e-11, abs=1e-9
+        )
         assert model.predict([row] * copies)[-1] == why.label
 
 
@@ -118,7 +133,9 @@ def test_column_order_and_column_names_change_nothing(name, data):
 def test_a_columns_unit_changes_nothing(name, data, unit):
     problem = near(draw_problem(data, name))
     if data.draw(st.booleans()):  # A column with no spread in any class.
-        problem = near(problem._replace(X=[row[:-1] + [ord(c)] for row, c in zip(problem.X, problem.y)]))
+        problem = near(
+            problem._replace(X=[row[:-1] + [ord(c)] for row, c in zip(problem.X, problem.y)])
+        )
     scaled = [row[:-1] + [row[-1] * unit] for row in problem.X]
     assert problem.make().fit(scaled, problem.y).predict_proba(scaled) == problem.expect()
 
@@ -140,10 +157,14 @@ def test_any_split_into_partial_fit_or_merge_equals_fit(name, data):
         merged = other.merge(merged)
     for model in streamed, merged:
         assert model.class_count_ == expected.class_count_
-        if name == "CalibratedNB":  # Its weights and bins are only about the same, as its own tests show.
+        if (
+            name == "CalibratedNB"
+        ):  # Its weights and bins are only about the same, as its own tests show.
             assert (model.kinds_, model.categories_) == (expected.kinds_, expected.categories_)
         else:
-            assert model.predict_proba(problem.query) == close_to(expected.predict_proba(problem.query), 1e-7)
+            assert model.predict_proba(problem.query) == close_to(
+                expected.predict_proba(problem.query), 1e-7
+            )
     if others:
         merged.partial_fit(problem.X, problem.y)
     assert list(map(pynb.dumps, models)) == before
@@ -154,7 +175,10 @@ def test_any_split_into_partial_fit_or_merge_equals_fit(name, data):
 def test_weights_are_counts(name, data):
     problem = draw_problem(data, name)
     weights = [3] + [data.draw(st.sampled_from([0, 1, 3, 30])) for _ in problem.X[1:]]
-    X, y = ([item for item, n in zip(items, weights) for _ in range(n)] for items in (problem.X, problem.y))
+    X, y = (
+        [item for item, n in zip(items, weights) for _ in range(n)]
+        for items in (problem.X, problem.y)
+    )
     weighted, copied = problem.make().fit(problem.X, problem.y, weights), problem.make().fit(X, y)
     assert (weighted.classes_, weighted.class_count_) == (copied.classes_, copied.class_count_)
     assert weighted.predict_proba(X[::7]) == close_to(copied.predict_proba(X[::7]))
@@ -166,7 +190,10 @@ def test_a_missing_cell_equals_a_dropped_column(name, data, gap, copies):
     problem = near(draw_problem(data, name))
     narrow = problem._replace(X=[row[:-1] for row in problem.X], query=[problem.X[0][:-1]] * copies)
     assert problem.model().predict_proba([row + [gap] for row in narrow.query]) == narrow.expect()
-    assert problem.model().predict_proba([dict(enumerate(row)) for row in narrow.query]) == narrow.expect()
+    assert (
+        problem.model().predict_proba([dict(enumerate(row)) for row in narrow.query])
+        == narrow.expect()
+    )
 
 
 @all_models

@@ -54,12 +54,21 @@ WORK = {
     "offsets": (
         GaussianNB,
         {},
-        cells(number, lambda *a: 3000 + number(*a), lambda *a: 7, lambda rng, k: k * 1e3 + rng.random()),
+        cells(
+            number,
+            lambda *a: 3000 + number(*a),
+            lambda *a: 7,
+            lambda rng, k: k * 1e3 + rng.random(),
+        ),
     ),
     "smoothed": (GaussianNB, {"var_smoothing": 0.1}, cells(number, lambda rng, k: k)),
     "categories": (CategoricalNB, {}, cells(name, name, count)),
     "spare categories": (CategoricalNB, {"min_categories": 40, "alpha": 1e-20}, cells(name, count)),
-    "numbers and names": (MixedNB, {"kinds": {2: "ignore"}}, cells(number, name, count, lambda rng, k: k)),
+    "numbers and names": (
+        MixedNB,
+        {"kinds": {2: "ignore"}},
+        cells(number, name, count, lambda rng, k: k),
+    ),
     "many words": (TextNB, {"ngram_range": (1, 2)}, message),
     "mixed": (MixedNB, {"kinds": {2: "text", 3: "bernoulli"}}, cells(number, name, message, count)),
     **{
@@ -82,7 +91,9 @@ def problem(work, seed, classes):
 
 def from_terms(model, row):
     why = model.explain(row)
-    joint = [fsum([why.log_prior[c]] + [term[c] for term in why.terms.values()]) for c in model.classes_]
+    joint = [
+        fsum([why.log_prior[c]] + [term[c] for term in why.terms.values()]) for c in model.classes_
+    ]
     return why.label, joint, [2.718281828459045 ** (score - log_sum_exp(joint)) for score in joint]
 
 
@@ -90,7 +101,9 @@ def assert_agrees(model, query, rows):
     labels, joint, posteriors = zip(*[from_terms(model, row) for row in rows])
     assert model.predict(query) == list(labels)
     assert model.predict_proba(query) == close_to(posteriors)
-    assert model.predict_joint_log_proba(query) == [pytest.approx(row, rel=1e-10, abs=1e-9) for row in joint]
+    assert model.predict_joint_log_proba(query) == [
+        pytest.approx(row, rel=1e-10, abs=1e-9) for row in joint
+    ]
 
 
 @slow
@@ -108,7 +121,9 @@ def test_any_batch_gets_the_plain_sum_of_each_of_its_rows(work, seed, classes, s
     model, X, y, query = problem(work, seed, classes)
     model, query = model.fit(X, y), query[:size]
     alone = [model.predict_joint_log_proba([row])[0] for row in query]
-    assert model.predict_joint_log_proba(query) == [pytest.approx(row, rel=1e-10, abs=1e-9) for row in alone]
+    assert model.predict_joint_log_proba(query) == [
+        pytest.approx(row, rel=1e-10, abs=1e-9) for row in alone
+    ]
     assert model.predict(query) == [model.predict([row])[0] for row in query]
 
 
@@ -150,7 +165,9 @@ def test_a_stream(work, asks):
     for done, (row, label, asked) in enumerate(zip(X, y, query), 1):
         model.partial_fit([row], [label])
         if asks and done % 9 == 0 and done > 3:
-            expected = type(model)(**model.get_params()).fit(X[:done], y[:done]).predict_proba([asked])
+            expected = (
+                type(model)(**model.get_params()).fit(X[:done], y[:done]).predict_proba([asked])
+            )
             assert model.predict_proba([asked]) == close_to(expected)
         elif asks and done > 3:
             model.predict([row])
@@ -166,14 +183,20 @@ COUNTED = [{"a": 1, "b": 2}, {"b": 1, "c": 0}]
 ONE_ROW = {
     "multinomial": (MultinomialNB, COUNTED, SPARSE),
     "bernoulli": (BernoulliNB, COUNTED, SPARSE),
-    "settled": (ComplementNB, [{"a": 1, "b": 2}] * 2, SPARSE | st.lists(COUNT, min_size=2, max_size=2)),
+    "settled": (
+        ComplementNB,
+        [{"a": 1, "b": 2}] * 2,
+        SPARSE | st.lists(COUNT, min_size=2, max_size=2),
+    ),
     "text": (TextNB, ["a b", "c"], MESSAGE),
     "text, once": (lambda: TextNB(kind="bernoulli", min_count=2), ["a b a", "c b"], MESSAGE),
     "a text column": (
         lambda: MixedNB(kinds={0: "text"}),
         [["a b", "p", None], ["c", "q", None]],
         st.tuples(
-            MESSAGE | st.sampled_from([None, nan, 5]), st.sampled_from("pqr"), st.sampled_from([None, "u"])
+            MESSAGE | st.sampled_from([None, nan, 5]),
+            st.sampled_from("pqr"),
+            st.sampled_from([None, "u"]),
         ),
     ),
 }
@@ -191,7 +214,9 @@ def test_one_row_is_learned_or_refused_as_the_long_way_would(work, data, pruned)
             return pynb.dumps(model), str(error)
 
     quick, long = (make().fit(X, [0, 1]).pruned(2 if pruned else 9) for _ in range(2))
-    for row, label in data.draw(st.lists(st.tuples(any_row, st.integers(0, 2)), min_size=3, max_size=6)):
+    for row, label in data.draw(
+        st.lists(st.tuples(any_row, st.integers(0, 2)), min_size=3, max_size=6)
+    ):
         assert outcome(quick, [row], label) == outcome(long, iter([row]), label)
 
 
@@ -222,7 +247,13 @@ def test_a_calibrated_batch_with_few_or_many_cells_clipped(apart, classes):
     def row(k):
         far = rng.choice([0] * 20 + [9, -1e4])
         gappy = rng.choice([None, nan] + [number(rng, k)] * 10)
-        return [rng.gauss(apart * k, 1), 1e7 + rng.gauss(k, 1), rng.random() + far, gappy, message(rng, k)]
+        return [
+            rng.gauss(apart * k, 1),
+            1e7 + rng.gauss(k, 1),
+            rng.random() + far,
+            gappy,
+            message(rng, k),
+        ]
 
     model = pynb.CalibratedNB(kinds={4: "text"}).fit([row(k) for k in y], y)
     query = [row(k) for k in y[:60]]

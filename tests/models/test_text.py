@@ -41,7 +41,9 @@ def test_text_equals_the_count_model_on_its_own_counts(counter, examples):
 def test_a_live_filter_works_out_only_the_words_of_the_message(monkeypatch):
     model = TextNB().fit([f"word{i}" for i in range(1000)], ["a", "b"] * 500)
     asked, counts_of = [], Counted.counts_of
-    monkeypatch.setattr(Counted, "counts_of", lambda self, word: asked.append(word) or counts_of(self, word))
+    monkeypatch.setattr(
+        Counted, "counts_of", lambda self, word: asked.append(word) or counts_of(self, word)
+    )
     assert model.partial_fit(["new word2"], ["a"]).predict(["word2 unseen"]) == ["a"]
     assert asked == ["word2"]
 

@@ -66,7 +66,9 @@ TYPED = {
     "indirim": ["İNDİRİM", "İndirim".lower(), "I\u0307ndirim"],
     "kazandiniz": ["kazandınız", "KAZANDINIZ"],
     "free": ["Ｆｒｅｅ", "𝐅𝐫𝐞𝐞", "𝓯𝓻𝓮𝓮", "ⓕⓡⓔⓔ"]
-    + [f"fr{char}ee" for char in "\xad\u034f\u200b\u200c\u200d\u200e\u202c\u2060\u2063\ufe0f\ufeff"],
+    + [
+        f"fr{char}ee" for char in "\xad\u034f\u200b\u200c\u200d\u200e\u202c\u2060\u2063\ufe0f\ufeff"
+    ],
     "50": ["５０", "𝟓𝟎"],
     "office": ["oﬃce", "ofﬁce"],
     "strasse": ["Straße", "STRAẞE"],
@@ -77,7 +79,9 @@ TYPED = {
 }
 
 
-@pytest.mark.parametrize("settings", [{}, {"rules": 1}, {"analyzer": "char", "ngram_range": (1, 3)}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"rules": 1}, {"analyzer": "char", "ngram_range": (1, 3)}]
+)
 @pytest.mark.parametrize("word", TYPED)
 def test_a_word_typed_another_way_is_the_same_word(word, settings):
     tokens = tokenizer_with(**settings).tokens

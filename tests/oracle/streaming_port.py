@@ -58,7 +58,10 @@ class GaussianNB(Streaming):
 
     def score(self, stats, c, row):
         cells = [(x, *stats[c][j]) for j, x in enumerate(row) if x is not None]
-        return -sum(log(squares / n) + (x - mean) ** 2 * n / squares for x, n, mean, squares in cells) / 2
+        return (
+            -sum(log(squares / n) + (x - mean) ** 2 * n / squares for x, n, mean, squares in cells)
+            / 2
+        )
 
 
 class TextNB(Streaming):

@@ -33,7 +33,10 @@ def trained(name):
     counts = [[draw.randint(0, 1 + (c + j) % 3) for j in range(6)] for c in y]
     words = ["win", "cash", "noon", "café", "lunch", "2024", "offer", "a", "report", "tea"]
     notes = [" ".join(draw.choices(words[c // 2 : c + 4], k=4)) for c in y]
-    table = [{"kg": a, "coat": "abc"[row[0] % 3], "tame": row[1] > 0} for (a, _), row in zip(numbers, counts)]
+    table = [
+        {"kg": a, "coat": "abc"[row[0] % 3], "tame": row[1] > 0}
+        for (a, _), row in zip(numbers, counts)
+    ]
     noted = [{**row, "note": note} for row, note in zip(table, notes)]
     model, X = {
         "gaussian": (pynb.GaussianNB(), numbers),
@@ -52,7 +55,15 @@ def trained(name):
     return model.fit(X, y)
 
 
-TABLES = ["gaussian", "multinomial", "complement", "bernoulli", "categorical", "mixed", "calibrated"]
+TABLES = [
+    "gaussian",
+    "multinomial",
+    "complement",
+    "bernoulli",
+    "categorical",
+    "mixed",
+    "calibrated",
+]
 TEXTS = ["text", "text of presence", "text of characters", "text in a table", "text, calibrated"]
 
 
@@ -70,7 +81,10 @@ def test_the_exported_predictors_pass(tmp_path, target):
         )
         for model in models
     ]
-    rows = [(model, [row for case in chosen for row in case.query]) for model, chosen in zip(models, suites)]
+    rows = [
+        (model, [row for case in chosen for row in case.query])
+        for model, chosen in zip(models, suites)
+    ]
     for model, chosen, results in zip(models, suites, map(iter, RUNNERS[target](rows, tmp_path))):
         answers = {}
         for case in chosen:
@@ -83,7 +97,9 @@ def test_the_exported_predictors_pass(tmp_path, target):
 @slow
 @pytest.mark.parametrize("name", TABLES + TEXTS)
 def test_made_up_queries_come_near_a_boundary(name):
-    replies = [reply for case in saved_cases(trained(name), None, ["core"], 64) for reply in case.replies]
+    replies = [
+        reply for case in saved_cases(trained(name), None, ["core"], 64) for reply in case.replies
+    ]
     assert min(sorted(p)[-1] - sorted(p)[-2] for p, _ in replies) < 0.1
     assert len({max(merits, key=merits.get) for _, merits in replies}) > 1
 
@@ -97,7 +113,11 @@ def test_made_up_queries_come_near_a_boundary(name):
                 lambda model, X: model.with_params(priors=[1 / 3] * 3).predict_proba(X),
                 "ignores the prior",
             ),
-            ("mixed", lambda model, X: model.predict_proba([[*row[:-1], None] for row in X]), "last column"),
+            (
+                "mixed",
+                lambda model, X: model.predict_proba([[*row[:-1], None] for row in X]),
+                "last column",
+            ),
             (
                 "multinomial",
                 lambda model, X: model.predict_proba([[min(x, 1) for x in r] for r in X]),
@@ -108,7 +128,11 @@ def test_made_up_queries_come_near_a_boundary(name):
                 lambda model, X: model.predict_proba([[*row.lower().split(), "", ""] for row in X]),
                 "white space",
             ),
-            ("calibrated", lambda model, X: model.predict_proba([[None, *row[1:]] for row in X]), None),
+            (
+                "calibrated",
+                lambda model, X: model.predict_proba([[None, *row[1:]] for row in X]),
+                None,
+            ),
         ],
         2,
     ),
@@ -118,7 +142,9 @@ def test_a_wrong_predictor_is_caught_and_never_misnamed(name, wrong, words):
     report = Examiner(lambda case: {"proba": wrong(model, case.query)}).examine(
         "", saved_cases(model, None, ["core"], 64)
     )
-    assert report.faults and [words in cause for cause in causes(report)] == [True] * bool(words), str(report)
+    assert report.faults and [words in cause for cause in causes(report)] == [True] * bool(words), (
+        str(report)
+    )
 
 
 @slow
@@ -144,14 +170,21 @@ def against(capsys, folder, source, *options):
 
 @slow
 def test_a_model_from_the_command_line_is_checked_on_its_own_table(tmp_path, capsys):
-    assert main(["train", str(PENGUINS), "--target", "species", "-o", str(tmp_path / "model.json")]) == 0
+    assert (
+        main(["train", str(PENGUINS), "--target", "species", "-o", str(tmp_path / "model.json")])
+        == 0
+    )
     source = to_predictor(pynb.load(tmp_path / "model.json"), "python") + SERVER
     capsys.readouterr()
     status, out = against(capsys, tmp_path, source, "--data", PENGUINS)
     assert status == 0 and "4 passed" in " ".join(out.split())
-    by_position = source.replace("predict(query)", "[CLASSES.index(label) for label in predict(query)]")
+    by_position = source.replace(
+        "predict(query)", "[CLASSES.index(label) for label in predict(query)]"
+    )
     assert against(capsys, tmp_path, by_position)[0] == 0
-    status, out = against(capsys, tmp_path, source.replace("predict(query)", "['Adelie'] * len(query)"))
+    status, out = against(
+        capsys, tmp_path, source.replace("predict(query)", "['Adelie'] * len(query)")
+    )
     assert status == 1 and "a label is wrong, though the posteriors are right" in out
 
 

@@ -61,7 +61,9 @@ def test_no_tolerance_excuses_a_wrong_sum():
 
 @slow
 @pytest.mark.parametrize("model", [*MODELS, "text", "mixed"])
-def test_all_but_the_edges_is_defined_comes_close_to_the_boundary_and_keeps_to_the_stated_sizes(model):
+def test_all_but_the_edges_is_defined_comes_close_to_the_boundary_and_keeps_to_the_stated_sizes(
+    model,
+):
     chosen = cases(model, suites_in(every_suite(model).replace("all", "core")))
     assert min(sorted(p)[-1] - sorted(p)[-2] for case in chosen for p, _ in case.replies) < 0.005
     assert len({case.name for case in chosen}) == len(chosen)
@@ -71,10 +73,16 @@ def test_all_but_the_edges_is_defined_comes_close_to_the_boundary_and_keeps_to_t
 @slow
 def test_core_has_the_sizes_at_which_ports_break():
     gaussian = cases("gaussian", ("core",))
-    assert max(case.y.count(0) for case in gaussian) > 255 and max(len(case.X[0]) for case in gaussian) > 64
+    assert (
+        max(case.y.count(0) for case in gaussian) > 255
+        and max(len(case.X[0]) for case in gaussian) > 64
+    )
     assert min(len(case.query) for case in gaussian) == 1
     assert max(max(map(max, case.query)) for case in cases("categorical", ("core",))) > 31
-    assert max(sum(map(sum, case.X)) / len(case.labels) for case in cases("multinomial", ("core",))) > 2**32
+    assert (
+        max(sum(map(sum, case.X)) / len(case.labels) for case in cases("multinomial", ("core",)))
+        > 2**32
+    )
     assert all(len(case.exact.columns) >= 10 for case in cases("text", ("core",)))
 
 
@@ -88,7 +96,9 @@ def test_core_and_edge_send_only_the_five_keys_that_every_adapter_knows(model):
 
 @slow
 def test_the_manual_leads_to_a_verdict():
-    first = re.search("```python\n(.*?)```", (ROOT / "docs" / "oracle.md").read_text("utf-8"), re.DOTALL)[1]
+    first = re.search(
+        "```python\n(.*?)```", (ROOT / "docs" / "oracle.md").read_text("utf-8"), re.DOTALL
+    )[1]
     exec(first, {"MyGaussianNB": GaussianNB})
     with pytest.raises(AssertionError, match="Cause: it learns no prior"):
         exec(first, {"MyGaussianNB": port("gaussian", ("y.count(label) /", "1 /"))})
@@ -140,7 +150,9 @@ def test_convert_is_applied_to_rows_labels_and_queries():
 
 @slow
 def test_an_exception_is_a_fault_and_its_text_is_made_printable():
-    factory = port("gaussian", ("self.classes_ = list(examples)", r"raise OSError(f'\x1b[2Jboom {len(y)}')"))
+    factory = port(
+        "gaussian", ("self.classes_ = list(examples)", r"raise OSError(f'\x1b[2Jboom {len(y)}')")
+    )
     with pytest.raises(AssertionError, match=r"OSError: \\x1b\[2Jboom") as caught:
         check(factory)
     assert "\x1b" not in str(caught.value)
@@ -172,9 +184,13 @@ def test_fitted_attributes_say_where_a_fault_lies(bug, fact):
 
 @slow
 def test_no_printed_line_is_wide_and_no_example_is_long():
-    report = report_on(port("bernoulli", ("largest = max(logs)", "largest = 0")), "bernoulli", "edge")
+    report = report_on(
+        port("bernoulli", ("largest = max(logs)", "largest = 0")), "bernoulli", "edge"
+    )
     lines = str(report).splitlines()
-    assert len(report.faults[-1].case.X[0]) > 500 and max(map(len, lines)) <= 115 and len(lines) < 80
+    assert (
+        len(report.faults[-1].case.X[0]) > 500 and max(map(len, lines)) <= 115 and len(lines) < 80
+    )
 
 
 @pytest.mark.parametrize(

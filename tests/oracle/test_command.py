@@ -46,7 +46,9 @@ def run(capsys):
 @slow
 def test_a_correct_program_passes_and_keeps_its_own_arguments(tmp_path):
     (tmp_path / "port.py").write_text(edited(TEXTBOOK) + SERVER + "print('goodbye')", "utf-8")
-    result = pynb_check("--model", "bernoulli", "--", sys.executable, "--", tmp_path / "port.py", "--json")
+    result = pynb_check(
+        "--model", "bernoulli", "--", sys.executable, "--", tmp_path / "port.py", "--json"
+    )
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.startswith("ok: bernoulli, core: 13 passed, 0 failed, 3 unsupported\n")
 
@@ -87,7 +89,15 @@ def test_json_names_a_convention_and_allow_accepts_it(run):
     report = strict(out)
     assert (status, report["ok"], report["conventions"]) == (1, False, ["prior-add-one"])
     assert len(report["faults"]) == 14  # every case but the one that gives the priors
-    assert list(report["faults"][0]) == ["case", "cause", "established", "known", "input", "expected", "got"]
+    assert list(report["faults"][0]) == [
+        "case",
+        "cause",
+        "established",
+        "known",
+        "input",
+        "expected",
+        "got",
+    ]
     status, out, _ = run(source, "--json", "--allow", "prior-add-one", "--allow", "variance-ddof-1")
     assert (status, strict(out)["ok"], strict(out)["faults"]) == (0, True, [])
 
@@ -117,13 +127,22 @@ def test_a_wrong_answer_is_a_fault(run, reply, message):
     mostly_slow(
         [
             ("pass", "stopped without answering (exit status 0)"),
-            (LOOP + r"sys.exit('\x1b[31mno memory')", r"(exit status 1); its stderr: \x1b[31mno memory"),
-            (LOOP + r"print('\x1b]0;hello\a', flush=True)", r"printed '\x1b]0;hello\x07', not a JSON object"),
+            (
+                LOOP + r"sys.exit('\x1b[31mno memory')",
+                r"(exit status 1); its stderr: \x1b[31mno memory",
+            ),
+            (
+                LOOP + r"print('\x1b]0;hello\a', flush=True)",
+                r"printed '\x1b]0;hello\x07', not a JSON object",
+            ),
             (LOOP + r"os.write(1, b'\xff\n')", "not a JSON object"),
             (LOOP + "print('[' * 100_000, flush=True)", "not a JSON object"),
             (LOOP + "print('{\"labels\": [0]}', flush=True)", "with proba, joint_log or predict"),
             ("while True: print('x' * 999, end='')", "flooded its output"),
-            (LOOP + "print('{\"unsupported\": true}\\n' * 99, flush=True, end='')", "more than one line"),
+            (
+                LOOP + "print('{\"unsupported\": true}\\n' * 99, flush=True, end='')",
+                "more than one line",
+            ),
             (LOOP + "print('{\"predict\": []}\\n' * 2, end='', flush=True)", "more than one line"),
         ],
         1,
@@ -147,7 +166,9 @@ def test_a_silent_program_runs_out_of_time(run, source):
 
 @slow
 def test_a_program_that_dies_while_a_case_is_shrunk_still_gets_its_report(run):
-    status, out, _ = run(LOOP + "assert len(case['X']) > 8; print('{\"error\": \"no\"}', flush=True)")
+    status, out, _ = run(
+        LOOP + "assert len(case['X']) > 8; print('{\"error\": \"no\"}', flush=True)"
+    )
     assert status == 1 and "an error, where the textbook defines an answer (no)" in out
 
 
@@ -165,7 +186,9 @@ def test_a_run_that_breaks_still_shows_what_it_found(run):
 @slow
 def test_a_program_may_answer_with_its_fitted_parameters(run):
     fitted = "[[{'mean': m, 'variance': v} for m, v in row] for row in model.parameters.values()]"
-    server = SERVER.replace('answer = {"joint_log"', f'answer = {{"parameters": {fitted}, "joint_log"')
+    server = SERVER.replace(
+        'answer = {"joint_log"', f'answer = {{"parameters": {fitted}, "joint_log"'
+    )
     _, out, _ = run(edited(TEXTBOOK, ("(mean(column),", "(max(column),")) + server)
     assert "differs: parameters[0][0]['mean'] is" in " ".join(out.split())
 
@@ -177,7 +200,8 @@ def test_no_process_is_left_behind(tmp_path, ending):
     """The program and its child hold a pipe open, so the pipe ends only when both are gone."""
     os.mkfifo(tmp_path / "alive")
     rest = {
-        "finishes": LOOP + "print('{\"unsupported\": true}', flush=True)\nos.close(1); time.sleep(99)",
+        "finishes": LOOP
+        + "print('{\"unsupported\": true}', flush=True)\nos.close(1); time.sleep(99)",
         "crashes": "os._exit(3)",
         "is terminated": "input(); os.kill(os.getppid(), 15); time.sleep(99)",
     }[ending]
@@ -213,7 +237,18 @@ def test_bad_usage(capsys, arguments, message):
 
 def written(tmp_path, model, *options):
     assert (
-        main(["check", *options, "--model", model, "--suite", "all", "--write", str(tmp_path / "cases.json")])
+        main(
+            [
+                "check",
+                *options,
+                "--model",
+                model,
+                "--suite",
+                "all",
+                "--write",
+                str(tmp_path / "cases.json"),
+            ]
+        )
         == 0
     )
     return strict((tmp_path / "cases.json").read_text())
@@ -225,17 +260,26 @@ def test_a_written_case_holds_every_step(tmp_path):
     tie = examples["tie"]
     assert (tie["X"], tie["y"], tie["query"]) == ([[0], [1], [3], [4]], [0, 0, 1, 1], [[2]])
     assert tie["priors"] == [0.5, 0.5]
-    assert tie["parameters"] == [[{"mean": 0.5, "variance": 0.25}], [{"mean": 3.5, "variance": 0.25}]]
-    assert tie["joint_log"] == [pytest.approx([math.log(0.5 / math.sqrt(math.pi / 2)) - 4.5] * 2, rel=1e-15)]
+    assert tie["parameters"] == [
+        [{"mean": 0.5, "variance": 0.25}],
+        [{"mean": 3.5, "variance": 0.25}],
+    ]
+    assert tie["joint_log"] == [
+        pytest.approx([math.log(0.5 / math.sqrt(math.pi / 2)) - 4.5] * 2, rel=1e-15)
+    ]
     assert (tie["proba"], tie["predict"]) == ([[0.5, 0.5]], [0])
     assert examples["prior of 0"]["joint_log"][0][0] == "-Infinity"
-    assert not examples["class of one row"]["defined"] and "proba" not in examples["class of one row"]
+    assert (
+        not examples["class of one row"]["defined"] and "proba" not in examples["class of one row"]
+    )
 
 
 @slow
 def test_written_cases_follow_the_allowed_conventions(tmp_path):
     (tie,) = [
-        case for case in written(tmp_path, "gaussian", "--allow=variance-ddof-1") if case["name"] == "tie"
+        case
+        for case in written(tmp_path, "gaussian", "--allow=variance-ddof-1")
+        if case["name"] == "tie"
     ]
     assert tie["parameters"][0] == [{"mean": 0.5, "variance": 0.5}]
 
@@ -243,7 +287,9 @@ def test_written_cases_follow_the_allowed_conventions(tmp_path):
 @slow
 @pytest.mark.parametrize("model", TEXTBOOK_MODELS)
 def test_written_joint_logs_match_the_textbook(tmp_path, model):
-    core = [case for case in written(tmp_path, model) if case["suite"] == "core" and not case["params"]]
+    core = [
+        case for case in written(tmp_path, model) if case["suite"] == "core" and not case["params"]
+    ]
     assert len(core) >= 10
     for case in core:
         got = port(model)().fit(case["X"], case["y"]).predict_joint_log_proba(case["query"])

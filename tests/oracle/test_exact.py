@@ -82,7 +82,12 @@ def test_missing_cells_are_left_out_and_an_empty_class_takes_the_whole_column():
         ("complement", {}, [1, 0], [4, Fraction(6, 4)]),
         ("complement", {"alpha": 0}, [1, 0], [1, 0]),
         ("bernoulli", {}, [5, -1], [2 * Fraction(3, 4) * Fraction(2, 4), Fraction(1, 9)]),
-        ("bernoulli", {"binarize": 1}, [2, 1], [2 * Fraction(2, 4) * Fraction(3, 4), Fraction(1, 9)]),
+        (
+            "bernoulli",
+            {"binarize": 1},
+            [2, 1],
+            [2 * Fraction(2, 4) * Fraction(3, 4), Fraction(1, 9)],
+        ),
         ("categorical", {}, [2, 9], [2 * Fraction(2, 5), Fraction(1, 4)]),
         ("categorical", {"min_categories": [3, 4]}, [None, 9], [Fraction(2, 6), Fraction(1, 5)]),
         ("categorical", {"class_prior": [0.25, 0.75]}, [None, None], [1, 3]),
@@ -107,31 +112,44 @@ def test_codes_are_names_unless_the_convention_says_otherwise():
 
 def test_huge_counts_keep_a_small_difference():
     # (1/4)(1/4)(1/2) against (1/8)(1/2)(3/8): the first two words cancel, but only as a pair.
-    assert exact_proba("multinomial", [[1, 1, 3], [0, 3, 2]], "ab", [[1e200, 1e200, 1]]) == [shares(4, 3)]
+    assert exact_proba("multinomial", [[1, 1, 3], [0, 3, 2]], "ab", [[1e200, 1e200, 1]]) == [
+        shares(4, 3)
+    ]
 
 
 def test_messages_are_counted_as_words():
     # Class a has win 2, cash 1; class b has noon 1, cash 1. The vocabulary is 3.
     arguments = ("text", ["Win, WIN cash", "noon cash"], "ab", ["win zebra"])
     assert exact_proba(*arguments) == [shares(Fraction(3, 6), Fraction(1, 5))]
-    assert exact_proba(*arguments, unseen_words_scored=True) == [shares(Fraction(3, 36), Fraction(1, 25))]
+    assert exact_proba(*arguments, unseen_words_scored=True) == [
+        shares(Fraction(3, 36), Fraction(1, 25))
+    ]
     assert exact_proba(*arguments, default_alpha=2) == [shares(Fraction(4, 9), Fraction(2, 8))]
     assert exact_proba(*arguments, kind="bernoulli") == [shares(2 * 1 * 2, 1 * 1 * 1)]
 
 
 def test_a_row_of_one_cell_is_a_message_unless_training_has_lists_of_words():
     # Class a has win and cash; class b has noon.
-    assert exact_proba("text", [["Win cash"], ["noon"]], "ab", [["WIN!"]]) == [shares(Fraction(2, 5), 0.25)]
-    assert exact_proba("text", [["Win", "cash"], ["noon"]], "ab", [["Win"]]) == [shares(Fraction(2, 5), 0.25)]
+    assert exact_proba("text", [["Win cash"], ["noon"]], "ab", [["WIN!"]]) == [
+        shares(Fraction(2, 5), 0.25)
+    ]
+    assert exact_proba("text", [["Win", "cash"], ["noon"]], "ab", [["Win"]]) == [
+        shares(Fraction(2, 5), 0.25)
+    ]
 
 
 def test_runs_of_words_and_of_characters_are_counted_as_words():
     # Class a has "x y" twice and "y x" once; class b has "y x" once.
     odds = [shares(Fraction(3, 5), Fraction(1, 3))]
     assert exact_proba("text", ["x y x y", "y x"], "ab", ["X, y"], ngram_range=(2, 2)) == odds
-    assert exact_proba("text", ["xyxy", "yx"], "ab", ["Xy"], ngram_range=(2, 2), analyzer="char") == odds
+    assert (
+        exact_proba("text", ["xyxy", "yx"], "ab", ["Xy"], ngram_range=(2, 2), analyzer="char")
+        == odds
+    )
     of_words = {"shortest_word": 2, "case_kept": True}  # which characters do not heed
-    assert exact_proba("text", ["xy", "y"], "ab", ["X"], analyzer="char", **of_words) == [shares(3, 2)]
+    assert exact_proba("text", ["xy", "y"], "ab", ["X"], analyzer="char", **of_words) == [
+        shares(3, 2)
+    ]
 
 
 def test_mixed_columns_multiply_their_likelihoods():
@@ -145,7 +163,9 @@ def test_named_columns_and_unknown_words():
     assert got == [[0.75, 0.25]]
 
 
-@pytest.mark.parametrize("model", ["gaussian", "multinomial", "bernoulli", "complement", "categorical"])
+@pytest.mark.parametrize(
+    "model", ["gaussian", "multinomial", "bernoulli", "complement", "categorical"]
+)
 def test_a_weight_is_a_number_of_copies(model):
     X, query = [[0, 1], [1, 0], [3, 2], [4, 0]], [[1, 2]]
     weighted = exact_proba(model, [*X, [9, 9]], [*PAIRS, "c"], query, [3, 1, 1, 1, 0])
@@ -188,8 +208,16 @@ def test_the_callers_decimal_context_has_no_effect():
         (("complement", APART, "ab", [[1, 1]]), {"alpha": 0}, "several classes"),
         (("complement", [[1], [2]], "ab", [[1]]), {"norm": True}, "cannot scale"),
         (("bernoulli", APART, "ab", [[2, 0]]), {"binarize": None}, "must be 0 or 1"),
-        (("categorical", [["1"], ["2"]], "ab", [[2]]), {}, "text where training had numbers, or the reverse"),
-        (("categorical", APART, "ab", [[0, 0]]), {"min_categories": [2]}, "1 numbers for 2 columns"),
+        (
+            ("categorical", [["1"], ["2"]], "ab", [[2]]),
+            {},
+            "text where training had numbers, or the reverse",
+        ),
+        (
+            ("categorical", APART, "ab", [[0, 0]]),
+            {"min_categories": [2]},
+            "1 numbers for 2 columns",
+        ),
     ],
 )
 def test_refusals_name_their_cause(arguments, params, message):

@@ -30,7 +30,9 @@ def test_the_models_pass_the_edge_cases_for_32_bits(model):
 
 def magnitudes(limit):
     """Sizes from 10**-limit to 10**limit, the two ends included."""
-    return st.one_of(st.sampled_from([-limit, 0, limit]), st.floats(-limit, limit)).map(lambda e: 10.0**e)
+    return st.one_of(st.sampled_from([-limit, 0, limit]), st.floats(-limit, limit)).map(
+        lambda e: 10.0**e
+    )
 
 
 def lists(elements, length):
@@ -47,7 +49,9 @@ def labelled(draw):
     y = [0, 1, *draw(st.lists(st.integers(0, 2), min_size=1, max_size=7))]
     unit = draw(magnitudes(49))
     weight = draw(st.sampled_from([st.integers(1, 5), st.floats(unit, 10 * unit), magnitudes(50)]))
-    weights = draw(lists(weight, 2)) + draw(lists(st.one_of(weight, weight, weight, st.just(0)), len(y) - 2))
+    weights = draw(lists(weight, 2)) + draw(
+        lists(st.one_of(weight, weight, weight, st.just(0)), len(y) - 2)
+    )
     return y, draw(st.sampled_from([weights, weights, weights, None]))
 
 
@@ -57,7 +61,9 @@ def measurements(draw):
     scale, offset = draw(magnitudes(95)), draw(st.sampled_from([0, 0, 30, -5000]))
     cluster = st.integers(-400, 400).map(lambda n: scale * (offset + n / 100))
     few = st.integers(0, 2).map(lambda n: scale * n)
-    anything = st.tuples(st.sampled_from([1, -1, 0]), magnitudes(100)).map(lambda pair: pair[0] * pair[1])
+    anything = st.tuples(st.sampled_from([1, -1, 0]), magnitudes(100)).map(
+        lambda pair: pair[0] * pair[1]
+    )
     cell = draw(st.sampled_from([cluster, cluster, few, anything]))
     return st.one_of(cell, cell, cell, cell, st.none()) if draw(st.booleans()) else cell
 
@@ -166,7 +172,10 @@ MESSAGES = st.lists(
     st.sampled_from(["win", "Win", "cash!", "a", "noon", "café", "東京", ""]), max_size=5
 ).map(" ".join)
 TEXT_SETTINGS = st.fixed_dictionaries(
-    {"kind": st.sampled_from(["multinomial", "bernoulli", "complement"]), "alpha": st.sampled_from([1, 0.5])},
+    {
+        "kind": st.sampled_from(["multinomial", "bernoulli", "complement"]),
+        "alpha": st.sampled_from([1, 0.5]),
+    },
     optional={"ngram_range": st.just((1, 2)), "min_count": st.just(2), "analyzer": st.just("char")},
 )
 WEIGHTS = st.one_of(st.none(), lists(st.integers(1, 3), 5))

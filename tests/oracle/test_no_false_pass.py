@@ -36,7 +36,10 @@ def answer(case, theory, key):
     if (found := replies(case, theory)) is None:
         return {"error": "no value"}
     labels = [max(by_label, key=by_label.get) for _, by_label in found]
-    return {"predict": labels, **({"proba": [proba for proba, _ in found]} if key == "proba" else {})}
+    return {
+        "predict": labels,
+        **({"proba": [proba for proba, _ in found]} if key == "proba" else {}),
+    }
 
 
 def differ(case, mistake, conventions, key):
@@ -63,10 +66,14 @@ def excuse(mistake, questions, key):
     """The first conventions under which the mistake passes: none, any one, or any two."""
     one_of_each = {convention.name.partition("=")[0]: convention for convention in USUAL}.values()
     for conventions in [(), *zip(USUAL), *combinations(one_of_each, 2)]:
-        telling = next((case for case in questions if differ(case, mistake, conventions, key)), None)
+        telling = next(
+            (case for case in questions if differ(case, mistake, conventions, key)), None
+        )
         if telling is None:
             return [convention.name for convention in conventions]
-        questions = sorted(questions, key=lambda case: case is not telling)  # it will likely tell again
+        questions = sorted(
+            questions, key=lambda case: case is not telling
+        )  # it will likely tell again
     return None
 
 
@@ -103,12 +110,16 @@ def test_every_mistake_fails_under_any_convention(model):
     everything = fair_cases(model)
     plain = [case for case in everything if not case.params]
     hidden = HIDDEN_FROM_LABELS | HIDDEN_WITHOUT_PARAMETERS
-    hidden |= {"mixed": HIDDEN_FROM_LABELS_IF_MIXED, "text": HIDDEN_WITHOUT_KIND_BERNOULLI}.get(model, {})
+    hidden |= {"mixed": HIDDEN_FROM_LABELS_IF_MIXED, "text": HIDDEN_WITHOUT_KIND_BERNOULLI}.get(
+        model, {}
+    )
     for mistake in mistakes(model):
         assert replies(plain[0], (mistake,)), mistake.does
         if (model, mistake.does) not in HARMLESS:
             assert excuse(mistake, plain, "predict") == hidden.get(mistake.does), mistake.does
-            assert mistake.does not in hidden or excuse(mistake, everything, "proba") is None, mistake.does
+            assert mistake.does not in hidden or excuse(mistake, everything, "proba") is None, (
+                mistake.does
+            )
 
 
 @pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1))
@@ -128,20 +139,26 @@ def test_one_label_for_every_row_fails_each_edge_that_has_no_tie(model):
     for case in cases(model, ("edge",)):
         if case.replies and min(max(proba) for proba, _ in case.replies) > 1.01 / len(case.labels):
             constant = [{"predict": [label] * len(case.query)} for label in (0, case.labels[-1])]
-            assert all(objection(case, each, TOLERANCE) for each in constant) or 0 in case.exact.priors, (
-                case.name
-            )
+            assert (
+                all(objection(case, each, TOLERANCE) for each in constant) or 0 in case.exact.priors
+            ), case.name
 
 
-@pytest.mark.parametrize("model", mostly_slow(["multinomial", "bernoulli", "categorical", "text"], 0))
+@pytest.mark.parametrize(
+    "model", mostly_slow(["multinomial", "bernoulli", "categorical", "text"], 0)
+)
 def test_an_alpha_of_0_that_is_taken_for_the_default_shows_in_labels(model):
-    unsmoothed = [case for case in cases(model, ("edge",)) if case.params == {"alpha": 0} and case.replies]
+    unsmoothed = [
+        case for case in cases(model, ("edge",)) if case.params == {"alpha": 0} and case.replies
+    ]
     labels = [{"predict": replace(case, params={}).expected["predict"]} for case in unsmoothed]
     assert any(objection(case, each, TOLERANCE) for case, each in zip(unsmoothed, labels))
 
 
 def first_nan(scores):
-    return next((i for i, score in enumerate(scores) if math.isnan(score)), scores.index(max(scores)))
+    return next(
+        (i for i, score in enumerate(scores) if math.isnan(score)), scores.index(max(scores))
+    )
 
 
 def never_nan(scores):
@@ -166,8 +183,14 @@ ZERO_TIMES_LOG_ZERO = {
 def test_zero_times_log_zero_shows_in_labels_whatever_is_made_of_the_nan(model, argmax):
     (case,) = [case for case in cases(model, ("edge",)) if case.name == "no smoothing"]
     for edits in ([], [ZERO_TIMES_LOG_ZERO[model]]):
-        scores = port(model, *edits)(**case.params).fit(case.X, case.y).predict_joint_log_proba(case.query)
-        assert bool(objection(case, {"predict": list(map(argmax, scores))}, TOLERANCE)) == bool(edits)
+        scores = (
+            port(model, *edits)(**case.params)
+            .fit(case.X, case.y)
+            .predict_joint_log_proba(case.query)
+        )
+        assert bool(objection(case, {"predict": list(map(argmax, scores))}, TOLERANCE)) == bool(
+            edits
+        )
 
 
 @slow
@@ -190,7 +213,9 @@ def test_a_vocabulary_for_each_class_is_not_taken_for_the_words_seen_in_all():
 )
 def test_a_convention_that_is_followed_hides_no_mistake_beside_it(model, convention, does):
     def labels_under(theory):
-        return lambda case: {"unsupported": True} if case.params else answer(case, theory, "predict")
+        return lambda case: (
+            {"unsupported": True} if case.params else answer(case, theory, "predict")
+        )
 
     followed = conventions_in(convention)
     (mistake,) = [mistake for mistake in mistakes(model) if mistake.does == does]
@@ -217,5 +242,7 @@ def test_a_suite_that_never_ran_fails_and_says_what_is_lacking(suite, lacking):
 
 @slow
 def test_a_stream_suite_runs_without_merge():
-    report = report_on(port("gaussian", ("def merge(", "def unused("), source=STREAMING), suite="stream")
+    report = report_on(
+        port("gaussian", ("def merge(", "def unused("), source=STREAMING), suite="stream"
+    )
     assert report.ok and "merge" in report.unsupported

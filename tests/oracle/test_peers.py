@@ -31,7 +31,11 @@ def running(*command):
 
 def from_pypi(name):
     installed = list((TOOLS / "ports").glob(f"lib/*/site-packages/{name}"))
-    return running(TOOLS / "ports/bin/python", OURS / "libraries.py", name) if installed else absent(name)
+    return (
+        running(TOOLS / "ports/bin/python", OURS / "libraries.py", name)
+        if installed
+        else absent(name)
+    )
 
 
 def from_npm(name, *script):
@@ -40,7 +44,9 @@ def from_npm(name, *script):
 
 def from_r(name, script):
     return (
-        running(program("Rscript"), script) if (TOOLS / "r/lib/R/library" / name).exists() else absent(name)
+        running(program("Rscript"), script)
+        if (TOOLS / "r/lib/R/library" / name).exists()
+        else absent(name)
     )
 
 
@@ -96,7 +102,10 @@ def test_ml_naivebayes_reads_only_two_features():
 
 def test_bayes_passes_core_under_its_conventions():
     with from_npm("bayes", ADAPTERS / "bayes.js") as adapter:
-        for model, convention in ("text", "unseen-words-scored"), ("multinomial", "vocabulary-seen"):
+        for model, convention in (
+            ("text", "unseen-words-scored"),
+            ("multinomial", "vocabulary-seen"),
+        ):
             assert examine(adapter.ask, model, allow=convention).ok
             assert examine(adapter.ask, model).conventions == [convention]
         assert set(by_case(examine(adapter.ask, "text", "edge"))) == {"names in JavaScript"}
@@ -108,8 +117,12 @@ def test_wink_is_right_for_two_classes_and_sets_each_of_more_against_the_rest():
         (case,) = [case for case in cases("text", ("core",)) if case.name == "three classes"]
         got = adapter.ask(case)["predict"]
     assert report.passed >= 10 and not causes(report)
-    assert all(len(fault.case.labels) > 2 for fault in report.faults) and "three classes" in by_case(report)
-    against_rest = [exact_proba("text", case.X, [y != c for y in case.y], case.query) for c in range(3)]
+    assert all(
+        len(fault.case.labels) > 2 for fault in report.faults
+    ) and "three classes" in by_case(report)
+    against_rest = [
+        exact_proba("text", case.X, [y != c for y in case.y], case.query) for c in range(3)
+    ]
     assert got == [shares.index(max(shares)) for shares in zip(*against_rest)]
 
 
@@ -122,7 +135,9 @@ def test_natural_ignores_absent_words_and_smooths_in_its_own_way():
         for label, score in enumerate(scores):
             own = [other for other, y in zip(case.X, case.y) if y == label]
             present = [(sum(column) + 1) / (len(own) + 1) for column, x in zip(zip(*own), row) if x]
-            assert math.exp(score) == pytest.approx((len(own) + 1) / (len(case.y) + 1) * math.prod(present))
+            assert math.exp(score) == pytest.approx(
+                (len(own) + 1) / (len(case.y) + 1) * math.prod(present)
+            )
 
 
 def test_e1071_divides_by_n_minus_1():
@@ -140,7 +155,10 @@ def test_naivebayes_divides_by_n_minus_1_and_prints_na_without_ending_the_run():
 def test_weka_adds_one_to_each_class_and_its_gaussian_gets_no_false_cause():
     jar = "/usr/share/java/weka.jar"
     with running(
-        program("java"), "-cp", jar if os.path.exists(jar) else absent("Weka"), ADAPTERS / "Weka.java"
+        program("java"),
+        "-cp",
+        jar if os.path.exists(jar) else absent("Weka"),
+        ADAPTERS / "Weka.java",
     ) as adapter:
         assert causes(examine(adapter.ask, "multinomial")) == {
             "it adds 1 to each class count (prior-add-one)"

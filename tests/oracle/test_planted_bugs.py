@@ -51,12 +51,19 @@ TEXTBOOK_BUGS = [
     ("gaussian", (CLASSES, "sorted(set(y), key=str)"), "sorts the labels as text"),
     (
         "gaussian",
-        ("for row in X]\n\n    def predict_proba", "for row in X if X[1]]\n\n    def predict_proba"),
+        (
+            "for row in X]\n\n    def predict_proba",
+            "for row in X if X[1]]\n\n    def predict_proba",
+        ),
         "one row",
     ),
     ("gaussian", ("(mean(column),", "(sorted(column)[len(column) // 2],"), None),
     ("multinomial", (TOTAL, "sum(counts) + self.alpha"), "adds alpha once"),
-    ("multinomial", (TOTAL, "sum(counts) + len(counts)"), "outcomes to the denominator, without alpha"),
+    (
+        "multinomial",
+        (TOTAL, "sum(counts) + len(counts)"),
+        "outcomes to the denominator, without alpha",
+    ),
     ("multinomial", (TOTAL, f"({TOTAL}) % 2**32"), Pointer("32-bit integers")),
     ("multinomial", ("x * log_probability(p)", "x**0.9 * log_probability(p)"), None),
     (
@@ -69,7 +76,11 @@ TEXTBOOK_BUGS = [
     ("bernoulli", ("[[x > 0 for", "[[x != 0 for"), "drops the sign of values, in training only"),
     ("bernoulli", ("self.alpha = alpha", "self.alpha = 1"), "ignores"),
     ("bernoulli", (TERMS, "sum(list(log_likelihoods)[:-1])"), "skips the last column"),
-    ("categorical", ("len(counts)", "sum(map(bool, counts))"), "only the words or values that the class has"),
+    (
+        "categorical",
+        ("len(counts)", "sum(map(bool, counts))"),
+        "only the words or values that the class has",
+    ),
     ("categorical", ("len(counts)", "(len(counts) + 1)"), "one word or value too many"),
     ("categorical", ("shares[x]", "shares[x & 7]"), Pointer("a limit on codes")),
 ]
@@ -82,8 +93,18 @@ STREAMING_BUGS = [
         Pointer("weights left out"),
     ),
     ("gaussian", "weights", ("{}), row, w)", "{}), row, 1)"), Pointer("weights left out")),
-    ("gaussian", "weights", ("w * (x - mean) * (x", "(x - mean) * (x"), Pointer("weights left out")),
-    ("gaussian", "weights", (LEARN, "            if w := w or 1:\n"), Pointer("a weight of 0 read as 1")),
+    (
+        "gaussian",
+        "weights",
+        ("w * (x - mean) * (x", "(x - mean) * (x"),
+        Pointer("weights left out"),
+    ),
+    (
+        "gaussian",
+        "weights",
+        (LEARN, "            if w := w or 1:\n"),
+        Pointer("a weight of 0 read as 1"),
+    ),
     ("gaussian", "missing", ("continue", "x = 0"), Pointer("a missing cell that is counted")),
     ("gaussian", "missing", ("continue", "break"), Pointer("a missing cell that is counted")),
     ("gaussian", "missing", ("if x is not None]", "if x]"), None),
@@ -94,14 +115,24 @@ STREAMING_BUGS = [
         ("self.cache = None  # learned", "pass"),
         "a query before more is learned",
     ),
-    ("gaussian", "stream", ("both.cache = None  # merged", "pass"), "a query before more is learned"),
+    (
+        "gaussian",
+        "stream",
+        ("both.cache = None  # merged", "pass"),
+        "a query before more is learned",
+    ),
     (
         "gaussian",
         "stream",
         (" + gap**2 * n * m / (n + m)", ""),
         Pointer("unlike 'merge'"),
     ),
-    ("gaussian", "stream", ("mean + gap * m / (n + m)", "mean + gap / 2"), Pointer("unlike 'merge'")),
+    (
+        "gaussian",
+        "stream",
+        ("mean + gap * m / (n + m)", "mean + gap / 2"),
+        Pointer("unlike 'merge'"),
+    ),
     ("gaussian", "stream", ("deepcopy(other.stats)", "other.stats"), "shares"),
     ("gaussian", "stream", ("both.stats[label] = theirs", "pass"), "only one model has"),
     ("gaussian", "stream", ("sorted(stats)", "stats"), "classes-first-seen"),
@@ -125,8 +156,18 @@ STREAMING_BUGS = [
         Pointer("unlike 'merge'"),
     ),
     ("text", "core", (" if word in known]", "]"), "unseen-words-scored"),
-    ("text", "core", ("for word in asked", "for word in set(asked)"), "repeated word once, in queries only"),
-    ("text", "core", ("len(known)", "len(stats[c])"), "only the words or values that the class has"),
+    (
+        "text",
+        "core",
+        ("for word in asked", "for word in set(asked)"),
+        "repeated word once, in queries only",
+    ),
+    (
+        "text",
+        "core",
+        ("len(known)", "len(stats[c])"),
+        "only the words or values that the class has",
+    ),
     ("text", "core", (" if word in known]", " if word in stats[c]]"), "what the class never had"),
     ("text", "edge", (WORDS, WORDS.replace('r"', 'r"(?a)')), "outside ASCII"),
     ("text", "edge", ("exp(score - max(row))", "exp(score)"), "beyond a float's range"),
@@ -145,7 +186,10 @@ C_BUGS = [
     ),
     ([("/= size[c];", "= var[c][j] / size[c] + 1e-6f;")], "variance-plus=1e-6"),
     ([(", memset(var, 0, sizeof var)", "")], "outlives a model"),
-    ([("static float size[CLASSES], ", "static unsigned char size[CLASSES]; static float ")], "8-bit counts"),
+    (
+        [("static float size[CLASSES], ", "static unsigned char size[CLASSES]; static float ")],
+        "8-bit counts",
+    ),
 ]
 
 
@@ -153,7 +197,9 @@ def assert_named(report, words):
     assert report.faults
     if words is None or isinstance(words, Pointer):
         assert not causes(report), str(report)
-        assert not words or any(words in fact for fault in report.faults for fact in fault.known), str(report)
+        assert not words or any(words in fact for fault in report.faults for fact in fault.known), (
+            str(report)
+        )
     else:
         assert causes(report) and all(words in cause for cause in causes(report)), str(report)
 
@@ -224,7 +270,9 @@ def test_a_right_32_bit_port_passes_at_its_precision_and_is_told_of_it_otherwise
         assert examine(c.ask, precision=32).ok
         report = examine(c.ask)
     assert (
-        not causes(report) and all("32 bits" in fault.known[-1] for fault in report.faults) and report.faults
+        not causes(report)
+        and all("32 bits" in fault.known[-1] for fault in report.faults)
+        and report.faults
     )
 
 
@@ -244,7 +292,11 @@ FAMILIES = [
 
 @slow
 @settings(max_examples=15, phases=[Phase.generate])
-@given(st.sampled_from(FAMILIES), st.sampled_from([1, 0.5, 0.01, 0.9, 1.1, 0.45, 0.013, 3]), st.booleans())
+@given(
+    st.sampled_from(FAMILIES),
+    st.sampled_from([1, 0.5, 0.01, 0.9, 1.1, 0.45, 0.013, 3]),
+    st.booleans(),
+)
 def test_a_cause_that_is_named_is_true(family, k, with_posteriors):
     model, old, new, truth = family
     factory = port(model, (old, new.format(k=k)))
@@ -257,7 +309,9 @@ def test_a_cause_that_is_named_is_true(family, k, with_posteriors):
             # Labels cannot tell a constant from one that is a tenth larger, and the cause says so.
             alike = [k] if with_posteriors else [k, {0.9: 1, 1.1: 1, 0.45: 0.5}.get(k, k)]
             said = cause.replace("1e-2", "0.01")
-            assert any(truth.format(k=n) in said and ("{k" in truth or n == 1) for n in alike), cause
+            assert any(truth.format(k=n) in said and ("{k" in truth or n == 1) for n in alike), (
+                cause
+            )
             assert with_posteriors != cause.endswith("as far as labels can tell")
 
 
@@ -300,7 +354,9 @@ def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit
     allowed = report_on(port(model, edit), model, suite, allow=[name])
     # At the edges the port keeps the faults that it has without the convention.
     plain = report_on(port(model), model, suite) if suite == "edge" else None
-    assert {f.case.name for f in allowed.faults} <= {f.case.name for f in (plain.faults if plain else ())}
+    assert {f.case.name for f in allowed.faults} <= {
+        f.case.name for f in (plain.faults if plain else ())
+    }
     assert allowed.conventions == [name]
 
 
@@ -314,7 +370,10 @@ def test_a_fault_is_not_confined_to_training_unless_queries_are_shown_to_be_free
 def test_one_mistake_in_every_case_is_not_put_down_to_the_edges_too():
     report = report_on(port("gaussian", (SPREAD, "pvariance(column) ** 0.5)")), suite="all")
     (huge,) = [fault for fault in report.faults if fault.case.name == "huge units"]
-    assert huge.cause == "it uses the deviation for the variance" and "free of this fault" not in str(report)
+    assert (
+        huge.cause == "it uses the deviation for the variance"
+        and "free of this fault" not in str(report)
+    )
 
 
 @slow
@@ -322,7 +381,9 @@ def test_a_fault_that_comes_and_goes_is_not_put_down_to_its_case():
     spoiled = {"thousandths"}
 
     def ask(case):
-        answer = {"proba": [[None] * 3] * len(case.query)} if case.name in spoiled else case.expected
+        answer = (
+            {"proba": [[None] * 3] * len(case.query)} if case.name in spoiled else case.expected
+        )
         spoiled.discard(case.name)
         return answer
 
@@ -352,11 +413,14 @@ def test_two_conventions_are_named_and_allowing_one_is_not_enough():
 @slow
 def test_a_convention_that_is_dropped_in_one_case_gets_no_false_cause():
     if_small = port(
-        "gaussian", (SPREAD, "pvariance(column) * len(column) / (len(column) - (len(column) < 30)))")
+        "gaussian",
+        (SPREAD, "pvariance(column) * len(column) / (len(column) - (len(column) < 30)))"),
     )
     for factory in (if_small, labels_only(if_small)):
         report = report_on(factory, allow="variance-ddof-1")
-        assert [fault.case.name for fault in report.faults] == ["large classes"] and not causes(report)
+        assert [fault.case.name for fault in report.faults] == ["large classes"] and not causes(
+            report
+        )
 
 
 @slow
@@ -375,7 +439,9 @@ def test_an_allowed_convention_must_hold_in_every_case_and_half_a_cause_is_not_t
 
 @slow
 def test_a_sum_of_squares_passes_core_and_fails_edge():
-    factory = port("gaussian", (SPREAD, "mean([float(x) * x for x in column]) - mean(column) ** 2)"))
+    factory = port(
+        "gaussian", (SPREAD, "mean([float(x) * x for x in column]) - mean(column) ** 2)")
+    )
     check(factory)
     with pytest.raises(AssertionError, match="large offset\nCause: .*sum of squares"):
         check(factory, suite="edge")
@@ -387,8 +453,16 @@ def test_an_unknown_bug_is_shrunk_to_a_test_that_can_be_pasted():
     pasted = {}
     exec("if True:\n" + str(report_on(factory)).split(", shrunk\n")[1], pasted)
     X, y, query = pasted["X"], pasted["y"], pasted["query"]
-    assert (len(X), len(X[0]), len(query)) == (4, 1, 1)  # two rows a class is the least that has a spread
-    assert pasted["expected"]["proba"] == exact_proba("gaussian", X, y, query) != pasted["got"]["proba"]
+    assert (len(X), len(X[0]), len(query)) == (
+        4,
+        1,
+        1,
+    )  # two rows a class is the least that has a spread
+    assert (
+        pasted["expected"]["proba"]
+        == exact_proba("gaussian", X, y, query)
+        != pasted["got"]["proba"]
+    )
     assert factory().fit(X, y).predict_proba(query) == pasted["got"]["proba"]
 
 
@@ -410,10 +484,17 @@ def test_other_right_ports_pass_in_32_bits_with_room_to_spare(model, source, sui
         else "from math import exp, log"
     )
     edits = [
-        (imports, imports + "\nimport numpy\nsingle = numpy.float32\nlog = lambda x: numpy.log(single(x))")
+        (
+            imports,
+            imports
+            + "\nimport numpy\nsingle = numpy.float32\nlog = lambda x: numpy.log(single(x))",
+        )
     ]
     if source == TEXTBOOK:
-        edits += [("self.alpha = alpha", "self.alpha = single(alpha)"), ("abs_tol=1e-6", "abs_tol=1e-3")]
+        edits += [
+            ("self.alpha = alpha", "self.alpha = single(alpha)"),
+            ("abs_tol=1e-6", "abs_tol=1e-3"),
+        ]
     else:
         edits += [
             ("{}), row, w)", "{}), row, single(w))"),
@@ -421,4 +502,6 @@ def test_other_right_ports_pass_in_32_bits_with_room_to_spare(model, source, sui
         ]
     factory = port(model, *edits, source=source)
     assert report_on(factory, model, suites, precision=32, tolerance=5e-4).ok
-    assert not report_on(factory, model, suites, precision=32, tolerance=1e-8).ok  # so it does have 32 bits
+    assert not report_on(
+        factory, model, suites, precision=32, tolerance=1e-8
+    ).ok  # so it does have 32 bits

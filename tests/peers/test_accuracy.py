@@ -22,7 +22,10 @@ def test_penguins():
 def test_titanic_without_its_id_columns():
     rows, labels = real_data.table("titanic.csv")
     passenger_id, name, ticket = 0, 2, 7
-    rows = [[cell for j, cell in enumerate(row) if j not in (passenger_id, name, ticket)] for row in rows]
+    rows = [
+        [cell for j, cell in enumerate(row) if j not in (passenger_id, name, ticket)]
+        for row in rows
+    ]
     assert fmean(metrics.cross_val_score(MixedNB(), rows, labels)) >= 0.74
 
 
@@ -32,6 +35,11 @@ def test_make_classification_gives_scikit_learns_figures():
         X.tolist(), y.tolist(), test_size=0.2, random_state=42
     )
     predicted = GaussianNB().fit(X_train, y_train).predict(X_test)
-    measures = metrics.accuracy_score, metrics.precision_score, metrics.recall_score, metrics.f1_score
+    measures = (
+        metrics.accuracy_score,
+        metrics.precision_score,
+        metrics.recall_score,
+        metrics.f1_score,
+    )
     figures = [measure(y_test, predicted) for measure in measures]
     assert figures == pytest.approx([0.795, 0.892857, 0.700935, 0.785340], abs=5e-7)

@@ -58,7 +58,9 @@ def fit_both(name, params, X, encoded, y, model=None):
     priors = [2 * (k + 1) / count / (count + 1) for k in range(count)]
     params = {key: priors if value == UNEQUAL else value for key, value in params.items()}
     weights = (
-        np.random.default_rng(0).uniform(0.1, 5, len(y)).tolist() if params.pop("weighted", False) else None
+        np.random.default_rng(0).uniform(0.1, 5, len(y)).tolist()
+        if params.pop("weighted", False)
+        else None
     )
     ours = (model or getattr(pynb, name)()).set_params(**params).fit(X, y, weights)
     return ours, getattr(naive_bayes, name)(**params).fit(encoded, y, weights)
@@ -75,7 +77,9 @@ def assert_agree(ours, theirs, X, encoded):
     else:
         assert_close(ours.class_prior_, np.exp(theirs.class_log_prior_))
         for our_logs, their_logs in zip(ours.feature_log_prob_, theirs.feature_log_prob_):
-            assert_close(our_logs, their_logs[..., : np.shape(our_logs)[-1]])  # less any spare categories
+            assert_close(
+                our_logs, their_logs[..., : np.shape(our_logs)[-1]]
+            )  # less any spare categories
         if hasattr(theirs, "category_count_"):
             assert len(ours.category_count_) == len(theirs.category_count_)
             for our_counts, their_counts in zip(ours.category_count_, theirs.category_count_):
@@ -146,7 +150,9 @@ def test_raw_messages(name, ngram_range, min_count, params):
     counts = vectorizer.fit_transform(messages)
     frequent = np.flatnonzero(counts.sum(axis=0) >= min_count)
     kind = name.removesuffix("NB").lower()
-    model = pynb.TextNB(kind=kind, token_pattern=SKLEARN_TOKENS, ngram_range=ngram_range, min_count=min_count)
+    model = pynb.TextNB(
+        kind=kind, token_pattern=SKLEARN_TOKENS, ngram_range=ngram_range, min_count=min_count
+    )
     ours, theirs = fit_both(name, params, messages, counts[:, frequent], y, model)
     assert ours.feature_names_in_ == vectorizer.get_feature_names_out()[frequent].tolist()
     assert_agree(ours, theirs, messages, counts[:, frequent])

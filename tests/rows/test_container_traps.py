@@ -2,7 +2,15 @@
 
 import pytest
 
-from pynb import BernoulliNB, CategoricalNB, ComplementNB, GaussianNB, MultinomialNB, PynbError, TextNB
+from pynb import (
+    BernoulliNB,
+    CategoricalNB,
+    ComplementNB,
+    GaussianNB,
+    MultinomialNB,
+    PynbError,
+    TextNB,
+)
 
 np = pytest.importorskip("numpy")
 pd = pytest.importorskip("pandas")
@@ -52,7 +60,9 @@ def test_numpy_strings_become_plain_words():
     assert repr(model.feature_names_in_) == "['goal', 'vote']"
 
 
-@pytest.mark.filterwarnings("ignore:overflow")  # NumPy warns of a trial sum, which is then thrown away.
+@pytest.mark.filterwarnings(
+    "ignore:overflow"
+)  # NumPy warns of a trial sum, which is then thrown away.
 def test_small_floats_are_summed_without_overflow():
     assert GaussianNB().fit([[np.float16(60000)]] * 2, ["a", "a"]).theta_ == [[60000]]
 

@@ -26,12 +26,24 @@ ROW_MODELS = TABLE_MODELS + COUNT_MODELS
 
 # Thirty rows reach the code for long columns. Rows 0, 15 and 29 and column 3 are empty, and
 # column 4 overflows an 8-bit sum.
-X = [[i % 3, i * i % 5, i * 7 % 4, 0, 90 + i] if i not in (0, 15, 29) else [0] * 5 for i in range(30)]
+X = [
+    [i % 3, i * i % 5, i * 7 % 4, 0, 90 + i] if i not in (0, 15, 29) else [0] * 5 for i in range(30)
+]
 Y = [int(i % 7 == 3) for i in range(30)]
 NAMES = list("edcba")
-MESSAGES = [" ".join(name for name, count in zip(NAMES, row[:3]) for _ in range(count)) for row in X]
+MESSAGES = [
+    " ".join(name for name, count in zip(NAMES, row[:3]) for _ in range(count)) for row in X
+]
 ODD_INDEX = [5, 5, 3, *range(100, 73, -1)]
-ATTRIBUTES = ["class_count_", "class_prior_", "theta_", "var_", "feature_log_prob_", "categories_", "kinds_"]
+ATTRIBUTES = [
+    "class_count_",
+    "class_prior_",
+    "theta_",
+    "var_",
+    "feature_log_prob_",
+    "categories_",
+    "kinds_",
+]
 
 
 def each(**named):
@@ -41,14 +53,22 @@ def each(**named):
 def leaves(data):
     if type(data) is dict:
         data = sorted(data.items(), key=lambda item: str(item[0]))
-    return [leaf for item in data for leaf in leaves(item)] if type(data) in (list, tuple) else [data]
+    return (
+        [leaf for item in data for leaf in leaves(item)] if type(data) in (list, tuple) else [data]
+    )
 
 
 def observed(model, query):
     """All that a user can see of a model, as a flat list."""
     seen = [model.classes_, model.predict(query), model.top_features(model.classes_[0])]
-    seen += [model.predict_proba(query), model.predict_log_proba(query), model.predict_joint_log_proba(query)]
-    seen += [getattr(model, name, None) for name in [*ATTRIBUTES, "n_features_in_", "feature_names_in_"]]
+    seen += [
+        model.predict_proba(query),
+        model.predict_log_proba(query),
+        model.predict_joint_log_proba(query),
+    ]
+    seen += [
+        getattr(model, name, None) for name in [*ATTRIBUTES, "n_features_in_", "feature_names_in_"]
+    ]
     return leaves(seen + [pynb.loads(pynb.dumps(model)).predict_proba(query)])
 
 
@@ -85,7 +105,10 @@ def split_entries(rows):
 
 @pytest.mark.parametrize("model_type", ROW_MODELS)
 @each(
-    **{kind: lambda rows, kind=kind: np.array(rows, kind) for kind in ["i8", "u1", "f2", "f4", ">f8", "O"]},
+    **{
+        kind: lambda rows, kind=kind: np.array(rows, kind)
+        for kind in ["i8", "u1", "f2", "f4", ">f8", "O"]
+    },
     **{f"{kind} scalars": scalars(kind) for kind in ["i1", "u1", "f2", "f4", "f8"]},
     fortran=np.asfortranarray,
     matrix=lambda rows: sparse.csr_matrix(rows).todense(),
@@ -96,7 +119,9 @@ def split_entries(rows):
     coo_duplicates=lambda rows: split_entries(rows).tocoo(),
     sparse_float32=lambda rows: sparse.csr_matrix(rows, dtype="f4"),
     **{
-        f"{layout}_{kind}": lambda rows, name=f"{layout}_{kind}": getattr(sparse, name)(np.array(rows))
+        f"{layout}_{kind}": lambda rows, name=f"{layout}_{kind}": getattr(sparse, name)(
+            np.array(rows)
+        )
         for layout in ["csr", "csc", "coo", "lil", "dok", "bsr", "dia"]
         for kind in ["matrix", "array"]
     },
@@ -120,7 +145,10 @@ def test_float32_scalars_are_worked_in_64_bits(model_type):
 
 @pytest.mark.parametrize("model_type", ROW_MODELS)
 @each(
-    **{kind: lambda rows, kind=kind: frame(rows, kind) for kind in ["int8", "Int64", "Float32", "object"]},
+    **{
+        kind: lambda rows, kind=kind: frame(rows, kind)
+        for kind in ["int8", "Int64", "Float32", "object"]
+    },
     sparse=lambda rows: frame(rows).astype(pd.SparseDtype(int, 0)),
     unlike_types=lambda rows: frame(rows).astype({"e": "UInt8", "d": "float32", "c": "Float64"}),
     records=lambda rows: frame(rows).to_records(index=False),
@@ -154,7 +182,9 @@ def test_a_sparse_matrix_is_left_as_it_was(model_type):
     assert matrix.data.tolist() == split_entries(X).data.tolist()
 
 
-GAPPY = [[None if (i + j) % 6 == 0 else value for j, value in enumerate(row)] for i, row in enumerate(X)]
+GAPPY = [
+    [None if (i + j) % 6 == 0 else value for j, value in enumerate(row)] for i, row in enumerate(X)
+]
 each_kind_of_gap = each(
     nan=lambda rows: np.array(rows, float),
     nan_scalars=scalars("f4"),
@@ -182,10 +212,13 @@ def test_gaps_are_refused_as_counts(model_type, convert):
 
 
 @pytest.mark.parametrize("model_type", [CategoricalNB, MixedNB])
-@pytest.mark.parametrize("dtype", ["object", "string", "category", pd.CategoricalDtype(list("zcbax"), True)])
+@pytest.mark.parametrize(
+    "dtype", ["object", "string", "category", pd.CategoricalDtype(list("zcbax"), True)]
+)
 def test_columns_of_names_and_booleans(model_type, dtype):
     rows = [
-        {"name": None if a is None else "abc"[a], "flag": None if b is None else b > 1} for a, b, *_ in GAPPY
+        {"name": None if a is None else "abc"[a], "flag": None if b is None else b > 1}
+        for a, b, *_ in GAPPY
     ]
     assert_means(model_type, pd.DataFrame(rows).astype({"name": dtype, "flag": "boolean"}), rows)
 
@@ -267,7 +300,14 @@ ALPHA, PRIORS = np.float32(0.3), np.array([0.1, 0.9], "f4")
         (BernoulliNB, {"alpha": np.int8(100), "binarize": np.float16(1.5), "class_prior": PRIORS}),
         (ComplementNB, {"alpha": np.array(0.5), "norm": np.True_}),
         (CategoricalNB, {"alpha": ALPHA, "min_categories": np.array([4, 9, 1, 2, 40], "u1")}),
-        (TextNB, {"kind": np.str_("bernoulli"), "ngram_range": np.array([1, 2]), "min_count": np.int8(2)}),
+        (
+            TextNB,
+            {
+                "kind": np.str_("bernoulli"),
+                "ngram_range": np.array([1, 2]),
+                "min_count": np.int8(2),
+            },
+        ),
         (MixedNB, {"alpha": ALPHA, "class_prior": PRIORS}),
     ],
 )
@@ -284,7 +324,11 @@ def test_a_series_of_priors_is_matched_by_label():
 
 
 @pytest.mark.parametrize("model_type", ROW_MODELS)
-@each(array=lambda row: np.array(row, "f4"), scalars=lambda row: list(np.array(row, "f4")), series=pd.Series)
+@each(
+    array=lambda row: np.array(row, "f4"),
+    scalars=lambda row: list(np.array(row, "f4")),
+    series=pd.Series,
+)
 def test_explain(model_type, convert):
     model = model_type().fit(X, Y)
     assert_same(leaves(model.explain(convert(X[7])).terms), leaves(model.explain(X[7]).terms))

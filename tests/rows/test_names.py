@@ -19,7 +19,9 @@ def selected(**columns):
     database = sqlite3.connect(":memory:")
     database.row_factory = sqlite3.Row
     database.execute(f"create table t ({', '.join(columns)})")
-    database.executemany(f"insert into t values ({', '.join('?' * len(columns))})", zip(*columns.values()))
+    database.executemany(
+        f"insert into t values ({', '.join('?' * len(columns))})", zip(*columns.values())
+    )
     rows = database.execute("select * from t").fetchall()
     database.close()
     return rows
@@ -39,7 +41,9 @@ FORMS = {
     "polars": library("polars", lambda pl, columns: pl.DataFrame(columns, strict=False)),
     "Arrow table": library("pyarrow", lambda pa, columns: pa.table(columns)),
     "Arrow batch": library("pyarrow", lambda pa, columns: pa.record_batch(columns)),
-    "Arrow structs": library("pyarrow", lambda pa, columns: pa.record_batch(columns).to_struct_array()),
+    "Arrow structs": library(
+        "pyarrow", lambda pa, columns: pa.record_batch(columns).to_struct_array()
+    ),
 }
 
 
@@ -53,7 +57,9 @@ def test_columns_go_by_name(make, form, copies):
     assert model.predict(form(b=b, a=a)) == labels == model.predict(list(zip(a, b)))
 
 
-@pytest.mark.parametrize("name", [name for name in FORMS if name != "Arrow structs"])  # Those are dicts.
+@pytest.mark.parametrize(
+    "name", [name for name in FORMS if name != "Arrow structs"]
+)  # Those are dicts.
 def test_a_model_without_names_takes_cells_by_position(name):
     assert GaussianNB().fit(list(zip(A, B)), LABELS).predict(FORMS[name](u=A, v=B)) == LABELS
 
@@ -102,9 +108,12 @@ def test_one_whole_row_settles_the_order():
     [
         library("pandas", lambda pd, columns: pd.DataFrame(columns).astype("category")),
         library(
-            "pyarrow", lambda pa, columns: pa.table({"zip": pa.array(columns["zip"]).dictionary_encode()})
+            "pyarrow",
+            lambda pa, columns: pa.table({"zip": pa.array(columns["zip"]).dictionary_encode()}),
         ),
-        library("polars", lambda pl, columns: pl.DataFrame(columns).cast(pl.String).cast(pl.Categorical)),
+        library(
+            "polars", lambda pl, columns: pl.DataFrame(columns).cast(pl.String).cast(pl.Categorical)
+        ),
     ],
 )
 def test_a_declared_category_is_a_category_and_stays_one(form):
@@ -112,7 +121,9 @@ def test_a_declared_category_is_a_category_and_stays_one(form):
     with pytest.raises(PynbError, match="both gaussian and categorical"):
         MixedNB().fit([{"zip": 1}], ["a"]).partial_fit(form(zip=[2139]), ["a"])
     [[code, _]] = model.categories_
-    assert model.partial_fit([{"zip": code}, {"zip": code * 2}], ["c", "c"]).kinds_ == {"zip": "categorical"}
+    assert model.partial_fit([{"zip": code}, {"zip": code * 2}], ["c", "c"]).kinds_ == {
+        "zip": "categorical"
+    }
 
 
 def test_a_dataclass_gives_only_its_fields():
@@ -134,7 +145,9 @@ def test_a_lazy_frame_is_named():
 
 @pytest.mark.parametrize("make", [GaussianNB, CategoricalNB, MixedNB])
 def test_a_masked_cell_is_missing(make):
-    rows = list(map(list, pytest.importorskip("numpy").ma.masked_equal([[-9.0], [4], [5], [6]] * 9, -9)))
+    rows = list(
+        map(list, pytest.importorskip("numpy").ma.masked_equal([[-9.0], [4], [5], [6]] * 9, -9))
+    )
     plain = [[None], [4], [5], [6]] * 9
     assert make().fit(rows, LABELS * 9).predict_proba(rows) == [
         pytest.approx(row) for row in make().fit(plain, LABELS * 9).predict_proba(plain)
@@ -147,7 +160,9 @@ def test_a_placeholder_does_not_hide_numbers_left_as_text(blank):
     for each in (model, loads(dumps(model))):
         with pytest.raises(PynbError, match="'1.5' is a number left as text"):
             each.partial_fit([[blank], ["1.5"]], ["p", "q"])
-    assert model.partial_fit([["A/5"], ["1138"]], ["p", "q"]).categories_ == [sorted([blank, "A/5", "1138"])]
+    assert model.partial_fit([["A/5"], ["1138"]], ["p", "q"]).categories_ == [
+        sorted([blank, "A/5", "1138"])
+    ]
 
 
 @pytest.mark.parametrize("buffer", [array.array("d", [0]), memoryview(array.array("d", [0]))])
@@ -179,7 +194,10 @@ def test_a_row_of_one_cell_is_the_message(form, analyzer):
 def test_tokens_stay_tokens():
     model = TextNB().fit([["New York"], ["New York", "NY"], ["new", "york"]], [0, 0, 1])
     assert model.partial_fit([["NY"]], [0]).feature_names_in_ == ["NY", "New York", "new", "york"]
-    assert [list(model.explain([cell]).terms) for cell in ("New York", "New  York")] == [["New York"], []]
+    assert [list(model.explain([cell]).terms) for cell in ("New York", "New  York")] == [
+        ["New York"],
+        [],
+    ]
 
 
 def test_a_row_of_one_cell_means_the_same_whatever_the_vocabulary():

@@ -22,7 +22,11 @@ all_models = pytest.mark.parametrize("name", samples.ROWS)
 def test_every_format_version_still_opens(name, version):
     """The files in saved/ stand for users' files. Never write them again."""
     model, fresh = load(SAVED / version / f"{name}.json"), samples.fitted(name)
-    assert (repr(model), model.classes_, model.class_count_) == (repr(fresh), fresh.classes_, [1.5, 3, 4.25])
+    assert (repr(model), model.classes_, model.class_count_) == (
+        repr(fresh),
+        fresh.classes_,
+        [1.5, 3, 4.25],
+    )
     rows = samples.ROWS[name]
     for _ in range(2):
         assert model.predict_joint_log_proba(rows) == close_to(fresh.predict_joint_log_proba(rows))
@@ -53,7 +57,9 @@ def test_the_file_has_the_settings_that_the_model_was_trained_with():
     model = TextNB(kind="bernoulli", min_count=2).fit(["a a b", "b c"], [1, 2])
     model.alpha = 9
     assert (
-        loads(dumps(model)).predict_proba(["a"]) == model.predict_proba(["a"]) == close_to([[2 / 3, 1 / 3]])
+        loads(dumps(model)).predict_proba(["a"])
+        == model.predict_proba(["a"])
+        == close_to([[2 / 3, 1 / 3]])
     )
 
 
@@ -64,7 +70,11 @@ def test_the_file_has_the_settings_that_the_model_was_trained_with():
         ('"version": 3', '"version": 3, "version": 3', "repeated"),
         ('"GaussianNB"', '"os.system"', "the model must be one of"),
         ('"width": 1', '"width": 1000000000000', "expected 1 to 1000000"),
-        ('"width": 1', '"names": ["x"], "mentions": [4], "settled": 1', "a column that the model lacks"),
+        (
+            '"width": 1',
+            '"names": ["x"], "mentions": [4], "settled": 1',
+            "a column that the model lacks",
+        ),
         ('"label": "b"', '"label": "a"', "repeated"),
         ('"label": "b"', '"label": 1', "cannot be sorted"),
         ('"label": "b"', '"label": ' + "[" * 30 + "]" * 30, "bad name"),
@@ -147,7 +157,13 @@ def test_a_model_of_format_1_keeps_its_words_until_it_is_fitted_again(name, row)
     old = load(SAVED / "v1_words" / f"{name}.json")
     new = type(old)(**old.get_params())
     query = [row("อาหารอร่อยมาก"), row("อร่อยมาก 😀")]
-    for model in (old, loads(dumps(old)), copy.deepcopy(old), old.with_params(alpha=1), old.pruned(9)):
+    for model in (
+        old,
+        loads(dumps(old)),
+        copy.deepcopy(old),
+        old.with_params(alpha=1),
+        old.pruned(9),
+    ):
         assert model.predict_proba(query) == close_to([[3 / 10, 7 / 10], [0.5, 0.5]])
     with pytest.raises(PynbError, match="one model is from format 1"):
         old.merge(new.fit([row("ok")], ["pos"]))
@@ -171,9 +187,13 @@ def test_a_file_may_lack_a_later_parameter_but_not_an_original_one():
 @pytest.mark.parametrize("version", ["v2", "v3"])
 def test_models_that_forgot_or_were_pruned_or_pickled_still_open(version):
     folder = SAVED / f"{version}_lived"
-    forgotten = load(folder / "forgotten.json").forget([{"x": 3}], ["a"])  # 1, 3 and 50 less 50; 8 and 10
+    forgotten = load(folder / "forgotten.json").forget(
+        [{"x": 3}], ["a"]
+    )  # 1, 3 and 50 less 50; 8 and 10
     assert forgotten.theta_ == close_to([[1], [9]])
-    words = load(folder / "pruned_words.json").partial_fit([["the", "new"]], ["h"])  # It takes up no word.
+    words = load(folder / "pruned_words.json").partial_fit(
+        [["the", "new"]], ["h"]
+    )  # It takes up no word.
     assert words.feature_names_in_ == ["cat", "win"]
     positions = load(folder / "pruned_positions.json")  # [3, 5, 0] and [0, 5, 3], less the middle
     assert positions.predict_proba([[1, 99, 0]]) == close_to([[0.8, 0.2]])
@@ -189,7 +209,9 @@ def test_a_calibrated_model_answers_as_it_did_when_it_was_saved():
     assert copies == close_to([[0.258237224904, 0.741762775096]])
     table = load(SAVED / "v3" / "CalibratedNB.json").predict_proba(samples.ROWS["CalibratedNB"][:1])
     assert table == close_to([[0.050217550331, 0.704065474023, 0.245716975645]])
-    messages = load(SAVED / "v3_lived" / "calibrated_messages.json").predict_proba(["refund the slow card"])
+    messages = load(SAVED / "v3_lived" / "calibrated_messages.json").predict_proba(
+        ["refund the slow card"]
+    )
     assert messages == close_to([[0.818673998552, 0.163909139521, 0.017416861927]])
     iris = load(SAVED / "v3_lived" / "calibrated_iris.json").predict_proba([[6, 2.9, 4.9, 1.6]])
     assert iris == close_to([[3.016635806927e-06, 0.663939685792, 0.336057297573]])

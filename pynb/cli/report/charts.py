@@ -25,7 +25,9 @@ class Axis(NamedTuple):
     end: float
 
     def pixel(self, value: float) -> float:
-        return round(self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start), 1)
+        return round(
+            self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start), 1
+        )
 
     def length(self, distance: float) -> float:
         return round(abs(self.pixel(self.low + distance) - self.start), 1)
@@ -35,8 +37,12 @@ class Axis(NamedTuple):
         rough = (self.high - self.low) / 5
         unit = 10.0 ** math.floor(math.log10(rough))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
-        values = [i * step for i in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)]
-        digits = next(n for n in range(6, 18) if len({f"{x:.{n}g}" for x in values}) == len(set(values)))
+        values = [
+            i * step for i in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        ]
+        digits = next(
+            n for n in range(6, 18) if len({f"{x:.{n}g}" for x in values}) == len(set(values))
+        )
         return [(self.pixel(value), f"{value:.{digits}g}") for value in values]
 
 
@@ -55,7 +61,9 @@ def column(name: str, values: Table, bells: list[NormalDist], chances: Chances) 
     left = low - (0.5 if whole else width / 2)
     x = _padded(left, left + ((max(every) - left) // width + 1) * width, 40, WIDTH - 4)
     bins = [Counter((value - left) // width for value in each) for each in values]
-    histograms = [{i: n / len(each) / width for i, n in own.items()} for own, each in zip(bins, values)]
+    histograms = [
+        {i: n / len(each) / width for i, n in own.items()} for own, each in zip(bins, values)
+    ]
     tallest = max(height for histogram in histograms for height in histogram.values())
     peak = max((bell.pdf(bell.mean) for bell in bells if bell.variance), default=0)
     y, strip = Axis(0, max(tallest, min(peak, 3 * tallest)), 120, 6), Axis(0, 1, 182, 130)
@@ -63,7 +71,9 @@ def column(name: str, values: Table, bells: list[NormalDist], chances: Chances) 
     shapes = []
     for colour, histogram in enumerate(histograms):
         boxes = [(x.pixel(left + i * width), y.pixel(height)) for i, height in histogram.items()]
-        path = "".join(f"M{start} {y.start}V{top}h{x.length(width)}V{y.start}" for start, top in boxes)
+        path = "".join(
+            f"M{start} {y.start}V{top}h{x.length(width)}V{y.start}" for start, top in boxes
+        )
         shapes.append(f'<path class="bars c{colour}" d="{path}"/>')
     for colour, bell in enumerate(bells):
         at = sorted([bell.mean, *steps]) if bell.variance else []
@@ -79,28 +89,40 @@ def column(name: str, values: Table, bells: list[NormalDist], chances: Chances) 
 def reliability(confidences: list[tuple[float, bool]]) -> str:
     """A dot for each tenth of the scale, beside the diagonal on which rows are as right as they are sure."""
     tenths = groupby(sorted(confidences), key=lambda pair: min(int(pair[0] * 10), 9))
-    groups = [(fmean(sure), fmean(right), len(right)) for _, rows in tenths for sure, right in [zip(*rows)]]
+    groups = [
+        (fmean(sure), fmean(right), len(right))
+        for _, rows in tenths
+        for sure, right in [zip(*rows)]
+    ]
     x, y = Axis(-0.03, 1.06, 56, WIDTH - 8), Axis(-0.03, 1.04, 200, 2)
     largest = max(size for _, _, size in groups)
     shares = [(share / 4, f"{share / 4:.0%}") for share in range(5)]
     shapes = [_line("grid", map(x.pixel, [0, 1]), map(y.pixel, [0, 1]))]
     for a, b, n in groups:
         dot = f'class="c0" cx="{x.pixel(a)}" cy="{y.pixel(b)}" r="{2 + 7 * math.sqrt(n / largest):.1f}"'
-        shapes.append(f"<circle {dot}><title>{a:.1%} sure, {b:.1%} right, in {n:,} rows</title></circle>")
+        shapes.append(
+            f"<circle {dot}><title>{a:.1%} sure, {b:.1%} right, in {n:,} rows</title></circle>"
+        )
     ticks = [[(axis.pixel(share), label) for share, label in shares] for axis in (x, y)]
-    return _svg("Accuracy against confidence", 240, [*shapes, _frame(x, y, ticks, ["sure", "right"])])
+    return _svg(
+        "Accuracy against confidence", 240, [*shapes, _frame(x, y, ticks, ["sure", "right"])]
+    )
 
 
 def scatter(names: list[str], points: list[Any], bells: list[list[NormalDist]]) -> str:
     """Points as (class, x, y), under the upright ellipse that the model draws round each class."""
     _, xs, ys = zip(*points)
     x, y = _padded(min(xs), max(xs), 56, WIDTH - 8), _padded(min(ys), max(ys), 224, 6)
-    shapes = [f'<circle class="c{k}" cx="{x.pixel(a)}" cy="{y.pixel(b)}" r="1.8"/>' for k, a, b in points]
+    shapes = [
+        f'<circle class="c{k}" cx="{x.pixel(a)}" cy="{y.pixel(b)}" r="1.8"/>' for k, a, b in points
+    ]
     for k, (across, up) in enumerate(zip(*bells)):
         centre = f'cx="{x.pixel(across.mean)}" cy="{y.pixel(up.mean)}"'
         radii = f'rx="{x.length(2 * across.stdev)}" ry="{y.length(2 * up.stdev)}"'
         shapes.append(f'<ellipse class="curve c{k}" {centre} {radii}/>')
-    margin = f'<path class="margin" d="M0 0H{x.start}V{y.start}H{WIDTH}V264H0z"/>'  # Trims the ellipses.
+    margin = (
+        f'<path class="margin" d="M0 0H{x.start}V{y.start}H{WIDTH}V264H0z"/>'  # Trims the ellipses.
+    )
     frame = _frame(x, y, [x.ticks(), y.ticks()], names)
     return _svg(f"{names[1]} against {names[0]}", 264, [*shapes, margin, frame])
 
@@ -108,7 +130,9 @@ def scatter(names: list[str], points: list[Any], bells: list[list[NormalDist]]) 
 def _frame(x: Axis, y: Axis, ticks: Sequence[list[tuple[float, str]]], names: Sequence[str]) -> str:
     across = f'<text x="{(x.start + x.end) / 2}" y="{y.start + 34}">{text(names[0], 36)}</text>'
     up = f'<text transform="translate(11 {(y.start + y.end) / 2}) rotate(-90)">{text(names[1], 36)}</text>'
-    left_axis = _line("axis", [x.start] * 2, [y.start, y.end]) + "".join(_left_label(x, *t) for t in ticks[1])
+    left_axis = _line("axis", [x.start] * 2, [y.start, y.end]) + "".join(
+        _left_label(x, *t) for t in ticks[1]
+    )
     return _bottom_axis(x, y.start, ticks[0]) + left_axis + across + up
 
 

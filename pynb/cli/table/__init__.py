@@ -41,27 +41,39 @@ class Options(NamedTuple):
 class Table:
     """The rows below any title. The `first` counts as the header until `set_header` says otherwise."""
 
-    def __init__(self, source: Source, options: Options, delimiter: str = "", names: Names = ()) -> None:
+    def __init__(
+        self, source: Source, options: Options, delimiter: str = "", names: Names = ()
+    ) -> None:
         """A model gives the `delimiter` that it expects, and any `names`."""
         self.source, self.options, self.repeats = source, options, 0
         skip, given = options.skip or 0, options.delimiter or delimiter * (delimiter == UNDIVIDED)
         self.delimiter = given or find_delimiter(source.head[skip:], delimiter)
         self._splitter = Splitter(source.head, self.delimiter)
-        rows = takewhile(lambda row: row[0] <= len(source.head), self._splitter.rows(self._lines(skip + 1)))
+        rows = takewhile(
+            lambda row: row[0] <= len(source.head), self._splitter.rows(self._lines(skip + 1))
+        )
         if not (head := [row for row in rows if any(row[1]) or len(row[1]) == 1]):
             raise PynbError(f"{source.name} is empty")
-        self.titles = head[: 0 if options.skip is not None else _count_titles(head, names, bool(delimiter))]
+        self.titles = head[
+            : 0 if options.skip is not None else _count_titles(head, names, bool(delimiter))
+        ]
         (self.first_line, self.first), *below = head[len(self.titles) :]
         self.head = [cells for _, cells in below]
         if len(self.first) > MAX_COLUMNS:
-            raise PynbError(f"line {self.first_line} has more than the limit of {MAX_COLUMNS:,} columns")
+            raise PynbError(
+                f"line {self.first_line} has more than the limit of {MAX_COLUMNS:,} columns"
+            )
         if options.header is not False and self._has_row_names():
             self.first = ["", *self.first]
-        elif self.first[0] == "#" and {len(self.first) - 1} == set(map(len, self.head)):  # As NumPy writes.
+        elif self.first[0] == "#" and {len(self.first) - 1} == set(
+            map(len, self.head)
+        ):  # As NumPy writes.
             self.first = self.first[1:]
         self.width = len(self.first)
         # Cells beyond these are empty so far, and rows may leave them out.
-        filled = (j for cells in [self.first, *self.head] for j, cell in enumerate(cells, 1) if cell)
+        filled = (
+            j for cells in [self.first, *self.head] for j, cell in enumerate(cells, 1) if cell
+        )
         self.used_width = min(self.width, max(filled, default=0))
         self.set_header(True)
 
@@ -70,7 +82,9 @@ class Table:
         is_numbering = self.width > 2 and self.first == list(map(str, range(self.width)))
         if is_numbering if is_like_data else not is_like_names:
             line = self.first_line
-            raise PynbError(f"cannot tell whether line {line} is a header; pass --header or --no-header")
+            raise PynbError(
+                f"cannot tell whether line {line} is a header; pass --header or --no-header"
+            )
         return not is_like_data
 
     def set_header(self, has_header: bool) -> None:
@@ -106,7 +120,9 @@ class Table:
                     gaps, is_empty = {0: waiting}, False
         if is_empty:
             advice = "if it is data, pass --no-header"
-            raise PynbError(f"{self.source.name} has no rows below line {self.first_line}; {advice}")
+            raise PynbError(
+                f"{self.source.name} has no rows below line {self.first_line}; {advice}"
+            )
 
     def profiles(self, known: Mapping[int, Sequence[str]]) -> dict[int, Profile]:
         """Survey some columns, each with the cells that are `known` to belong in it."""
@@ -118,7 +134,9 @@ class Table:
             for i in sorted({0, *range(len(block.lines))[-3:]}):
                 self.ends.append((block.lines[i], [column[i] for column in block.columns]))
             del self.ends[1:-3]
-        return {position: Profile(survey, self.options.missing) for position, survey in surveys.items()}
+        return {
+            position: Profile(survey, self.options.missing) for position, survey in surveys.items()
+        }
 
     def positions(self, names: Iterable[str]) -> list[int | None]:
         """Where each name is. Letter case and word separators matter only where they tell columns apart."""
@@ -133,7 +151,9 @@ class Table:
         [position] = self.positions([name])
         if position is None and name not in map(str, range(1, self.width + 1)):
             known = f"one of {some_of(self.names)}, or " if self.has_header else ""
-            raise PynbError(f"{option}: no column is called {name!r}; give {known}one from 1 to {self.width}")
+            raise PynbError(
+                f"{option}: no column is called {name!r}; give {known}one from 1 to {self.width}"
+            )
         return int(name) - 1 if position is None else position
 
     def given_kinds(self) -> dict[int, str]:
@@ -143,7 +163,9 @@ class Table:
         separated = f"{DELIMITERS.get(self.delimiter, repr(self.delimiter))}-separated"
         title = f", below {plural(len(self.titles), 'title row')}" if self.titles else ""
         first_row = "the header" if self.has_header else "data"
-        return f"{separated if self.width > 1 else 'one column'}; the first row is {first_row}{title}"
+        return (
+            f"{separated if self.width > 1 else 'one column'}; the first row is {first_row}{title}"
+        )
 
     def _lines(self, first: int) -> Lines:
         return tee(islice(enumerate(self.source.lines(), 1), first - 1, None))[0]
@@ -157,7 +179,9 @@ class Table:
                 gaps.setdefault(len(kept), []).append(bool(cells))
             elif len(cells) < self.used_width or any(cells[self.width :]):
                 found = f"has {plural(len(cells), 'cell')} where line {self.first_line} has {self.width}"
-                raise PynbError(f"line {line} {found}; check its quotes, or pass --delimiter or --skip")
+                raise PynbError(
+                    f"line {line} {found}; check its quotes, or pass --delimiter or --skip"
+                )
             else:
                 kept[line] = (cells + [""] * self.width)[: self.width]
         return list(kept), list(zip(*kept.values()))
@@ -167,8 +191,12 @@ class Table:
         rows = self.head
         is_short = set(map(len, rows)) == {len(self.first) + 1} and any(cells[-1] for cells in rows)
         lines = self.source.head[self.first_line :]
-        is_measured = sum(bool(re.match(r"\s*-?\d+(\.\d|,\d+,)", line)) for line in lines) > len(lines) / 2
-        is_named = len({cells[0] for cells in rows}) == len(rows) and not all(map(is_number, self.first))
+        is_measured = (
+            sum(bool(re.match(r"\s*-?\d+(\.\d|,\d+,)", line)) for line in lines) > len(lines) / 2
+        )
+        is_named = len({cells[0] for cells in rows}) == len(rows) and not all(
+            map(is_number, self.first)
+        )
         return is_short and is_named and not is_measured
 
 
@@ -178,7 +206,10 @@ def _count_titles(head: list[Row], names: Names, has_model: bool) -> int:
     Otherwise titles are not full rows, and are # comments, at least half empty, or above an empty line.
     """
     if names:
-        matches = [len({*map(fold_name, cells)}.intersection(names)) for _, cells in head[: MOST_TITLES + 1]]
+        matches = [
+            len({*map(fold_name, cells)}.intersection(names))
+            for _, cells in head[: MOST_TITLES + 1]
+        ]
         return matches.index(max(matches))
     # A prediction must not lose its first row, however sparse it is.
     sizes = [len(cells) + 1 if has_model else sum(map(bool, cells)) for _, cells in head]
@@ -187,6 +218,8 @@ def _count_titles(head: list[Row], names: Names, has_model: bool) -> int:
         if len(cells) == width and sizes[n] >= usual:
             break
         is_sparse = sizes[n] <= usual / 2 and cells[0] and not is_number(cells[0])
-        if next_line > line + 1 or (n == n_titles and (is_sparse or "#" == cells[0][:1] != cells[0])):
+        if next_line > line + 1 or (
+            n == n_titles and (is_sparse or "#" == cells[0][:1] != cells[0])
+        ):
             n_titles = n + 1
     return n_titles

@@ -48,7 +48,9 @@ def quantity(cell: str, mark: str = ".,") -> tuple[float, str] | None:
         return None
     before, whole, fraction, exponent, after = match.groups("")
     value = float(f"{''.join(filter(str.isdecimal, whole))}.{fraction}{exponent}")
-    unit, sign = _unit_and_sign(f"{before}\0{after.lstrip(' +') if fraction else after}")  # 3+ is a range.
+    unit, sign = _unit_and_sign(
+        f"{before}\0{after.lstrip(' +') if fraction else after}"
+    )  # 3+ is a range.
     return None if math.isinf(value) else (sign * value / (100 if unit == "%" else 1), unit)
 
 
@@ -56,7 +58,9 @@ def quantity(cell: str, mark: str = ".,") -> tuple[float, str] | None:
 def _unit_and_sign(around: str) -> tuple[str, int]:
     unsigned, is_negative = _MINUS.subn(r"\1", around, count=1)
     unit = _NO_UNIT.sub("", unsigned).strip()
-    return unit.removesuffix("s") if len(unit) > 2 and unit.isalpha() else unit, -1 if is_negative else 1
+    return unit.removesuffix("s") if len(
+        unit
+    ) > 2 and unit.isalpha() else unit, -1 if is_negative else 1
 
 
 def sans_currency(unit: str) -> str:
@@ -82,7 +86,9 @@ def marks_in(cells: Iterable[str]) -> set[str]:
     """
     # A leading 0 is kept, as it rules out thousands.
     shapes = shape("\0".join(["", *cells]).replace("\0-", "\0").replace("\x000", "\0\1"))
-    return {_mark(each.replace("\1", "0")) for each in set(shapes.split("\0")) if len(each) < 40} - {""}
+    return {
+        _mark(each.replace("\1", "0")) for each in set(shapes.split("\0")) if len(each) < 40
+    } - {""}
 
 
 @lru_cache(maxsize=1_000)
@@ -101,7 +107,9 @@ def tidy(cell: str) -> str:
     """
     plain = " ".join(unicodedata.normalize("NFKC", cell).split()).rstrip(".")
     plain = plain[1:-1] if plain[:1] == plain[-1:] == "'" and len(plain) > 2 else plain
-    return plain[:-2] if plain.endswith((".0", ",0")) and plain[:-2].lstrip("-").isdecimal() else plain
+    return (
+        plain[:-2] if plain.endswith((".0", ",0")) and plain[:-2].lstrip("-").isdecimal() else plain
+    )
 
 
 def fold(cell: str) -> str:
@@ -119,12 +127,19 @@ def present(counts: Counter[str], missing: frozenset[str]) -> Counter[str]:
     >>> [list(present(Counter(cells.split()), frozenset())) for cells in ("NA EU APAC", "NA YES NO")]
     [['NA', 'EU', 'APAC'], ['YES', 'NO']]
     """
-    keys = {cell: fold(cell) for cell in (counts if missing else filterfalse(PLAIN_NUMBER.fullmatch, counts))}
-    others = [cell for cell in counts if keys.get(cell) not in MISSING and keys.get(cell) not in YES_NO]
+    keys = {
+        cell: fold(cell)
+        for cell in (counts if missing else filterfalse(PLAIN_NUMBER.fullmatch, counts))
+    }
+    others = [
+        cell for cell in counts if keys.get(cell) not in MISSING and keys.get(cell) not in YES_NO
+    ]
     pairs = [cell for cell in others if len(cell) == 2 and cell.isalpha()]
     is_code = {
         "NA": any(map(str.isupper, pairs)) and sum(map(str.isupper, others)) > len(others) / 3,
         "Na": sum(map(str.istitle, pairs)) > len(others) / 2,
     }
-    gaps = {c for c, key in keys.items() if key in missing or (key in MISSING and not is_code.get(c))}
+    gaps = {
+        c for c, key in keys.items() if key in missing or (key in MISSING and not is_code.get(c))
+    }
     return Counter({cell: count for cell, count in counts.items() if cell not in gaps})

@@ -11,12 +11,26 @@ from typing import Any, NamedTuple
 
 from ...errors import PynbError, bad_cell
 from ..output import shorten
-from .cells import MISSING, NO_NUMBER, USUAL_GAPS, YES_NO, fold, is_number, quantity, sans_currency, tidy
+from .cells import (
+    MISSING,
+    NO_NUMBER,
+    USUAL_GAPS,
+    YES_NO,
+    fold,
+    is_number,
+    quantity,
+    sans_currency,
+    tidy,
+)
 
 LARGEST_NUMBER = 1e100
-SCALES = frozenset({"%", "‰", "k", "K", "M", "B", "bn"})  # Beside 5k, a bare 5 is no slip of the hand.
+SCALES = frozenset(
+    {"%", "‰", "k", "K", "M", "B", "bn"}
+)  # Beside 5k, a bare 5 is no slip of the hand.
 _SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí", "да"}
-Gaps = dict[int, list[bool]]  # By row, the lines without data just above it: whether each has cells.
+Gaps = dict[
+    int, list[bool]
+]  # By row, the lines without data just above it: whether each has cells.
 
 
 class Block(NamedTuple):
@@ -58,7 +72,9 @@ class Column:
         return len(cell.split()) >= 8 or None  # A sentence is no name.
 
     def refusal(self, block: Block, row: int, complaint: str) -> PynbError:
-        return PynbError(f"line {block.lines[row]}, {bad_cell(self.name, self.cells(block)[row], complaint)}")
+        return PynbError(
+            f"line {block.lines[row]}, {bad_cell(self.name, self.cells(block)[row], complaint)}"
+        )
 
     def as_json(self) -> dict[str, str]:
         return {"name": self.name, "kind": self.kind}
@@ -85,7 +101,9 @@ class Categories(Column):
         self.known: dict[str, Hashable] = {}  # Each spelling's category.
         self.has_codes = True  # Whether Aa may be another category than AA.
         self.unseen = ""  # The first cell that matched none.
-        self._alike: dict[str, list[str]] = {}  # The spellings that fold alike, the usual one first.
+        self._alike: dict[
+            str, list[str]
+        ] = {}  # The spellings that fold alike, the usual one first.
 
     def know(self, categories: Iterable[Hashable]) -> None:
         """Take a model's categories as they are."""
@@ -158,23 +176,37 @@ class Numbers(Column):
     kind, word = "gaussian", "number"
     is_feature = True
 
-    def __init__(self, name: str, position: int | None, missing: frozenset[str], unit: str = "") -> None:
+    def __init__(
+        self, name: str, position: int | None, missing: frozenset[str], unit: str = ""
+    ) -> None:
         super().__init__(name, position, missing)
-        self.decimal = self.mark = ""  # The decimal marks of the schema and of this file, where settled.
-        self.unit, self.needs_unit = unit, False  # In a new table, it may be what tells 5 DR from 5.
+        self.decimal = self.mark = (
+            ""  # The decimal marks of the schema and of this file, where settled.
+        )
+        self.unit, self.needs_unit = (
+            unit,
+            False,
+        )  # In a new table, it may be what tells 5 DR from 5.
         self.gaps = {found[0] for found in map(quantity, missing) if found and not found[1]}
 
     def read(self, block: Block) -> Sequence[Any]:
         """Most blocks hold only plain numbers and the usual gaps, which `float` reads ten times as fast."""
-        text, is_bare = "\0".join(cells := self.cells(block)), not self.needs_unit and self.unit not in SCALES
+        text, is_bare = (
+            "\0".join(cells := self.cells(block)),
+            not self.needs_unit and self.unit not in SCALES,
+        )
         if self.mark and is_bare and "_" not in text and ".,".replace(self.mark, "") not in text:
             cells = cells if self.mark == "." else text.replace(",", ".").split("\0")
-            is_full = all(cells) and not any(sign in text for sign in "nN?")  # Every usual gap has one.
+            is_full = all(cells) and not any(
+                sign in text for sign in "nN?"
+            )  # Every usual gap has one.
             with suppress(ValueError):
                 numbers: Any = list(map(float, cells)) if is_full else []
                 numbers = numbers or [None if cell in USUAL_GAPS else float(cell) for cell in cells]
                 if math.hypot(*filter(None, numbers)) <= LARGEST_NUMBER:
-                    return [None if x in self.gaps else x for x in numbers] if self.gaps else numbers
+                    return (
+                        [None if x in self.gaps else x for x in numbers] if self.gaps else numbers
+                    )
         return super().read(block)
 
     def is_missing(self, cell: str) -> bool:
@@ -190,7 +222,12 @@ class Numbers(Column):
         if unit is None or (unit and self.unit not in (unit, sans_currency(unit))):
             advice = f"correct it, name it with --missing, or train with {self.option('category')}"
             raise PynbError(f"is not a number{f' in {self.unit}' if self.unit else ''}; {advice}")
-        if number and not unit and number not in self.gaps and (self.needs_unit or self.unit in SCALES):
+        if (
+            number
+            and not unit
+            and number not in self.gaps
+            and (self.needs_unit or self.unit in SCALES)
+        ):
             raise PynbError(f"must be written with {self.unit}, like the column's others")
         if abs(number) > LARGEST_NUMBER:
             raise PynbError(f"is beyond the limit of {LARGEST_NUMBER}")
@@ -224,5 +261,9 @@ KINDS = {reader.kind: reader for reader in (*CHOICES, Counts, Empty)}
 
 def verdicts(columns: Iterable[Column], cells: Sequence[str]) -> dict[Column, bool]:
     """Whether each of a row's cells fits its column, in the columns that can tell."""
-    placed = {c: cells[c.position] for c in columns if c.position is not None and c.position < len(cells)}
-    return {column: fits for column, cell in placed.items() if (fits := column.fits(cell)) is not None}
+    placed = {
+        c: cells[c.position] for c in columns if c.position is not None and c.position < len(cells)
+    }
+    return {
+        column: fits for column, cell in placed.items() if (fits := column.fits(cell)) is not None
+    }

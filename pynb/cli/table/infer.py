@@ -26,7 +26,9 @@ def infer(source: Source, options: Options, model: str | None = None) -> Reading
     """Read a table that no model has seen. The name of a `model` leans the kinds towards those it takes."""
     table = Table(source, options)
     if table.width == 1:
-        raise PynbError(f"{source.name} has one column, so nothing is left to learn from; check --delimiter")
+        raise PynbError(
+            f"{source.name} has one column, so nothing is left to learn from; check --delimiter"
+        )
     profiles = table.profiles(dict.fromkeys(range(table.width), ()))
     if options.header is False or not (options.header or _is_header(table, profiles)):
         table.set_header(False)
@@ -34,9 +36,14 @@ def infer(source: Source, options: Options, model: str | None = None) -> Reading
             profiles[j].survey.add([cell] * (1 + table.repeats))
             profiles[j] = Profile(profiles[j].survey, options.missing)
         if lines := [line for line, cells in table.titles if len(cells) == table.width]:
-            raise PynbError(f"line {lines[0]} may be a title or data; pass --skip N, or --skip 0 for data")
+            raise PynbError(
+                f"line {lines[0]} may be a title or data; pass --skip N, or --skip 0 for data"
+            )
     while table.width > max(1, table.used_width) and not profiles[table.width - 1].size:
-        del profiles[table.width - 1], table.names[-1]  # An empty last column is only a trailing delimiter.
+        del (
+            profiles[table.width - 1],
+            table.names[-1],
+        )  # An empty last column is only a trailing delimiter.
         table.width -= 1
     position = table.width - 1 if options.target is None else table.find(options.target, "--target")
     target = Categories(table.names[position], position, options.missing)
@@ -44,7 +51,9 @@ def infer(source: Source, options: Options, model: str | None = None) -> Reading
     schema = Schema(table.has_header, table.delimiter, target, columns)
     if not schema.features:
         unused = some_of([column.name for column in columns]) or "the rest"
-        raise PynbError(f"no column is left to learn from besides the target; to use {unused}, pass --kind")
+        raise PynbError(
+            f"no column is left to learn from besides the target; to use {unused}, pass --kind"
+        )
     if table.given_kinds().get(position) != "categorical":
         _check_target(target, profiles[position])
     learn(table, schema, profiles)
@@ -56,25 +65,48 @@ def infer(source: Source, options: Options, model: str | None = None) -> Reading
 def new_columns(table: Table, profiles: Profiles, model: str | None) -> list[Column]:
     given, columns = table.given_kinds(), []
     for j, profile in profiles.items():
-        kind = profile.kind("index" if table.has_header and j == 0 and not table.first[0] else table.names[j])
-        if model == "text" and table.width == 2 or model == "categorical" and kind in ("gaussian", "text"):
+        kind = profile.kind(
+            "index" if table.has_header and j == 0 and not table.first[0] else table.names[j]
+        )
+        if (
+            model == "text"
+            and table.width == 2
+            or model == "categorical"
+            and kind in ("gaussian", "text")
+        ):
             kind = model
-        if model == "bernoulli" and kind == "categorical" and set(map(fold, profile.counts)) <= set(YES_NO):
+        if (
+            model == "bernoulli"
+            and kind == "categorical"
+            and set(map(fold, profile.counts)) <= set(YES_NO)
+        ):
             kind = model
         columns.append(KINDS[given.get(j, kind)](table.names[j], j, profile.missing))
     for column, own in settle_marks(table, columns, profiles, table.delimiter):
-        column.decimal, column.unit, column.needs_unit = column.mark, own.unit, bool(sans_currency(own.unit))
+        column.decimal, column.unit, column.needs_unit = (
+            column.mark,
+            own.unit,
+            bool(sans_currency(own.unit)),
+        )
     return columns
 
 
-def settle_marks(table: Table, columns: Iterable[Column], profiles: Profiles, delimiter: str) -> Numeric:
+def settle_marks(
+    table: Table, columns: Iterable[Column], profiles: Profiles, delimiter: str
+) -> Numeric:
     """A column's own cells and its schema give its decimal mark, or else the file's other numbers do."""
-    numeric = [(c, profiles[j]) for c in columns if isinstance(c, Numbers) and (j := c.position) in profiles]
+    numeric = [
+        (c, profiles[j])
+        for c in columns
+        if isinstance(c, Numbers) and (j := c.position) in profiles
+    ]
     files_marks = {mark for _, profile in numeric for mark in profile.marks}
     for column, profile in numeric:
         # Between semicolons 1.234 is as doubtful as 1,234 is anywhere.
         is_doubtful = delimiter == ";" or "doubtful" in profile.survey.marks
-        marks = profile.marks | {*column.mark} or (files_marks if is_doubtful else files_marks | {"."})
+        marks = profile.marks | {*column.mark} or (
+            files_marks if is_doubtful else files_marks | {"."}
+        )
         column.mark = table.options.decimal or (min(marks) if len(marks) == 1 else "")
     return numeric
 
@@ -90,7 +122,9 @@ def learn(table: Table, schema: Schema, profiles: Profiles) -> None:
         for j, counts in recounts.items():
             counts.update(block.columns[j])
     for j in filter(named.__contains__, profiles):
-        named[j].learn(present(recounts[j], target.missing) if j in recounts else profiles[j].counts)
+        named[j].learn(
+            present(recounts[j], target.missing) if j in recounts else profiles[j].counts
+        )
     # Units, a second header and totals stand at the table's ends, with a label that no example has.
     for cell, count in profiles[at].counts.items():
         sizes[target.known[cell]] += count
@@ -115,7 +149,9 @@ def _is_header(table: Table, profiles: Profiles) -> bool:
         return True
     fits = [True] if is_common else list(found.values())
     # Names may be years, but they are not among their columns' categories.
-    is_data = bool(fits) and (all(fits) or (numbers_fit and sum(fits) > max(len(numbers), len(fits) / 2)))
+    is_data = bool(fits) and (
+        all(fits) or (numbers_fit and sum(fits) > max(len(numbers), len(fits) / 2))
+    )
     is_measured = numbers_fit and not all(re.fullmatch(r"(19|20)\d\d", cell) for cell in numbers)
     return table.decide_header(is_data, sum(fits) < max(1, len(fits) / 2) and not is_measured)
 
@@ -127,15 +163,22 @@ def _check_target(target: Categories, labels: Profile) -> None:
         looks = f"looks {'continuous' if is_continuous else 'like names or text'}"
         values = f"{labels.n_values:,} values" if labels.is_whole else "thousands of values"
         other_fix = f", or confirm that these are classes with {target.option('category')}"
-        raise bad_target(target, f"{looks}, with {values} in {plural(labels.size, 'row')}", other_fix)
+        raise bad_target(
+            target, f"{looks}, with {values} in {plural(labels.size, 'row')}", other_fix
+        )
 
 
 def _check_second_header(table: Table, columns: list[Column]) -> None:
     """An example has a number where the others do or, in a table without numbers, their categories."""
-    (line, cells), numeric = table.ends[0], [column for column in columns if isinstance(column, Numbers)]
+    (line, cells), numeric = (
+        table.ends[0],
+        [column for column in columns if isinstance(column, Numbers)],
+    )
     fits = verdicts(numeric or [c for c in columns if isinstance(c, Categories)], cells).values()
     if not (any(fits) if numeric else fits and all(fits)):
-        advice = f"remove it, pass --skip {line - 1} if it has the names, or move it down if it is data"
+        advice = (
+            f"remove it, pass --skip {line - 1} if it has the names, or move it down if it is data"
+        )
         raise PynbError(f"line {line} gives units or a second header; {advice}")
 
 
@@ -149,7 +192,11 @@ def _check_totals(table: Table, columns: list[Numbers], lines: Collection[int]) 
     for line in lines:
         apart = [rows[line]] if line == ends[0] else [rows[end] for end in ends if end >= line]
         # Sums of 0, 1 and 2 come about by chance.
-        found = [(x, total - x - sum(below)) for total, x, *below in zip(sums, *apart) if x not in (0, 1, 2)]
+        found = [
+            (x, total - x - sum(below))
+            for total, x, *below in zip(sums, *apart)
+            if x not in (0, 1, 2)
+        ]
         are_sums = [isclose(x, above, rel_tol=1e-3) for x, above in found]
         if sum(are_sums) >= max(1, len(are_sums) / 2):
             raise PynbError(f"line {line} is a row of totals, not an example; remove it")

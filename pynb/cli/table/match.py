@@ -37,11 +37,15 @@ def match(model: Classifier, source: Source, options: Options, purpose: str = "p
     placed = {c.position: c for c in [*schema.columns, schema.target] if c.position is not None}
     if purpose == "predict":
         head = zip_longest(*[table.first][table.has_header :], *table.head, fillvalue="")
-        profiles = {j: Profile(Survey(cells), missing) for j, cells in enumerate(head) if j in placed}
+        profiles = {
+            j: Profile(Survey(cells), missing) for j, cells in enumerate(head) if j in placed
+        }
     elif schema.target.position is None:
         raise PynbError(f"{source.name} has no column of the model's labels; give it with --target")
     else:  # The model's own categories also tell whether NA is a code.
-        profiles = table.profiles({j: list(getattr(column, "known", ())) for j, column in placed.items()})
+        profiles = table.profiles(
+            {j: list(getattr(column, "known", ())) for j, column in placed.items()}
+        )
     # After a change between commas and semicolons, the file's own numbers must show their mark.
     delimiter = table.delimiter if table.width > 1 else schema.delimiter
     for column in (column for column in schema.columns if isinstance(column, Numbers)):
@@ -60,7 +64,9 @@ def match(model: Classifier, source: Source, options: Options, purpose: str = "p
 
 def _placed(schema: Schema, source: Source, options: Options) -> Table:
     """The table, with its header settled, once each of the schema's columns has its position in it."""
-    names = {fold_name(c.name) for c in schema.columns if schema.header and options.header is not False}
+    names = {
+        fold_name(c.name) for c in schema.columns if schema.header and options.header is not False
+    }
     is_bare = len(schema.features) == 1 and _is_bare(schema, source.head, names, options)
     options = options._replace(missing=schema.target.missing)
     table = Table(source, options, UNDIVIDED if is_bare else schema.delimiter or ",", names)
@@ -71,8 +77,13 @@ def _placed(schema: Schema, source: Source, options: Options) -> Table:
         table.set_header(_is_header(schema, table) if options.header is None else options.header)
     given = table.given_kinds()
     for column in (c for c in schema.columns if c.position in given and not isinstance(c, Empty)):
-        if given[column.position or 0] not in (column.kind, Numbers.kind * isinstance(column, Counts)):
-            raise PynbError(f"--kind: the model was trained with {shown(column.name)} as {column.kind}")
+        if given[column.position or 0] not in (
+            column.kind,
+            Numbers.kind * isinstance(column, Counts),
+        ):
+            raise PynbError(
+                f"--kind: the model was trained with {shown(column.name)} as {column.kind}"
+            )
     schema.target.name = schema.target.name or table.names[schema.target.position or 0]
     return table
 
@@ -82,23 +93,31 @@ def _is_bare(schema: Schema, head: list[str], names: set[str], options: Options)
     if names:
         row_name = re.compile(rf'\s*"?\d+"?{re.escape(schema.delimiter)}')
         has_row_names = "column1" in names and len(names) > 1 and all(map(row_name.match, head[1:]))
-        return not has_row_names and any(fold_name(line.strip().strip('"')) in names for line in head[:20])
+        return not has_row_names and any(
+            fold_name(line.strip().strip('"')) in names for line in head[:20]
+        )
     [column] = schema.features.values()
     has_commas = isinstance(column, Numbers) and column.decimal == ","
     between = re.escape((";|\t" if has_commas else ",;|\t") + schema.delimiter)
     labels = set(map(fold, schema.target.known))
     split = [re.split(f"[{between}]", line.replace('"', "")) for line in head if line.strip()]
     labelled = sum(len(cells) > 1 and not labels.isdisjoint(map(fold, cells)) for cells in split)
-    has_others = options.target or options.kinds or len(schema.columns) > 1 or labelled >= len(split) / 2
+    has_others = (
+        options.target or options.kinds or len(schema.columns) > 1 or labelled >= len(split) / 2
+    )
     return not has_others and (not isinstance(column, Numbers) or has_commas or bool(column.unit))
 
 
 def _by_name(schema: Schema, table: Table) -> list[int | None]:
     """The positions of the columns, and then of the labels."""
     *positions, target = table.positions(column.name for column in [*schema.columns, schema.target])
-    if lacking := some_of([c.name for c, j in zip(schema.columns, positions) if c.is_feature and j is None]):
+    if lacking := some_of(
+        [c.name for c, j in zip(schema.columns, positions) if c.is_feature and j is None]
+    ):
         advice = "; if it has no header, pass --no-header" if set(positions) == {None} else ""
-        raise PynbError(f"the model needs columns that {table.source.name} lacks: {lacking}{advice}")
+        raise PynbError(
+            f"the model needs columns that {table.source.name} lacks: {lacking}{advice}"
+        )
     others = sorted({*range(table.width)}.difference(positions))
     if table.options.target or not schema.target.name:
         target = _find_labels(schema, table, others)
@@ -111,10 +130,14 @@ def _in_order(schema: Schema, table: Table) -> list[int | None]:
     positions = list(range(max(table.used_width, min(table.width, needed + 1))))
     if len(positions) > needed + is_named:
         positions = [j for j in positions if given.get(j) != "ignore"]
-    target = _find_labels(schema, table, positions) if is_named or len(positions) == needed + 1 else None
+    target = (
+        _find_labels(schema, table, positions) if is_named or len(positions) == needed + 1 else None
+    )
     if (n_found := len(positions) - (target in positions)) != needed:
         advice = "name a column of labels with --target, and any others with --kind COLUMN=ignore"
-        raise PynbError(f"the model takes {plural(needed, 'column')} by position, not {n_found}; {advice}")
+        raise PynbError(
+            f"the model takes {plural(needed, 'column')} by position, not {n_found}; {advice}"
+        )
     return [*(j for j in positions if j != target), target]
 
 
@@ -123,9 +146,17 @@ def _find_labels(schema: Schema, table: Table, positions: list[int]) -> int | No
     if table.options.target:
         return table.find(table.options.target, "--target")
     columns = enumerate(zip_longest(*table.head or [table.first], fillvalue=""))
-    misfits = {j: list(map(schema.target.fits, cells)).count(False) / len(cells) for j, cells in columns}
+    misfits = {
+        j: list(map(schema.target.fits, cells)).count(False) / len(cells) for j, cells in columns
+    }
     found = [j for j in positions if misfits.get(j, 1) < 0.1]
-    return found[0] if len(found) == 1 else usual if (usual := schema.target_position) in found else None
+    return (
+        found[0]
+        if len(found) == 1
+        else usual
+        if (usual := schema.target_position) in found
+        else None
+    )
 
 
 def _is_header(schema: Schema, table: Table) -> bool:
@@ -135,4 +166,6 @@ def _is_header(schema: Schema, table: Table) -> bool:
     words = sum(isinstance(column, Numbers) and not fits[column] for column in fits)
     is_name = fits.get(schema.target) is False or words > (schema.target_position is not None)
     is_short = all(len(cell.split()) <= 4 for cell in table.first)
-    return bool(table.head) and table.decide_header(not fits or any(fits.values()), is_name and is_short)
+    return bool(table.head) and table.decide_header(
+        not fits or any(fits.values()), is_name and is_short
+    )

@@ -40,9 +40,15 @@ class Reading:
             values = [column.read(block) for column in self.features]
             for column, counts in zip(self.features, values if least is not None else ()):
                 if None in counts or min(counts) < least:
-                    row = next(row for row, count in enumerate(counts) if count is None or count < least)
-                    raise column.refusal(block, row, "is missing or negative; --model mixed takes such cells")
-            rows: Iterator[Any] = (text or "" for text in values[0]) if form is str else zip(*values)
+                    row = next(
+                        row for row, count in enumerate(counts) if count is None or count < least
+                    )
+                    raise column.refusal(
+                        block, row, "is missing or negative; --model mixed takes such cells"
+                    )
+            rows: Iterator[Any] = (
+                (text or "" for text in values[0]) if form is str else zip(*values)
+            )
             rows = map(dict, map(zip, repeat(keys), rows)) if form is dict else rows
             self.n_rows += len(block.lines)
             yield block, list(rows), self.target.read(block)
@@ -51,29 +57,43 @@ class Reading:
         """The rows that have a label, and their labels. Taken in step, they need constant memory."""
         first, second = tee(chain.from_iterable(self._labelled(model)))
         rows, keys = _Stream(itemgetter(0), first), tuple(self.schema.features)
-        rows.column_names = keys if isinstance(keys[0], str) and _form_of_rows(model, keys) is tuple else ()
+        rows.column_names = (
+            keys if isinstance(keys[0], str) and _form_of_rows(model, keys) is tuple else ()
+        )
         return rows, map(itemgetter(1), second)
 
     def summary(self) -> list[tuple[str, str]]:
         """How the table was read, once it has been."""
         labelled = sum(self.class_sizes.values()) or self.n_rows
-        left_out = f", and {self.n_rows - labelled:,} left out for having no label" * (labelled < self.n_rows)
+        left_out = f", and {self.n_rows - labelled:,} left out for having no label" * (
+            labelled < self.n_rows
+        )
         facts = [("table", f"{self.table.source.name}: {plural(labelled, 'row')}{left_out}")]
         facts.append(("layout", self.table.layout()))
         if sizes := sorted(self.class_sizes.items(), key=lambda entry: (-entry[1], str(entry[0]))):
-            facts.append(("target", f"{self.target.name}: {some_of([f'{c} ({n:,})' for c, n in sizes], 12)}"))
+            facts.append(
+                ("target", f"{self.target.name}: {some_of([f'{c} ({n:,})' for c, n in sizes], 12)}")
+            )
         for reader in KINDS.values():
-            if names := [c.name for c in self.schema.columns if type(c) is reader and c.position is not None]:
+            if names := [
+                c.name for c in self.schema.columns if type(c) is reader and c.position is not None
+            ]:
                 facts.append((reader.word, some_of(names, 100)))
         for name, merges in self.merges().items():
             groups = [f"{' and '.join(others)} as {usual}" for usual, others in merges.items()]
             facts.append(("merged", f"{name}: {some_of(groups, 5)}"))
-        if new := [f"{c.name}={c.unseen}" for c in self.features if isinstance(c, Categories) and c.unseen]:
-            facts.append(("caution", f"categories not seen in training tell nothing, such as {some_of(new)}"))
+        if new := [
+            f"{c.name}={c.unseen}" for c in self.features if isinstance(c, Categories) and c.unseen
+        ]:
+            facts.append(
+                ("caution", f"categories not seen in training tell nothing, such as {some_of(new)}")
+            )
         return facts
 
     def merges(self) -> dict[str, dict[str, list[str]]]:
-        merges = {c.name: c.merges() for c in [self.target, *self.features] if isinstance(c, Categories)}
+        merges = {
+            c.name: c.merges() for c in [self.target, *self.features] if isinstance(c, Categories)
+        }
         return {name: groups for name, groups in merges.items() if groups}
 
     def _labelled(self, model: Classifier) -> Iterator[Iterator[tuple[Any, Any]]]:
@@ -91,8 +111,16 @@ def _form_of_rows(model: Classifier, keys: Sequence[Any]) -> type:
     """Tuples are quicker than dicts, but training may have left the columns in no one order."""
     if not hasattr(model, "classes_"):
         return str if type(model).__name__ == "TextNB" else tuple
-    return str if not model._kinds() else tuple if model._fitted().header.list_width == len(keys) else dict
+    return (
+        str
+        if not model._kinds()
+        else tuple
+        if model._fitted().header.list_width == len(keys)
+        else dict
+    )
 
 
 def bad_target(target: Categories, trouble: str, other_fix: str = "") -> PynbError:
-    return PynbError(f"the target {shown(target.name)} {trouble}; choose one with --target{other_fix}")
+    return PynbError(
+        f"the target {shown(target.name)} {trouble}; choose one with --target{other_fix}"
+    )

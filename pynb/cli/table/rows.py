@@ -21,7 +21,9 @@ DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "bar", " ": "space", ",": "com
 UNDIVIDED = "\x1f"  # The delimiter of a lone column, whose commas belong to its text.
 _SINGLE_QUOTED = r"'((?:\\.|''|[^'\\\n])*)'"
 # The head may end inside a quoted cell.
-_QUOTED = re.compile(rf'"(?:\\"|[^"])*"|(?<=[,;|\t\n])"[^"]*$|(?<![^,;|\s]){_SINGLE_QUOTED}(?![^,;|\s])')
+_QUOTED = re.compile(
+    rf'"(?:\\"|[^"])*"|(?<=[,;|\t\n])"[^"]*$|(?<![^,;|\s]){_SINGLE_QUOTED}(?![^,;|\s])'
+)
 
 
 def find_delimiter(head: list[str], expected: str = "") -> str:
@@ -39,17 +41,29 @@ def find_delimiter(head: list[str], expected: str = "") -> str:
             if n_lines >= len(lines) * (0.8 if each == " " != expected else 1 / 3):
                 agreement[each] = n_lines
     best = max(agreement, key=agreement.__getitem__, default=UNDIVIDED)
-    if best == " " != expected and agreement[" "] == agreement.get(",") and _count_gaps(lines[0]) == 1:
-        raise PynbError(f"{shown(lines[0])} may be split at its space or comma; pass --delimiter space or ,")
+    if (
+        best == " " != expected
+        and agreement[" "] == agreement.get(",")
+        and _count_gaps(lines[0]) == 1
+    ):
+        raise PynbError(
+            f"{shown(lines[0])} may be split at its space or comma; pass --delimiter space or ,"
+        )
     close = (each for each in agreement if agreement[each] >= 0.9 * agreement[best] - 1)
-    return next((d for d in close if d == best or (d in lines[0] and usual[d] >= usual[best])), best)
+    return next(
+        (d for d in close if d == best or (d in lines[0] and usual[d] >= usual[best])), best
+    )
 
 
 def _count_gaps(line: str) -> int:
     """Spaces divide no line that has another delimiter, other than a decimal comma."""
     words = line.split()
     marked = [word for word in words if re.search("[;|,]", word)]
-    return len(words) - 1 if all(re.search(r"\d,\d", word) and is_number(word) for word in marked) else 0
+    return (
+        len(words) - 1
+        if all(re.search(r"\d,\d", word) and is_number(word) for word in marked)
+        else 0
+    )
 
 
 class Splitter:
@@ -63,7 +77,9 @@ class Splitter:
         self.delimiter, self.plain_lines = delimiter, [line for line in head if '"' not in line]
         self.reader = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
         inside = f"[^{re.escape(delimiter)}]"
-        self.quoted = re.compile(rf'(?<!{inside}) ?(?:(?:"[^"]*"?)+|{_SINGLE_QUOTED} ?(?!{inside}))')
+        self.quoted = re.compile(
+            rf'(?<!{inside}) ?(?:(?:"[^"]*"?)+|{_SINGLE_QUOTED} ?(?!{inside}))'
+        )
 
     def rows(self, lines: Lines) -> Iterator[Row]:
         """`lines` comes from `tee`, so that an open quote can look ahead."""
@@ -77,10 +93,18 @@ class Splitter:
             return []
         if '"' in text:  # An open quote shows by taking the line below.
             *rows, last = self.reader([*lines, ""])
-            cells, is_even = ["", *chain(*rows)], not last and list(map(len, rows)) == [width] * len(lines)
+            cells, is_even = (
+                ["", *chain(*rows)],
+                not last and list(map(len, rows)) == [width] * len(lines),
+            )
         else:
-            cells, is_even = text.split(delimiter), {*map(str.count, lines, repeat(delimiter))} == {width - 1}
-        has_spaces = not text.isascii() or any(space in text for space in " \t\v\f" if space != delimiter)
+            cells, is_even = (
+                text.split(delimiter),
+                {*map(str.count, lines, repeat(delimiter))} == {width - 1},
+            )
+        has_spaces = not text.isascii() or any(
+            space in text for space in " \t\v\f" if space != delimiter
+        )
         cells = list(map(str.strip, cells)) if has_spaces else cells
         return [cells[1 + j :: width] for j in range(width) if is_even]
 
@@ -93,10 +117,14 @@ class Splitter:
         try:
             cells, *is_closed = self.reader([line, ""])
             if not is_closed:
-                is_character = self.delimiter in ("\t", UNDIVIDED) and self._is_character(line, tee(below)[1])
+                is_character = self.delimiter in ("\t", UNDIVIDED) and self._is_character(
+                    line, tee(below)[1]
+                )
                 cells = line.split(self.delimiter) if is_character else self._long_row(line, below)
         except csv.Error:
-            raise PynbError(f"line {number}: a quote is not closed properly, or {TOO_LONG}") from None
+            raise PynbError(
+                f"line {number}: a quote is not closed properly, or {TOO_LONG}"
+            ) from None
         return list(map(str.strip, cells))
 
     def _long_row(self, line: str, below: Lines) -> list[str]:

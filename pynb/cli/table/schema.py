@@ -16,16 +16,25 @@ class Schema:
     `features` are the columns that make up a model's row, each under the key by which the model knows it.
     """
 
-    def __init__(self, header: bool, delimiter: str, target: Categories, columns: list[Column]) -> None:
+    def __init__(
+        self, header: bool, delimiter: str, target: Categories, columns: list[Column]
+    ) -> None:
         self.header, self.delimiter, self.target, self.columns = header, delimiter, target, columns
         self.target_position = target.position  # In training.
-        self.features: dict[Any, Column] = {column.name: column for column in columns if column.is_feature}
+        self.features: dict[Any, Column] = {
+            column.name: column for column in columns if column.is_feature
+        }
 
     def as_json(self) -> dict[str, Any]:
         layout = {"header": self.header, "delimiter": self.delimiter}
         target = {"target": self.target_position, "target_name": self.target.name}
         spellings = {"missing": sorted(self.target.missing), "codes": self.target.has_codes}
-        return {**layout, **target, **spellings, "columns": [column.as_json() for column in self.columns]}
+        return {
+            **layout,
+            **target,
+            **spellings,
+            "columns": [column.as_json() for column in self.columns],
+        }
 
 
 def schema_of(model: Classifier, missing: frozenset[str] = frozenset()) -> Schema:
@@ -36,19 +45,27 @@ def schema_of(model: Classifier, missing: frozenset[str] = frozenset()) -> Schem
     kinds = model._kinds() or {0: "text"}
     has_names = any(isinstance(key, str) for key in kinds)
     try:
-        schema = _from_json(model.metadata_.get("table", {"header": has_names, "codes": True}), missing)
+        schema = _from_json(
+            model.metadata_.get("table", {"header": has_names, "codes": True}), missing
+        )
         saved = schema.features if has_names else dict(enumerate(schema.features.values()))
         for number, (key, kind) in enumerate(kinds.items(), 1):
             if key not in saved:
                 name = str(key) if has_names else f"column {number}"
                 saved[key] = KINDS[kind](name, None, schema.target.missing)
                 schema.columns.append(saved[key])
-            if not isinstance(saved[key], KINDS[kind]) and not issubclass(KINDS[kind], type(saved[key])):
+            if not isinstance(saved[key], KINDS[kind]) and not issubclass(
+                KINDS[kind], type(saved[key])
+            ):
                 raise ValueError
     except (KeyError, TypeError, ValueError, AttributeError):
-        raise PynbError("the model file's record of its columns is damaged; train it again") from None
+        raise PynbError(
+            "the model file's record of its columns is damaged; train it again"
+        ) from None
     schema.features = {key: saved.pop(key) for key in kinds}
-    schema.columns = [Empty(c.name, None, c.missing) if c in saved.values() else c for c in schema.columns]
+    schema.columns = [
+        Empty(c.name, None, c.missing) if c in saved.values() else c for c in schema.columns
+    ]
     schema.target.know(model.classes_)
     for column, categories in zip(schema.features.values(), getattr(model, "categories_", ())):
         if isinstance(column, Categories):

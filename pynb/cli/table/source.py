@@ -44,13 +44,17 @@ def open_source(path: str, encoding: str) -> Iterator[Source]:
     name = "standard input" if path == "-" else os.path.basename(path)
     with ExitStack() as stack:
         file: Any = stack.enter_context(open(0 if path == "-" else path, "rb", closefd=path != "-"))
-        if not S_ISREG(os.fstat(file.fileno()).st_mode) or file.tell():  # Windows calls a pipe seekable.
+        if (
+            not S_ISREG(os.fstat(file.fileno()).st_mode) or file.tell()
+        ):  # Windows calls a pipe seekable.
             pipe, file = file, stack.enter_context(TemporaryFile())
             copyfileobj(pipe, file)
             file.seek(0)
         is_gzipped = file.peek(2).startswith(b"\x1f\x8b")
         try:
-            yield Source(name, gzip.GzipFile("", "rb", fileobj=file) if is_gzipped else file, encoding)
+            yield Source(
+                name, gzip.GzipFile("", "rb", fileobj=file) if is_gzipped else file, encoding
+            )
         except (EOFError, gzip.BadGzipFile, zlib.error):
             raise PynbError(f"{name} is a damaged or incomplete gzip file") from None
         except UnicodeError:
@@ -86,14 +90,23 @@ class Source:
     def _chunks(self) -> Iterator[list[str]]:
         number, n_empty = 1, 0
         self._text.seek(0)
-        while chunk := self._text.read(CHUNK_CHARACTERS) + self._text.readline(MAX_ROW_CHARACTERS + 1):
+        while chunk := self._text.read(CHUNK_CHARACTERS) + self._text.readline(
+            MAX_ROW_CHARACTERS + 1
+        ):
             if "\0" in chunk:
                 number += chunk.count("\n", 0, chunk.index("\0"))
-                raise PynbError(f"line {number} holds a NUL; if the file is UTF-16, pass --encoding")
+                raise PynbError(
+                    f"line {number} holds a NUL; if the file is UTF-16, pass --encoding"
+                )
             lines = chunk.replace("\ufeff", "").removesuffix("\n").split("\n")
-            number, n_empty = number + len(lines), n_empty + len(lines) * (not _FILLED.search(chunk))
+            number, n_empty = (
+                number + len(lines),
+                n_empty + len(lines) * (not _FILLED.search(chunk)),
+            )
             if len(lines[-1]) > MAX_ROW_CHARACTERS:
                 raise PynbError(f"line {number - 1}: {TOO_LONG}")
             if n_empty > MAX_EMPTY_LINES:
-                raise PynbError(f"line {number - 1} is past the limit of {MAX_EMPTY_LINES:,} empty lines")
+                raise PynbError(
+                    f"line {number - 1} is past the limit of {MAX_EMPTY_LINES:,} empty lines"
+                )
             yield lines

@@ -9,7 +9,18 @@ terms.py has the terms, and weights.py fits their weights to the rows that sampl
 
 from __future__ import annotations
 
-from ...hints import Analyzer, Any, Key, Labels, Mapping, Model, Rows, SampleWeights, Sequence, Settings
+from ...hints import (
+    Analyzer,
+    Any,
+    Key,
+    Labels,
+    Mapping,
+    Model,
+    Rows,
+    SampleWeights,
+    Sequence,
+    Settings,
+)
 from ..mixed import WithKinds
 from .training import MESSAGE, CalibratedTraining
 
@@ -57,7 +68,11 @@ class CalibratedNB(WithKinds):
     def weights_(self) -> dict[Key, float]:
         """How much each column counts: the mean weight of its terms, where plain Naive Bayes has 1."""
         weights = self._fitted().column_weights()  # type: ignore[attr-defined]
-        return {MESSAGE: weights[None]} if None in weights else {key: weights[key] for key in self.kinds_}
+        return (
+            {MESSAGE: weights[None]}
+            if None in weights
+            else {key: weights[key] for key in self.kinds_}
+        )
 
     def _curves(self, column: Any) -> Any:
         training: Any = self._fitted()

@@ -21,7 +21,9 @@ Values = Cells  # some numbers, the label of each, and their `Weights`
 BIN_COUNT = 10
 POINT_COUNT = 50  # that a column aims at. It thins them out when it has twice as many.
 LEAST_WEIGHT = 3  # of the values that a point is the mean of
-MIDWAY = 0.5013  # Just past the middle, where no round number falls, so that rounding picks no side.
+MIDWAY = (
+    0.5013  # Just past the middle, where no round number falls, so that rounding picks no side.
+)
 GOLDEN = 0.6180339887
 
 
@@ -75,7 +77,9 @@ def counted_at(points: list[float], values: Values, before: dict[Label, Any]) ->
                 totals[bisect_left(between, x)] += weight
         else:  # It is quicker to find the boundaries among many values, than each value among them.
             ends = list(map(bisect_left, repeat(sorted(own)), between)) + [len(own)]
-            counts[label] = [total + end - start for total, start, end in zip(totals, [0] + ends, ends)]
+            counts[label] = [
+                total + end - start for total, start, end in zip(totals, [0] + ends, ends)
+            ]
     return counts
 
 
@@ -85,10 +89,17 @@ class Histogram:
     def __init__(self, points: list[float], counts: dict[Label, Any], edges: Any = None) -> None:
         labels = [label for label in ordered(counts) if any(counts[label])]
         weights = list(map(sum, zip(*map(counts.__getitem__, labels))))
-        self.points, self.weights = [x for x, n in zip(points, weights) if n], list(filter(None, weights))
+        self.points, self.weights = (
+            [x for x, n in zip(points, weights) if n],
+            list(filter(None, weights)),
+        )
         self.counts = {label: list(compress(counts[label], weights)) for label in labels}
         between = boundaries(self.points)
-        self.edges = [between[start - 1] for start in decile_starts(self.weights)] if edges is None else edges
+        self.edges = (
+            [between[start - 1] for start in decile_starts(self.weights)]
+            if edges is None
+            else edges
+        )
 
     def by_bin(self, classes: list[Label]) -> list[Logs]:
         """Each bin's weight in each class."""
@@ -98,7 +109,12 @@ class Histogram:
 
     def values(self) -> Any:
         """The points, as if they were values."""
-        found = [(x, label, n) for label, own in self.counts.items() for x, n in zip(self.points, own) if n]
+        found = [
+            (x, label, n)
+            for label, own in self.counts.items()
+            for x, n in zip(self.points, own)
+            if n
+        ]
         return [[each[part] for each in found] for part in range(3)]
 
     def with_points(self, new: list[float], values: Values) -> Histogram:
@@ -110,7 +126,9 @@ class Histogram:
         return Histogram(points, counted_at(points, values, counts))
 
     def merged(self, other: Histogram, deviation: float) -> Histogram:
-        lighter, heavier = (self, other) if sum(self.weights) < sum(other.weights) else (other, self)
+        lighter, heavier = (
+            (self, other) if sum(self.weights) < sum(other.weights) else (other, self)
+        )
         if sum(lighter.weights) < LEAST_WEIGHT:
             return heavier.with_values(lighter.values(), deviation)
         return heavier.with_points(lighter.points, lighter.values())
@@ -118,7 +136,9 @@ class Histogram:
     def with_values(self, values: Values, deviation: float) -> Histogram:
         """`deviation` is that of the whole column, these values included."""
         numbers, labels, weights = values
-        if 0 < sum(self.weights) < LEAST_WEIGHT:  # So early a point may be a measurement, and must not stay.
+        if (
+            0 < sum(self.weights) < LEAST_WEIGHT
+        ):  # So early a point may be a measurement, and must not stay.
             more = zip(self.values(), (numbers, labels, weights or [1] * len(numbers)))
             return Histogram([], {}).with_values([own + list(new) for own, new in more], deviation)
         added = sum(weights) if weights else len(numbers)
@@ -143,7 +163,9 @@ class Histogram:
                 new.append(near + step if x > near else near - step)
         return new
 
-    def without(self, label: Label, numbers: Sequence[float], weights: Weights, left: float) -> Histogram:
+    def without(
+        self, label: Label, numbers: Sequence[float], weights: Weights, left: float
+    ) -> Histogram:
         """Less some values of a class, which keeps a weight of `left`.
 
         A value may have been counted at a point that is no longer its nearest, so a debt passes along.
@@ -164,8 +186,16 @@ class Histogram:
 
 def read_histogram(data: Any) -> Histogram:
     points, counts, edges = fields(data, "points", "counts", "edges")
-    points, edges = [read_list(own, lambda x: read_number(x, -1e120, 1e120) + 0.0) for own in (points, edges)]
-    require(points == sorted(set(points)) and edges == sorted(edges), "expected rising numbers", data)
-    counts = read_mapping(counts, lambda own: read_list(own, lambda count: read_number(count, 0, 1e80)))
-    require(set(map(len, counts.values())) == {len(points)}, "expected a count for each point", counts)
+    points, edges = [
+        read_list(own, lambda x: read_number(x, -1e120, 1e120) + 0.0) for own in (points, edges)
+    ]
+    require(
+        points == sorted(set(points)) and edges == sorted(edges), "expected rising numbers", data
+    )
+    counts = read_mapping(
+        counts, lambda own: read_list(own, lambda count: read_number(count, 0, 1e80))
+    )
+    require(
+        set(map(len, counts.values())) == {len(points)}, "expected a count for each point", counts
+    )
     return Histogram(points, counts, edges)

@@ -24,7 +24,9 @@ from .bins import GOLDEN
 MOST_STEPS = 30
 LEAST_GAIN = 0.001  # of the loss, that a step of the usual cost must promise
 OVERHEAD, USUAL_COST = 20, 25_000  # A step costs candidates × (terms + OVERHEAD).
-SOFTNESS = 0.6  # The draw goes by this power of the odds, as the weights that gave them are yet to move.
+SOFTNESS = (
+    0.6  # The draw goes by this power of the odds, as the weights that gave them are yet to move.
+)
 
 
 def inner(first: Vector, second: Vector) -> float:
@@ -42,26 +44,39 @@ def drawn(scores: ByClass, truths: list[int], wanted: int) -> list[Counts]:
     and more than `wanted` are drawn until, in nine rows of ten, the true class would have been among them.
     """
     tops, size, low = list(map(max, *scores)), len(truths), -log(len(scores)) / SOFTNESS
-    logs = [[SOFTNESS * (gap if gap > low else low) for gap in map(sub, own, tops)] for own in scores]
+    logs = [
+        [SOFTNESS * (gap if gap > low else low) for gap in map(sub, own, tops)] for own in scores
+    ]
     lots = [x - log(n * n * GOLDEN % 1.0 + 1e-9) for n, x in enumerate(flattened(logs), 1)]
-    true_lots, classes = sorted([lots[k * size + i] for i, k in enumerate(truths)]), range(len(scores))
+    true_lots, classes = (
+        sorted([lots[k * size + i] for i, k in enumerate(truths)]),
+        range(len(scores)),
+    )
     bar = min(sorted(lots)[-wanted], true_lots[size // 10]) if wanted < len(lots) else -inf
-    members = [[i for i in range(size) if lots[k * size + i] >= bar or truths[i] == k] for k in classes]
+    members = [
+        [i for i in range(size) if lots[k * size + i] >= bar or truths[i] == k] for k in classes
+    ]
     rivals = tally(flattened(members))  # A row whose true class has no rival is left out.
-    return [{i: min(own[i] - bar, 0) for i in rows if rivals[i] > 1} for own, rows in zip(logs, members)]
+    return [
+        {i: min(own[i] - bar, 0) for i in rows if rivals[i] > 1} for own, rows in zip(logs, members)
+    ]
 
 
 class Regression:
     """`terms[j][i][k]` is term j of row i, for class k. The candidates are listed class by class."""
 
-    def __init__(self, terms: list[ByRow], truths: list[int], trust: float, priors: Logs, weight: float):
+    def __init__(
+        self, terms: list[ByRow], truths: list[int], trust: float, priors: Logs, weight: float
+    ):
         """The draw goes by the scores that the terms would give if all had this weight."""
         self.trust, self.width, self.size = trust, len(terms), len(truths)
         log_priors = [log(share) if share else -1e3 for share in priors]
         every, self.by_row, self.by_term = list(zip(*terms)), [], []  # by row, term and class
         sums = zip(*[map(sum, zip(*row)) for row in every])
         scores = [[x + trust * weight * total for total in own] for x, own in zip(log_priors, sums)]
-        wanted = max(2 * USUAL_COST // (self.width + OVERHEAD), ceil(self.size * (1 + log(len(priors)))))
+        wanted = max(
+            2 * USUAL_COST // (self.width + OVERHEAD), ceil(self.size * (1 + log(len(priors))))
+        )
         chances = drawn(scores, truths, wanted)
         self.rows = flattened(chances)  # each candidate's row, and whether it is the true class
         self.hits = [truths[i] == k for k, rows in enumerate(chances) for i in rows]
@@ -73,7 +88,9 @@ class Regression:
     def log_probabilities(self, point: Vector) -> list[float]:
         """Of each candidate, among those of its row."""
         point, width = [self.trust * x for x in point], self.width
-        weights = [list(map(add, point, point[k : k + width])) for k in range(width, len(point), width)]
+        weights = [
+            list(map(add, point, point[k : k + width])) for k in range(width, len(point), width)
+        ]
         scores = flattened(map(Matrix.times, self.by_row, weights))
         tops, evidence = [-inf] * self.size, [1e-300] * self.size
         for i, score in zip(self.rows, scores):
@@ -84,7 +101,9 @@ class Regression:
         log_evidence = list(map(add, tops, map(log, evidence)))
         return [score - log_evidence[i] for i, score in zip(self.rows, scores)]
 
-    def fit(self, targets: Vector, totals: Vector, start: Vector, stiffness: Vector, free: Vector) -> Vector:
+    def fit(
+        self, targets: Vector, totals: Vector, start: Vector, stiffness: Vector, free: Vector
+    ) -> Vector:
         """The point with the least −Σ target · log probability + Σ stiffness · (point − start)² / 2.
 
         Each candidate has a target, and the total of those of its row. Only the `free` coordinates move.
@@ -94,7 +113,9 @@ class Regression:
         def loss_and_slope(point: Vector) -> tuple[float, list[float]]:
             logs = self.log_probabilities(point)
             errors = map(sub, map(mul, map(exp, logs), totals), targets)
-            slopes = [terms.times(tuple(islice(errors, len(terms.rows[0])))) for terms in self.by_term]
+            slopes = [
+                terms.times(tuple(islice(errors, len(terms.rows[0])))) for terms in self.by_term
+            ]
             shared = list(map(sum, zip(*slopes)))
             slope = shared + flattened([moved(own, -1 / classes, shared) for own in slopes])
             offsets = list(map(sub, point, start))
@@ -103,7 +124,9 @@ class Regression:
 
         # The loss bends most along large terms, so steps along those are scaled down.
         unit = 0.2 * self.trust**2 * sum(targets) / len(targets)
-        bends = [unit * sum(squares) for squares in zip(*[terms.constants for terms in self.by_term])]
+        bends = [
+            unit * sum(squares) for squares in zip(*[terms.constants for terms in self.by_term])
+        ]
         bends += [bend / classes for bend in bends] * classes
         scales = [moves / (bend + pull) for moves, bend, pull in zip(free, bends, stiffness)]
         cost = min(max(len(targets) * (self.width + OVERHEAD) / USUAL_COST, 1), 20)
@@ -119,7 +142,9 @@ class Regression:
         return [hypot(*own) ** 2 for own in zip(*gaps)]
 
 
-def minimized(function: Any, point: Vector, scales: Vector, bounded: int, least_gain: float) -> Vector:
+def minimized(
+    function: Any, point: Vector, scales: Vector, bounded: int, least_gain: float
+) -> Vector:
     """The lowest point of a convex loss, by L-BFGS. The first `bounded` coordinates stay 0 or more.
 
     `function` gives the loss and its slope. Steps start out as slope · scale, so a scale of 0 holds still.
@@ -133,7 +158,9 @@ def minimized(function: Any, point: Vector, scales: Vector, bounded: int, least_
     history: list[tuple[Vector, Vector]] = []
     first_loss, distance = loss, 1.0
     for _ in range(MOST_STEPS):
-        free = [x > 0 or rise < 0 for x, rise in zip(point[:bounded], slope)] + list(scales[bounded:])
+        free = [x > 0 or rise < 0 for x, rise in zip(point[:bounded], slope)] + list(
+            scales[bounded:]
+        )
         step = newton_step(slope, history[-4:], scales, free)
         promise = -inner(step, slope)
         if promise <= 1e-6 + least_gain * min(first_loss - loss, abs(loss)):

@@ -17,7 +17,9 @@ from ...copies import copy_groups, gist
 from ...hints import Any, ByRow, Counts, Iterable, Key, Label, Sequence, Weights
 from ...rows import by_class
 
-Observed = tuple[Label, list[Any], float, float]  # label, cells, weight, and one observation's weight
+Observed = tuple[
+    Label, list[Any], float, float
+]  # label, cells, weight, and one observation's weight
 
 FEWEST_ROWS, MOST_ROWS, CLASS_ROWS = 1000, 2400, 20
 USUAL_WORK, MOST_WORK = 400_000, 2_000_000  # rows × terms × classes
@@ -41,7 +43,9 @@ def values_of(column: Any, cells: Sequence[Any]) -> Sequence[Any]:
 
 class Sample:
     def __init__(self) -> None:
-        self.rows: dict[Label, dict[float, Any]] = {}  # by class and lot: the cells by key, and their weight
+        self.rows: dict[
+            Label, dict[float, Any]
+        ] = {}  # by class and lot: the cells by key, and their weight
         self.bars: Counts = {}  # A class keeps the rows whose lot, over their weight, is below its bar.
         self.wholes: Counts = {}  # each class's weight, sampled or not
         self.rulers: dict[Key, tuple[float, float, float]] = {}
@@ -55,7 +59,11 @@ class Sample:
         if distinct:
             low, high = distinct[len(distinct) // 4], distinct[len(distinct) * 3 // 4]
             span = high - low or abs(low) or 1
-            self.rulers[column.key] = low - span / pi, span, 1000 * log(len(self.rulers) + pi)  # out of tune
+            self.rulers[column.key] = (
+                low - span / pi,
+                span,
+                1000 * log(len(self.rulers) + pi),
+            )  # out of tune
         origin, span, stretch = self.rulers.get(column.key, (0, 1, 1))
         lots = [0.0 if x is None else (x - origin) / span * stretch % 1.0 for x in numbers]
         return map(dict(zip(names, lots)).__getitem__, values) if names else lots
@@ -66,31 +74,47 @@ class Sample:
             self.wholes[label] = self.wholes.get(label, 0) + weight
             self.rows[label], self.bars[label] = self.rows.get(label, {}), self.bars.get(label, inf)
         lots = [0.0] * len(labels)
-        for column in sorted(columns, key=lambda column: (column.kind != "text", column.kind == "gaussian")):
+        for column in sorted(
+            columns, key=lambda column: (column.kind != "text", column.kind == "gaussian")
+        ):
             lots = list(map(add, lots, self.lots(column, columns[column])))
             # Once the rows are told apart, more columns could only part copies, by their references.
             if len(set(lots)) >= max(len(lots) * (0.99 if column.kind == "text" else 1), 500):
                 break
         cells = [(column.key, values) for column, values in columns.items()]
-        for index, label, total, weight in zip(range(len(labels)), labels, lots, weights or repeat(1.0)):
+        for index, label, total, weight in zip(
+            range(len(labels)), labels, lots, weights or repeat(1.0)
+        ):
             lot = total % 1.0
             if lot < self.bars[label] * weight or (weights and lot in self.rows[label]):
-                row, before = self.rows[label].get(lot) or ({key: own[index] for key, own in cells}, 0)
+                row, before = self.rows[label].get(lot) or (
+                    {key: own[index] for key, own in cells},
+                    0,
+                )
                 self.rows[label][lot] = row, before + weight
         # Small classes keep every row, and the others share the room that is left. Trimming can wait.
         wanted = max(USUAL_WORK // width, FEWEST_ROWS, CLASS_ROWS * len(self.rows))
         self.limit = min(wanted, MOST_ROWS, MOST_WORK // width + 1)
         ranks = sorted(flattened([range(len(rows)) for rows in self.rows.values()]))
         for label, rows in self.rows.items() if len(ranks) > 1.25 * self.limit else ():
-            for bar, lot in sorted([(lot / rows[lot][1], lot) for lot in rows])[max(ranks[self.limit], 1) :]:
+            for bar, lot in sorted([(lot / rows[lot][1], lot) for lot in rows])[
+                max(ranks[self.limit], 1) :
+            ]:
                 self.bars[label] = min(bar, self.bars[label])
                 del rows[lot]
 
     def observations(self, columns: list[Any]) -> list[Observed]:
         """The distinct rows. All the copies of a row are one observation, with all their weight."""
         gaps: Any = [(column.key, [] if column.kind == "text" else None) for column in columns]
-        kept = [(label, row, weight) for label, rows in self.rows.items() for row, weight in rows.values()]
-        found = [(label, [row.get(key, gap) for key, gap in gaps], n, min(n, 1)) for label, row, n in kept]
+        kept = [
+            (label, row, weight)
+            for label, rows in self.rows.items()
+            for row, weight in rows.values()
+        ]
+        found = [
+            (label, [row.get(key, gap) for key, gap in gaps], n, min(n, 1))
+            for label, row, n in kept
+        ]
         labels, cells, weights, _ = zip(*found) if found else [()] * 4
         by_row = dict(enumerate(found))
         for group in copy_groups(zip(*cells), labels, weights):
@@ -105,8 +129,13 @@ def with_earlier_copies(rows: list[Observed], columns: list[Any]) -> list[Observ
     for j, column in enumerate(columns):
         if column.kind == "text" and len(rows) >= 20:
             bags = [bag["counts"] for bag in column.statistics.values()]
-            rarest = [sorted([sum([bag.get(w, 0) for bag in bags]) for w in gist(row[1][j])]) for row in rows]
-            again = {i: n[0] for i, n in enumerate(rarest) if n[1:] and rows[i][3] < n[0] == n[1] < 9}
+            rarest = [
+                sorted([sum([bag.get(w, 0) for bag in bags]) for w in gist(row[1][j])])
+                for row in rows
+            ]
+            again = {
+                i: n[0] for i, n in enumerate(rarest) if n[1:] and rows[i][3] < n[0] == n[1] < 9
+            }
             if len(again) > len(rows) / 4:
                 rows = [row[:3] + (again.get(i, row[3]),) for i, row in enumerate(rows)]
     return rows
@@ -123,21 +152,34 @@ class Lesson:
     The rows have the classes `truths`, count `counts` times, and stand for `size` observations.
     """
 
-    def __init__(self, training: Any, sample: Sample, observations: list[Observed], learned: bool) -> None:
-        self.classes, self.priors, self.names = training.classes, training.priors(), training.all_names()
+    def __init__(
+        self, training: Any, sample: Sample, observations: list[Observed], learned: bool
+    ) -> None:
+        self.classes, self.priors, self.names = (
+            training.classes,
+            training.priors(),
+            training.all_names(),
+        )
         self.trust, self.first_weight = training.trust(), training.first_weight()
         stride = 1 + len(observations) // (2 * sample.limit)  # There may be more classes than room.
         positions, some = {label: k for k, label in enumerate(self.classes)}, observations[::stride]
-        by_run = by_class([(positions[label], single * learned) for label, _, _, single in some], some)
+        by_run = by_class(
+            [(positions[label], single * learned) for label, _, _, single in some], some
+        )
         runs = sorted(by_run)
         rows = flattened(map(by_run.__getitem__, runs))
 
         # A light row stands for others that drew higher lots.
         counts = [max(weight, 1 / (sample.bars[label] or inf)) for label, _, weight, _ in rows]
         sampled = tally([row[0] for row in rows], counts)
-        counts = [count * sample.wholes[row[0]] / sampled[row[0]] for count, row in zip(counts, rows)]
+        counts = [
+            count * sample.wholes[row[0]] / sampled[row[0]] for count, row in zip(counts, rows)
+        ]
         unit = number_of(rows) / sum(counts)
-        self.truths, self.counts = [positions[row[0]] for row in rows], [unit * count for count in counts]
+        self.truths, self.counts = (
+            [positions[row[0]] for row in rows],
+            [unit * count for count in counts],
+        )
         self.size = number_of(rows) * sum(counts) / sum([row[2] for row in rows])
 
         self.terms: list[ByRow] = []

@@ -38,7 +38,9 @@ class CategoryTerms:
         self.column, self.scale = column, scale
         bags = [column.statistics.get(label, EMPTY_BAG) for label in classes]
         self.by_class, self.totals = [bag["counts"] for bag in bags], [bag["total"] for bag in bags]
-        self.done: dict[Any, list[float]] = {}  # what has been worked out, as many values count alike
+        self.done: dict[
+            Any, list[float]
+        ] = {}  # what has been worked out, as many values count alike
 
     def terms(self, counts: Logs, totals: Logs, everywhere: float, whole: float) -> list[float]:
         """How much more common a value is in each class, count / total, than everywhere / whole, in logs.
@@ -48,7 +50,9 @@ class CategoryTerms:
         logs = []
         for count, total in zip(counts, totals):
             padding = (total + everywhere) / 2 / self.scale
-            logs.append(log((count * whole + padding) / (everywhere * total + padding)) if total else 0.0)
+            logs.append(
+                log((count * whole + padding) / (everywhere * total + padding)) if total else 0.0
+            )
         return logs
 
     def counts(self, values: list[Key]) -> dict[Key, Logs]:
@@ -59,8 +63,13 @@ class CategoryTerms:
 
         Class k's own entry among those is replaced, and need only be finite.
         """
-        everywhere, whole = less_row(sum(counts), weight), less_row(sum(self.totals), weight * self.length)
-        others = self.done.get((counts, weight)) or self.terms(counts, self.totals, everywhere, whole)
+        everywhere, whole = (
+            less_row(sum(counts), weight),
+            less_row(sum(self.totals), weight * self.length),
+        )
+        others = self.done.get((counts, weight)) or self.terms(
+            counts, self.totals, everywhere, whole
+        )
         self.done[counts, weight] = others
         count, total = less_row(counts[k], weight), less_row(self.totals[k], weight * length)
         own = self.terms([count], [total], everywhere, whole)
@@ -70,12 +79,18 @@ class CategoryTerms:
         found: list[Logs] = []
         counts = self.counts(list(set(flattened([set(run[2]) for run in runs])) - {None}))
         for k, left_out, values in runs:
-            terms = {value: self.without(counts[value], k, left_out) for value in set(values) - {None}}
+            terms = {
+                value: self.without(counts[value], k, left_out) for value in set(values) - {None}
+            }
             found += map(terms.get, values, repeat([0.0] * len(self.totals)))
         return [found]
 
     def weigh(self, counts: Logs) -> Logs:
-        return list(map(mul, self.weights[0], self.terms(counts, self.totals, sum(counts), sum(self.totals))))
+        return list(
+            map(
+                mul, self.weights[0], self.terms(counts, self.totals, sum(counts), sum(self.totals))
+            )
+        )
 
     def tables(self) -> list[Table]:
         table = Lookup(self.column.key, self.column.known, self.by_class, self.weigh)
@@ -85,7 +100,9 @@ class CategoryTerms:
 
 class FlagTerms(CategoryTerms):
     def tables(self) -> list[Table]:
-        return [Bins(self.column.key, [0.0], [self.weigh(self.counts([x])[x]) for x in (False, True)])]
+        return [
+            Bins(self.column.key, [0.0], [self.weigh(self.counts([x])[x]) for x in (False, True)])
+        ]
 
 
 class WordTerms(CategoryTerms):
@@ -99,8 +116,16 @@ class WordTerms(CategoryTerms):
 
         For a class that lacks the word, they depend only on the word's total, which keeps predictors small.
         """
-        one, two, everywhere, whole = 1 / self.scale, 2 / self.scale, float(everywhere), float(whole or 1)
-        boost, alpha = min(len(self.totals) - 1.0, 3.0), WORD_PADDING * one  # Among many, a word shows less.
+        one, two, everywhere, whole = (
+            1 / self.scale,
+            2 / self.scale,
+            float(everywhere),
+            float(whole or 1),
+        )
+        boost, alpha = (
+            min(len(self.totals) - 1.0, 3.0),
+            WORD_PADDING * one,
+        )  # Among many, a word shows less.
         padding, found = alpha * len(self.column.known), []
         chance = (everywhere + alpha) / (whole + padding)
         for count, total in zip(map(float, counts), map(float, totals)):
@@ -113,14 +138,23 @@ class WordTerms(CategoryTerms):
 
     def bare(self, runs: Runs) -> list[ByRow]:
         every, found = flattened([run[2] for run in runs]), []
-        counts, self.length = self.counts(list(set(flattened(every)))), sum(map(len, every)) / len(every)
+        counts, self.length = (
+            self.counts(list(set(flattened(every)))),
+            sum(map(len, every)) / len(every),
+        )
         for k, left_out, messages in runs:
             words, length = list(set(flattened(messages))), sum(map(len, messages)) / len(messages)
-            known = [each for each in set(map(counts.__getitem__, words)) if less_row(sum(each), left_out)]
+            known = [
+                each
+                for each in set(map(counts.__getitem__, words))
+                if less_row(sum(each), left_out)
+            ]
             terms = {each: self.without(each, k, left_out, length) for each in known}
             by_word = dict(zip(words, map(terms.get, map(counts.__getitem__, words))))
             for message in messages:
-                vectors = list(filter(None, map(by_word.get, message))) or [[0.0] * 3 * len(self.totals)]
+                vectors = list(filter(None, map(by_word.get, message))) or [
+                    [0.0] * 3 * len(self.totals)
+                ]
                 root = sqrt(len(vectors))
                 found.append([total / root for total in map(sum, zip(*vectors))])
         return [[row[j::3] for row in found] for j in range(3)]
@@ -129,7 +163,9 @@ class WordTerms(CategoryTerms):
         counts = tuple(counts)
         if counts not in self.done:
             terms: Any = [iter(self.terms(counts, self.totals, sum(counts), sum(self.totals)))] * 3
-            self.done[counts] = [u * a + v * b + w * c for u, v, w, a, b, c in zip(*self.weights + terms)]
+            self.done[counts] = [
+                u * a + v * b + w * c for u, v, w, a, b, c in zip(*self.weights + terms)
+            ]
         return self.done[counts]
 
     def tables(self) -> list[Table]:
@@ -153,7 +189,9 @@ class NumberTerms(CategoryTerms):
         self.moments = [(each[0] * scale, each[1], each[2] * scale) for each in moments]
         # The typical variance is that within classes, with one more row of the whole column's.
         within, self.varies = fsum([own for _, _, own in self.moments]), deviation > 0
-        spare_rows = fsum([max(own - 1, 0) for own, _, _ in self.moments])  # One row alone shows no spread.
+        spare_rows = fsum(
+            [max(own - 1, 0) for own, _, _ in self.moments]
+        )  # One row alone shows no spread.
         typical = (within + deviation * deviation) / (spare_rows + 1)
         self.padding = max(PADDING_ROWS * typical, PRECISE * (weight + 1))
         self.curves = [self.curve(*moments) for moments in self.moments]
@@ -185,18 +223,29 @@ class NumberTerms(CategoryTerms):
             start, end = end, end + len(own)
             heights[k][start:end] = self.heights(k, left_out * self.scale, own)
         tops = list(map(max, *heights))
-        lows = zip(*[[low if low > -CLIP else -CLIP for low in map(sub, each, tops)] for each in heights])
+        lows = zip(
+            *[[low if low > -CLIP else -CLIP for low in map(sub, each, tops)] for each in heights]
+        )
         binned: Runs = []
         found: list[Logs] = []
         for (k, left_out, values), own in zip(runs, distinct):
-            binned.append((k, left_out, [None if x is None else bisect_left(self.edges, x) for x in values]))
+            binned.append(
+                (k, left_out, [None if x is None else bisect_left(self.edges, x) for x in values])
+            )
             found += map(dict(zip(own, lows)).get, values, repeat([0.0] * len(heights)))
         return super().bare(binned) + [found]
 
     def tables(self) -> list[Table]:
         key, (means, _, deviations) = self.column.key, zip(*self.curves)
         bins = Bins(key, self.edges, [self.weigh(counts) for counts in self.bins if self.edges])
-        return [bins, ClippedCurves(key, means, deviations, self.weights[1][0], CLIP)][: 1 + self.varies]
+        return [bins, ClippedCurves(key, means, deviations, self.weights[1][0], CLIP)][
+            : 1 + self.varies
+        ]
 
 
-TERMS = {"gaussian": NumberTerms, "categorical": CategoryTerms, "bernoulli": FlagTerms, "text": WordTerms}
+TERMS = {
+    "gaussian": NumberTerms,
+    "categorical": CategoryTerms,
+    "bernoulli": FlagTerms,
+    "text": WordTerms,
+}

@@ -30,17 +30,26 @@ class Numbers(Gaussian):
 
     def as_a_whole(self) -> tuple[float, float, float]:
         """The weight, mean and deviation of all classes together."""
-        total = overall([self.statistics[label][:3] + (None, None) for label in sorted(self.statistics)])
+        total = overall(
+            [self.statistics[label][:3] + (None, None) for label in sorted(self.statistics)]
+        )
         return total[0], total[1], sqrt(total[2] / total[0])
 
-    def spread(self, numbers: Sequence[Any], labels: list[Label], weights: Weights, journal: Journal) -> None:
+    def spread(
+        self, numbers: Sequence[Any], labels: list[Label], weights: Weights, journal: Journal
+    ) -> None:
         if isnan(plain_sum(numbers)):  # Some are missing.
-            labels, (numbers, weights) = without_gaps(numbers, labels)[1], without_gaps(numbers, weights)
+            labels, (numbers, weights) = (
+                without_gaps(numbers, labels)[1],
+                without_gaps(numbers, weights),
+            )
         if numbers:
             histogram = self.histogram.with_values((numbers, labels, weights), self.as_a_whole()[2])
             journal.assign(self, "histogram", histogram)
 
-    def forget(self, label: Label, cells: Any, weights: Weights, left: float, journal: Journal) -> None:
+    def forget(
+        self, label: Label, cells: Any, weights: Weights, left: float, journal: Journal
+    ) -> None:
         super().forget(label, cells, weights, left, journal)
         numbers, weights = without_gaps(values_of(self, cells), weights)
         if numbers:
@@ -56,7 +65,9 @@ class Numbers(Gaussian):
 
     def restore(self, state: dict[str, Any]) -> None:
         self.histogram = read_histogram(state.pop("histogram", None))
-        require(set(self.histogram.counts) == set(self.statistics), "bins for other classes", self.key)
+        require(
+            set(self.histogram.counts) == set(self.statistics), "bins for other classes", self.key
+        )
 
 
 def distinct_words(key: Key, settings: Settings, header: Any) -> Any:
@@ -88,7 +99,9 @@ class CalibratedTraining(MixedTraining):
 
     def take_messages(self) -> None:
         if self.settings["kinds"]:
-            raise PynbError(f"kinds names {shown(list(self.given))}, but the rows are messages, not tables")
+            raise PynbError(
+                f"kinds names {shown(list(self.given))}, but the rows are messages, not tables"
+            )
         self.reader, self.given = MessageReader, {None: "text"}
 
     def examples(self, X: Any, y: Any, sample_weight: Any, arrays: bool) -> Iterable[Block]:
@@ -100,7 +113,9 @@ class CalibratedTraining(MixedTraining):
 
     def counted(self) -> list[Any]:
         """The columns that have terms."""
-        return [column for column in map(self.columns.get, self.keys()) if column and column.statistics]
+        return [
+            column for column in map(self.columns.get, self.keys()) if column and column.statistics
+        ]
 
     def names(self, column: Any) -> list[Name]:
         key = MESSAGE if column.key is None else column.key
@@ -117,7 +132,9 @@ class CalibratedTraining(MixedTraining):
         return fsum(self.weights.values()) * self.scale
 
     def trust(self) -> float:
-        words = sum([len(column.known) for column in self.columns.values() if column.kind == "text"])
+        words = sum(
+            [len(column.known) for column in self.columns.values() if column.kind == "text"]
+        )
         return trust_in(self.observations(), len(self.all_names()) + words)
 
     def terms(self, column: Any) -> Any:
@@ -133,11 +150,18 @@ class CalibratedTraining(MixedTraining):
 
     def estimate(self) -> Scorer:
         self.check()
-        classes, weighing, trust, first = self.classes, self.weighing, self.trust(), self.first_weight()
+        classes, weighing, trust, first = (
+            self.classes,
+            self.weighing,
+            self.trust(),
+            self.first_weight(),
+        )
 
         def by_class(name: Name) -> list[float]:
             weight, _, tilts = weighing.of(name, first)
-            return [trust * (weight * (name != INTERCEPT) + tilts.get(label, 0)) for label in classes]
+            return [
+                trust * (weight * (name != INTERCEPT) + tilts.get(label, 0)) for label in classes
+            ]
 
         def tables(key: Key) -> Any:
             column = self.columns.get(key)
@@ -163,28 +187,40 @@ class CalibratedTraining(MixedTraining):
                 yield block  # It is learned, or refused, before the next is asked for.
                 labels = list(map({label: label for label in self.classes}.get, block.labels))
                 cells = zip(map(self.columns.__getitem__, block.keys), block.columns())
-                columns = {column: values_of(column, own) for column, own in cells if column.statistics}
+                columns = {
+                    column: values_of(column, own) for column, own in cells if column.statistics
+                }
                 for column in [column for column in columns if column.kind == "gaussian"]:
                     column.spread(columns[column], labels, block.weights, journal)
-                sample.add(columns, labels, block.weights, (len(self.all_names()) + 10) * len(self.classes))
+                sample.add(
+                    columns, labels, block.weights, (len(self.all_names()) + 10) * len(self.classes)
+                )
 
         super().learn_blocks(watched(), journal)
         return sample
 
-    def teach(self, sample: Sample, rows: list[Observed], journal: Journal, forgotten: float = 0) -> None:
+    def teach(
+        self, sample: Sample, rows: list[Observed], journal: Journal, forgotten: float = 0
+    ) -> None:
         """Move the weights for rows that are in the counts. A class's only observation has no judge."""
         lone = {label for label, _, _, single in rows if single >= self.weights[label] * (1 - 1e-9)}
         rows = [row for row in rows if row[0] not in lone]
         if rows and len(self.classes) > 1:
             lesson = Lesson(self, sample, rows, learned=True)
-            lesson.priors = [prior * (label not in lone) for label, prior in zip(self.classes, lesson.priors)]
+            lesson.priors = [
+                prior * (label not in lone) for label, prior in zip(self.classes, lesson.priors)
+            ]
             journal.assign(self, "weighing", self.weighing.after(lesson, forgotten))
 
     def learn_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
         before, sample = self.observations(), self.count(blocks, journal)
-        rows = with_earlier_copies(sample.observations(self.counted()), self.counted() if before else [])
+        rows = with_earlier_copies(
+            sample.observations(self.counted()), self.counted() if before else []
+        )
         if rows:
-            scale = sum([weight / max(single, 1) ** 2 for _, _, weight, single in rows]) / number_of(rows)
+            scale = sum(
+                [weight / max(single, 1) ** 2 for _, _, weight, single in rows]
+            ) / number_of(rows)
             added = scale * sum(sample.wholes.values())
             journal.assign(self, "scale", (before * self.scale + added * scale) / (before + added))
         self.teach(sample, rows, journal)
@@ -209,7 +245,10 @@ class CalibratedTraining(MixedTraining):
             raise PynbError("calibrating needs rows of at least two classes")
         rows = sample.observations(self.counted())
         if rows and len(self.classes) > 1:
-            self.weighing, self.scorer = Weighing({}, 0, {}).after(Lesson(self, sample, rows, False)), None
+            self.weighing, self.scorer = (
+                Weighing({}, 0, {}).after(Lesson(self, sample, rows, False)),
+                None,
+            )
 
     # Merging and saving
 

@@ -18,7 +18,11 @@ Name = tuple[Any, ...]  # (column, the term's number), or INTERCEPT
 Weight = tuple[float, float, Counts]  # its value, its evidence, and each class's tilt
 
 INTERCEPT = ()  # a term that is always 1, so that only its tilts matter
-RIDGE, TILT_RIDGE, INTERCEPT_RIDGE = 3.0, 6.0, 1.0  # They hold as evidence would, before there is any.
+RIDGE, TILT_RIDGE, INTERCEPT_RIDGE = (
+    3.0,
+    6.0,
+    1.0,
+)  # They hold as evidence would, before there is any.
 INTERCEPT_EVIDENCE, TILT_EVIDENCE = 0.12, 5  # from one row; in all classes, over the weight's own
 MEMORY = 30  # rows, over which a run of some classes shows
 
@@ -55,7 +59,9 @@ class Weighing:
         terms = [[[1.0] * len(classes)] * len(counts)] + lesson.terms
 
         def doubted(point: Logs, doubt: float) -> list[float]:
-            return [x + doubt * (lesson.first_weight * (j < width) - x) for j, x in enumerate(point)]
+            return [
+                x + doubt * (lesson.first_weight * (j < width) - x) for j, x in enumerate(point)
+            ]
 
         # The terms change with the counts, so what earlier rows showed of them fades.
         change = forgotten or size / (held + size or 1)
@@ -70,19 +76,31 @@ class Weighing:
 
         # Evidence holds each weight alone. To hold them together, today's answers echo the earlier rows.
         regression = Regression(terms, lesson.truths, lesson.trust, shares, lesson.first_weight)
-        answers, own = map(exp, regression.log_probabilities(start)), [counts[i] for i in regression.rows]
+        answers, own = (
+            map(exp, regression.log_probabilities(start)),
+            [counts[i] for i in regression.rows],
+        )
         candidates = list(zip(own, answers, regression.hits))
         echo = min(held / (size or 1), sqrt(sampled) / 2)
         echo, sign = (echo + 1, -1) if forgotten else (echo, 1)
         targets = [count * (echo * p + sign * hit) for count, p, hit in candidates]
-        point = regression.fit(targets, [count * (echo + sign) for count in own], start, stiffness, free)
+        point = regression.fit(
+            targets, [count * (echo + sign) for count in own], start, stiffness, free
+        )
 
-        if forgotten:  # Wrong labels also spoilt the terms that the other rows' weights were fitted to.
+        if (
+            forgotten
+        ):  # Wrong labels also spoilt the terms that the other rows' weights were fitted to.
             wrong = sum([count * (1 - p) for count, p, hit in candidates if hit]) / (sampled or 1)
             point = doubted(point, forgotten * min(2 * wrong + is_one_class, 1))
         else:
-            evidence, held = moved(evidence, 1 / thinning, regression.curvature(point, counts)), held + size
-        by_class = [{c: x for c, x in zip(classes, point[width + j :: width]) if x} for j in range(width)]
+            evidence, held = (
+                moved(evidence, 1 / thinning, regression.curvature(point, counts)),
+                held + size,
+            )
+        by_class = [
+            {c: x for c, x in zip(classes, point[width + j :: width]) if x} for j in range(width)
+        ]
         return Weighing(dict(zip(names, zip(point, evidence, by_class))), held, recent)
 
     def class_shares(self, lesson: Lesson) -> tuple[Logs, Counts]:
@@ -94,9 +112,13 @@ class Weighing:
         own = [0.0] * len(lesson.classes)
         for k, count in zip(lesson.truths, lesson.counts):
             own[k] += count
-        recent = moved(own, exp(-sum(own) / MEMORY), [self.recent.get(label, 0) for label in lesson.classes])
+        recent = moved(
+            own, exp(-sum(own) / MEMORY), [self.recent.get(label, 0) for label in lesson.classes]
+        )
         total = sum(recent)
-        surprise = sum([(seen - total * p) ** 2 / (total * p + 1) for seen, p in zip(recent, lesson.priors)])
+        surprise = sum(
+            [(seen - total * p) ** 2 / (total * p + 1) for seen, p in zip(recent, lesson.priors)]
+        )
         kept = {label: seen * min(MEMORY / total, 1) for label, seen in zip(lesson.classes, recent)}
         return own if surprise > len(own) + 2 else lesson.priors, kept
 
@@ -113,17 +135,25 @@ class Weighing:
 
     def saved(self, names: list[Name], labels: Collection[Label]) -> dict[str, Any]:
         """Only what belongs to these terms and classes, as others have been forgotten."""
-        kept = [(name,) + self.weights[name] for name in [INTERCEPT] + names if name in self.weights]
-        terms = {name: [value, evidence, within(tilts, labels)] for name, value, evidence, tilts in kept}
+        kept = [
+            (name,) + self.weights[name] for name in [INTERCEPT] + names if name in self.weights
+        ]
+        terms = {
+            name: [value, evidence, within(tilts, labels)] for name, value, evidence, tilts in kept
+        }
         return {"terms": terms, "rows": self.rows, "recent": within(self.recent, labels)}
 
 
 def read_weight(data: Any) -> Weight:
-    require(type(data) is list and len(data) == 3, "expected a weight, its evidence and its tilts", data)
+    require(
+        type(data) is list and len(data) == 3, "expected a weight, its evidence and its tilts", data
+    )
     tilts = read_mapping(data[2], lambda tilt: read_number(tilt, -1e16, 1e16))
     return read_number(data[0], 0, 1e16), read_number(data[1], 0, 1e100), tilts
 
 
 def read_weighing(data: Any) -> Weighing:
     terms, rows, recent = fields(data, "terms", "rows", "recent")
-    return Weighing(read_mapping(terms, read_weight), read_number(rows, 0, 1e80), read_counts(recent, 1e6))
+    return Weighing(
+        read_mapping(terms, read_weight), read_number(rows, 0, 1e80), read_counts(recent, 1e6)
+    )

@@ -24,7 +24,9 @@ def suites_in(names: str | Iterable[str]) -> tuple[str, ...]:
 
 def chosen(found: list[Case], suites: tuple[str, ...]) -> list[Case]:
     """Those of the suites. To pass a suite that has no cases would be to pass for nothing."""
-    if empty := [suite for suite in suites if suite not in {"all", *(case.suite for case in found)}]:
+    if empty := [
+        suite for suite in suites if suite not in {"all", *(case.suite for case in found)}
+    ]:
         raise PynbError(f"this model has no {empty[0]} cases: leave that suite out")
     wanted = {*suites, "core", "edge"} if "all" in suites else suites
     return [case for case in found if case.suite in wanted]
@@ -49,6 +51,10 @@ def cases(model: str, suites: tuple[str, ...], precision: int = 64) -> list[Case
         also = [case for recipe, case in made.items() if recipe.streamed] + weights[1:2] + gaps[2:3]
         pairs = [(stream, case) for case in also for stream in streamed(case)[:3]]
         found += streamed(origin)
-        pairs += [(row_by_row(case, case), case) for case in chosen(found, suites) if case.catches is OFFSET]
+        pairs += [
+            (row_by_row(case, case), case)
+            for case in chosen(found, suites)
+            if case.catches is OFFSET
+        ]
         found += [replace(stream, name=f"{stream.name} with {case.name}") for stream, case in pairs]
     return chosen(found, suites)

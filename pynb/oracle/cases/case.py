@@ -38,7 +38,9 @@ class Case:
         def batch(step: int) -> dict[str, Any]:
             lists = {"X": self.X, "y": self.y, "sample_weight": self.weights}
             chosen = [i for i in range(len(self.y)) if not self.steps or self.batches[i] == step]
-            return {key: [items[i] for i in chosen] for key, items in lists.items() if items and chosen}
+            return {
+                key: [items[i] for i in chosen] for key, items in lists.items() if items and chosen
+            }
 
         steps = [
             {"call": call, "on": on, **batch(step)}
@@ -59,9 +61,17 @@ class Case:
         """The rows that model 0 holds in the end."""
         held: list[list[int]] = [[], []]  # by each model, the steps whose rows it holds
         for step, (call, on) in enumerate(self.steps or [("fit", 0)]):
-            held[on] = [step] if call == "fit" else held[on] + (held[1 - on] if call == "merge" else [step])
+            held[on] = (
+                [step]
+                if call == "fit"
+                else held[on] + (held[1 - on] if call == "merge" else [step])
+            )
         rows = map(Example, self.X, self.y, self.weights or [1] * len(self.y))
-        return [e for e, step in zip(rows, self.batches or [0] * len(self.y)) if e.weight and step in held[0]]
+        return [
+            e
+            for e, step in zip(rows, self.batches or [0] * len(self.y))
+            if e.weight and step in held[0]
+        ]
 
     @property
     def labels(self) -> list[Any]:
@@ -83,7 +93,9 @@ class Case:
         """The model in floats. It is fitted again only for a quirk in training."""
         if not self.X or not (quirks := tuple(quirk for quirk in theory if quirk.in_training)):
             return self.plain.asked_with(theory)
-        return mistaken(quirks)(self.model, self.examples, self.params, numbers_of(quirks)).asked_with(theory)
+        return mistaken(quirks)(
+            self.model, self.examples, self.params, numbers_of(quirks)
+        ).asked_with(theory)
 
     @cached_property
     def replies(self) -> list[Reply] | None:
@@ -91,7 +103,9 @@ class Case:
         try:
             if self.model in ("gaussian", "categorical", "mixed") and self._lacks_values():
                 return None
-            if self.model == "complement" and any(inf in self.exact.joint_log(row) for row in self.query):
+            if self.model == "complement" and any(
+                inf in self.exact.joint_log(row) for row in self.query
+            ):
                 return None
             return [self.exact.reply(row) for row in self.query]
         except PynbError:
@@ -101,21 +115,29 @@ class Case:
     def expected(self) -> dict[str, Any] | None:
         if self.replies is None:
             return None
-        labels = [self.labels[max(by_label, key=by_label.__getitem__)] for _, by_label in self.replies]
+        labels = [
+            self.labels[max(by_label, key=by_label.__getitem__)] for _, by_label in self.replies
+        ]
         return {"proba": [reply.proba for reply in self.replies], "predict": labels}
 
     def under(self, conventions: Theory) -> Case:
         return self if conventions == self.conventions else replace(self, conventions=conventions)
 
     def without_rows(self, part: slice) -> Case:
-        lists: Any = {key: without(getattr(self, key), part) for key in ("X", "y", "weights", "batches")}
+        lists: Any = {
+            key: without(getattr(self, key), part) for key in ("X", "y", "weights", "batches")
+        }
         return replace(self, **lists)
 
     def without_columns(self, part: slice) -> Case:
         """A message's columns are its words."""
 
         def cut(row: Any) -> Any:
-            return " ".join(without(row.split(" "), part)) if isinstance(row, str) else without(row, part)
+            return (
+                " ".join(without(row.split(" "), part))
+                if isinstance(row, str)
+                else without(row, part)
+            )
 
         return replace(self, X=list(map(cut, self.X)), query=list(map(cut, self.query)))
 

@@ -44,7 +44,9 @@ def moved(name: str, catches: str, scale: float = 1, offset: float = 0) -> Case:
 def underflow(name: str, X: Rows, y: list[int], query: Rows, /, **bearable: Any) -> Case:
     """A query whose probabilities no float holds, beside one as large whose probabilities fit."""
     case = Case(name, UNDERFLOW, X, y, query)
-    return replace(case, controls=(replace(case, name=f"{name}, but less", **bearable),), proves=True)
+    return replace(
+        case, controls=(replace(case, name=f"{name}, but less", **bearable),), proves=True
+    )
 
 
 LINE = column(0, 1, 3, 4)
@@ -62,7 +64,9 @@ def gaussian(wide: bool) -> list[Case]:
     needing_64_bits = [
         Case("many columns", UNDERFLOW, repeated(0, 1, 7, 8), PAIRS, repeated(4.001, 3.999)),
         Case("far outlier", ABSORBED, LINE, PAIRS, column(-1e17, 1e17)),
-        Case("alike column asked far out", ABSORBED, beside(0, 1, 0, 1), PAIRS, [[1, 1e9], [3, 1e9]]),
+        Case(
+            "alike column asked far out", ABSORBED, beside(0, 1, 0, 1), PAIRS, [[1, 1e9], [3, 1e9]]
+        ),
         replace(offset, controls=(moved("no offset", ""),), proves=True),
         moved("tiny units", "a fixed floor, or 32-bit floats", scale=1e-90),
         moved("huge units", "a constant added to each density, or 32-bit floats", scale=1e90),
@@ -70,7 +74,9 @@ def gaussian(wide: bool) -> list[Case]:
     floor = "a floor taken from another column"
     return [
         Case("mixed scales", floor, MIXED, UNEVEN, [[x, 0] for x in (0.5, 3, 1.5, 2, 2.5)]),
-        underflow("densities underflow", LINE, PAIRS, column(40, -1000), query=column(20 if wide else 9.5)),
+        underflow(
+            "densities underflow", LINE, PAIRS, column(40, -1000), query=column(20 if wide else 9.5)
+        ),
         *needing_64_bits * wide,
         Case("constant column", NO_SPREAD, beside(5, 5, 5, 5), PAIRS, [[3, 5], [3, 1e5]]),
         Case("every column constant", NO_SPREAD, column(5, 5, 5, 5, 5), UNEVEN, column(5, 9)),
@@ -84,8 +90,17 @@ def gaussian(wide: bool) -> list[Case]:
 DISCRETE = [
     Case("class of one row", "a count that is never started", SHARED[:3], [1, 0, 0], SHARED[:3]),
     Case("row of zeros", EMPTY, SHARED, [0, 2, 1, 1, 1], [[0, 0, 0]]),
-    Case("no smoothing", NO_SMOOTHING, LACKING, [0, 0, 0, 1, 1, 1, 1], LACKING[1:4], {"alpha": 0.0}),
-    Case("impossible in one class", NO_SMOOTHING, LOPSIDED, [0] * 8 + [1], LOPSIDED[-2:], {"alpha": 0.0}),
+    Case(
+        "no smoothing", NO_SMOOTHING, LACKING, [0, 0, 0, 1, 1, 1, 1], LACKING[1:4], {"alpha": 0.0}
+    ),
+    Case(
+        "impossible in one class",
+        NO_SMOOTHING,
+        LOPSIDED,
+        [0] * 8 + [1],
+        LOPSIDED[-2:],
+        {"alpha": 0.0},
+    ),
     Case("impossible in every class", NO_SMOOTHING, APART, [0, 1], [[1, 1]], {"alpha": 0.0}),
     Case("tie", TIE, APART, [0, 1], [[1, 1]]),
 ]
@@ -114,7 +129,14 @@ def categorical(wide: bool) -> list[Case]:
         *bernoulli(wide),
         Case("gaps in the codes", "K from the largest code", gaps, y, column(0, 3, 7, 9)),
         Case("unseen category", "a look-up past the end of a table", CODES, UNEVEN, column(5)),
-        Case("room for more", "min_categories ignored", CODES, UNEVEN, column(0, 4), {"min_categories": 5}),
+        Case(
+            "room for more",
+            "min_categories ignored",
+            CODES,
+            UNEVEN,
+            column(0, 4),
+            {"min_categories": 5},
+        ),
     ]
 
 
@@ -129,9 +151,22 @@ def text(wide: bool) -> list[Case]:
         underflow("long message", X, y, [long + "win", long + "noon"], query=[padded]),
         Case("empty message", EMPTY, [*more, X[0]], middle, ["", " ?! "]),
         Case("only unseen words", EMPTY, [*more, X[0]], middle, ["zebra quartz"]),
-        Case("empty message in training", "a message left out of the prior", [*X, ""], three, ["win", "red"]),
+        Case(
+            "empty message in training",
+            "a message left out of the prior",
+            [*X, ""],
+            three,
+            ["win", "red"],
+        ),
         Case("class with no words", NO_WORDS, [*X, "?"], [0, 1, 2], ["win", "red noon"]),
-        Case("no smoothing", NO_SMOOTHING, more, three, ["black", lopsided, shared[:-6]], {"alpha": 0.0}),
+        Case(
+            "no smoothing",
+            NO_SMOOTHING,
+            more,
+            three,
+            ["black", lopsided, shared[:-6]],
+            {"alpha": 0.0},
+        ),
         Case("tie", TIE, X, y, ["win noon"]),
     ]
 

@@ -30,7 +30,9 @@ def close_calls(
     """Thirty rows near a tie. Only the `measured` columns can be bisected; the rest are left to chance."""
     if isinstance(rows[0], str):
         words = " ".join(rows).split(" ")
-        mixtures: Rows = [" ".join(random.choices(words, k=random.randint(2, 7))) for _ in range(tries)]
+        mixtures: Rows = [
+            " ".join(random.choices(words, k=random.randint(2, 7))) for _ in range(tries)
+        ]
     else:
         mixtures = [[random.choice(column) for column in zip(*rows)] for _ in range(tries)]
     starts = rows + mixtures
@@ -40,7 +42,9 @@ def close_calls(
 
     def margin(row: Any) -> float:
         ranked = sorted(scores(row))
-        return round(float(ranked[-1] - ranked[-2:][0]), 9)  # so that every machine sorts them alike
+        return round(
+            float(ranked[-1] - ranked[-2:][0]), 9
+        )  # so that every machine sorts them alike
 
     distinct = {repr(row): (margin(row), row) for row in mixtures}.values()
     untied = [pair for pair in distinct if pair[0] > 1e-5]  # nor NaN, if no class can have the row
@@ -59,7 +63,9 @@ def bisection(scores: Scores, near: list[Any], other: list[Any], measured: Colle
     far, side = [other[j] if j in digits else x for j, x in enumerate(near)], label(near)
     rows = []
     for _ in range(10 * (label(far) != side)):
-        rows.append([round((x + far[j]) / 2, digits[j]) if j in digits else x for j, x in enumerate(near)])
+        rows.append(
+            [round((x + far[j]) / 2, digits[j]) if j in digits else x for j, x in enumerate(near)]
+        )
         near, far = (rows[-1], far) if label(rows[-1]) == side else (near, rows[-1])
     return rows
 

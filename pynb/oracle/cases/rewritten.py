@@ -26,7 +26,9 @@ def converted(origin: Case, name: str, catches: str, convert: Callable[[float], 
     def table(rows: Rows) -> Rows:
         return [[x if isinstance(x, str) else convert(x) for x in row] for row in rows]
 
-    return rewritten(origin, name, catches, X=table(origin.X), query=table(origin.query), proves=True)
+    return rewritten(
+        origin, name, catches, X=table(origin.X), query=table(origin.query), proves=True
+    )
 
 
 def rescaled(origin: Case) -> Iterator[Case]:
@@ -52,14 +54,30 @@ def weighted(origin: Case) -> Iterator[Case]:
         case = rewritten(control, name, catches, suite="weights", X=X, y=y, weights=weights)
         return aimed(case, origin.X)
 
-    yield (control := weighing("whole weights", "weights left out of a count or a mean", [1, 2, 3, 7], []))
-    yield weighing("fractional weights", "weights cut to whole numbers", [0.25, 0.75, 1.5, 2.625], [])
-    yield weighing("small weights", "a class whose weights sum to under 1", [1 / 64, 1 / 32, 1 / 16], [])
+    yield (
+        control := weighing(
+            "whole weights", "weights left out of a count or a mean", [1, 2, 3, 7], []
+        )
+    )
+    yield weighing(
+        "fractional weights", "weights cut to whole numbers", [0.25, 0.75, 1.5, 2.625], []
+    )
+    yield weighing(
+        "small weights", "a class whose weights sum to under 1", [1 / 64, 1 / 32, 1 / 16], []
+    )
     yield weighing("large weights", "weights held in small integers", [1, 300, 70_000], [])
-    yield (control := weighing("weights of 0", "0/0, or a weight of 0 read as 1", [1, 2, 3], origin.X[-6:]))
+    yield (
+        control := weighing(
+            "weights of 0", "0/0, or a weight of 0 read as 1", [1, 2, 3], origin.X[-6:]
+        )
+    )
     if origin.model in ("categorical", "text"):
-        new = ["zebra quartz" if origin.model == "text" else [len(set(xs)) for xs in zip(*origin.X)]]
-        yield weighing("new values of weight 0", "a row of weight 0 that adds a word or a code", [1, 2], new)
+        new = [
+            "zebra quartz" if origin.model == "text" else [len(set(xs)) for xs in zip(*origin.X)]
+        ]
+        yield weighing(
+            "new values of weight 0", "a row of weight 0 that adds a word or a code", [1, 2], new
+        )
 
 
 def with_gaps(origin: Case) -> Iterator[Case]:
@@ -69,11 +87,24 @@ def with_gaps(origin: Case) -> Iterator[Case]:
         return aimed(rewritten(control, name, catches, suite="missing", X=X + origin.X, y=y), asked)
 
     whole, empty = origin.X, [[None] * len(origin.X[0])]
-    gaps = [[None if (i + j) % (2 + j) == 0 else x for j, x in enumerate(row)] for i, row in enumerate(whole)]
+    gaps = [
+        [None if (i + j) % (2 + j) == 0 else x for j, x in enumerate(row)]
+        for i, row in enumerate(whole)
+    ]
     yield case("missing in queries", "a missing cell that is scored", origin, [], gaps)
-    yield (learned := case("missing in training", "a missing cell that is counted", origin, gaps[:15], whole))
-    yield (both := case("missing in both", "a missing cell that is counted or scored", learned, gaps, gaps))
-    yield case("empty rows", "a row of no values left out of the prior", both, empty * 3, empty + gaps)
+    yield (
+        learned := case(
+            "missing in training", "a missing cell that is counted", origin, gaps[:15], whole
+        )
+    )
+    yield (
+        both := case(
+            "missing in both", "a missing cell that is counted or scored", learned, gaps, gaps
+        )
+    )
+    yield case(
+        "empty rows", "a row of no values left out of the prior", both, empty * 3, empty + gaps
+    )
 
 
 def streamed(origin: Case) -> list[Case]:
@@ -92,18 +123,26 @@ def streamed(origin: Case) -> list[Case]:
     route(origin, "one batch", "add")
     route(two, "fit then batches", "fit:..12 add:12..16 add:16..")
     alone = route(two, "batch of one class", "add:=01,..2=2 add:2..=2")
-    last = route(alone, "late last class", "add:=01 add:=2", "a class that first arrives in a later batch")
-    first = route(last, "late first class", "add:=12 add:=0", "a late class that sorts before the others")
+    last = route(
+        alone, "late last class", "add:=01 add:=2", "a class that first arrives in a later batch"
+    )
+    first = route(
+        last, "late first class", "add:=12 add:=0", "a late class that sorts before the others"
+    )
     middle = route(first, "late middle class", "add:=02 add:=1")
     route(middle, "late class after a query", "add:=02 predict add:=1", stale)
     small = route(first, "small first batch", "add:..3 add:3..")
     route(small, "query before new values", "add:..3 predict add:3..", stale)
-    again = route(origin, "fit again", "fit:spare=12 fit", "a second fit, which does not start afresh")
+    again = route(
+        origin, "fit again", "fit:spare=12 fit", "a second fit, which does not start afresh"
+    )
     route(again, "fit after a query", "fit:spare=12 predict fit", stale)
     route(merge, "merge after queries", "fit:..15 fit':15.. predict predict' merge", stale)
     route(merge, "batches after a merge", "fit:..9 fit':9..17 merge add:17..")
     few = route(merge, "merge of a few rows", "fit:=12,..2=0 fit':2..=0 merge")
-    apart = route(few, "merge of unlike classes", "fit:=12 fit':=0 merge", "a class that only one model has")
+    apart = route(
+        few, "merge of unlike classes", "fit:=12 fit':=0 merge", "a class that only one model has"
+    )
     route(apart, "merge into a small model", "fit:..3 fit':3.. merge")
     route(apart, "the other learns on", "fit:=12 fit':=0 merge add':spare", shared)
     route(apart, "merged into another", "fit fit':spare=12 merge' add':spare", shared)
@@ -111,7 +150,9 @@ def streamed(origin: Case) -> list[Case]:
 
 
 def row_by_row(origin: Case, control: Case) -> Case:
-    return routed(origin, control, "row by row", " ".join(f"add:{i}..{i + 1}" for i in range(len(origin.y))))
+    return routed(
+        origin, control, "row by row", " ".join(f"add:{i}..{i + 1}" for i in range(len(origin.y)))
+    )
 
 
 def routed(origin: Case, control: Case, name: str, script: str, cause: str = "") -> Case:
@@ -135,9 +176,13 @@ def routed(origin: Case, control: Case, name: str, script: str, cause: str = "")
             chosen += [(step, X[i], i) for i in among[slice(*bounds)]]
     batches, X, places = map(list, zip(*chosen))
     y, weights = [y[i] for i in places], [origin.weights[i] for i in places if origin.weights]
-    case = rewritten(control, name, cause or "a slip in joining batches or models", proves=bool(cause))
+    case = rewritten(
+        control, name, cause or "a slip in joining batches or models", proves=bool(cause)
+    )
     suite = "edge" if origin.suite == "edge" else "stream"
-    return replace(case, suite=suite, X=X, y=y, weights=weights, batches=batches, steps=tuple(steps))
+    return replace(
+        case, suite=suite, X=X, y=y, weights=weights, batches=batches, steps=tuple(steps)
+    )
 
 
 def unlike(row: Any) -> Any:

@@ -21,7 +21,15 @@ from .queries import close_calls, single
 
 MOST_CELLS = 20_000  # in one request, or one answer
 MOST_TERMS = 500  # in a row's score, if quirks are to be tried on it
-STYLES = ["{0}", "{1}", "{2}", "{0},", "({0})", "{0}\n", "{0} "]  # of a word, its title case and its capitals
+STYLES = [
+    "{0}",
+    "{1}",
+    "{2}",
+    "{0},",
+    "({0})",
+    "{0}\n",
+    "{0} ",
+]  # of a word, its title case and its capitals
 
 
 class Twist(NamedTuple):
@@ -35,13 +43,20 @@ class Twist(NamedTuple):
 
 DISCRETE = {"categorical", "bernoulli", "count", "text"}
 TYPICAL = Twist("typical rows", "a wrong formula or table", "core", {"gaussian", *DISCRETE})
-EVERY = Twist("every category and word", "one wrong entry in a table, or a faulty look-up", "core", DISCRETE)
+EVERY = Twist(
+    "every category and word", "one wrong entry in a table, or a faulty look-up", "core", DISCRETE
+)
 STYLED = Twist("capitals and punctuation", "another rule for words", "core", {"text"})
 NEW_WORDS = Twist("unseen words", "unseen words scored, or not passed over", "core", {"text"})
 FAR = Twist("far rows", "probabilities beyond a float's range", "edge", {"gaussian"})
-NEW_CATEGORIES = Twist("unseen categories", "a look-up past the end of a table", "edge", {"categorical"})
+NEW_CATEGORIES = Twist(
+    "unseen categories", "a look-up past the end of a table", "edge", {"categorical"}
+)
 GAPS = Twist(
-    "missing cells", "a missing cell that is scored", "missing", {"gaussian", "categorical", "bernoulli"}
+    "missing cells",
+    "a missing cell that is scored",
+    "missing",
+    {"gaussian", "categorical", "bernoulli"},
 )
 
 
@@ -54,16 +69,26 @@ def logs_of(part: Counted) -> dict[Any, Any]:
 
 def sketch_of(tables: Tables, params: dict[str, Any]) -> Sketch:
     """A saved model's scoring, to try quirks on. Where it has other parts than these, no quirk will fit."""
-    rules: Any = {key: params[key] for key in ("token_pattern", "ngram_range", "analyzer") if key in params}
-    model = Sketch("categorical" if tables.kinds else "text", [], rules, {})  # cells are taken as they are
+    rules: Any = {
+        key: params[key] for key in ("token_pattern", "ngram_range", "analyzer") if key in params
+    }
+    model = Sketch(
+        "categorical" if tables.kinds else "text", [], rules, {}
+    )  # cells are taken as they are
     model.classes, model.priors = list(range(len(tables.classes))), list(map(exp, tables.start))
     model.kind, columns = "mixed", dict[Any, list[Any]]()
     for part in tables.parts:
         if isinstance(part, Curves):
-            columns[part.column] = [Normal(mean, d * d) for mean, d in zip(part.means, part.deviations)]
+            columns[part.column] = [
+                Normal(mean, d * d) for mean, d in zip(part.means, part.deviations)
+            ]
         elif isinstance(part, Lookup):
-            by_class: Rows = [{x: exp(logs[c]) for x, logs in logs_of(part).items()} for c in model.classes]
-            columns[part.column] = list(map(Die, by_class, map(exp, part.unseen or [0] * len(by_class))))
+            by_class: Rows = [
+                {x: exp(logs[c]) for x, logs in logs_of(part).items()} for c in model.classes
+            ]
+            columns[part.column] = list(
+                map(Die, by_class, map(exp, part.unseen or [0] * len(by_class)))
+            )
         elif isinstance(part, Features) and part.column is None:
             model.kind = "bernoulli" if part.blank else "multinomial"
             cut = getattr(part.source, "threshold", 0) or 0
@@ -100,7 +125,9 @@ def named(tables: Tables, rows: Rows) -> Rows:
     return [dict(zip(tables.kinds, row)) for row in rows] if tables.named and tables.kinds else rows
 
 
-def saved_cases(model: Any, data: Rows | None, suites: tuple[str, ...], precision: int) -> list[Case]:
+def saved_cases(
+    model: Any, data: Rows | None, suites: tuple[str, ...], precision: int
+) -> list[Case]:
     """The queries are the rows of `data`, or else made up. A request has up to 100 of them.
 
     A row is a list in the order of the model's columns, or a string for a model of messages.
@@ -126,20 +153,29 @@ def saved_cases(model: Any, data: Rows | None, suites: tuple[str, ...], precisio
 
     def fair(rows: Rows) -> Rows:
         if precision == 32 and measured:
-            rows = [[single(x) if j in measured and x else x for j, x in enumerate(row)] for row in rows]
+            rows = [
+                [single(x) if j in measured and x else x for j, x in enumerate(row)] for row in rows
+            ]
         return list(filter(scores, rows))
 
     def rows_with(twist: Twist) -> Rows:
-        longest = max([len(part.known) for part in tables.parts if isinstance(part, Counted)], default=0)
+        longest = max(
+            [len(part.known) for part in tables.parts if isinstance(part, Counted)], default=0
+        )
         count = min(longest, 10 * size) if twist is EVERY else max(size, 20)
         return fair([made_up(tables, twist, i, count, random) for i in range(count)])
 
     if data is not None:
-        add([list(map(row.get, tables.kinds)) if isinstance(row, dict) else row for row in data], "rows")
+        add(
+            [list(map(row.get, tables.kinds)) if isinstance(row, dict) else row for row in data],
+            "rows",
+        )
         return found
     add(typical := rows_with(TYPICAL), TYPICAL.name, TYPICAL.catches)
     starts = range(0, len(typical), 34)
-    calls = [close_calls(lambda row: scores(row) or [0.0], typical[i:], measured, random) for i in starts]
+    calls = [
+        close_calls(lambda row: scores(row) or [0.0], typical[i:], measured, random) for i in starts
+    ]
     add(fair(sum(calls, [])), "near the boundaries", "a small error in a score")
     add(typical[:1], "one query row", "a query of one row")
     for twist in (EVERY, STYLED, NEW_WORDS, FAR, NEW_CATEGORIES, GAPS):
@@ -164,7 +200,9 @@ def made_up(tables: Tables, twist: Twist, i: int, count: int, random: Random) ->
     row: dict[Any, Any] = {column: blank.get(kind, 0) for column, kind in tables.kinds.items()}
     for part in tables.parts:
         if isinstance(part, Curves):
-            row[part.column] = random.gauss(part.means[c], part.deviations[c] * (30 if twist is FAR else 1))
+            row[part.column] = random.gauss(
+                part.means[c], part.deviations[c] * (30 if twist is FAR else 1)
+            )
         elif isinstance(part, Bins) and part.edges and (i % 2 or not row[part.column]):
             step = (part.edges[-1] - part.edges[0]) / 9 or 1
             row[part.column] = random.gauss(random.choice(part.edges), step)

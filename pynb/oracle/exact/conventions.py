@@ -42,6 +42,10 @@ def parsed(spelling: str) -> tuple[str, float]:
     """
     name, _, number = str(spelling).partition("=")
     with suppress(ValueError):
-        if name in CONVENTIONS and (name in NUMBERS) == bool(number) and 0 <= float(number or 0) < 1e100:
+        if (
+            name in CONVENTIONS
+            and (name in NUMBERS) == bool(number)
+            and 0 <= float(number or 0) < 1e100
+        ):
             return name, float(number or 0)
     raise PynbError(f"unknown convention {spelling!r}: choose from {SPELLINGS}")

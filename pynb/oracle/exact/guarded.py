@@ -32,13 +32,19 @@ def exact_proba(
     [[0.75, 0.25], [0.9, 0.1]]
     """
     rows, labels, queries = list(X), list(y), list(query)
-    weights = [1] * len(rows) if sample_weight is None else [amount(w, "weight") for w in sample_weight]
+    weights = (
+        [1] * len(rows) if sample_weight is None else [amount(w, "weight") for w in sample_weight]
+    )
     if not len(rows) == len(labels) == len(weights):
         raise PynbError(f"{len(rows)} rows have {len(labels)} labels and {len(weights)} weights")
     switches = {name: params.pop(name.replace("-", "_"), False) for name in CONVENTIONS}
-    spellings = [name if on is True else f"{name}={on}" for name, on in switches.items() if on is not False]
+    spellings = [
+        name if on is True else f"{name}={on}" for name, on in switches.items() if on is not False
+    ]
     check_params(model_name, params)
-    if model_name == "text" and not any(isinstance(row, (list, tuple)) and len(row) > 1 for row in rows):
+    if model_name == "text" and not any(
+        isinstance(row, (list, tuple)) and len(row) > 1 for row in rows
+    ):
         rows, queries = list(map(message_in, rows)), list(map(message_in, queries))
     examples = list(map(Example, rows, labels, weights))
     model = Guarded(model_name, examples, params, dict(map(parsed, spellings)))
@@ -46,10 +52,17 @@ def exact_proba(
     whole = float(sum(amount(prior, "a prior") for prior in model.priors))
     if given is not None and (len(given) != len(model.classes) or abs(whole - 1) > 1e-5):
         raise PynbError(f"priors {given!r} must sum to 1, with one for each of {model.classes}")
-    names = {name for row in rows if isinstance(row, Mapping) and model.kind not in COUNTING for name in row}
+    names = {
+        name
+        for row in rows
+        if isinstance(row, Mapping) and model.kind not in COUNTING
+        for name in row
+    }
     for row in queries:
         if isinstance(row, Mapping) and row.keys() - names and names - row.keys():
-            raise PynbError(f"{row!r} lacks some columns and has unknown ones: is a name misspelled?")
+            raise PynbError(
+                f"{row!r} lacks some columns and has unknown ones: is a name misspelled?"
+            )
     return [model.reply(row).proba for row in queries]
 
 
@@ -81,7 +94,9 @@ class Guarded(ExactModel):
 
     def ordered(self, labels: list[Any]) -> list[Any]:
         if not labels or any(map(is_missing, labels)):
-            raise PynbError("training needs a row of weight above 0, and no label may be None or NaN")
+            raise PynbError(
+                "training needs a row of weight above 0, and no label may be None or NaN"
+            )
         try:
             return super().ordered(labels)
         except TypeError as error:
@@ -124,7 +139,9 @@ class Guarded(ExactModel):
 
 def exact(x: Any, what: str) -> Fraction:
     try:
-        return Fraction(*plain(x).as_integer_ratio())  # NumPy's integers would overflow inside a fraction
+        return Fraction(
+            *plain(x).as_integer_ratio()
+        )  # NumPy's integers would overflow inside a fraction
     except (AttributeError, OverflowError, ValueError):
         raise PynbError(f"{what} must be a finite number, not {x!r}") from None
 

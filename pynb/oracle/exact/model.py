@@ -75,13 +75,19 @@ Fitted = dict[Hashable, list[Any]]  # column -> the distribution of each class
 class ExactModel:
     """A fitted model. `conventions` holds the names of those that it follows, each with its number."""
 
-    def __init__(self, name: str, examples: list[Example], params: Params, conventions: Params) -> None:
+    def __init__(
+        self, name: str, examples: list[Example], params: Params, conventions: Params
+    ) -> None:
         self.name, self.params, self.conventions = name, params, conventions
         self.kind = params.get("kind", "multinomial") if name == "text" else name
         self.kinds: dict[Hashable, str] = dict(params.get("kinds") or {})
         self.alpha = self.number(params.get("alpha", conventions.get("default-alpha", 1)))
-        self.tokenizer = Tokenizer(params.get("token_pattern"), analyzer=params.get("analyzer", "word"))
-        self.examples = [Example(self.cells(row), label, self.number(w)) for row, label, w in examples if w]
+        self.tokenizer = Tokenizer(
+            params.get("token_pattern"), analyzer=params.get("analyzer", "word")
+        )
+        self.examples = [
+            Example(self.cells(row), label, self.number(w)) for row, label, w in examples if w
+        ]
         self.classes = self.ordered([example.label for example in self.examples])
         self.priors = self.prior_probabilities()
         self.unseen: list[Word] = []  # what a word scores that training never met
@@ -98,7 +104,11 @@ class ExactModel:
         cells = self.cells(row)
         if self.kind == "bernoulli":  # an absent feature is evidence too
             cells = dict.fromkeys(self.columns, 0) | cells
-        known = [(each, x) for column, x in cells.items() if (each := self.columns.get(column, self.unseen))]
+        known = [
+            (each, x)
+            for column, x in cells.items()
+            if (each := self.columns.get(column, self.unseen))
+        ]
         return [
             self.log_joint(prior, [self.log_likelihood(each[c], x) for each, x in known])
             for c, prior in enumerate(self.priors)
@@ -122,13 +132,22 @@ class ExactModel:
     # The prior
 
     def ordered(self, labels: list[Any]) -> list[Any]:
-        return [*dict.fromkeys(labels)] if "classes-first-seen" in self.conventions else sorted(set(labels))
+        return (
+            [*dict.fromkeys(labels)]
+            if "classes-first-seen" in self.conventions
+            else sorted(set(labels))
+        )
 
     def prior_probabilities(self) -> list[Number]:
         if self.kind == "complement":  # it uses no prior, which is a factor of 1
             return [1] * len(self.classes)
         if (given := self.params.get("priors", self.params.get("class_prior"))) is not None:
-            return [*map(self.number, map(given.get, self.classes) if isinstance(given, Mapping) else given)]
+            return [
+                *map(
+                    self.number,
+                    map(given.get, self.classes) if isinstance(given, Mapping) else given,
+                )
+            ]
         sizes = [self.prior_count(label) for label in self.classes]
         return [size / sum(sizes) for size in sizes]
 
@@ -150,7 +169,9 @@ class ExactModel:
         default = Fraction(1, 10**9) if "variance-floor-sklearn" in self.conventions else None
         if (share := self.params.get("var_smoothing", default)) is None:
             return None
-        return self.number(share) * max((spread(sum(each, [])) for each in table.values()), default=0)
+        return self.number(share) * max(
+            (spread(sum(each, [])) for each in table.values()), default=0
+        )
 
     def normal(self, cells: Cells, column: list[Cells], floor: Number | None) -> Normal:
         """A class with no value takes the whole column's. One with no spread borrows some."""
@@ -179,7 +200,9 @@ class ExactModel:
         """The probability, in class c, of each of the table's words or categories."""
         counts = {outcome: weighted_sum(each[c]) for outcome, each in table.items()}
         n = sum(counts.values())
-        probabilities = {outcome: self.probability(count, n, outcomes) for outcome, count in counts.items()}
+        probabilities = {
+            outcome: self.probability(count, n, outcomes) for outcome, count in counts.items()
+        }
         return Die(probabilities, self.probability(0, n, outcomes))
 
     def vocabulary(self, table: Table) -> Table:
@@ -193,16 +216,24 @@ class ExactModel:
         if "unseen-words-scored" in self.conventions:
             self.unseen = [Word(die.unseen, exponent) for die in dice]
         exponents = [normalizer(die) if self.params.get("norm") else exponent for die in dice]
-        return {word: [Word(die.probabilities[word], e) for die, e in zip(dice, exponents)] for word in table}
+        return {
+            word: [Word(die.probabilities[word], e) for die, e in zip(dice, exponents)]
+            for word in table
+        }
 
     def complement(self, table: Table) -> Fitted:
         """Each class is fitted to the words of all the others, and these count against it."""
         classes = range(len(self.classes))
-        others = {word: [sum(each[:c] + each[c + 1 :], []) for c in classes] for word, each in table.items()}
+        others = {
+            word: [sum(each[:c] + each[c + 1 :], []) for c in classes]
+            for word, each in table.items()
+        }
         return self.multinomial(others, -1)
 
     def bernoulli(self, table: Table) -> Fitted:
-        return {column: list(map(self.coin, each)) for column, each in self.vocabulary(table).items()}
+        return {
+            column: list(map(self.coin, each)) for column, each in self.vocabulary(table).items()
+        }
 
     def coin(self, cells: Cells) -> Coin:
         threshold = self.number(self.params.get("binarize") or 0)
@@ -217,7 +248,9 @@ class ExactModel:
     def category_dice(self, column: list[Cells], minimum: int) -> list[Die]:
         """An unseen category is left out, unless the column has room for more than were seen."""
         seen = values(column)
-        are_codes = "categories-from-largest-code" in self.conventions and not isinstance(seen[0], str)
+        are_codes = "categories-from-largest-code" in self.conventions and not isinstance(
+            seen[0], str
+        )
         faces = max(minimum, max(seen) + 1 if are_codes else len(seen))
         counted = transposed([[(w, {category: 1}) for w, category in cells] for cells in column])
         dice = [self.die(counted, c, faces) for c in range(len(column))]
@@ -228,7 +261,9 @@ class ExactModel:
     def text(self, table: Table) -> Any:
         """A word that occurs fewer than `min_count` times is as if it had never been there."""
         if (least := self.params.get("min_count", 1)) > 1:
-            table = {word: each for word, each in table.items() if sum(map(weighted_sum, each)) >= least}
+            table = {
+                word: each for word, each in table.items() if sum(map(weighted_sum, each)) >= least
+            }
         return getattr(self, self.kind)(table)
 
     def mixed(self, table: Table) -> Fitted:
@@ -240,21 +275,30 @@ class ExactModel:
 
     def bags(self, table: Table) -> Fitted:
         """Each column of messages has a vocabulary of its own."""
-        classes, words = range(len(self.classes)), {j: transposed(each) for j, each in table.items()}
-        return {j: [self.die(words[j], c, len(words[j])).probabilities for c in classes] for j in table}
+        classes, words = (
+            range(len(self.classes)),
+            {j: transposed(each) for j, each in table.items()},
+        )
+        return {
+            j: [self.die(words[j], c, len(words[j])).probabilities for c in classes] for j in table
+        }
 
     # Reading rows
 
     def table(self) -> Table:
         zeros = {column: 0 for e in self.examples for column in e.row if self.kind == "bernoulli"}
-        return transposed([[(w, zeros | row) for row, y, w in self.examples if y == c] for c in self.classes])
+        return transposed(
+            [[(w, zeros | row) for row, y, w in self.examples if y == c] for c in self.classes]
+        )
 
     def cells(self, row: Any) -> dict[Hashable, Any]:
         """A row's values by column, without those that are missing. A message's columns are its words."""
         if self.name == "text":
             return self.counts(row)
         given = row.items() if isinstance(row, Mapping) else enumerate(row)
-        return {j: self.cell(j, x) for j, x in given if x is not None and self.kinds.get(j) != "ignore"}
+        return {
+            j: self.cell(j, x) for j, x in given if x is not None and self.kinds.get(j) != "ignore"
+        }
 
     def cell(self, column: Hashable, x: Any) -> Any:
         kind = self.kind_of(column, x)
@@ -276,7 +320,9 @@ class ExactModel:
             joint, units = " ", [word for word in self.words(message) if len(word) >= least]
         shortest, longest = self.params.get("ngram_range", (1, 1))
         sizes = range(shortest, min(longest, len(units)) + 1)
-        return Counter(joint.join(units[i : i + n]) for n in sizes for i in range(len(units) - n + 1))
+        return Counter(
+            joint.join(units[i : i + n]) for n in sizes for i in range(len(units) - n + 1)
+        )
 
     def words(self, message: Any) -> list[str]:
         is_folded = "case-kept" not in self.conventions or not isinstance(message, str)

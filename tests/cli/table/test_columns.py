@@ -7,7 +7,9 @@ from tests.support import slow
 
 
 def table(cells, name="x", labels="ab"):
-    return f"{name},y\n" + "".join(f"{cell},{labels[i % len(labels)]}\n" for i, cell in enumerate(cells))
+    return f"{name},y\n" + "".join(
+        f"{cell},{labels[i % len(labels)]}\n" for i, cell in enumerate(cells)
+    )
 
 
 KINDS = {
@@ -28,14 +30,22 @@ KINDS = {
     "a measured number": ("Reynolds number", range(500, 6000, 137), "gaussian"),
     "invoices with gaps": ("Invoice number", range(100_000, 140_000, 977), "ignore"),
     "seats": ("x", [f"{i % 30 + 1}{'ACA'[i % 3]}" for i in range(90)], "categorical"),
-    "mostly window seats": ("x", [f"{i % 30 + 1}{'A' if i % 20 else 'C'}" for i in range(90)], "categorical"),
+    "mostly window seats": (
+        "x",
+        [f"{i % 30 + 1}{'A' if i % 20 else 'C'}" for i in range(90)],
+        "categorical",
+    ),
     "versions": ("x", [f"v{i % 3}.{i % 5}" for i in range(90)], "categorical"),
     "customers": ("x", [f"CUST{i * i * 7}" for i in range(40)], "ignore"),
     "numbered rows": ("x", [f"No. {i}" for i in range(40)], "ignore"),
     "addresses": ("x", [f"{i * i * 7} {['Oak', 'Elm'][i % 2]} St" for i in range(40)], "text"),
     "signs that come last": ("x", [f"{i}.50{'+-'[i % 2]}" for i in range(40)], "gaussian"),
     "children": ("x", ["0", "1", "2", "3+"] * 9, "categorical"),
-    "months": ("x", [f"{1940 + i % 30} {['May', 'October'][i % 2]}" for i in range(90)], "categorical"),
+    "months": (
+        "x",
+        [f"{1940 + i % 30} {['May', 'October'][i % 2]}" for i in range(90)],
+        "categorical",
+    ),
     "diagnoses": ("x", [f"{'EIJKM'[i % 5]}{i % 30 + 10}.9" for i in range(90)], "categorical"),
     "references": ("x", [f"INV-{i * 977 + 10_000}" for i in range(40)], "ignore"),
     "years": ("built", range(1980, 2020), "gaussian"),
@@ -65,12 +75,18 @@ KINDS = {
 }
 
 
-@pytest.mark.parametrize("case", [pytest.param(k, marks=[slow] * (len(KINDS[k][1]) > 3000)) for k in KINDS])
+@pytest.mark.parametrize(
+    "case", [pytest.param(k, marks=[slow] * (len(KINDS[k][1]) > 3000)) for k in KINDS]
+)
 def test_kinds(shell, case):
     name, cells, kind = KINDS[case]
     content = table([f"{i % 3},,{cell}" for i, cell in enumerate(cells)], f"other,blank,{name}")
     read = shell.learned(content).metadata_["table"]["columns"]
-    assert {c["name"]: c["kind"] for c in read} == {"other": "gaussian", "blank": "empty", name: kind}
+    assert {c["name"]: c["kind"] for c in read} == {
+        "other": "gaussian",
+        "blank": "empty",
+        name: kind,
+    }
 
 
 @pytest.mark.parametrize("row", [pytest.param(0, marks=slow), pytest.param(500, marks=slow), 1500])
@@ -84,11 +100,16 @@ def test_a_stray_word_among_numbers_is_an_error_wherever_it_is(shell, row, stray
 
 
 def test_a_column_that_starts_late_is_not_dropped(shell):
-    assert shell.learned(table(["1,", "2,"] * 500 + ["1,3", "2,5"], "x,late")).theta_ == [[1, 3], [2, 5]]
+    assert shell.learned(table(["1,", "2,"] * 500 + ["1,3", "2,5"], "x,late")).theta_ == [
+        [1, 3],
+        [2, 5],
+    ]
 
 
 def test_an_unnamed_first_column_is_an_index(shell):
-    assert shell.learned(table([f"{i * i},{i % 2}" for i in range(8)], ",x")).kinds_ == {"x": "gaussian"}
+    assert shell.learned(table([f"{i * i},{i % 2}" for i in range(8)], ",x")).kinds_ == {
+        "x": "gaussian"
+    }
 
 
 def test_row_numbers_are_no_evidence_even_as_the_only_column(shell):
@@ -124,7 +145,8 @@ def test_amounts_keep_their_size_and_sign(shell, spelling, decimals):
     """In a spelling, # is the size and ~ is where a debt has its minus."""
     sizes = [f"{i * i * 7 + 3}{decimals}" for i in range(30)]
     cells = [
-        spelling.replace("#", size).replace("~", ["", "-", "", "–"][i % 4]) for i, size in enumerate(sizes)
+        spelling.replace("#", size).replace("~", ["", "-", "", "–"][i % 4])
+        for i, size in enumerate(sizes)
     ]
     means = [sum(map(float, sizes[0::2])) / 15, -sum(map(float, sizes[1::2])) / 15]
     assert shell.learned(table(cells)).theta_ == [[pytest.approx(mean)] for mean in means]
@@ -142,11 +164,17 @@ def test_amounts_keep_their_size_and_sign(shell, spelling, decimals):
         ["D #", "C #"],
         ["# deposit", "# withdrawal"],
     ]
-    + [["USD #", "EUR #", "GBP #", "CHF #", "SEK #"], ["$#", "€#", "#"], ["# kg", "# g", "# lb", "# oz"]],
+    + [
+        ["USD #", "EUR #", "GBP #", "CHF #", "SEK #"],
+        ["$#", "€#", "#"],
+        ["# kg", "# g", "# lb", "# oz"],
+    ],
     ids=lambda spellings: f"{spellings[0]},{spellings[-1]}",
 )
 def test_amounts_whose_marks_differ_get_a_message(shell, spellings, decimals):
-    cells = [spellings[i % len(spellings)].replace("#", f"{i * i * 7 + 3}{decimals}") for i in range(60)]
+    cells = [
+        spellings[i % len(spellings)].replace("#", f"{i * i * 7 + 3}{decimals}") for i in range(60)
+    ]
     content = table([f"{i % 7},{cell}" for i, cell in enumerate(cells)], "other,amount")
     assert "column 'amount'" in shell.refusal("evaluate", shell.file(content))
 
@@ -155,7 +183,10 @@ def test_amounts_whose_marks_differ_get_a_message(shell, spellings, decimals):
     ("cells", "cause"),
     [
         (["1.2k", "3k", "4.5k", "800"], "'800' must be written with k"),
-        ([f"{i}.5 {['kg', 'lb', 'g'][i % 3]}" for i in range(31)], "'1.5 lb' is not a number in kg"),
+        (
+            [f"{i}.5 {['kg', 'lb', 'g'][i % 3]}" for i in range(31)],
+            "'1.5 lb' is not a number in kg",
+        ),
     ],
 )
 def test_mixed_units_and_scales_are_refused(shell, cells, cause):
@@ -165,7 +196,10 @@ def test_mixed_units_and_scales_are_refused(shell, cells, cause):
 @pytest.mark.parametrize("word", ["-", "---", "−", "None", "missing"])
 def test_a_gap_among_numbers_is_a_value_in_other_columns(shell, word):
     model = shell.learned(table([f"1,{word}", "4,+", f"{word},{word}", "6,+"] * 3, "x,sign"))
-    assert ([means[0] for means in model.theta_], model.categories_[1]) == ([1, 5], sorted(["+", word]))
+    assert ([means[0] for means in model.theta_], model.categories_[1]) == (
+        [1, 5],
+        sorted(["+", word]),
+    )
 
 
 @pytest.mark.parametrize(
@@ -200,11 +234,16 @@ def test_what_is_one_category_and_what_is_missing(shell, cells, options, categor
 
 
 def test_the_summary_names_what_it_merged(shell):
-    content = table(["red", "red", "Red", "RED", "blue"] * 2, labels=["Ill", "well", "Ill", "well", "ill"])
+    content = table(
+        ["red", "red", "Red", "RED", "blue"] * 2, labels=["Ill", "well", "Ill", "well", "ill"]
+    )
     assert "merged    y: ill as Ill\nmerged    x: RED and Red as red" in shell.run(
         "train", shell.file(content), "-o", "model.json"
     )
-    assert shell.evaluate("table.csv")["merged"] == {"y": {"Ill": ["ill"]}, "x": {"red": ["RED", "Red"]}}
+    assert shell.evaluate("table.csv")["merged"] == {
+        "y": {"Ill": ["ill"]},
+        "x": {"red": ["RED", "Red"]},
+    }
 
 
 @slow
@@ -217,13 +256,17 @@ def test_the_commonest_spelling_wins_among_more_values_than_are_sampled(shell):
 def test_another_unit_is_refused(shell, stray):
     cells = [f"{i} kg" for i in range(8)]
     assert shell.learned(table(cells)).theta_ == [[3], [4]]
-    assert f"line 10, column 'x': '{stray}'" in shell.refusal("evaluate", shell.file(table([*cells, stray])))
+    assert f"line 10, column 'x': '{stray}'" in shell.refusal(
+        "evaluate", shell.file(table([*cells, stray]))
+    )
     assert "line 2" in shell.refusal("predict", "model.json", shell.file(f"x\n{stray}\n"))
     assert shell.predict("x\n1 kg\n9\n") == [["a"], ["b"]]
 
 
 def test_two_currencies_are_refused(shell):
-    assert "not a number in $" in shell.refusal("evaluate", shell.file(table(["$1", "$2", "$3", "€4"] * 5)))
+    assert "not a number in $" in shell.refusal(
+        "evaluate", shell.file(table(["$1", "$2", "$3", "€4"] * 5))
+    )
 
 
 @pytest.mark.parametrize("gap", ["-999", "-999.00", "--"])
@@ -235,25 +278,37 @@ def test_a_given_spelling_of_missing(shell, gap):
 
 def test_one_cell_among_thousands_shows_the_decimal_mark(shell):
     cells = [f"{i // 1000 + 1},{i % 1000:03}" for i in range(8000)] + ["5,0", "5,0"]
-    model = shell.learned("x\ty\n" + "".join(f"{cell}\t{'ab'[i % 2]}\n" for i, cell in enumerate(cells)))
+    model = shell.learned(
+        "x\ty\n" + "".join(f"{cell}\t{'ab'[i % 2]}\n" for i, cell in enumerate(cells))
+    )
     assert model.theta_ == [[pytest.approx(5, abs=0.01)]] * 2
 
 
 def test_another_columns_commas_do_not_turn_decimals_into_thousands(shell):
     content = "ticked\tx\ty\n" + "1,2\t1.250\ta\n2,3\t3.500\tb\n" * 3
     assert "--decimal" in shell.refusal("evaluate", shell.file(content))
-    assert [means[1] for means in shell.learned(content, "--kind", "ticked=category").theta_] == [1.25, 3.5]
+    assert [means[1] for means in shell.learned(content, "--kind", "ticked=category").theta_] == [
+        1.25,
+        3.5,
+    ]
 
 
 def test_values_that_only_look_alike_or_missing_are_kept(shell):
     model = shell.learned(table(["AA,None", "Aa,Mild", "aa,None"] * 4, "gene,pain", "+-"))
-    assert (model.classes_, model.categories_) == (["+", "-"], [["AA", "Aa", "aa"], ["Mild", "None"]])
+    assert (model.classes_, model.categories_) == (
+        ["+", "-"],
+        [["AA", "Aa", "aa"], ["Mild", "None"]],
+    )
 
 
 @pytest.mark.parametrize("word", ["None", "-"])
 def test_a_gap_among_numbers_does_not_remove_a_class_of_that_name(shell, word):
     model = shell.learned(table([1, 2, 3, word, 5, 6], labels=[word, "mild"]))
-    assert (model.classes_, model.class_count_, model.theta_) == ([word, "mild"], [3, 3], [[3], [4]])
+    assert (model.classes_, model.class_count_, model.theta_) == (
+        [word, "mild"],
+        [3, 3],
+        [[3], [4]],
+    )
 
 
 def test_several_stray_words_do_not_change_a_kind(shell):
@@ -298,7 +353,10 @@ MESSAGES = table(["see you at lunch on Monday", "win a big cash prize now"] * 6)
     ],
 )
 def test_every_model_evaluates_trains_and_predicts(shell, name, content, model):
-    assert shell.evaluate(shell.file(content), "--model", name, "--report", "page.html")["accuracy"] == 1
+    assert (
+        shell.evaluate(shell.file(content), "--model", name, "--report", "page.html")["accuracy"]
+        == 1
+    )
     assert type(pynb.load(shell.train(content, "--model", name))) is model
     assert [line[0] for line in shell.predict(content, "--explain")] == ["a", "b"] * 6
 

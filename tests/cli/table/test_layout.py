@@ -44,7 +44,9 @@ SAME_AS_CLEAN = {
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
     "decimal commas in quotes": re.sub(r"(\d+)\.(\d)", r'"\1,\2"', CLEAN),
     "thousands": re.sub(r",([2-6])(\d\d[05]),", r',"\1,\2",', CLEAN),
-    "thousands with points": re.sub(r";([2-6])(\d\d[05]);", r";\1.\2;", CLEAN.translate({44: ";", 46: ","})),
+    "thousands with points": re.sub(
+        r";([2-6])(\d\d[05]);", r";\1.\2;", CLEAN.translate({44: ";", 46: ","})
+    ),
     "all quoted": rewritten(quoting=csv.QUOTE_ALL),
     "all quoted, tabs": rewritten(quoting=csv.QUOTE_ALL, delimiter="\t"),
     "spaces round quotes": rewritten(quoting=csv.QUOTE_ALL).replace(",", " , "),
@@ -142,7 +144,9 @@ def test_r_escapes_quotes_with_a_backslash(shell):
 
 def test_the_summary_says_what_the_first_row_was(shell):
     assert "first row is data" in shell.run("evaluate", shell.file(ROWS * 3))
-    assert "the header, below 1 title row" in shell.run("evaluate", shell.file("Hi\nx,y\n" + ROWS * 3))
+    assert "the header, below 1 title row" in shell.run(
+        "evaluate", shell.file("Hi\nx,y\n" + ROWS * 3)
+    )
 
 
 @pytest.mark.parametrize(
@@ -182,7 +186,9 @@ def test_every_row_is_read(shell, content, rows):
 
 
 def test_a_label_given_as_the_target_does_not_make_its_rows_headers(shell):
-    assert "no column is called 'a'" in shell.refusal("evaluate", shell.file(ROWS * 9), "--target", "a")
+    assert "no column is called 'a'" in shell.refusal(
+        "evaluate", shell.file(ROWS * 9), "--target", "a"
+    )
 
 
 def test_cells_of_many_lines_do_not_hide_the_delimiter(shell):
@@ -202,17 +208,26 @@ def test_lone_quotes_after_the_sample_lose_no_row(shell):
     [
         ("-$1,234.50", ".", -1234.5),
         ("1\u00a0234,5", ",", 1234.5),
-        *[(cell, ".", -1234.5) for cell in ["$-1,234.50", "(1,234.50)", "($1,234.50)", "$ (1,234.50)"]],
+        *[
+            (cell, ".", -1234.5)
+            for cell in ["$-1,234.50", "(1,234.50)", "($1,234.50)", "$ (1,234.50)"]
+        ],
         ("12,34,567.5", ".", 1234567.5),
         ("－１２．５", ".", -12.5),
         *[
             (cell, ".", -5)
             for cell in ["5-", "5.00 -", "–5", "- £5", "R$ -5", "-R$ 5", "5- €", "5 kr-", "(5) €"]
         ],
-        *[(cell, ".", 5) for cell in ["+ £5", "Rs.5", "Fr. 5.-", "5,–", "5 (kg)", "5-year", "5.00 US$"]],
+        *[
+            (cell, ".", 5)
+            for cell in ["+ £5", "Rs.5", "Fr. 5.-", "5,–", "5 (kg)", "5-year", "5.00 US$"]
+        ],
         ("−.5e1", ".", -5),
         ("12.5 %", ".", 0.125),
-        *[(cell, ".", None) for cell in ["1,23", "0,123", "1_000", "inf", "1e999", ".", "-", "2024-01-31"]],
+        *[
+            (cell, ".", None)
+            for cell in ["1,23", "0,123", "1_000", "inf", "1e999", ".", "-", "2024-01-31"]
+        ],
     ],
 )
 def test_numbers(cell, mark, value):
@@ -289,7 +304,9 @@ def test_a_surveys_second_header_is_named(shell, survey):
     rows = [row.format(*answer) for answer in ANSWERS]
     assert "line 2" in shell.refusal("evaluate", shell.file("\n".join([header, *rows])))
     shell.learned("\n".join([header.splitlines()[0], *rows]))
-    assert "line 2" in shell.refusal("train", "table.csv", "--update", "model.json", "-o", "model.json")
+    assert "line 2" in shell.refusal(
+        "train", "table.csv", "--update", "model.json", "-o", "model.json"
+    )
 
 
 def test_only_a_lone_label_makes_a_row_no_example(shell):
@@ -326,7 +343,9 @@ def test_single_quotes_hold_a_whole_cell(shell, delimiter):
     )
 
 
-@pytest.mark.parametrize("odd", ["carried forward, see over;;", "carried forward, see over", "a,b;c;d;e;f"])
+@pytest.mark.parametrize(
+    "odd", ["carried forward, see over;;", "carried forward, see over", "a,b;c;d;e;f"]
+)
 @pytest.mark.parametrize("line", [2, 30, 81])
 def test_one_odd_line_is_the_one_named(shell, odd, line):
     lines = [f"{i % 28 + 1}.10.2026;card;-{i + 3},{i % 90 + 10};{'ab'[i % 2]}" for i in range(80)]

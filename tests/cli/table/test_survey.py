@@ -32,7 +32,11 @@ POOLS = [
 
 def outcome(rows):
     """How `train` reads the rows, with blocks and samples so small that a short table has several."""
-    with TemporaryDirectory() as folder, redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+    with (
+        TemporaryDirectory() as folder,
+        redirect_stdout(io.StringIO()),
+        redirect_stderr(io.StringIO()),
+    ):
         table, saved = Path(folder, "table.tsv"), Path(folder, "model.json")
         header = [f"x{j}" for j in range(len(rows[0]))]
         table.write_text("".join("\t".join(row) + "\n" for row in [header, *rows]))
@@ -41,11 +45,17 @@ def outcome(rows):
                 return "refused"
         model = pynb.load(saved)
     means = [[mean and round(mean, 6) for mean in each] for each in model.theta_]
-    return json.dumps([model.metadata_, model.classes_, model.class_count_, model.categories_, means])
+    return json.dumps(
+        [model.metadata_, model.classes_, model.class_count_, model.categories_, means]
+    )
 
 
 @settings(max_examples=100 if ALL_TESTS else 10)
-@given(st.lists(st.sampled_from(POOLS), min_size=1, max_size=3), st.integers(8, 60), st.integers(0, 999))
+@given(
+    st.lists(st.sampled_from(POOLS), min_size=1, max_size=3),
+    st.integers(8, 60),
+    st.integers(0, 999),
+)
 def test_row_order_changes_nothing(pools, n_rows, seed):
     rng = random.Random(seed)
     labels = ["ill", "Ill", "well", "well"]
@@ -68,5 +78,7 @@ def test_a_measured_column_is_read_to_its_end(shell, where):
         cells.insert(where, odd)
         return "x,y\n" + "".join(f"{cell},{i % 2}\n" for i, cell in enumerate(cells))
 
-    assert f"line {where + 2}, column 'x'" in shell.refusal("evaluate", shell.file(content("5.5 DR")))
+    assert f"line {where + 2}, column 'x'" in shell.refusal(
+        "evaluate", shell.file(content("5.5 DR"))
+    )
     assert sum(shell.learned(content("NaN")).class_count_) == 4_001

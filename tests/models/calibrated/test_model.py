@@ -32,7 +32,9 @@ def bells(size, seed=0, width=3, classes=2):
 def messages(size, seed=0):
     rng = random.Random(seed)
     y = [i % 3 for i in range(size)]
-    return [" ".join(f"w{rng.randrange(60) + 12 * k}" for _ in range(rng.randint(1, 9))) for k in y], y
+    return [
+        " ".join(f"w{rng.randrange(60) + 12 * k}" for _ in range(rng.randint(1, 9))) for k in y
+    ], y
 
 
 def loss(model, X, y):
@@ -58,7 +60,9 @@ def reloaded(model):
 
 def best_loss(X, y):
     """For two classes of `bells`, the true log odds are Σ (x − 1/2)."""
-    return sum(log(1 + exp((1 - 2 * k) * sum(x - 0.5 for x in row))) for row, k in zip(X, y)) / len(y)
+    return sum(log(1 + exp((1 - 2 * k) * sum(x - 0.5 for x in row))) for row, k in zip(X, y)) / len(
+        y
+    )
 
 
 RNG = random.Random(5)
@@ -103,9 +107,12 @@ def test_copies_make_it_no_surer(size, times):
 
 def test_nor_do_copies_with_reference_numbers_that_are_far_apart(small_sample):
     rng, y = random.Random(0), [0, 1] * 400
-    rare = ["".join(rng.choices("abcdefgh", k=7)) for _ in y]  # a word of its own, and some that say a little
+    rare = [
+        "".join(rng.choices("abcdefgh", k=7)) for _ in y
+    ]  # a word of its own, and some that say a little
     X = [
-        " ".join([word] + ["pqrstuvwxyz"[rng.randrange(8) + 3 * k] for _ in "12"]) for word, k in zip(rare, y)
+        " ".join([word] + ["pqrstuvwxyz"[rng.randrange(8) + 3 * k] for _ in "12"])
+        for word, k in zip(rare, y)
     ]
     copies = [f"{text} ref{i}" for i, text in enumerate(X[:400] * 3)]
     once = loss(CalibratedNB().fit(X[:400], y[:400]), X[400:], y[400:])
@@ -114,7 +121,10 @@ def test_nor_do_copies_with_reference_numbers_that_are_far_apart(small_sample):
 
 def test_nor_do_messages_that_are_learned_again_in_a_later_call():
     rng, y = random.Random(0), [0, 1] * 300
-    X = [["".join(rng.choices("abcdefgh", k=7)) for _ in "12"] + ["pq"[k != (rng.random() < 0.3)]] for k in y]
+    X = [
+        ["".join(rng.choices("abcdefgh", k=7)) for _ in "12"] + ["pq"[k != (rng.random() < 0.3)]]
+        for k in y
+    ]
     X = list(map(" ".join, X))
     model = CalibratedNB().fit(X[:200], y[:200])
     once = loss(model, X[200:], y[200:])
@@ -148,7 +158,9 @@ def test_two_rows_are_not_trusted(width):
 
 
 def test_one_class_and_columns_with_nothing_to_say():
-    assert CalibratedNB().fit([[1, "p"], [2, "q"]], ["a", "a"]).predict_proba([[1e300, "r"]]) == [[1.0]]
+    assert CalibratedNB().fit([[1, "p"], [2, "q"]], ["a", "a"]).predict_proba([[1e300, "r"]]) == [
+        [1.0]
+    ]
     model = CalibratedNB().fit([[7, None]] * 4, ["a", "a", "a", "b"])
     assert model.predict_proba([[8, 1]]) == close_to([[0.75, 0.25]])
     assert model.predict([[7, None]], min_confidence=0.1) == [None]
@@ -208,7 +220,9 @@ def test_the_form_of_the_rows_changes_nothing(small_sample):
         lambda row: {f"n{9 - j}": cell for j, cell in enumerate(row) if cell is not None},
     ]
     for form in forms:
-        assert CalibratedNB().fit(map(form, X), iter(y)).predict_proba(map(form, X[:50])) == expected
+        assert (
+            CalibratedNB().fit(map(form, X), iter(y)).predict_proba(map(form, X[:50])) == expected
+        )
 
 
 @pytest.mark.parametrize("step", [pytest.param(1, marks=slow), 4, 300])
@@ -220,7 +234,9 @@ def test_a_columns_unit_changes_nothing(step, small_sample):
     assert grown(converted, y, step).predict_proba(converted) == close_to(expected, 1e-6)
 
 
-@pytest.mark.parametrize("key", [lambda pair: pair[0], lambda pair: pair[1]], ids=["by value", "by class"])
+@pytest.mark.parametrize(
+    "key", [lambda pair: pair[0], lambda pair: pair[1]], ids=["by value", "by class"]
+)
 def test_a_sorted_table_does_as_well_as_a_shuffled_one(key, small_sample):
     rng = random.Random(0)
     X = [[rng.random()] for _ in range(3000)]
@@ -255,7 +271,9 @@ print(list(pynb.CalibratedNB(kinds={1: "text"}).fit(X, y).weights_.values()))
 """
     first, second = (
         json.loads(
-            subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env={"PYTHONHASHSEED": seed})
+            subprocess.check_output(
+                [sys.executable, "-c", script], cwd=ROOT, env={"PYTHONHASHSEED": seed}
+            )
         )
         for seed in "12"
     )
@@ -267,7 +285,9 @@ def test_memory_and_the_file_stop_growing(small_sample):
     def measured(size):
         rng = random.Random(0)
         tracemalloc.start()
-        model = CalibratedNB().fit(([rng.random()] for _ in range(size)), (i % 2 for i in range(size)))
+        model = CalibratedNB().fit(
+            ([rng.random()] for _ in range(size)), (i % 2 for i in range(size))
+        )
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return peak, len(pynb.dumps(model))
@@ -280,7 +300,9 @@ def test_memory_and_the_file_stop_growing(small_sample):
 def test_the_file_lists_no_measurement(size):
     X, y = bells(size, width=1)
     singles = [CalibratedNB().fit([row], [k]) for row, k in zip(X, y)]
-    by_rows = reduce(lambda model, i: model.partial_fit([X[i]], [y[i]]), range(size), CalibratedNB())
+    by_rows = reduce(
+        lambda model, i: model.partial_fit([X[i]], [y[i]]), range(size), CalibratedNB()
+    )
     for model in CalibratedNB().fit(X, y), by_rows, reduce(CalibratedNB.merge, singles):
         numbers = [float(text) for text in re.findall(r"-?\d+\.\d+", pynb.dumps(model))]
         assert min(abs(x - number) for (x,) in X for number in numbers) > 1e-9
@@ -308,7 +330,9 @@ def test_a_category_by_hand():
 
 def test_a_word_by_hand():
     model = unweighted(["win win cash", "see you", "see cash"], ["spam", "ham", "ham"])
-    weight = 0.5 / sqrt(3 + 4) / sqrt(3)  # trust in 3 rows, of 3 terms and 4 words; and the starting weight
+    weight = (
+        0.5 / sqrt(3 + 4) / sqrt(3)
+    )  # trust in 3 rows, of 3 terms and 4 words; and the starting weight
     ham = log(3 / (1 / (1 / 3) + 2)) + 4 * (0 - 2 / 3) / 2 + log(0.1 / 4.4 / (1.1 / 6.4))
     spam = log(3 / 2) + 4 * (1 - 1 / 3) / 2 + log(1.1 / 2.4 / (1.1 / 6.4))
     expected = [log(2 / 3) + weight * ham, log(1 / 3) + weight * spam]
@@ -402,7 +426,9 @@ SAVED = json.loads((Path(__file__).parent / "saved_by_0.2.0.json").read_text())
 def test_a_model_of_format_2_answers_as_it_did(name):
     model = pynb.loads(json.dumps(SAVED[name]["model"]))
     for each in model, reloaded(model):
-        assert each.predict_joint_log_proba(SAVED[name]["rows"]) == close_to(SAVED[name]["scores"], 1e-12)
+        assert each.predict_joint_log_proba(SAVED[name]["rows"]) == close_to(
+            SAVED[name]["scores"], 1e-12
+        )
 
 
 def test_a_model_of_format_2_goes_on_learning():
@@ -426,9 +452,14 @@ def test_calibrating_on_held_out_rows_fits_the_weights_alone():
     spoil = lambda rows: [row + row[:1] * 30 for row in rows]  # noqa: E731
     model = unweighted(spoil(X), y)
     assert loss(model, spoil(tests), truths) > best_loss(tests, truths) + 0.2
-    assert loss(model.calibrate(spoil(held), labels), spoil(tests), truths) < best_loss(tests, truths) + 0.04
+    assert (
+        loss(model.calibrate(spoil(held), labels), spoil(tests), truths)
+        < best_loss(tests, truths) + 0.04
+    )
     assert model.class_count_ == [200, 200]
-    assert pynb.loads(pynb.dumps(model)).predict_proba(spoil(tests)) == model.predict_proba(spoil(tests))
+    assert pynb.loads(pynb.dumps(model)).predict_proba(spoil(tests)) == model.predict_proba(
+        spoil(tests)
+    )
 
 
 @pytest.mark.parametrize(
@@ -466,8 +497,16 @@ def test_plain_messages_are_one_text_column_without_a_name():
     model, table = CalibratedNB().fit(iter(X), y), CalibratedNB(kinds={0: "text"}).fit(zip(X), y)
     expected = close_to(table.predict_proba(zip(X)))
     for each in model, pynb.loads(pynb.dumps(model)), pickle.loads(pickle.dumps(model)):
-        assert each.predict_proba(X) == expected == each.predict_proba([text.split() * 2 for text in X])
-        assert (each.kinds_, list(each.weights_), Tables(each).parts[0].column) == ({}, ["message"], None)
+        assert (
+            each.predict_proba(X)
+            == expected
+            == each.predict_proba([text.split() * 2 for text in X])
+        )
+        assert (each.kinds_, list(each.weights_), Tables(each).parts[0].column) == (
+            {},
+            ["message"],
+            None,
+        )
     why = model.explain("w0 W0 w83 unheard")
     assert (set(why.terms), why.skipped) == ({"w0", "w83"}, ["unheard"])
     totals = [why.log_prior[k] + sum(term[k] for term in why.terms.values()) for k in range(3)]

@@ -53,18 +53,28 @@ def test_a_histogram_gives_about_tenths_and_their_counts(name, way):
     assert all(50 <= count <= 150 for count in counts)
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.sampled_from("pq"), st.integers(0, 2)), max_size=20))
+@given(
+    st.lists(st.tuples(st.integers(0, 3), st.sampled_from("pq"), st.integers(0, 2)), max_size=20)
+)
 def test_leaving_a_row_out_equals_never_having_learned_it(more):
     examples = [(x, name, k) for x in range(4) for name in "pq" for k in range(3)] + more
-    X, y = [[x, name, [name, "pqr"[x % 3] * 2]] for x, name, _ in examples], [row[2] for row in examples]
-    trainings = [CalibratedNB(kinds={2: "text"}).fit(X[:end], y[:end])._fitted() for end in (None, -1)]
+    X, y = (
+        [[x, name, [name, "pqr"[x % 3] * 2]] for x, name, _ in examples],
+        [row[2] for row in examples],
+    )
+    trainings = [
+        CalibratedNB(kinds={2: "text"}).fit(X[:end], y[:end])._fitted() for end in (None, -1)
+    ]
     for key, value in enumerate(X[-1]):
         with_row, without = (training.terms(training.columns[key]) for training in trainings)
         without.scale = with_row.scale = 1
         if key == 0:  # The typical variance is not worked out again.
             without.padding = with_row.padding
             without.curves = [without.curve(*moments) for moments in without.moments]
-        left_out, held_out = with_row.bare([(y[-1], 1, [value])]), without.bare([(y[-1], 0, [value])])
+        left_out, held_out = (
+            with_row.bare([(y[-1], 1, [value])]),
+            without.bare([(y[-1], 0, [value])]),
+        )
         assert [row for (row,) in left_out] == [pytest.approx(row, abs=1e-9) for (row,) in held_out]
 
 
@@ -82,16 +92,21 @@ def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
         tilts = point[3:].reshape(classes, 3)
         scores = 0.9 * np.einsum("kj,jki->ki", point[:3] + tilts - tilts.mean(0), terms)
         return (
-            -(targets * (scores - np.log(np.exp(scores).sum(0)))).sum() + 3 * ((point - start) ** 2).sum() / 2
+            -(targets * (scores - np.log(np.exp(scores).sum(0)))).sum()
+            + 3 * ((point - start) ** 2).sum() / 2
         )
 
     expected = optimize.minimize(
         loss, start, bounds=[(0, None)] * 3 + [(None, None)] * 3 * classes, tol=1e-14
     ).x
     start, truths = start.tolist(), hits.argmax(0).tolist()
-    problem = regression.Regression(terms.swapaxes(1, 2).tolist(), truths, 0.9, [1 / classes] * classes, 0.6)
+    problem = regression.Regression(
+        terms.swapaxes(1, 2).tolist(), truths, 0.9, [1 / classes] * classes, 0.6
+    )
     totals = targets.sum(0).tolist() * classes
-    found = problem.fit(targets.ravel().tolist(), totals, start, [3] * len(start), [True] * len(start))
+    found = problem.fit(
+        targets.ravel().tolist(), totals, start, [3] * len(start), [True] * len(start)
+    )
     assert found == pytest.approx(expected.tolist(), abs=1e-3)
     assert found[2] == 0
 

@@ -19,7 +19,9 @@ def mlpack(X, y, query):
     from mlpack import nbc
     from numpy import array
 
-    found = nbc(training=array(X, float), labels=array(y), test=array(query, float), copy_all_inputs=True)
+    found = nbc(
+        training=array(X, float), labels=array(y), test=array(query, float), copy_all_inputs=True
+    )
     return {"proba": found["probabilities"].tolist(), "predict": found["predictions"].tolist()}
 
 
@@ -31,12 +33,15 @@ def mixed_naive_bayes(X, y, query):
 
 def compiled(compiler, source, call, query):
     """The labels that exported code gives."""
-    rows = "".join(f'{{ float x[] = {{{str(row)[1:-1]}}}; printf("%d ", (int) {call}); }}' for row in query)
+    rows = "".join(
+        f'{{ float x[] = {{{str(row)[1:-1]}}}; printf("%d ", (int) {call}); }}' for row in query
+    )
     with tempfile.TemporaryDirectory() as folder:
-        source = (
-            f"#include <stdio.h>\n#include <stdint.h>\n#include <math.h>\n{source}\nint main() {{{rows}}}"
+        includes = "#include <stdio.h>\n#include <stdint.h>\n#include <math.h>"
+        source = f"{includes}\n{source}\nint main() {{{rows}}}"
+        subprocess.run(
+            [*compiler, "-w", "-", "-lm", "-o", f"{folder}/a"], input=source.encode(), check=True
         )
-        subprocess.run([*compiler, "-w", "-", "-lm", "-o", f"{folder}/a"], input=source.encode(), check=True)
         return {"predict": list(map(int, subprocess.check_output(f"{folder}/a").split()))}
 
 
@@ -51,7 +56,9 @@ def fitted(X, y):
 def emlearn(X, y, query):
     from emlearn import bayes, common, includedir
 
-    common.CompiledClassifier = lambda *_, **__: None  # a second build, which would leave files behind
+    common.CompiledClassifier = lambda *_, **__: (
+        None
+    )  # a second build, which would leave files behind
     source = bayes.Wrapper(fitted(X, y), None).save(name="model")
     compiler = ["gcc", "-xc", "-I", includedir, "-DEML_MAX_CLASSES=16"]
     return compiled(compiler, source, f"model_predict(x, {len(X[0])})", query)
@@ -70,7 +77,11 @@ if __name__ == "__main__":
     for line in sys.stdin:
         case = json.loads(line)
         try:
-            answer = None if case["params"] else globals()[sys.argv[1]](case["X"], case["y"], case["query"])
+            answer = (
+                None
+                if case["params"]
+                else globals()[sys.argv[1]](case["X"], case["y"], case["query"])
+            )
         except Exception as error:
             answer = {"error": repr(error)}
         print(json.dumps(answer or {"unsupported": True}), file=replies, flush=True)
