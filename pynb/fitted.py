@@ -1,0 +1,96 @@
+"""A fitted model as the tools see it.
+
+`cli/`, `export/` and `oracle/` use a model's public methods and this view, and nothing else of it.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .classifier import Classifier
+from .hints import Key, Label, Row
+from .scorer import terms_of
+from .tables import ODDS, Table
+
+
+class LogOdds(NamedTuple):
+    """Why a row's best class beats the runner-up."""
+
+    runner_up: Label
+    prior: float
+    by_feature: dict[Key, float]  # from the strongest evidence to the weakest
+
+
+class Fitted:
+    """A view of a fitted model. Make a new one after the model has changed."""
+
+    def __init__(self, model: Classifier) -> None:
+        self._model = model
+        self._state = model._fitted()
+
+    @property
+    def classes(self) -> list[Label]:
+        return list(self._state.classes)
+
+    @property
+    def kinds(self) -> dict[Key, str]:
+        """The kind of every cell of a row, in order: one of `MixedNB`'s, or "count".
+
+        A model of messages has no columns.
+        """
+        return self._model._kinds()
+
+    @property
+    def has_names(self) -> bool:
+        """Whether the columns have names. Otherwise they are the positions from 0."""
+        return not self._state.header.width
+
+    @property
+    def list_width(self) -> int:
+        """The cells in a row that is a list, or 0 if training left their order in doubt."""
+        self._state.header.in_order()
+        return self._state.header.list_width
+
+    @property
+    def takes_token_lists(self) -> bool:
+        """Whether a list of one string is a token. Otherwise it is the message in it."""
+        return self._state.header.token_lists > 0
+
+    def start(self) -> list[float]:
+        """Each class's score before any cell is read."""
+        return list(self._model._scorer().start)
+
+    def tables(self) -> list[Table]:
+        """What the cells add to `start`, in the order of the columns."""
+        return [table for _, table in self._model._scorer().placed(self._state.keys())]
+
+    def log_odds(self, row: Row) -> LogOdds:
+        """What `explain` finds, for the two best classes only, and without its text."""
+        scorer = self._model._scorer()
+        [block] = self._model._blocks([row])
+        [scores], [best] = scorer.scores(block, ODDS)
+        rival = max(range(len(scores)), key=lambda k: (k != best, scores[k]))
+        odds: dict[Key, float] = {}
+        for feature, logs in terms_of(scorer.placed(block.keys), block.row(0)):
+            if logs:  # A class that is ruled out ties with another that is.
+                lead = logs[best] - logs[rival] if logs[best] != logs[rival] else 0.0
+                odds[feature] = odds.get(feature, 0) + lead
+        strongest = sorted(odds.items(), key=lambda entry: -abs(entry[1]))
+        prior = scorer.start[best] - scorer.start[rival]
+        return LogOdds(self.classes[rival], prior, dict(strongest))
+
+    def share_passed_over(self) -> float | None:
+        """The share of the words that a pruned model has passed over since it was loaded.
+
+        It is None if the model is not pruned, or has been given no word.
+        """
+        columns = self._state.columns.values()
+        fixed = [column for column in columns if getattr(column, "fixed", False)]
+        offered = sum(column.offered for column in fixed)
+        if not offered:
+            return None
+        return float(sum(column.passed_over for column in fixed) / offered)
+
+    def with_kinds(self, kinds: dict[Key, str]) -> Classifier:
+        """A copy whose `kinds` also names columns that have had no value yet."""
+        return self._model._copy({"kinds": kinds})
