@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import random
-import re
 from collections import Counter
 from functools import cached_property, partial, reduce
 from itertools import accumulate
@@ -13,7 +12,6 @@ from statistics import fmean
 from typing import Any
 
 from ..classifier import Classifier
-from ..copies import copy_groups
 from ..datasets import stratified_folds
 from ..errors import PynbError
 from ..metrics import confusion_matrix, log_loss, roc_auc_score
@@ -43,7 +41,8 @@ class Evaluation:
         self.rows, self.labels = map(list, reading.examples(self.new_model()))
         self.sizes, self.classes = Counter(self.labels), sorted(set(self.labels))
         self.test: Reading | None = None
-        self.method: dict[str, Any] = dict.fromkeys(["folds", "seed", "copies", "fold_accuracies"])
+        self.method: dict[str, Any] = dict.fromkeys(["folds", "seed", "fold_accuracies"])
+        self.is_copy: list[bool] = []
         self.truths, self.predictions = list[str](), list[str]()
         self.posteriors: list[list[float]] = []
         self.effects: list[
@@ -66,7 +65,9 @@ class Evaluation:
             raise PynbError(
                 "a class has one row, so a fold cannot take its prior; remove it, or pass --test"
             )
-        folds, self.method["fold_accuracies"] = self._folds(n_folds, seed), []
+        folds = stratified_folds(self.labels, n_folds, seed)
+        self.method.update(folds=n_folds, seed=seed, fold_accuracies=[])
+        everywhere = Counter(self.rows)
         parts = [([self.rows[i] for i in fold], [self.labels[i] for i in fold]) for fold in folds]
         counted = [
             self.new_model().fit(*part) for part in parts if len(self.rows) >= ROWS_MERGED * n_folds
@@ -83,36 +84,15 @@ class Evaluation:
                         [self.rows[i] for i in rest], [self.labels[i] for i in rest]
                     )
                 self.method["fold_accuracies"].append(self._test(model, *parts[k], 1 / n_folds))
+                in_fold = Counter(parts[k][0])
+                self.is_copy += [everywhere[row] > in_fold[row] for row in parts[k][0]]
                 advance(1)
 
     def test_on(self, test: Reading) -> None:
         rows, labels = map(list, test.examples(self.model))
         self.test, self.classes = test, sorted({*self.classes, *labels})
         self._test(self.model, rows, labels, 1)
-
-    def _folds(self, n_folds: int, seed: int) -> list[list[int]]:
-        """A copy goes into the fold of its original, or the model would be tested on a row that it knows.
-
-        One pair may be chance, and a few distinct rows that cannot fill the folds repeat by nature.
-        """
-        columns = map(self._compared, range(len(self.reading.features)))
-        copies = {first: rest for first, *rest in copy_groups(columns, self.labels)}
-        kept = sorted(set(range(len(self.rows))).difference(*copies.values()))
-        if (
-            len(kept) + 1 == len(self.rows)
-            or max(Counter(self.labels[i] for i in kept).values()) < n_folds
-        ):
-            copies, kept = {}, list(range(len(self.rows)))
-        self.method.update(folds=n_folds, seed=seed, copies=len(self.rows) - len(kept))
-        folds = stratified_folds([self.labels[i] for i in kept], n_folds, seed)
-        return [
-            [row for i in fold for row in (kept[i], *copies.get(kept[i], ()))] for fold in folds
-        ]
-
-    def _compared(self, j: int) -> list[Any]:
-        cells = self.rows if isinstance(self.rows[0], str) else [row[j] for row in self.rows]
-        is_text = self.reading.features[j].kind == "text"
-        return [re.findall(r"\w+", (cell or "").casefold()) for cell in cells] if is_text else cells
+        self.is_copy = list(map(set(self.rows).__contains__, rows))
 
     def _test(self, model: Classifier, rows: list[Any], labels: list[str], share: float) -> float:
         """Test on this share of all the tested rows, and return the accuracy."""
@@ -179,6 +159,10 @@ class Evaluation:
             "tested_rows": len(truths),
             **self.method,
             "accuracy": sum(map(eq, truths, self.predictions)) / len(truths),
+            "copies": sum(self.is_copy),
+            "accuracy_on_new_rows": _share(
+                [right for (_, right), copy in zip(self.confidences, self.is_copy) if not copy]
+            ),
             "baseline": tested[max(classes, key=self.sizes.__getitem__)] / len(truths),
             "log_loss": log_loss(truths, self.posteriors, labels=classes),
             "baseline_log_loss": sum(n * costs[label] for label, n in tested.items()) / len(truths),

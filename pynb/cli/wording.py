@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from .evaluation import Evaluation
 from .output import plural, shorten, some_of
 
+NOTABLE_DIFFERENCE = 0.02  # Between two accuracies.
+
 
 def summary(result: Evaluation) -> Iterator[tuple[str, str]]:
     figures, model = (
@@ -30,7 +32,7 @@ def summary(result: Evaluation) -> Iterator[tuple[str, str]]:
     if figures["copies"]:
         yield (
             "copies",
-            f"{figures['copies']:,} rows repeat another, and are tested in the same fold as it",
+            f"{figures['copies']:,} of the tested rows exactly repeat a training row",
         )
     if rare := [label for label in result.classes if result.sizes[label] < (figures["folds"] or 0)]:
         yield "caution", f"fewer rows than folds, so the figures are rough for: {some_of(rare)}"
@@ -46,6 +48,9 @@ def headline(result: Evaluation) -> Iterator[tuple[str, str, str]]:
     folds, usual_loss = figures["fold_accuracies"], figures["baseline_log_loss"]
     by_fold = f"; by fold, {min(folds):.1%} to {max(folds):.1%}" if folds else ""
     yield "accuracy", f"{figures['accuracy']:.1%}", f"on unseen rows{by_fold}"
+    on_new = figures["accuracy_on_new_rows"]
+    if on_new is not None and abs(on_new - figures["accuracy"]) >= NOTABLE_DIFFERENCE:
+        yield "new rows", f"{on_new:.1%}", "on the rows that repeat no training row"
     yield "baseline", f"{figures['baseline']:.1%}", f"from always answering {shorten(commonest)}"
     yield (
         "log loss",

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pynb.datasets import load_iris
+from pynb.datasets import load_iris, stratified_folds
 from tests.cli.conftest import PENGUINS
 from tests.support import ROOT, real_file, slow
 
@@ -59,31 +59,33 @@ def tickets(rng, count):
     return [(" ".join(rng.sample(words, 8)), rng.choice("ab")) for _ in range(count)]
 
 
-@pytest.mark.parametrize(
-    "row",
-    [
-        "{text} ref{i},{label}",
-        pytest.param("{text},{label}", marks=slow),
-        pytest.param("{i},{text},{label}", marks=slow),
-    ],
-)
-def test_copies_stay_in_one_fold(shell, row):
-    rows = tickets(random.Random(0), 120) * 3
-    content = "\n".join(
-        row.format(i=i, text=text, label=label) for i, (text, label) in enumerate(rows)
-    )
-    figures = shell.evaluate(shell.file(content), "--model", "mixed", "--no-header")
-    assert (figures["copies"], figures["tested_rows"]) == (240, 360)
-    assert figures["accuracy"] < 0.65
-    assert re.search(
-        "(?m)^copies +240 ", shell.run("evaluate", "table.csv", "--model", "mixed", "--no-header")
-    )
+def test_a_copied_file_also_gets_its_accuracy_on_new_rows(shell):
+    rows = tickets(random.Random(0), 300) * 2
+    content = "".join(f"{text},{label}\n" for text, label in rows)
+    options = shell.file(content), "--model", "mixed", "--no-header"
+    folds = stratified_folds([label for _, label in rows], 5, 0)
+    copies = sum((i + 300) % 600 not in fold for fold in folds for i in fold)
+    figures = shell.evaluate(*options)
+    assert (figures["copies"], figures["tested_rows"]) == (copies, 600)
+    assert figures["accuracy_on_new_rows"] < 0.6 < 0.7 < figures["accuracy"]
+    printed = shell.run("evaluate", *options)
+    assert re.search(f"(?m)^copies +{copies} ", printed)
+    assert re.search("(?m)^accuracy .*\nnew rows ", printed)
 
 
-def test_rows_that_repeat_by_nature_are_split(shell):
+def test_copies_in_a_second_table_by_hand(shell):
+    """Red and blue are copies, whatever their labels. Green gets the prior, which is a."""
+    training = shell.file("colour,y\n" + "red,a\nblue,b\n" * 8 + "red,a\n")
+    test = shell.file("colour,y\nred,a\nred,b\nblue,b\ngreen,a\ngreen,b\npink,b\n", "test.csv")
+    figures = shell.evaluate(training, "--test", test, "--model", "mixed")
+    assert (figures["copies"], figures["accuracy_on_new_rows"]) == (3, 1 / 3)
+
+
+def test_where_every_row_is_a_copy_there_is_no_accuracy_on_new_rows(shell):
     rows = [f"{a},{b},{c},{a}{b}{c}\n" for a in "pq" for b in "rs" for c in "tu"] * 20
     figures = shell.evaluate(shell.file("a,b,c,y\n" + "".join(rows)), "--model", "mixed")
-    assert (figures["copies"], figures["accuracy"]) == (0, 1)
+    assert (figures["copies"], figures["accuracy_on_new_rows"]) == (160, None)
+    assert "new rows" not in shell.run("evaluate", "table.csv", "--model", "mixed")
 
 
 def test_importance_by_hand(shell):
