@@ -12,6 +12,7 @@ from math import exp, log
 
 from .cells import as_list, copied, each, one_of, to_float, whole_number
 from .errors import NotAvailable, PynbError, shown
+from .fading import as_factor
 from .hints import (
     Any,
     Iterable,
@@ -25,6 +26,7 @@ from .hints import (
     Sequence,
     Settings,
 )
+from .journal import Journal
 from .rows import WHOLE, Block
 from .scorer import Scorer, posteriors
 from .tables import JOINT, ODDS, WINNERS
@@ -157,6 +159,27 @@ class Classifier:
         ['ham', 'spam']
         """
         self._fitted().forget(X, y, sample_weight)
+        return self
+
+    def fade(self: Model, factor: float) -> Model:
+        """Make all rows so far count less, so that the model follows drift. Return the model.
+
+        factor (float): what the weight of each row is multiplied by; above 0, and at most 1.
+
+        Nothing fades away: a class stops at a weight of 1e-60, and words and categories stay known.
+        `alpha` and `min_count` do not fade, so they weigh more against what is left. After a fade,
+        `forget` needs each row's present weight as its `sample_weight`.
+
+        >>> from pynb import GaussianNB
+        >>> model = GaussianNB().fit([[10], [10]], ["a", "a"])
+        >>> model.fade(0.5).partial_fit([[20]], ["a"]).theta_
+        [[15.0]]
+        """
+        training = self._fitted()
+        factor = as_factor(factor)
+        if factor < 1:
+            with Journal() as journal:
+                training.fade(factor, journal)
         return self
 
     # New models from the same training

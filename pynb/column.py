@@ -35,6 +35,10 @@ class Column:
         """The inverse of `combine`, or None if no value is left."""
         raise PynbError(f"column {shown(self.key)}: its kind, {shown(self.kind)}, cannot forget")
 
+    def scale(self, statistics: Any, factor: float) -> Any:
+        """New statistics, for the same rows with their weights multiplied by the factor."""
+        raise PynbError(f"column {shown(self.key)}: its kind, {shown(self.kind)}, cannot fade")
+
     def log_likelihood(self, value: Any, statistics: Any) -> float:
         """log P(value | class), from that class's statistics, which are None if it has had no value."""
         raise NotImplementedError
@@ -80,6 +84,10 @@ class Column:
         part = self.summary(cells, weights)
         if part is not None:
             journal.put(self.statistics, label, self.separate(self.learned(label), part))
+
+    def fade(self, label: Label, factor: float, journal: Journal) -> None:
+        if label in self.statistics:
+            journal.put(self.statistics, label, self.scale(self.statistics[label], factor))
 
     def learned(self, label: Label) -> Any:
         if label not in self.statistics:

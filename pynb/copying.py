@@ -27,6 +27,8 @@ def training_data(training: Training) -> dict[str, Any]:
     state = dict(
         {} if training.lightest == 1 else {"lightest": training.lightest}, **training.state()
     )
+    if training.has_faded:
+        state["faded"] = True
     data = {"version": FORMAT_VERSION, "header": header_data(training.header), "classes": classes}
     return dict(data, columns=columns, state=state, metadata=training.metadata)
 
@@ -68,6 +70,7 @@ def restore(training: Training, data: dict[str, Any]) -> Training:
         read_object(data.get("state")),
     )
     training.lightest = read_number(state.pop("lightest", 1), 1e-61, 1e75)
+    training.has_faded = bool(one_of("faded", state.pop("faded", False), (False, True)))
     training.restore(state)
     require(not state, "unknown state", state)
     read_header(header, data.get("header"), 2**32 if training.reader.sparse else 10**6)

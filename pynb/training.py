@@ -6,6 +6,7 @@ from math import inf, log
 
 from .cells import amount, as_list, is_missing, less, one_of, plain
 from .errors import PynbError, in_row, never_learned, only_rounding, shown
+from .fading import factor_for, faded, faded_counts
 from .header import DICTS_KEEP_ORDER, Header
 from .hints import Any, Callable, Collection, Iterable, Key, Label, Row, Sequence, Settings
 from .journal import Journal
@@ -29,6 +30,7 @@ class Training:
         self.classes: list[Label] = []
         self.weights: dict[Label, float] = {}
         self.lightest = inf  # of all rows' weights
+        self.has_faded = False
         self.columns: dict[Key, Any] = {}
         self.metadata: dict[str, Any] = {}
         self.scorer: Scorer | None = None
@@ -158,6 +160,11 @@ class Training:
 
     def forget(self, X: Any, y: Any, sample_weight: Any) -> None:
         """Forget all the rows, or none."""
+        if self.has_faded and sample_weight is None:
+            raise PynbError(
+                "the model has faded, so its rows no longer weigh 1; give each row's present "
+                "weight as sample_weight, or fit the model again"
+            )
         header, before = self.header, dict(self.weights)
         touched: set[Key] = set()
         with Journal() as journal:
@@ -207,6 +214,22 @@ class Training:
         journal.put(self.weights, label, left or None)
         if not left:
             journal.assign(self, "classes", [other for other in self.classes if other != label])
+
+    # Fading
+
+    def fade(self, factor: float, journal: Journal) -> None:
+        """Multiply the weight of every row so far by the factor."""
+        for label in self.classes:
+            class_factor = factor_for(self.weights[label], factor)
+            journal.put(self.weights, label, self.weights[label] * class_factor)
+            for column in self.columns.values():
+                column.fade(label, class_factor, journal)
+        header = self.header
+        journal.assign(header, "mentions", faded_counts(header.mentions, factor))
+        journal.assign(header, "token_lists", faded(header.token_lists, factor))
+        journal.assign(self, "lightest", self.lightest * factor_for(self.lightest, factor))
+        journal.assign(self, "has_faded", True)
+        journal.assign(self, "scorer", None)
 
     # Estimating
 
@@ -275,6 +298,7 @@ class Training:
             elif not theirs.is_empty():
                 raise both_kinds(key, ours.kind, theirs.kind)
         self.lightest = min(self.lightest, other.lightest)
+        self.has_faded = self.has_faded or other.has_faded
         self.metadata = dict(other.metadata, **self.metadata)
 
 

@@ -11,6 +11,7 @@ from math import fsum, inf, isfinite
 
 from ..cells import LARGEST_VALUE, amount, flattened, less, plain_sum, tally
 from ..errors import bad_cell, never_learned
+from ..fading import faded_counts
 from ..header import Header
 from ..hints import (
     Any,
@@ -124,6 +125,12 @@ class Bernoulli(Multinomial):
             has, repeats = bag["counts"].get(word, 0), bag["occurrences"].get(word, 0)
             if repeats * LEEWAY < has or (repeats and not has):
                 raise never_learned(what, word)
+
+    def scale(self, statistics: Bag, factor: float) -> Bag:
+        return {
+            name: faded_counts(part, factor) if type(part) is dict else part * factor
+            for name, part in statistics.items()
+        }
 
     def outcomes(self, known: Collection[Key]) -> int:
         return 2

@@ -14,6 +14,7 @@ from ..cells import LARGEST_VALUE, amount, as_numbers, plain_sum, tally, without
 from ..classifier import Classifier
 from ..column import Column
 from ..errors import PynbError, bad_cell, shown
+from ..fading import factor_for, faded
 from ..hints import (
     Any,
     Curve,
@@ -212,6 +213,22 @@ class Gaussian(Column):
             others = [each for other, each in self.statistics.items() if other != label]
             remaining = separated(self.key, self.learned(label), part, type(left) is int, others)
             journal.put(self.statistics, label, remaining)
+
+    def scale(self, statistics: Moments, factor: float) -> Moments:
+        """The mean and the variance stay. A fingerprint counts whole copies, so it cannot fade."""
+        weight, mean, squares, slack, _ = statistics
+        factor = factor_for(weight, factor)
+        weight *= factor
+        squares = faded(squares, factor)
+        if slack:
+            from .gaussian_forgetting import combined_slack
+
+            sum_slack, squares_slack, anchor = slack
+            slack = sum_slack * factor, squares_slack * factor, anchor
+            slack = combined_slack(slack, None, weight, mean, squares)  # Multiplying rounds too.
+        has_one_value = not squares and not slack
+        fingerprint = fingerprint_of([(mean, weight)]) if has_one_value else None
+        return weight, mean, squares, slack, fingerprint
 
     def weight_of(self, statistics: Moments) -> float:
         return statistics[0]

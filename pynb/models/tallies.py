@@ -12,6 +12,7 @@ from math import fsum, log
 from ..cells import amount, less, one_of, ordered, tally_counts
 from ..column import Column
 from ..errors import PynbError, never_learned, only_rounding, shown
+from ..fading import faded_counts
 from ..header import Header
 from ..hints import Any, Bag, Collection, Counts, Iterable, Key, Label, Logs, Sequence, Settings
 from ..journal import Journal
@@ -125,6 +126,10 @@ class Tally(Column):
     def subtract_from(self, bag: Bag, part: Bag, what: str, left: float, journal: Journal) -> None:
         subtract_counts(bag["counts"], part["counts"], what, journal)
         journal.put(bag, "total", less(bag["total"], part["total"], "the total of every", what))
+
+    def scale(self, statistics: Bag, factor: float) -> Bag:
+        counts = faded_counts(statistics["counts"], factor)
+        return {"counts": counts, "total": fsum(counts.values())}
 
     def fix(self, kept: Collection[Key]) -> None:
         """Keep only these features, from now on. It is for a copy, and so needs no journal."""
