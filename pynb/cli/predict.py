@@ -70,7 +70,7 @@ def _lines(
 ) -> Iterator[Any]:
     """A line that holds no data is mirrored, so that the answers stay beside their rows."""
     classes = model.classes_
-    copied = [c for c in reading.schema.columns if type(c) is Column and c.position is not None]
+    copied = reading.copied
     header = [
         "prediction",
         *(f"P({label})" for label in classes if args.proba),

@@ -36,6 +36,7 @@ class Options(NamedTuple):
     decimal: str | None = None
     missing: frozenset[str] = frozenset()
     skip: int | None = None
+    skip_footer: int = 0
 
 
 class Table:
@@ -46,6 +47,7 @@ class Table:
     ) -> None:
         """A model gives the `delimiter` that it expects, and any `names`."""
         self.source, self.options, self.repeats = source, options, 0
+        source.skip_footer(options.skip_footer)
         skip, given = options.skip or 0, options.delimiter or delimiter * (delimiter == UNDIVIDED)
         self.delimiter = given or find_delimiter(source.head[skip:], delimiter)
         self._splitter = Splitter(source.head, self.delimiter)
@@ -75,7 +77,12 @@ class Table:
             j for cells in [self.first, *self.head] for j, cell in enumerate(cells, 1) if cell
         )
         self.used_width = min(self.width, max(filled, default=0))
+        self.may_be_empty = bool(names)
         self.set_header(True)
+
+    @property
+    def has_rows(self) -> bool:
+        return bool(self.head) or not self.has_header
 
     def decide_header(self, is_like_data: bool, is_like_names: bool) -> bool:
         """A row of 0, 1, 2 may be the header that pandas gives to columns without names."""
@@ -118,7 +125,7 @@ class Table:
                     waiting = gaps.pop(len(numbers), [])  # No row has followed these yet.
                     yield Block(numbers, columns, gaps)
                     gaps, is_empty = {0: waiting}, False
-        if is_empty:
+        if is_empty and not self.may_be_empty:
             advice = "if it is data, pass --no-header"
             raise PynbError(
                 f"{self.source.name} has no rows below line {self.first_line}; {advice}"

@@ -83,6 +83,10 @@ class Column:
         return f"--kind {shlex.quote(f'{shorten(self.name)}={word}')}"
 
 
+class Dates(Column):
+    word = "date"
+
+
 class Empty(Column):
     kind = word = "empty"
 
@@ -99,6 +103,7 @@ class Categories(Column):
     def __init__(self, name: str, position: int | None, missing: frozenset[str]) -> None:
         super().__init__(name, position, missing)
         self.known: dict[str, Hashable] = {}  # Each spelling's category.
+        self.saved_spellings: dict[str, list[str]] = {}
         self.has_codes = True  # Whether Aa may be another category than AA.
         self.unseen = ""  # The first cell that matched none.
         self._alike: dict[

@@ -12,7 +12,8 @@ from ...errors import PynbError
 from ..output import plural, some_of
 from . import Options, Table
 from .cells import YES_NO, fold, fold_name, is_number, present, sans_currency
-from .columns import KINDS, Categories, Column, Numbers, verdicts
+from .columns import KINDS, Categories, Column, Dates, Numbers, verdicts
+from .dates import is_date
 from .reading import Reading, bad_target
 from .schema import Schema
 from .source import Source
@@ -81,7 +82,11 @@ def new_columns(table: Table, profiles: Profiles, model: str | None) -> list[Col
             and set(map(fold, profile.counts)) <= set(YES_NO)
         ):
             kind = model
-        columns.append(KINDS[given.get(j, kind)](table.names[j], j, profile.missing))
+        reader = KINDS[given.get(j, kind)]
+        has_dates = sum(map(is_date, profile.counts)) > len(profile.counts) / 2
+        if has_dates and given.get(j, "ignore") == "ignore":
+            reader = Dates
+        columns.append(reader(table.names[j], j, profile.missing))
     for column, own in settle_marks(table, columns, profiles, table.delimiter):
         column.decimal, column.unit, column.needs_unit = (
             column.mark,

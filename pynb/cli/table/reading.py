@@ -1,17 +1,20 @@
 """The one reader: a table, by a schema, as the rows and labels that a model takes."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain, compress, repeat, tee
 from math import inf
 from operator import is_not, itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...classifier import Classifier
 from ...errors import PynbError, shown
 from ..output import plural, some_of
 from . import Table
-from .columns import KINDS, Block, Categories
+from .columns import KINDS, Block, Categories, Column, Dates
+from .dates import TimeOrder, times_in_order
 from .schema import Schema
 
 MAX_CLASSES = 1_000
@@ -21,6 +24,15 @@ LEAST_COUNT = {"MultinomialNB": 0, "ComplementNB": 0, "BernoulliNB": -inf}
 
 class _Stream(map):  # type: ignore[type-arg]
     column_names: tuple[str, ...]
+
+
+class Examples(NamedTuple):
+    """All the rows that have a label, in the file's order."""
+
+    rows: list[Any]
+    labels: list[Any]
+    lines: list[int]
+    time_order: TimeOrder | None
 
 
 class Reading:
@@ -55,12 +67,37 @@ class Reading:
 
     def examples(self, model: Classifier) -> tuple[Iterator[Any], Iterator[Any]]:
         """The rows that have a label, and their labels. Taken in step, they need constant memory."""
-        first, second = tee(chain.from_iterable(self._labelled(model)))
+        first, second = tee(
+            chain.from_iterable(
+                compress(zip(X, y), kept) for _, X, y, kept in self._labelled(model)
+            )
+        )
         rows, keys = _Stream(itemgetter(0), first), tuple(self.schema.features)
         rows.column_names = (
             keys if isinstance(keys[0], str) and _form_of_rows(model, keys) is tuple else ()
         )
         return rows, map(itemgetter(1), second)
+
+    @property
+    def copied(self) -> list[Column]:
+        """The ignored columns that this table has."""
+        return [c for c in self.schema.columns if c.kind == "ignore" and c.position is not None]
+
+    def all_examples(self, model: Classifier) -> Examples:
+        rows: list[Any] = []
+        labels: list[Any] = []
+        lines: list[int] = []
+        dates: dict[Column, list[str]] = {c: [] for c in self.copied if isinstance(c, Dates)}
+        for block, block_rows, block_labels, has_label in self._labelled(model):
+            rows += compress(block_rows, has_label)
+            labels += compress(block_labels, has_label)
+            lines += compress(block.lines, has_label)
+            for column, cells in dates.items():
+                cells += compress(column.cells(block), has_label)
+        for column, cells in dates.items():
+            if times := times_in_order(cells):
+                return Examples(rows, labels, lines, TimeOrder(column.name, times))
+        return Examples(rows, labels, lines, None)
 
     def summary(self) -> list[tuple[str, str]]:
         """How the table was read, once it has been."""
@@ -74,7 +111,7 @@ class Reading:
             facts.append(
                 ("target", f"{self.target.name}: {some_of([f'{c} ({n:,})' for c, n in sizes], 12)}")
             )
-        for reader in KINDS.values():
+        for reader in (*KINDS.values(), Dates):
             if names := [
                 c.name for c in self.schema.columns if type(c) is reader and c.position is not None
             ]:
@@ -96,13 +133,15 @@ class Reading:
         }
         return {name: groups for name, groups in merges.items() if groups}
 
-    def _labelled(self, model: Classifier) -> Iterator[Iterator[tuple[Any, Any]]]:
-        for _, rows, labels in self.blocks(model):
+    def _labelled(
+        self, model: Classifier
+    ) -> Iterator[tuple[Block, list[Any], Sequence[Any], list[bool]]]:
+        for block, rows, labels in self.blocks(model):
             has_label = list(map(is_not, labels, repeat(None)))
             self.class_sizes.update(compress(labels, has_label))
             if len(self.class_sizes) > MAX_CLASSES:
                 raise bad_target(self.target, f"has more than the limit of {MAX_CLASSES:,} classes")
-            yield compress(zip(rows, labels), has_label)
+            yield block, rows, labels, has_label
         if not self.class_sizes:
             raise bad_target(self.target, "is empty")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...classifier import Classifier
 from ...errors import PynbError
+from ...fitted import Fitted
 from .cells import fold
 from .columns import KINDS, Categories, Column, Empty, Numbers
 
@@ -24,6 +25,25 @@ class Schema:
         self.features: dict[Any, Column] = {
             column.name: column for column in columns if column.is_feature
         }
+
+    def number_features(self) -> None:
+        """Key the features by their position from 0, as rows without names are quicker."""
+        self.features = dict(enumerate(self.features.values()))
+
+    def save_in(self, model: Classifier) -> None:
+        """Record the schema in the model, with the other spellings of the categories that it has."""
+        record = self.as_json()
+        categories = dict(zip(Fitted(model).kinds, getattr(model, "categories_", ())))
+        entries = dict(zip(self.columns, record["columns"]))
+        for key, column in self.features.items():
+            if isinstance(column, Categories):
+                kept = set(map(str, categories.get(key) or ()))
+                merges = {
+                    usual: others for usual, others in column.merges().items() if usual in kept
+                }
+                if merges:
+                    entries[column]["spellings"] = merges
+        model.metadata_["table"] = record
 
     def as_json(self) -> dict[str, Any]:
         layout = {"header": self.header, "delimiter": self.delimiter}
@@ -70,6 +90,9 @@ def schema_of(model: Classifier, missing: frozenset[str] = frozenset()) -> Schem
     for column, categories in zip(schema.features.values(), getattr(model, "categories_", ())):
         if isinstance(column, Categories):
             column.know(sorted(categories or (), key=str))
+            for usual, others in column.saved_spellings.items():
+                if usual in column.known:
+                    column.known.update(dict.fromkeys(others, column.known[usual]))
     return schema
 
 
@@ -84,6 +107,7 @@ def _from_json(saved: dict[str, Any], missing: frozenset[str]) -> Schema:
             column.unit = _text(entry.get("unit", "%" if entry.get("percent") else ""))
         elif isinstance(column, Categories):
             column.has_codes = bool(saved.get("codes"))
+            column.saved_spellings = entry.get("spellings", {})
     if "columns" in saved and not columns:
         raise ValueError
     return Schema(bool(saved["header"]), _text(saved.get("delimiter", "")), target, columns)

@@ -9,7 +9,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from itertools import chain
+from itertools import chain, islice
 from shutil import copyfileobj
 from stat import S_ISREG
 from tempfile import TemporaryFile
@@ -67,6 +67,7 @@ class Source:
 
     def __init__(self, name: str, file: Any, encoding: str) -> None:
         self.name = name
+        self._end: int | None = None
         try:
             self._text = io.TextIOWrapper(file, encoding)
         except LookupError:
@@ -85,7 +86,15 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """From the start, without their line ends."""
-        return chain.from_iterable(self._chunks())
+        return islice(chain.from_iterable(self._chunks()), self._end)
+
+    def skip_footer(self, n_lines: int) -> None:
+        if n_lines:
+            last = max(
+                (n for n, line in enumerate(self.lines(), 1) if _FILLED.search(line)), default=0
+            )
+            self._end = max(0, last - n_lines)
+            del self.head[self._end :]
 
     def _chunks(self) -> Iterator[list[str]]:
         number, n_empty = 1, 0

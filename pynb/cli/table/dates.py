@@ -1,0 +1,198 @@
+"""How people spell dates, and whether a column of them shows that the rows are in time order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import lru_cache
+from operator import gt, lt
+from typing import NamedTuple
+
+from .cells import tidy
+
+# How each month's name begins in English and the other languages of western and central Europe.
+MONTHS = (
+    "jan jän ene gen sty",
+    "feb fév fev lut",
+    "mar mär mrz mrt maa",
+    "apr avr abr kwi",
+    "may mai mag mei maj",
+    "jun juin giu cze",
+    "jul juil lug lip",
+    "aug aoû aou ago sie",
+    "sep set wrz",
+    "oct okt ott out paź",
+    "nov lis",
+    "dec dez déc dic des gru",
+)
+FIRST_SHORT_YEAR = 69  # As in POSIX, 69 is 1969 and 68 is 2068.
+LONGEST_DATE = 60  # characters, with its weekday, time and time zone
+# Late entries and joined files put some rows out of place. In no order, half of the steps go back.
+MOST_STEPS_BACK = 0.1
+FEWEST_STEPS = 2
+
+_YEAR = r"(?P<year> (?:1[6-9]|2\d) \d\d )"
+_ANY_YEAR = r"(?P<year> (?:1[6-9]|2\d)? \d\d )"
+_MONTH = r"(?P<month> \d\d? )"
+_DAY = r"(?P<day> \d\d? )"
+_WEEKDAY = r"(?: [^\W\d]+ \.?,\s | (?:mon|tue|wed|thu|fri|sat|sun) [a-z]* \s )?"
+_MONTH_NAME = r"(?P<month> [^\W\d_]{3,12} ) \.?"
+_ORDINAL = r"(?: st|nd|rd|th|er|\. )?"
+_BETWEEN = r"(?: \sde\s | ,\s | [-/.\s] )?"
+_SPELLINGS = {
+    "2024-01-31": rf"{_YEAR} [-/.年년]\s? {_MONTH} [-/.月월]\s? {_DAY} [日일]?",
+    "20240131": r"(?P<year> (?:19|20)\d\d ) (?P<month> \d\d ) (?P<day> \d\d ) (?: t?\d{6}z? )?",
+    "31/1/24": rf"{_DAY} [-/] {_MONTH} [-/'] {_ANY_YEAR}",
+    "31.1.2024": rf"{_DAY} \.\s? {_MONTH} \.\s? {_YEAR}",
+    # Without its leading zeros, this would be a version, such as 3.1.24.
+    "31.01.24": r"(?P<day> \d\d ) \. (?P<month> \d\d ) \. (?P<year> \d\d )",
+    "31 Jan 2024": rf"{_WEEKDAY} {_DAY} {_ORDINAL} {_BETWEEN} {_MONTH_NAME} {_BETWEEN} {_ANY_YEAR}",
+    "Jan 31, 2024": rf"{_WEEKDAY} {_MONTH_NAME} [-/\s] {_DAY} {_ORDINAL} ,?[-/\s]+ {_ANY_YEAR}",
+    "2024-Jan-31": rf"{_YEAR} [-/\s] {_MONTH_NAME} [-/\s] {_DAY}",
+}
+_DAY_PATTERNS = [re.compile(spelling, re.VERBOSE) for spelling in _SPELLINGS.values()]
+_CLOCK = re.compile(
+    r"""(?: ^ | t | ,?\s (?:at\s|-\s)? )
+    (?P<hour> \d\d? ) : (?P<minute> \d\d ) (?: : (?P<second> \d\d ) (?: [.,]\d+ )? )?
+    (?: \s? (?P<half> [ap] ) \.?m\.? )?
+    (?: \s? [a-z]{1,4}\b )? (?: \s? [-+]\d\d? :? (?:\d\d)? )? (?: \s \( [a-z]+ \) )?  # time zone
+    """,
+    re.VERBOSE,
+)
+_UNIX_TIME = re.compile(r"(?P<seconds> 1\d{9} ) (?: \d{3} | \.\d+ )?", re.VERBOSE)
+_UNIX_EPOCH = datetime(1970, 1, 1)
+
+
+class TimeOrder(NamedTuple):
+    """The column by which the rows are in order, rising or falling, and each row's time."""
+
+    column: str
+    times: list[datetime]
+
+
+def is_date(cell: str) -> bool:
+    """Whether a cell is a day of the calendar, with or without a time.
+
+    >>> [is_date(cell) for cell in ("1/31/24", "31. März 2024", "3.1.24", "2024-02-30", "May 2024")]
+    [True, True, False, False, False]
+    """
+    return bool(moment(cell, day_first=True) or moment(cell, day_first=False))
+
+
+def is_time_of_day(cell: str) -> bool:
+    return bool(_CLOCK.fullmatch(cell.lower()))
+
+
+def is_unix_time(cell: str) -> bool:
+    """Whether a number may be the seconds or milliseconds from 1970 to a day from 2001 to 2033."""
+    return bool(_UNIX_TIME.fullmatch(cell))
+
+
+def moment(cell: str, day_first: bool) -> datetime | None:
+    """The time that a cell spells, without its time zone. `day_first` settles dates like 1/2/24.
+
+    >>> print(moment("1/2/24 3:04 PM", day_first=True))
+    2024-02-01 15:04:00
+    """
+    if len(cell) > LONGEST_DATE:
+        return None
+    text = tidy(cell).lower()
+    clock = _CLOCK.search(text)
+    if not clock:
+        return _midnight(text, day_first)
+    midnight = _midnight(text[: clock.start()] + text[clock.end() :], day_first)
+    if midnight is None:
+        return None
+    hour = int(clock["hour"])
+    if clock["half"]:
+        hour = hour % 12 + (12 if clock["half"] == "p" else 0)
+    minutes = 60 * hour + int(clock["minute"])
+    return midnight + timedelta(0, 60 * minutes + int(clock["second"] or 0))
+
+
+@lru_cache(maxsize=1_000)
+def _midnight(text: str, day_first: bool) -> datetime | None:
+    for pattern in _DAY_PATTERNS:
+        if found := pattern.fullmatch(text):
+            break
+    else:
+        return None
+    year = int(found["year"])
+    if year < 100:
+        year += 1900 if year >= FIRST_SHORT_YEAR else 2000
+    month = _month_number(found["month"])
+    day = int(found["day"])
+    may_be_swapped = found["month"].isdecimal() and found.start("year") > 0
+    if may_be_swapped and not day_first:
+        month, day = day, month
+    try:
+        return datetime(year, month, day)
+    except ValueError:
+        return None
+
+
+def _month_number(month: str) -> int:
+    """From 1 to 12, or 0 for a word that names no month."""
+    if month.isdecimal():
+        return int(month)
+    for number, beginnings in enumerate(MONTHS, 1):
+        if month.startswith(tuple(beginnings.split())):
+            return number
+    return 0
+
+
+def times_in_order(cells: Sequence[str]) -> list[datetime] | None:
+    """Each cell's time, if the times rise or fall. A cell without one has that of the cell above.
+
+    Of day first and month first, it takes the way that reads more cells, and then the way that
+    leaves them in better order.
+
+    >>> [time.day for time in times_in_order(["1/12/24", "", "2/1/24", "2/2/24"])]
+    [12, 12, 1, 2]
+    >>> times_in_order(["1/12/24", "2/13/24", "1/1/24"]) is None
+    True
+    """
+    distinct = set(cells)
+    ways = [_times_by_cell(distinct, day_first=True)]
+    if not all(cell[:4].isdecimal() for cell in ways[0]) or not ways[0]:  # Years come last.
+        ways.append(_times_by_cell(distinct, day_first=False))
+    most_read = max(map(len, ways))
+    if not most_read:
+        return None
+    candidates = [_every_rows_time(cells, way) for way in ways if len(way) == most_read]
+    times = min(candidates, key=_disorder)
+    return times if _disorder(times) <= MOST_STEPS_BACK else None
+
+
+def _times_by_cell(cells: set[str], day_first: bool) -> dict[str, datetime]:
+    times = {}
+    for cell in cells:
+        if unix_time := _UNIX_TIME.fullmatch(cell):
+            times[cell] = _UNIX_EPOCH + timedelta(seconds=int(unix_time["seconds"]))
+        elif time := moment(cell, day_first):
+            times[cell] = time
+    return times
+
+
+def _every_rows_time(cells: Sequence[str], known: dict[str, datetime]) -> list[datetime]:
+    time = next(known[cell] for cell in cells if cell in known)
+    times = []
+    for cell in cells:
+        time = known.get(cell, time)
+        times.append(time)
+    return times
+
+
+def _disorder(times: list[datetime]) -> float:
+    """Rows may be in order by the second, or only by the day."""
+    days = list(map(datetime.toordinal, times))
+    return min(_share_of_steps_back(times), _share_of_steps_back(days))
+
+
+def _share_of_steps_back(times: Sequence[datetime] | Sequence[int]) -> float:
+    rises = sum(map(lt, times, times[1:]))
+    falls = sum(map(gt, times, times[1:]))
+    if rises + falls < FEWEST_STEPS:
+        return 1.0
+    return min(rises, falls) / (rises + falls)
