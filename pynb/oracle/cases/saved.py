@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ...cells import ordered
 from ...errors import PynbError
-from ...export.plan import Tables
+from ...fitted import Fitted
 from ...tables import Bins, Counted, Curves, Features, Lookup
 from ..exact.model import Coin, Die, Normal, Reply, Word
 from ..sketch import Sketch
@@ -67,7 +67,7 @@ def logs_of(part: Counted) -> dict[Any, Any]:
     return {feature: logs(feature) for feature in ordered(part.known)}
 
 
-def sketch_of(tables: Tables, params: dict[str, Any]) -> Sketch:
+def sketch_of(tables: Fitted, params: dict[str, Any]) -> Sketch:
     """A saved model's scoring, to try quirks on. Where it has other parts than these, no quirk will fit."""
     rules: Any = {
         key: params[key] for key in ("token_pattern", "ngram_range", "analyzer") if key in params
@@ -75,9 +75,9 @@ def sketch_of(tables: Tables, params: dict[str, Any]) -> Sketch:
     model = Sketch(
         "categorical" if tables.kinds else "text", [], rules, {}
     )  # cells are taken as they are
-    model.classes, model.priors = list(range(len(tables.classes))), list(map(exp, tables.start))
+    model.classes, model.priors = list(range(len(tables.classes))), list(map(exp, tables.start()))
     model.kind, columns = "mixed", dict[Any, list[Any]]()
-    for part in tables.parts:
+    for part in tables.tables():
         if isinstance(part, Curves):
             columns[part.column] = [
                 Normal(mean, d * d) for mean, d in zip(part.means, part.deviations)
@@ -120,9 +120,13 @@ class SavedCase(Case):
         return [Reply(proba, dict(enumerate(proba))) for proba in self.saved.predict_proba(rows)]
 
 
-def named(tables: Tables, rows: Rows) -> Rows:
+def named(tables: Fitted, rows: Rows) -> Rows:
     """Rows as the model takes them, even if its training left the order of its columns in doubt."""
-    return [dict(zip(tables.kinds, row)) for row in rows] if tables.named and tables.kinds else rows
+    return (
+        [dict(zip(tables.kinds, row)) for row in rows]
+        if tables.has_names and tables.kinds
+        else rows
+    )
 
 
 def saved_cases(
@@ -132,7 +136,7 @@ def saved_cases(
 
     A row is a list in the order of the model's columns, or a string for a model of messages.
     """
-    tables, random = Tables(model), Random(0)
+    tables, random = Fitted(model), Random(0)
     kinds, sketch = list(tables.kinds.values()), sketch_of(tables, model.get_params())
     measured = [j for j, kind in enumerate(kinds) if kind == "gaussian"]
     size = max(1, min(100, MOST_CELLS // max(len(kinds), len(tables.classes))))
@@ -160,7 +164,7 @@ def saved_cases(
 
     def rows_with(twist: Twist) -> Rows:
         longest = max(
-            [len(part.known) for part in tables.parts if isinstance(part, Counted)], default=0
+            [len(part.known) for part in tables.tables() if isinstance(part, Counted)], default=0
         )
         count = min(longest, 10 * size) if twist is EVERY else max(size, 20)
         return fair([made_up(tables, twist, i, count, random) for i in range(count)])
@@ -184,7 +188,7 @@ def saved_cases(
     return chosen(found, suites)
 
 
-def made_up(tables: Tables, twist: Twist, i: int, count: int, random: Random) -> Any:
+def made_up(tables: Fitted, twist: Twist, i: int, count: int, random: Random) -> Any:
     """Row i of `count`, drawn from one class."""
     c = i % len(tables.classes)
 
@@ -198,7 +202,7 @@ def made_up(tables: Tables, twist: Twist, i: int, count: int, random: Random) ->
 
     blank = {"ignore": None, "categorical": None, "text": ""}
     row: dict[Any, Any] = {column: blank.get(kind, 0) for column, kind in tables.kinds.items()}
-    for part in tables.parts:
+    for part in tables.tables():
         if isinstance(part, Curves):
             row[part.column] = random.gauss(
                 part.means[c], part.deviations[c] * (30 if twist is FAR else 1)
