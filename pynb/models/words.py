@@ -23,11 +23,19 @@ MARKED = (LETTER, ALONE, EMOJI)  # take marks
 KEYS = "#*0123456789"
 ZERO_WIDTH_JOINER = "\u200d"
 # Each pair is the first and last of a range.
-UNSEEN = (
-    "\xad\xad \u034f\u034f \u200b\u200c \u2060\u206f \ufeff\ufeff"  # a soft hyphen, and what has no width
-    " \u061c\u061c \u200e\u200f \u202a\u202e"  # marks of direction
-    " \u180b\u180f \ufe00\ufe0f \U000e0100\U000e01ef \U0001f3fb\U0001f3ff"  # variation selectors; skin tones
-    " \u0307\u0307 \u0640\u0640"  # the dot that İ leaves in lower case; the stroke that stretches Arabic
+UNSEEN = " ".join(
+    [
+        # Unicode's default ignorable code points, but for the zero-width joiner:
+        "\xad\xad \u034f\u034f \u200b\u200c \u2060\u206f \ufeff\ufeff",  # what has no width
+        "\u061c\u061c \u200e\u200f \u202a\u202e",  # marks of direction
+        "\u115f\u1160 \u3164\u3164 \uffa0\uffa0 \u17b4\u17b5",  # Korean and Khmer fillers
+        "\u180b\u180f \ufe00\ufe0f \U000e0000\U000e0fff",  # variation selectors and tags
+        "\ufff0\ufff8 \U0001bca0\U0001bca3 \U0001d173\U0001d17a",  # other controls of layout
+        # These show, but make no other word:
+        "\U0001f3fb\U0001f3ff",  # skin tones
+        "\u0307\u0307",  # the dot that İ leaves in lower case
+        "\u0640\u0640",  # the stroke that stretches Arabic
+    ]
 )
 HAN_AND_KANA = (
     "\u3005\u30ff \u31f0\u31ff \u3400\u9fff \uf900\ufaff \uff66\uff9d \U0001aff0\U0001b16f"
@@ -37,7 +45,6 @@ HAN_AND_KANA += " \U00020000\U0003ffff"
 # set aside, so a new emoji is a word on an old Python too.
 SECOND_RULES = (
     (KEYCAP, "\u20e3\u20e3"),
-    (MARK, "\U000e0020\U000e007f"),  # the tags that spell the flag of Wales
     (FLAG, "\U0001f1e6\U0001f1ff"),
     (EMOJI, "\u2600\u27bf \U0001f000\U0001faff \U0001fc00\U0001fffd"),
     (EMOJI, "\xa9\xa9 \xae\xae \u203c\u203c \u2049\u2049 \u2122\u2122 \u2139\u2139 \u2194\u2199"),

@@ -48,7 +48,7 @@ def test_words(message, words, rules):
         ("love❤\ufe0fit❤😀😀", ["love", "❤", "it", "❤", "😀", "😀"], ["love", "it"]),
         ("👍🏽👍", ["👍", "👍"], []),
         ("👩🏾\u200d🚀👩\u200d a\u200d🚀", ["👩\u200d🚀", "👩", "a", "🚀"], ["a"]),
-        ("🇫🇷🇩🇪🇫" + WALES, ["🇫🇷", "🇩🇪", "🇫", WALES], []),
+        ("🇫🇷🇩🇪🇫" + WALES, ["🇫🇷", "🇩🇪", "🇫", "🏴"], []),
         ("a1\ufe0f\u20e3#\u20e3b", ["a", "1\u20e3", "#\u20e3", "b"], ["a1\u20e3", "b"]),
         ("Acme™ \U0001faff", ["acme", "™", "\U0001faff"], ["acme"]),
         ("okมากมาย๑๒฿ดี", ["ok", "มาก", "ากม", "กมา", "มาย", "๑๒", "ดี"], ["okมากมาย๑๒", "ดี"]),
@@ -155,3 +155,8 @@ def test_characters_are_scikit_learns_but_for_a_lone_line_end(text, shortest, mo
 def test_refusals(call, message):
     with pytest.raises(PynbError, match=message):
         call()
+
+
+@pytest.mark.parametrize("hidden", "\u115f\u17b4\u3164\uffa0\ufff0\U0001d173\U000e0001\U000e0041")
+def test_no_invisible_character_parts_or_changes_a_word(hidden):
+    assert words_of(f"fr{hidden}ee {hidden} cash{hidden}") == ["free", "cash"]
