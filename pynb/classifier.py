@@ -284,7 +284,9 @@ class Classifier:
         if block:
             return (block,)
         reader = training.reader(training.header, True, training.takes_arrays)
-        return (block for piece in reader.pieces(X) for block in reader.matched(piece))
+        blocks = (block for piece in reader.pieces(X) for block in reader.matched(piece))
+        gap_columns = self._scorer().gap_columns
+        return (block.including(gap_columns) for block in blocks)
 
     def predict_joint_log_proba(self, X: Rows) -> list[list[float]]:
         """log(P(class) · P(row | class)) for each row, in the order of `classes_`.

@@ -10,7 +10,8 @@ from .journal import Journal
 from .saved import fields, read_key, read_list, read_number, read_object, require, unique
 from .training import Training
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
+OLDEST_SAME_LAYOUT = 3  # Version 4 only added fields, which a file may lack.
 COLUMN_FIELDS = ("name", "kind", "by_class")
 
 
@@ -63,7 +64,7 @@ def read_header(header: Header, data: Any, widest: int) -> None:
 
 def restore(training: Training, data: dict[str, Any]) -> Training:
     """Fill a blank training from data, which is checked throughout, and of which nothing is shared."""
-    data = training.from_older(data) if format_version(data) < FORMAT_VERSION else data
+    data = training.from_older(data) if format_version(data) < OLDEST_SAME_LAYOUT else data
     header, journal = training.header, Journal(needed=False)
     training.metadata, state = (
         copied(read_object(data.get("metadata"))),
@@ -105,6 +106,7 @@ def restore(training: Training, data: dict[str, Any]) -> Training:
         column.restore(saved)
         require(not saved, "unknown entries in a column", saved)
     training.columns = {column.key: column for column in map(training.column, training.keys())}
+    training.check_restored()
     return training
 
 

@@ -149,6 +149,8 @@ def explained(training: Any, scorer: Any, block: Any) -> Explanation:
                 weight = by_column[table.column]
                 formulas = [f"{weight:.6g} × {x / weight:.7g}" for x in logs if weight]
             name = feature_name(feature) + ("" if value is None else f" = {printable(value)}")
+            if value is None and feature in lines:
+                name = lines[feature][0]  # An earlier table of the column may have named the value.
             lines[feature] = name, logs, formulas
     why = Explanation(
         training.classes, scores, scorer.start, [(key, lines[key][1]) for key in features]

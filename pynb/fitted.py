@@ -10,7 +10,7 @@ from typing import NamedTuple
 from .classifier import Classifier
 from .hints import Key, Label, Row
 from .scorer import terms_of
-from .tables import ODDS, Table
+from .tables import ODDS, ClippedCurves, Table
 
 
 class LogOdds(NamedTuple):
@@ -63,6 +63,14 @@ class Fitted:
     def tables(self) -> list[Table]:
         """What the cells add to `start`, in the order of the columns."""
         return [table for _, table in self._model._scorer().placed(self._state.keys())]
+
+    def ranges(self) -> dict[Key, tuple[float, float]]:
+        """The lowest and highest number that counts, for each column that leaves others out."""
+        return {
+            table.column: (table.lowest, table.highest)
+            for table in self.tables()
+            if isinstance(table, ClippedCurves)
+        }
 
     def log_odds(self, row: Row) -> LogOdds:
         """What `explain` finds, for the two best classes only, and without its text."""

@@ -7,15 +7,16 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from itertools import product, repeat
-from math import dist, fsum, hypot, isfinite, log
+from math import dist, fsum, hypot, inf, isfinite, log
 from operator import add, mul, sub
 from struct import unpack
 from weakref import proxy
 
-from .cells import Matrix, as_numbers, flattened, plain_sum, sliced
+from .cells import as_numbers, flattened, is_missing, plain_sum, sliced
 from .hints import Any, Callable, Cells, Iterable, Key, Logs, Sequence
+from .models.calibrated.vectors import Matrix
 from .rows import Block
-from .tables import JOINT, WINNERS, Bins, ClippedCurves, Curves, Features, Lookup, Table
+from .tables import JOINT, WINNERS, Bins, ClippedCurves, Curves, Features, Gaps, Lookup, Table
 
 FINE, COARSE = 64, 32  # bits in a lane: for probabilities, and for labels
 # Within these, no lane overflows.
@@ -38,6 +39,8 @@ def quick_scores(start: Logs, placed: Any, block: Block, need: str) -> tuple[Any
         cells = columns[position]
         is_odd = isinstance(table, (Bins, Curves)) and not isfinite(plain_sum(cells))
         cells = as_numbers(table.column, cells) if is_odd else cells
+        if isinstance(table, (Bins, ClippedCurves)):
+            cells = in_range(cells, table.lowest, table.highest)
         is_dense = isinstance(table, Features) and not (
             table.source.tokenizer or dict in map(type, cells)
         )
@@ -55,7 +58,7 @@ def quick_scores(start: Logs, placed: Any, block: Block, need: str) -> tuple[Any
             bells.append((table, cells))
         elif is_dense and (products := dot_products(table, cells)):
             sums.append(products)
-        elif isinstance(table, (Bins, Lookup, Features)) and not (is_dense or table.damped):
+        elif isinstance(table, (Bins, Gaps, Lookup, Features)) and not (is_dense or table.damped):
             packable.append((table, cells))
         elif type(table) is not Table:
             others.append((table, cells))
@@ -80,6 +83,15 @@ def quick_scores(start: Logs, placed: Any, block: Block, need: str) -> tuple[Any
         for scores, cell in zip(rows, cells):
             table.add(scores, cell)
     return rows, []
+
+
+def in_range(numbers: Cells, lowest: float, highest: float) -> Cells:
+    """The numbers, with None for each that is out of range."""
+    if highest == inf:
+        return numbers
+    if None not in numbers and lowest <= min(numbers) and max(numbers) <= highest:
+        return numbers
+    return [x if x is not None and lowest <= x <= highest else None for x in numbers]
 
 
 def added(*parts: Iterable[float]) -> Iterable[float]:
@@ -155,8 +167,8 @@ def dot_products(table: Features, rows: Cells) -> Sequence[Iterable[float]] | No
         list(zip(*table.dense())),
         table.source.amounts(repeat(None), flattened(rows)),
     )
-    counts = Matrix(zip(*[iter(amounts)] * len(rows[0])), repeat(0.0))
-    if not 2 * max(counts.constants) + hypot(*flattened(weights)) ** 2 / len(weights) < 2e5:
+    counts = Matrix(zip(*[iter(amounts)] * len(rows[0])))
+    if not 2 * max(counts.half_squares) + hypot(*flattened(weights)) ** 2 / len(weights) < 2e5:
         return None
     return list(map(counts.times, weights, table.blank or repeat(0.0)))
 
@@ -276,6 +288,9 @@ def packed_rows(tables: list[tuple[Any, Cells]], bits: int) -> tuple[list[int], 
             terms += most
         elif isinstance(table, Lookup):
             by_table.append(map(packer(table, bits, len(cells)), cells))
+        elif isinstance(table, Gaps):
+            missing, present = packed(table.if_missing, bits), packed(table.if_present, bits)
+            by_table.append([missing if is_missing(cell) else present for cell in cells])
         elif isinstance(table, Bins) and table.by_bin:
             packs, edges = [packed(logs, bits) for logs in table.by_bin], table.edges
             by_table.append([0 if x is None else packs[bisect_left(edges, x)] for x in cells])

@@ -61,6 +61,16 @@ class Block:
         part.names, part.declared = self.names, self.declared
         return part
 
+    def including(self, keys: Sequence[Key]) -> Block:
+        """The block of a query, with a missing cell for each of these keys that it lacks."""
+        own = set(self.keys) if keys else ()
+        lacking = [key for key in keys if key not in own]
+        if not lacking:
+            return self
+        gaps = [None] * len(lacking)
+        rows = [[*row, *gaps] for row in self.rows]
+        return Block(self.numbers, (*self.keys, *lacking), rows)
+
     def mentions(self) -> Counts:
         """The weight of the rows that had each name."""
         if self.dicts:

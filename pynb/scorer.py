@@ -16,9 +16,18 @@ WIDE = 500  # Over more tables than this, rounding piles up in one running sum.
 
 
 class Scorer:
-    """`estimate(key)` gives a column's tables, and is asked only once a query has that column."""
+    """`estimate(key)` gives a column's tables, and is asked only once a query has that column.
 
-    def __init__(self, start: list[float], estimate: Callable[[Key], list[Table]]) -> None:
+    `gap_columns` have a table of `Gaps`, and so count even where a query lacks them.
+    """
+
+    def __init__(
+        self,
+        start: list[float],
+        estimate: Callable[[Key], list[Table]],
+        gap_columns: Sequence[Key] = (),
+    ) -> None:
+        self.gap_columns = gap_columns
         self.start, self.estimate = start, estimate
         self.tables: dict[Key, list[Table]] = {}
         self.last: tuple[Any, Placed] = None, []

@@ -2,14 +2,15 @@
 
     score(class) = start[class] + Σ what each table adds for its column's cell
 
-`Logs` have one number for each class, and −∞ rules a class out. A missing cell adds nothing.
+`Logs` have one number for each class, and −∞ rules a class out. A missing cell adds nothing, but
+in `Gaps`.
 """
 
 from __future__ import annotations
 
 from math import fsum, inf, log, pi, sqrt
 
-from .cells import as_number, tally
+from .cells import as_number, is_missing, tally
 from .hints import Any, Callable, Collection, Counts, Formulas, Key, Logs, Sequence, Term
 
 Working = tuple[Any, Formulas]
@@ -98,23 +99,31 @@ class Curves(Table):
 
 
 class ClippedCurves(Curves):
-    """Each log has the best class's taken off, is raised to −clip, and is multiplied by the weight."""
+    """Each log has the best class's taken off, is raised to −clip, and is multiplied by the weight.
+
+    A number below `lowest` or above `highest` is left out.
+    """
 
     def __init__(
-        self, column: Key, means: Logs, deviations: Logs, weight: float, clip: float
+        self,
+        column: Key,
+        means: Logs,
+        deviations: Logs,
+        weight: float,
+        clip: float,
+        lowest: float = -inf,
+        highest: float = inf,
     ) -> None:
         super().__init__(column, means, deviations)
         self.weight, self.clip = weight, clip
+        self.lowest, self.highest = lowest, highest
         self.shapes = [
             (k, mean, scale * sqrt(weight), peak * weight) for k, mean, scale, peak in self.shapes
         ]
-        reach = 1e12 * max(deviations)  # Further out, nothing changes but that squares overflow.
-        self.lowest, self.highest = min(means) - reach, max(means) + reach
 
     def add(self, scores: list[float], cell: Any) -> None:
         x = as_number(self.column, cell)
-        if x is not None:
-            x = x if self.lowest < x < self.highest else min(max(x, self.lowest), self.highest)
+        if x is not None and self.lowest <= x <= self.highest:
             heights = [
                 peak - (x - mean) * scale * (x - mean) * scale
                 for _, mean, scale, peak in self.shapes
@@ -122,6 +131,12 @@ class ClippedCurves(Curves):
             top, floor = max(heights), -self.clip * self.weight
             for k, height in enumerate(heights):
                 scores[k] += height - top if height - top > floor else floor
+
+    def logs(self, cell: Any) -> Logs | None:
+        x = as_number(self.column, cell)
+        if x is None or not self.lowest <= x <= self.highest:
+            return None
+        return super().logs(x)
 
 
 def log_density_ratio(x: float, first: tuple[float, float], second: tuple[float, float]) -> float:
@@ -142,26 +157,51 @@ def log_density_ratio(x: float, first: tuple[float, float], second: tuple[float,
 
 
 class Bins(Table):
-    """A number adds by_bin[i], where it is above i of the rising `edges`. With no bins it is only checked."""
+    """A number adds by_bin[i], where it is above i of the rising `edges`.
+
+    A number below `lowest` or above `highest` is left out. With no bins it is only checked.
+    """
 
     written: Sequence[Formulas] = ()  # the same by hand
 
     def __init__(
-        self, column: Key, edges: Sequence[float] = (), by_bin: Sequence[Logs] = ()
+        self,
+        column: Key,
+        edges: Sequence[float] = (),
+        by_bin: Sequence[Logs] = (),
+        lowest: float = -inf,
+        highest: float = inf,
     ) -> None:
         self.column, self.edges, self.by_bin = column, edges, by_bin
+        self.lowest, self.highest = lowest, highest
 
     def logs(self, cell: Any) -> Logs | None:
         x = as_number(self.column, cell)
-        return (
-            None
-            if x is None or not self.by_bin
-            else self.by_bin[sum([edge < x for edge in self.edges])]
-        )
+        if x is None or not self.by_bin or not self.lowest <= x <= self.highest:
+            return None
+        return self.by_bin[sum([edge < x for edge in self.edges])]
 
     def working(self, cell: Any) -> list[Working]:
         logs = self.written and self.logs(cell)
         return [(cell, self.written[self.by_bin.index(logs)] if logs else ())]
+
+
+class Gaps(Table):
+    """A missing cell adds `if_missing`, and any other adds `if_present`.
+
+    A row that lacks the column has a missing cell there. The column's other tables check the cell.
+    """
+
+    def __init__(self, column: Key, if_missing: Logs, if_present: Logs) -> None:
+        self.column = column
+        self.if_missing = if_missing
+        self.if_present = if_present
+
+    def logs(self, cell: Any) -> Logs:
+        return self.if_missing if is_missing(cell) else self.if_present
+
+    def working(self, cell: Any) -> list[Working]:
+        return [("(missing)" if is_missing(cell) else None, ())]
 
 
 class Counted(Table):

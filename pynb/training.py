@@ -186,6 +186,7 @@ class Training:
                             "column", key
                         )  # A gap was forgotten where the class had none.
             self.tidy(touched, journal)
+            self.after_forgetting(sum(before.values()), journal)
 
     def tidy(self, keys: Iterable[Key], journal: Journal) -> None:
         """A column with no value left may take another kind. If no row has its name either, it goes."""
@@ -262,6 +263,12 @@ class Training:
         )
 
     # What a subclass keeps besides
+
+    def after_forgetting(self, weight_before: float, journal: Journal) -> None:
+        """The last step of `forget`. Before it, all rows together had this weight."""
+
+    def check_restored(self) -> None:
+        """Refuse a file whose state does not suit its classes and columns."""
 
     def state(self) -> dict[str, Any]:
         return {}

@@ -66,8 +66,8 @@ def test_the_file_has_the_settings_that_the_model_was_trained_with():
 @pytest.mark.parametrize(
     "old, new, message",
     [
-        ('"version": 3', '"version": 4', "format version 4 is unknown"),
-        ('"version": 3', '"version": 3, "version": 3', "repeated"),
+        ('"version": 4', '"version": 5', "format version 5 is unknown"),
+        ('"version": 4', '"version": 4, "version": 4', "repeated"),
         ('"GaussianNB"', '"os.system"', "the model must be one of"),
         ('"width": 1', '"width": 1000000000000', "expected 1 to 1000000"),
         (

@@ -12,6 +12,8 @@ from __future__ import annotations
 from ...hints import (
     Analyzer,
     Any,
+    Curve,
+    GivenPriors,
     Key,
     Labels,
     Mapping,
@@ -22,6 +24,7 @@ from ...hints import (
     Settings,
 )
 from ..mixed import WithKinds
+from .columns import OfNumbers
 from .training import MESSAGE, CalibratedTraining
 
 
@@ -46,7 +49,11 @@ class CalibratedNB(WithKinds):
         kinds: Mapping[Any, str] | None = None,
         analyzer: Analyzer = "word",
         ngram_range: Sequence[int] = (1, 1),
+        fit_prior: bool = True,
+        class_prior: GivenPriors = None,
     ) -> None:
+        self.fit_prior = fit_prior
+        self.class_prior = class_prior
         self.kinds, self.analyzer, self.ngram_range = kinds, analyzer, ngram_range
         self._configure()
 
@@ -74,6 +81,9 @@ class CalibratedNB(WithKinds):
             else {key: weights[key] for key in self.kinds_}
         )
 
-    def _curves(self, column: Any) -> Any:
+    def _curves(self, column: Any) -> list[Curve]:
+        if not column.statistics:
+            return []
         training: Any = self._fitted()
-        return training.terms(column).curves if column.statistics else []
+        curves = OfNumbers(column, training.classes, training.scale).curves
+        return list(zip(curves.means, curves.variances, curves.deviations))

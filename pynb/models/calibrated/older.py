@@ -10,8 +10,8 @@ from ...copying import restore
 from ...hints import Any, Label
 from ...saved import fields, read_key, read_list, read_mapping, read_number, require
 from ...upgrade import from_older, words_in
-from .bins import POINT_COUNT, Histogram, counted_at, decile_starts, pooled
-from .weights import INTERCEPT, Weighing, trust_in
+from .histogram import POINT_COUNT, Histogram, Values, bin_starts, counted_at, pooled
+from .weights import INTERCEPT, UNFITTED, TermWeight, TermWeights, trust_in
 
 OLD_TERMS = {"gaussian": 2, "text": 2, "categorical": 1, "bernoulli": 1, "ignore": 0}
 # No file says how many rows its weights were fitted to. They may have been only the first few.
@@ -41,7 +41,7 @@ def from_format_2(data: dict[str, Any], training: Any) -> dict[str, Any]:
             {read_key(entry[0]): own[1:] for entry, own in zip(classes, parts) if own}
         )
         column.update(by_class=[own and own[0] for own in parts], histogram=histogram.saved())
-    new["state"].update(messages=messages, scale=1.0, weights=Weighing({}, 0, {}).saved([], ()))
+    new["state"].update(messages=messages, weights=UNFITTED.saved())
 
     model: Any = restore(type(training)(training.settings), new)
     found = [(column.key, column.kind) for column in model.counted()]
@@ -51,20 +51,20 @@ def from_format_2(data: dict[str, Any], training: Any) -> dict[str, Any]:
         (key, each[1]) for own in summaries for key, each in own.items() if kinds.get(key) == "text"
     ]
     words = len({(key, word) for key, bag in texts for word in words_in(bag)})
-    gain = trust_in(model.observations(), terms + words) / model.trust()
-    rows = min(model.observations(), ASSUMED_ROWS)
+    gain = trust_in(model.total_weight(), terms + words) / model.trust()
+    rows = min(model.total_weight(), ASSUMED_ROWS)
     intercepts = {
         label: fitted.get(("intercept", label), 0) / model.trust() for label in model.classes
     }
-    weights = {INTERCEPT: (0.0, 0.0, intercepts)}
-    for name in model.all_names():
+    weights = {INTERCEPT: TermWeight(0.0, 0.0, intercepts)}
+    for name in model.term_names():
         tilts = {
             label: gain * fitted.get(("tilt", name[0], name[1], label), 0)
             for label in model.classes
         }
         weight = gain * fitted.get(("weight",) + name, 1 / sqrt(terms)) * (name[1] < 2)
-        weights[name] = weight, ASSUMED_EVIDENCE * rows, tilts
-    new["state"]["weights"] = Weighing(weights, rows, {}).saved(model.all_names(), model.weights)
+        weights[name] = TermWeight(weight, ASSUMED_EVIDENCE * rows, tilts)
+    new["state"]["weights"] = TermWeights(weights, rows, {}).saved()
     return new
 
 
@@ -92,7 +92,7 @@ def old_histogram(by_class: dict[Label, Any]) -> Histogram:
     codes, labels, counts = zip(*[(bits >> shift << shift, label, n) for bits, label, n in found])
     weights, cells = tally(codes, counts), sorted(set(codes), key=number)
     starts, width = (
-        decile_starts([weights[cell] for cell in cells]),
+        bin_starts([weights[cell] for cell in cells]),
         2**shift - 1 - (2**shift >> 10),
     )
     ends = [sorted([number(cell), number(cell | width)]) for cell in cells]
@@ -107,5 +107,7 @@ def old_histogram(by_class: dict[Label, Any]) -> Histogram:
             homes[cell] = min([(abs(x - number(cell)), x) for x in points])[1]
     points = sorted(set(homes.values()))
     return Histogram(
-        points, counted_at(points, ([homes[code] for code in codes], labels, counts), {}), edges
+        points,
+        counted_at(points, Values([homes[code] for code in codes], labels, counts), {}),
+        edges,
     )

@@ -1,194 +1,174 @@
-"""A logistic regression whose features are the terms of Naive Bayes.
+"""A multinomial logistic regression whose features are the terms of Naive Bayes.
 
-    score(class) = log prior + trust · Σ (weight(term) + tilt(term, class)) · term(class)
+    score(class) = log prior + trust · Σ (weight(term) + offset(term, class)) · term(class)
+    P(class | row) = exp(score(class)) / Σ exp(score(each candidate))
 
-A *point* lists each term's weight, and then each class's tilts. No weight is negative, and a term's tilts
-sum to 0.
-
-Among many classes, most are no rivals for a given row, and teach nothing. So a row meets only some
-*candidates*: its true class, and others drawn with a chance q that rises with their score. Taking log q off
-each candidate's score makes up for the draw.
+No weight is negative, and a term's offsets sum to 0. A *point* holds them all in one vector: each
+term's weight, then the first class's offsets, then the second's, and so on.
 """
 
 from __future__ import annotations
 
-from itertools import compress, islice, repeat
+from itertools import repeat
 from math import ceil, exp, hypot, inf, log, sqrt
 from operator import add, mul, sub
 
-from ...cells import Matrix, flattened, tally
-from ...hints import Any, ByClass, ByRow, Counts, Logs, Vector
-from ...rows import by_class
-from .bins import GOLDEN
+from ...cells import flattened
+from ...hints import ByClass, Sequence, Vector
+from . import lbfgs
+from .candidates import Candidates, drawn_candidates, every_candidate
+from .vectors import Matrix, dot, moved
 
-MOST_STEPS = 30
-LEAST_GAIN = 0.001  # of the loss, that a step of the usual cost must promise
-OVERHEAD, USUAL_COST = 20, 25_000  # A step costs candidates × (terms + OVERHEAD).
-SOFTNESS = (
-    0.6  # The draw goes by this power of the odds, as the weights that gave them are yet to move.
-)
-
-
-def inner(first: Vector, second: Vector) -> float:
-    return sum(map(mul, first, second))  # type: ignore[no-any-return]
-
-
-def moved(point: Vector, distance: float, direction: Vector) -> list[float]:
-    return [x + distance * step for x, step in zip(point, direction)]
+# A step of the search costs about candidates × (terms + OVERHEAD) multiplications.
+OVERHEAD = 20
+USUAL_COST = 25_000
+TOLERANCE = 0.001  # of the search, at the usual cost. A dearer search ends sooner,
+MOST_HASTE = 20  # but with no more than this many times the tolerance.
+TYPICAL_VARIANCE = 0.2  # of a label, p · (1 − p), for the first guess at the curvature
+RULED_OUT = -1e3  # stands for the log of a prior of 0, and keeps the arithmetic finite
+TINY = 1e-300  # keeps the log finite for a row that has no candidates
 
 
-def drawn(scores: ByClass, truths: list[int], wanted: int) -> list[Counts]:
-    """For each class, the rows in which it is a candidate, each with the log of its chance to be drawn.
+class ClassFeatures:
+    """One class's terms, in the rows where it is a candidate."""
 
-    The scores may be sure and wrong, as where columns repeat each other. So every class keeps some chance,
-    and more than `wanted` are drawn until, in nine rows of ten, the true class would have been among them.
-    """
-    tops, size, low = list(map(max, *scores)), len(truths), -log(len(scores)) / SOFTNESS
-    logs = [
-        [SOFTNESS * (gap if gap > low else low) for gap in map(sub, own, tops)] for own in scores
-    ]
-    lots = [x - log(n * n * GOLDEN % 1.0 + 1e-9) for n, x in enumerate(flattened(logs), 1)]
-    true_lots, classes = (
-        sorted([lots[k * size + i] for i, k in enumerate(truths)]),
-        range(len(scores)),
-    )
-    bar = min(sorted(lots)[-wanted], true_lots[size // 10]) if wanted < len(lots) else -inf
-    members = [
-        [i for i in range(size) if lots[k * size + i] >= bar or truths[i] == k] for k in classes
-    ]
-    rivals = tally(flattened(members))  # A row whose true class has no rival is left out.
-    return [
-        {i: min(own[i] - bar, 0) for i in rows if rivals[i] > 1} for own, rows in zip(logs, members)
-    ]
+    def __init__(self, terms: Sequence[Vector], candidates: Candidates, log_prior: float) -> None:
+        if len(candidates.rows) < len(terms[0]):
+            terms = [tuple(map(term.__getitem__, candidates.rows)) for term in terms]
+        self.size = len(candidates.rows)
+        self.by_term = Matrix(terms)
+        self.by_row = Matrix(zip(*terms))
+        self.base_scores = [log_prior - log_chance for log_chance in candidates.log_chances]
 
 
 class Regression:
-    """`terms[j][i][k]` is term j of row i, for class k. The candidates are listed class by class."""
+    """The loss and its derivatives, for some rows.
+
+    terms: `terms[j][k][i]` is term j, for class k, in row i.
+    truths: the true class of each row.
+    starting_weight: candidates are drawn by the scores that they have if all terms weigh this.
+
+    The candidates stand in one list, class after class. `rows` has the row of each, and `is_true`
+    says whether it is that row's true class.
+    """
 
     def __init__(
-        self, terms: list[ByRow], truths: list[int], trust: float, priors: Logs, weight: float
-    ):
-        """The draw goes by the scores that the terms would give if all had this weight."""
-        self.trust, self.width, self.size = trust, len(terms), len(truths)
-        log_priors = [log(share) if share else -1e3 for share in priors]
-        every, self.by_row, self.by_term = list(zip(*terms)), [], []  # by row, term and class
-        sums = zip(*[map(sum, zip(*row)) for row in every])
-        scores = [[x + trust * weight * total for total in own] for x, own in zip(log_priors, sums)]
-        wanted = max(
-            2 * USUAL_COST // (self.width + OVERHEAD), ceil(self.size * (1 + log(len(priors))))
-        )
-        chances = drawn(scores, truths, wanted)
-        self.rows = flattened(chances)  # each candidate's row, and whether it is the true class
-        self.hits = [truths[i] == k for k, rows in enumerate(chances) for i in rows]
-        for k, rows in enumerate(chances):
-            own = [tuple([term[k] for term in every[i]]) for i in rows]
-            self.by_row.append(Matrix(own, [log_priors[k] - chance for chance in rows.values()]))
-            self.by_term.append(Matrix(zip(*own) if own else [()] * self.width, repeat(0.0)))
+        self,
+        terms: Sequence[ByClass],
+        truths: Sequence[int],
+        priors: Vector,
+        trust: float,
+        starting_weight: float,
+    ) -> None:
+        self.trust = trust
+        self.term_count = len(terms)
+        self.row_count = len(truths)
+        log_priors = [log(prior) if prior else RULED_OUT for prior in priors]
+        terms_by_class = list(zip(*terms))
+
+        affordable = 2 * USUAL_COST // (self.term_count + OVERHEAD)
+        wanted = max(affordable, ceil(self.row_count * (1 + log(len(priors)))))
+        if wanted >= self.row_count * len(priors):
+            candidates = every_candidate(len(priors), self.row_count)
+        else:
+            weight = trust * starting_weight
+            scores = []
+            for log_prior, own in zip(log_priors, terms_by_class):
+                scores.append([log_prior + weight * total for total in map(sum, zip(*own))])
+            candidates = drawn_candidates(scores, truths, wanted)
+
+        self.classes = list(map(ClassFeatures, terms_by_class, candidates, log_priors))
+        self.rows: list[int] = flattened([own.rows for own in candidates])
+        self.is_true = [truths[i] == k for k, own in enumerate(candidates) for i in own.rows]
 
     def log_probabilities(self, point: Vector) -> list[float]:
         """Of each candidate, among those of its row."""
-        point, width = [self.trust * x for x in point], self.width
-        weights = [
-            list(map(add, point, point[k : k + width])) for k in range(width, len(point), width)
-        ]
-        scores = flattened(map(Matrix.times, self.by_row, weights))
-        tops, evidence = [-inf] * self.size, [1e-300] * self.size
+        width = self.term_count
+        point = [self.trust * x for x in point]
+        scores: list[float] = []
+        for k, features in enumerate(self.classes, 1):
+            offsets = point[k * width : (k + 1) * width]
+            weights = list(map(add, point, offsets))
+            scores += map(add, features.base_scores, features.by_row.times(weights))
+
+        # The log of each row's sum of exp(score). Taking out the best score prevents overflow.
+        best = [-inf] * self.row_count
         for i, score in zip(self.rows, scores):
-            if score > tops[i]:
-                tops[i] = score
+            if score > best[i]:
+                best[i] = score
+        sums = [TINY] * self.row_count
         for i, score in zip(self.rows, scores):
-            evidence[i] += exp(score - tops[i])
-        log_evidence = list(map(add, tops, map(log, evidence)))
-        return [score - log_evidence[i] for i, score in zip(self.rows, scores)]
+            sums[i] += exp(score - best[i])
+        log_sums = list(map(add, best, map(log, sums)))
+        return [score - log_sums[i] for i, score in zip(self.rows, scores)]
+
+    def gradient(self, errors: Vector) -> list[float]:
+        """Σ error · term, along each coordinate of a point. It lacks the factor `trust`.
+
+        A candidate's error is its expected count less its target.
+        """
+        by_class = []
+        start = 0
+        for features in self.classes:
+            by_class.append(features.by_term.times(errors[start : start + features.size]))
+            start += features.size
+        along_weights: list[float] = list(map(sum, zip(*by_class)))
+        # Taking off their mean keeps the sum of each term's offsets at 0.
+        along_offsets = [moved(own, -1 / len(by_class), along_weights) for own in by_class]
+        return along_weights + flattened(along_offsets)
 
     def fit(
-        self, targets: Vector, totals: Vector, start: Vector, stiffness: Vector, free: Vector
+        self,
+        targets: Vector,
+        totals: Vector,
+        start: Vector,
+        penalties: Vector,
+        is_free: Sequence[bool],
     ) -> Vector:
-        """The point with the least −Σ target · log probability + Σ stiffness · (point − start)² / 2.
+        """The point with the least loss. Only the coordinates that are free move.
 
-        Each candidate has a target, and the total of those of its row. Only the `free` coordinates move.
+            loss = −Σ target · log P(candidate) + Σ penalty · (point − start)² / 2
+
+        Each candidate has a target, and in `totals` the sum of the targets of its row.
         """
-        classes = len(self.by_row)
 
-        def loss_and_slope(point: Vector) -> tuple[float, list[float]]:
+        def loss_and_gradient(point: Vector) -> tuple[float, Vector]:
             logs = self.log_probabilities(point)
-            errors = map(sub, map(mul, map(exp, logs), totals), targets)
-            slopes = [
-                terms.times(tuple(islice(errors, len(terms.rows[0])))) for terms in self.by_term
-            ]
-            shared = list(map(sum, zip(*slopes)))
-            slope = shared + flattened([moved(own, -1 / classes, shared) for own in slopes])
-            offsets = list(map(sub, point, start))
-            pulls = list(map(mul, stiffness, offsets))
-            return inner(pulls, offsets) / 2 - inner(targets, logs), moved(pulls, self.trust, slope)
+            expected = map(mul, map(exp, logs), totals)
+            errors = tuple(map(sub, expected, targets))
+            shifts = list(map(sub, point, start))
+            pulls = list(map(mul, penalties, shifts))
+            loss = dot(pulls, shifts) / 2 - dot(targets, logs)
+            return loss, moved(pulls, self.trust, self.gradient(errors))
 
-        # The loss bends most along large terms, so steps along those are scaled down.
-        unit = 0.2 * self.trust**2 * sum(targets) / len(targets)
-        bends = [
-            unit * sum(squares) for squares in zip(*[terms.constants for terms in self.by_term])
-        ]
-        bends += [bend / classes for bend in bends] * classes
-        scales = [moves / (bend + pull) for moves, bend, pull in zip(free, bends, stiffness)]
-        cost = min(max(len(targets) * (self.width + OVERHEAD) / USUAL_COST, 1), 20)
-        return minimized(loss_and_slope, start, scales, self.width, LEAST_GAIN * cost)
+        curvatures = map(add, self.rough_curvatures(sum(targets) / len(targets)), penalties)
+        scales = [1 / curvature if free else 0.0 for curvature, free in zip(curvatures, is_free)]
+        cost = len(targets) * (self.term_count + OVERHEAD)
+        haste = min(max(cost / USUAL_COST, 1), MOST_HASTE)
+        return lbfgs.minimize(loss_and_gradient, start, scales, self.term_count, TOLERANCE * haste)
 
-    def curvature(self, point: Vector, counts: Vector) -> list[float]:
-        """How sharply the loss bends along each weight, going by each row's two likeliest candidates."""
-        terms, gaps = flattened([own.rows for own in self.by_row]), []
-        for i, candidates in by_class(self.rows, zip(self.log_probabilities(point), terms)).items():
-            (_, rival), (top, best) = sorted(candidates)[-2:]
-            doubt = self.trust * sqrt(counts[i] * exp(top) * abs(1 - exp(top)))
-            gaps.append([doubt * (a - b) for a, b in zip(best, rival)])
-        return [hypot(*own) ** 2 for own in zip(*gaps)]
+    def rough_curvatures(self, mean_target: float) -> list[float]:
+        """A guess at the second derivative along each coordinate: it grows with Σ term²."""
+        unit = TYPICAL_VARIANCE * self.trust**2 * mean_target
+        half_squares = [features.by_term.half_squares for features in self.classes]
+        of_weights = [unit * sum(own) for own in zip(*half_squares)]
+        of_offsets = [curvature / len(self.classes) for curvature in of_weights]
+        return of_weights + of_offsets * len(self.classes)
 
+    def curvatures(self, point: Vector, counts: Vector) -> list[float]:
+        """The loss's second derivative along each weight, where row i counts `counts[i]` times.
 
-def minimized(
-    function: Any, point: Vector, scales: Vector, bounded: int, least_gain: float
-) -> Vector:
-    """The lowest point of a convex loss, by L-BFGS. The first `bounded` coordinates stay 0 or more.
-
-    `function` gives the loss and its slope. Steps start out as slope · scale, so a scale of 0 holds still.
-    It stops when a step promises less than `least_gain` times the gain so far, or the loss that is left.
-
-    >>> bowl = lambda p: (50 * (p[0] + 1) ** 2 + 50 * (p[1] - 3) ** 2, [100 * (p[0] + 1), 100 * (p[1] - 3)])
-    >>> [round(x, 1) for x in minimized(bowl, [1.0, 1.0], [0.003, 0.003], 1, 0.001)]
-    [0.0, 3.0]
-    """
-    loss, slope = function(point)
-    history: list[tuple[Vector, Vector]] = []
-    first_loss, distance = loss, 1.0
-    for _ in range(MOST_STEPS):
-        free = [x > 0 or rise < 0 for x, rise in zip(point[:bounded], slope)] + list(
-            scales[bounded:]
-        )
-        step = newton_step(slope, history[-4:], scales, free)
-        promise = -inner(step, slope)
-        if promise <= 1e-6 + least_gain * min(first_loss - loss, abs(loss)):
-            break
-        # Terms that repeat each other make a first step far too long. It shows by promising too much.
-        trial = moved(point, distance if history else min(abs(loss) / promise / 2, 1), step)
-        trial[:bounded] = [max(x, 0.0) for x in trial[:bounded]]
-        trial_loss, trial_slope = function(trial)
-        history.append((list(map(sub, trial, point)), list(map(sub, trial_slope, slope))))
-        if trial_loss < loss:
-            point, loss, slope, distance = trial, trial_loss, trial_slope, 1.0
-        else:
-            distance /= 2
-    return point
-
-
-def newton_step(slope: Vector, history: list[Any], scales: Vector, free: Vector) -> Vector:
-    """Downhill, allowing for the bends that showed in how each earlier step changed the slope."""
-    undone, size, slope, scales = [], 0.0, list(compress(slope, free)), list(compress(scales, free))
-    for step, change in reversed(history):
-        step, change = list(compress(step, free)), list(compress(change, free))
-        bend = inner(step, change)
-        if bend > 1e-9:
-            size = size or bend / inner(change, list(map(mul, change, scales)))
-            share = inner(step, slope) / bend
-            slope = moved(slope, -share, change)
-            undone.append((step, change, bend, share))
-    uphill = [(size or 1.0) * scale * rise for scale, rise in zip(scales, slope)]
-    for step, change, bend, share in reversed(undone):
-        uphill = moved(uphill, share - inner(change, uphill) / bend, step)
-    return [-uphill.pop() if moves else 0.0 for moves in free[::-1]][::-1]
+        It goes by each row's two likeliest candidates. If the likeliest has the probability p, it
+        is Σ count · p · (1 − p) · (trust · the difference of their terms)².
+        """
+        terms = flattened([features.by_row.rows for features in self.classes])
+        logs = self.log_probabilities(point)
+        by_row: dict[int, list[int]] = {}
+        for candidate in sorted(range(len(logs)), key=logs.__getitem__, reverse=True):
+            by_row.setdefault(self.rows[candidate], []).append(candidate)
+        differences = []
+        for i, (best, rival, *_) in by_row.items():
+            p = exp(logs[best])
+            scale = self.trust * sqrt(counts[i] * p * abs(1 - p))
+            differences.append(map(mul, map(sub, terms[best], terms[rival]), repeat(scale)))
+        return [hypot(*own) ** 2 for own in zip(*differences)]

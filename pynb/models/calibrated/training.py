@@ -1,89 +1,54 @@
-"""`MixedNB`'s counts, with a histogram for each numeric column, and the weights that go with them."""
+"""What a `CalibratedNB` has learned: `MixedNB`'s counts, the gaps, and the weights of the terms."""
 
 from __future__ import annotations
 
-from math import fsum, isnan, sqrt
+from math import fsum
 from operator import add
 
-from ...cells import one_of, plain_sum, without_gaps
+from ...cells import one_of
 from ...errors import PynbError, shown
-from ...hints import Any, Callable, Iterable, Iterator, Key, Label, Sequence, Settings, Weights
+from ...fading import factor_for, faded
+from ...hints import Any, Callable, Cells, Counts, Iterable, Iterator, Key, Label, Settings
 from ...journal import Journal
 from ...rows import Block, MessageReader, TableReader
-from ...saved import read_number, require
+from ...saved import LEEWAY, read_counts, read_mapping, read_number, require
 from ...scorer import Scorer
-from ..gaussian import Gaussian, overall
+from ...tables import Table
+from ..messages import holds_messages
 from ..mixed import KINDS, OWN_KINDS, MixedTraining
-from ..text import text_column
-from .bins import Histogram, read_histogram
-from .sample import Lesson, Observed, Sample, number_of, values_of, with_earlier_copies
-from .terms import TERMS
-from .weights import INTERCEPT, Name, Weighing, read_weighing, trust_in
+from . import gaps
+from .calibration_set import CalibrationSet, held_out_set, learned_set
+from .columns import TERMS_BY_KIND, ColumnTerms, Numbers, OfGaps, distinct_words, plain_cells
+from .sample import Sample
+from .terms import Group
+from .update import Feature, updated
+from .weights import (
+    INTERCEPT,
+    UNFITTED,
+    Name,
+    TermWeights,
+    read_term_weights,
+    starting_weight_for,
+    trust_in,
+)
 
 MESSAGE = "message"  # the name of the one column of rows that are plain messages
-
-
-class Numbers(Gaussian):
-    """Its histogram is shared by the classes, and so takes a whole block at once."""
-
-    histogram = Histogram([], {})
-
-    def as_a_whole(self) -> tuple[float, float, float]:
-        """The weight, mean and deviation of all classes together."""
-        total = overall(
-            [self.statistics[label][:3] + (None, None) for label in sorted(self.statistics)]
-        )
-        return total[0], total[1], sqrt(total[2] / total[0])
-
-    def spread(
-        self, numbers: Sequence[Any], labels: list[Label], weights: Weights, journal: Journal
-    ) -> None:
-        if isnan(plain_sum(numbers)):  # Some are missing.
-            labels, (numbers, weights) = (
-                without_gaps(numbers, labels)[1],
-                without_gaps(numbers, weights),
-            )
-        if numbers:
-            histogram = self.histogram.with_values((numbers, labels, weights), self.as_a_whole()[2])
-            journal.assign(self, "histogram", histogram)
-
-    def forget(
-        self, label: Label, cells: Any, weights: Weights, left: float, journal: Journal
-    ) -> None:
-        super().forget(label, cells, weights, left, journal)
-        numbers, weights = without_gaps(values_of(self, cells), weights)
-        if numbers:
-            left = self.statistics.get(label, [0])[0]
-            journal.assign(self, "histogram", self.histogram.without(label, numbers, weights, left))
-
-    def merge(self, other: Any, journal: Journal) -> None:
-        super().merge(other, journal)
-        self.histogram = self.histogram.merged(other.histogram, self.as_a_whole()[2])
-
-    def state(self) -> dict[str, Any]:
-        return {"histogram": self.histogram.saved()}
-
-    def restore(self, state: dict[str, Any]) -> None:
-        self.histogram = read_histogram(state.pop("histogram", None))
-        require(
-            set(self.histogram.counts) == set(self.statistics), "bins for other classes", self.key
-        )
-
-
-def distinct_words(key: Key, settings: Settings, header: Any) -> Any:
-    return text_column(key, settings, header, once=True)
+GAP = "gap"  # the name of a column's term for gaps. Its other terms are numbered.
+# A column whose first strings looked like categories is judged again when it has this many.
+SECOND_LOOK = 20
 
 
 class FirstReader(TableReader):
     """If the very first row is a string, all rows are messages."""
 
-    training: CalibratedTraining
+    def __init__(self, training: CalibratedTraining) -> None:
+        super().__init__(training.header, False, False)
+        self.training = training
 
     def matched(self, block: Block) -> Iterable[Block]:
-        training = self.training
-        if not training.classes and isinstance(block.rows[0], str):
-            training.take_messages()
-        if training.reader is MessageReader:
+        if not self.training.classes and isinstance(block.rows[0], str):
+            self.training.take_messages()
+        if self.training.reader is MessageReader:
             return MessageReader(self.header, False, False).matched(block)
         return super().matched(block)
 
@@ -94,89 +59,145 @@ class CalibratedTraining(MixedTraining):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings)
         distinct_words(None, settings, self.header)  # It checks the settings for words.
-        self.weighing = Weighing({}, 0, {})
-        self.scale = 1.0  # the mean, over observations, of 1 / the number of their copies
+        self.term_weights = UNFITTED
+        self.gaps: dict[Key, Counts] = {}  # for each column that has had both values and gaps
+        # What a count is worth in observations. Only pynb 0.3.0 made it less than 1, for copies.
+        self.scale = 1.0
+
+    # Which columns are text
 
     def take_messages(self) -> None:
         if self.settings["kinds"]:
             raise PynbError(
                 f"kinds names {shown(list(self.given))}, but the rows are messages, not tables"
             )
-        self.reader, self.given = MessageReader, {None: "text"}
+        self.reader = MessageReader
+        self.given = {None: "text"}
 
     def examples(self, X: Any, y: Any, sample_weight: Any, arrays: bool) -> Iterable[Block]:
-        reader: Any = (self.reader if self.classes else FirstReader)(self.header, False, False)
-        reader.training = self
-        return reader.examples(X, y, sample_weight)  # type: ignore[no-any-return]
+        if self.classes:
+            return super().examples(X, y, sample_weight, arrays)
+        return FirstReader(self).examples(X, y, sample_weight)
+
+    def guess(self, column: Any, cells: Cells, declared: bool, journal: Journal) -> None:
+        if column.kind == "text":
+            return
+        if not declared and self.turns_out_text(column, cells):
+            self.make_text(column, journal)
+        else:
+            super().guess(column, cells, declared, journal)
+
+    def turns_out_text(self, column: Any, cells: Cells) -> bool:
+        """Strings are judged when the first come, and once more, as those may have been few."""
+        earlier = column.known if column.kind == "categorical" else ()
+        if column.kind == "gaussian" or len(earlier) >= SECOND_LOOK:
+            return False
+        strings = [cell for cell in cells if isinstance(cell, str)]
+        distinct = {*earlier, *strings}
+        if not strings or (earlier and len(distinct) < SECOND_LOOK):
+            return False
+        size = len(strings) + sum(map(column.weight_of, column.statistics.values()))
+        are_strings = all(isinstance(value, str) for value in distinct)
+        return are_strings and holds_messages(distinct, len(distinct), size)
+
+    def make_text(self, column: Any, journal: Journal) -> None:
+        """Replace a column by one of text, which has the words of its categories so far."""
+        text = self.new_column(column.key, "text")
+        for label, bag in column.statistics.items():
+            text.learn(label, list(bag["counts"]), list(bag["counts"].values()), journal)
+        others = [name for name in self.term_names() if name[0] != column.key]
+        journal.assign(self, "term_weights", self.term_weights.within(others, self.classes))
+        journal.put(self.columns, column.key, text)
+
+    def column_of_kind(self, key: Key, kind: Any) -> Any:
+        if kind == "text" and key not in self.given:
+            return self.new_column(key, "text")
+        return super().column_of_kind(key, kind)
 
     # The terms
 
     def counted(self) -> list[Any]:
-        """The columns that have terms."""
-        return [
-            column for column in map(self.columns.get, self.keys()) if column and column.statistics
-        ]
+        """The columns that have had a value, and so have terms."""
+        columns = map(self.columns.get, self.keys())
+        return [column for column in columns if column and column.statistics]
 
-    def names(self, column: Any) -> list[Name]:
+    def names_in(self, column: Any) -> list[Name]:
+        """The names of a column's terms, in the order of `terms_of`."""
         key = MESSAGE if column.key is None else column.key
-        return [(key, number) for number in range(len(TERMS[column.kind].tilted))]
+        names: list[Name] = [(key, GAP)] if column.key in self.gaps else []
+        return names + [(key, number) for number in range(TERMS_BY_KIND[column.kind].count)]
 
-    def all_names(self) -> list[Name]:
-        return [name for column in self.counted() for name in self.names(column)]
+    def terms_of(self, column: Any) -> list[ColumnTerms]:
+        own = TERMS_BY_KIND[column.kind](column, self.classes, self.scale)
+        if column.key not in self.gaps:
+            return [own]
+        missing = [self.gaps[column.key].get(label, 0) for label in self.classes]
+        totals = [self.weights[label] for label in self.classes]
+        return [OfGaps(column.key, missing, totals, self.scale), own]
 
-    def first_weight(self) -> float:
-        """Between 1, which suits independent terms, and their mean, which suits copies of one."""
-        return 1 / sqrt(len(self.all_names()) or 1)
+    def term_names(self) -> list[Name]:
+        return [name for column in self.counted() for name in self.names_in(column)]
 
-    def observations(self) -> float:
-        return fsum(self.weights.values()) * self.scale
+    def starting_weight(self) -> float:
+        return starting_weight_for(len(self.term_names()))
+
+    def total_weight(self) -> float:
+        return fsum(self.weights.values())
 
     def trust(self) -> float:
-        words = sum(
-            [len(column.known) for column in self.columns.values() if column.kind == "text"]
-        )
-        return trust_in(self.observations(), len(self.all_names()) + words)
-
-    def terms(self, column: Any) -> Any:
-        return TERMS[column.kind](column, self.classes, self.scale)
+        texts = [column for column in self.columns.values() if column.kind == "text"]
+        words = sum([len(column.known) for column in texts])
+        return trust_in(self.total_weight() * self.scale, len(self.term_names()) + words)
 
     def column_weights(self) -> dict[Key, float]:
         """The mean weight of each column's terms."""
-        first, weights = self.first_weight(), dict.fromkeys(self.keys(), 0.0)
+        starting_weight = self.starting_weight()
+        means = dict.fromkeys(self.keys(), 0.0)
         for column in self.counted():
-            own = [self.weighing.of(name, first)[0] for name in self.names(column)]
-            weights[column.key] = sum(own) / len(own)
-        return weights
+            names = self.names_in(column)
+            values = [self.term_weights.of(name, starting_weight).value for name in names]
+            means[column.key] = sum(values) / len(values)
+        return means
 
     def estimate(self) -> Scorer:
         self.check()
-        classes, weighing, trust, first = (
-            self.classes,
-            self.weighing,
-            self.trust(),
-            self.first_weight(),
-        )
+        trust = self.trust()
+        starting_weight = self.starting_weight()
 
         def by_class(name: Name) -> list[float]:
-            weight, _, tilts = weighing.of(name, first)
-            return [
-                trust * (weight * (name != INTERCEPT) + tilts.get(label, 0)) for label in classes
-            ]
+            weights = self.term_weights.by_class(name, self.classes, starting_weight)
+            return [trust * weight for weight in weights]
 
-        def tables(key: Key) -> Any:
+        def tables_of(key: Key) -> list[Table]:
             column = self.columns.get(key)
-            if not (column and column.statistics):
-                return column.tables(classes) if column else []
-            terms = self.terms(column)
-            terms.weights = list(map(by_class, self.names(column)))
-            return terms.tables()
+            if column is None:
+                return []
+            if not column.statistics:  # Its tables only check the cell.
+                return list(column.tables(self.classes))
+            names = iter(self.names_in(column))
+            tables = []
+            for terms in self.terms_of(column):
+                tables += terms.tables([by_class(next(names)) for _ in range(terms.count)])
+            return tables
 
-        return Scorer(list(map(add, self.log_priors(), by_class(INTERCEPT))), tables)
+        start = list(map(add, self.log_priors(), by_class(INTERCEPT)))
+        return Scorer(start, tables_of, list(self.gaps))
 
-    # Rows pass by
+    # Learning
 
-    def learn_row(self, row: Any, label: Any) -> bool:
+    def learn_row(self, row: Any, label: Label) -> bool:
+        """There is no short way for one row, as it must move the weights too."""
         return False
+
+    def learn_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
+        before = dict(self.weights)
+        sample = self.count(blocks, journal)
+        if self.scale < 1:  # The new rows count in full.
+            old_share = fsum(before.values()) / self.total_weight()
+            journal.assign(self, "scale", 1 - old_share + old_share * self.scale)
+        examples = learned_set(sample, before, self.weights)
+        if examples:
+            journal.assign(self, "term_weights", self.fitted(self.term_weights, examples))
 
     def count(self, blocks: Iterable[Block], journal: Journal) -> Sample:
         """Add the rows to the counts, and return a sample of them."""
@@ -184,91 +205,144 @@ class CalibratedTraining(MixedTraining):
 
         def watched() -> Iterator[Block]:
             for block in blocks:
+                earlier_gaps = self.gaps_so_far()
                 yield block  # It is learned, or refused, before the next is asked for.
-                labels = list(map({label: label for label in self.classes}.get, block.labels))
-                cells = zip(map(self.columns.__getitem__, block.keys), block.columns())
-                columns = {
-                    column: values_of(column, own) for column, own in cells if column.statistics
-                }
-                for column in [column for column in columns if column.kind == "gaussian"]:
-                    column.spread(columns[column], labels, block.weights, journal)
-                sample.add(
-                    columns, labels, block.weights, (len(self.all_names()) + 10) * len(self.classes)
-                )
+                self.count_block(block, earlier_gaps, sample, journal)
 
         super().learn_blocks(watched(), journal)
         return sample
 
-    def teach(
-        self, sample: Sample, rows: list[Observed], journal: Journal, forgotten: float = 0
+    def count_block(
+        self, block: Block, earlier: gaps.GapCounts, sample: Sample, journal: Journal
     ) -> None:
-        """Move the weights for rows that are in the counts. A class's only observation has no judge."""
-        lone = {label for label, _, _, single in rows if single >= self.weights[label] * (1 - 1e-9)}
-        rows = [row for row in rows if row[0] not in lone]
-        if rows and len(self.classes) > 1:
-            lesson = Lesson(self, sample, rows, learned=True)
-            lesson.priors = [
-                prior * (label not in lone) for label, prior in zip(self.classes, lesson.priors)
-            ]
-            journal.assign(self, "weighing", self.weighing.after(lesson, forgotten))
+        """Count what `MixedNB` does not: the gaps and the histograms."""
+        as_kept = {label: label for label in self.classes}  # not NumPy's equal of it, say
+        labels = list(map(as_kept.__getitem__, block.labels))
+        cells = self.plain_columns(block)
+        new = gaps.gaps_in(cells, labels, block.weights)
+        self.keep_gaps(earlier.plus(new), journal)
 
-    def learn_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
-        before, sample = self.observations(), self.count(blocks, journal)
-        rows = with_earlier_copies(
-            sample.observations(self.counted()), self.counted() if before else []
-        )
-        if rows:
-            scale = sum(
-                [weight / max(single, 1) ** 2 for _, _, weight, single in rows]
-            ) / number_of(rows)
-            added = scale * sum(sample.wholes.values())
-            journal.assign(self, "scale", (before * self.scale + added * scale) / (before + added))
-        self.teach(sample, rows, journal)
+        numbers = {key: own for key, own in cells.items() if self.columns[key].kind == "gaussian"}
+        names = {key: own for key, own in cells.items() if key not in numbers}
+        for key, own in numbers.items():
+            self.columns[key].count_in_histogram(own, labels, block.weights, journal)
+        sample.add(numbers, names, labels, block.weights)
+        sample.trim(len(self.term_names()), len(self.classes))
 
-    def take(self, block: Block, step: Callable[..., None], journal: Journal) -> None:
-        """Rows that are forgotten come back for a moment, to be judged as they were when learned."""
-        super().take(block, step, journal)
-        if step == self.forget_class and self.classes:
-            with Journal() as moment:
-                sample = self.count([block], moment)
-                share = min(sum(sample.wholes.values()) / sum(self.weights.values()), 1)
-                self.teach(sample, sample.observations(self.counted()), journal, forgotten=share)
-                moment.undo()
+    def plain_columns(self, block: Block) -> dict[Key, Cells]:
+        """The block's cells in each column that has terms."""
+        columns = map(self.columns.__getitem__, block.keys)
+        return {
+            column.key: plain_cells(column, cells)
+            for column, cells in zip(columns, block.columns())
+            if column.statistics
+        }
+
+    def gaps_so_far(self) -> gaps.GapCounts:
+        by_column = {column.key: self.gaps.get(column.key, {}) for column in self.counted()}
+        return gaps.GapCounts(dict(self.weights), by_column)
+
+    def keep_gaps(self, counts: gaps.GapCounts, journal: Journal) -> None:
+        keys = [column.key for column in self.counted() if column.key is not None]
+        journal.assign(self, "gaps", {key: counts.of(key) for key in keys if counts.of(key)})
+
+    def fitted(self, old: TermWeights, examples: CalibrationSet) -> TermWeights:
+        """The weights, moved to suit the examples."""
+        features = []
+        for column in self.counted():
+            names = iter(self.names_in(column))
+            cell_groups = examples.groups(column.key)
+            for terms in self.terms_of(column):
+                groups = [Group(g.truth, g.left_out, terms.values(g.cells)) for g in cell_groups]
+                for part in terms.parts:
+                    for values in part.leave_one_out(groups):
+                        features.append(Feature(next(names), values, part.has_offsets))
+        return updated(old, examples, features, self.trust())
 
     def calibrate(self, X: Any, y: Any, sample_weight: Any) -> None:
         with Journal() as moment:  # Counting the rows checks them.
             sample = self.count(self.examples(X, y, sample_weight, False), moment)
             moment.undo()
-        for label in sorted(set(sample.wholes) - set(self.classes)):
+        for label in sorted(set(sample.class_weights) - set(self.classes)):
             raise PynbError(f"label {shown(label)}: the model has no such class; learn it first")
-        if len(sample.wholes) < min(2, len(self.classes)):
+        if len(sample.class_weights) < min(2, len(self.classes)):
             raise PynbError("calibrating needs rows of at least two classes")
-        rows = sample.observations(self.counted())
-        if rows and len(self.classes) > 1:
-            self.weighing, self.scorer = (
-                Weighing({}, 0, {}).after(Lesson(self, sample, rows, False)),
-                None,
-            )
+        if sample.class_weights and len(self.classes) > 1:
+            term_weights = self.fitted(UNFITTED, held_out_set(sample, self.weights))
+            self.scorer = None
+            self.term_weights = term_weights
 
-    # Merging and saving
+    # Forgetting, fading and merging
 
-    def merge(self, other: Any) -> None:
+    def take(self, block: Block, step: Callable[..., None], journal: Journal) -> None:
+        if step == self.learn_class:
+            super().take(block, step, journal)
+            return
+        earlier = self.gaps_so_far()
+        super().take(block, step, journal)
+        gone = gaps.gaps_in(self.plain_columns(block), block.labels, block.weights)
+        self.keep_gaps(earlier.minus(gone), journal)
+
+    def after_forgetting(self, weight_before: float, journal: Journal) -> None:
+        share = max(1 - self.total_weight() / weight_before, 0)
+        kept = self.term_weights.within(self.term_names(), self.classes)
+        journal.assign(self, "term_weights", kept.after_forgetting(share, self.starting_weight()))
+
+    def fade(self, factor: float, journal: Journal) -> None:
+        factors = {label: factor_for(weight, factor) for label, weight in self.weights.items()}
+        super().fade(factor, journal)
+        faded_gaps = {}
+        for key, counts in self.gaps.items():
+            faded_gaps[key] = {label: faded(n, factors[label]) for label, n in counts.items()}
+        journal.assign(self, "gaps", faded_gaps)
+        journal.assign(self, "term_weights", self.term_weights.faded(factor))
+
+    def merge(self, other: CalibratedTraining) -> None:
         if self.reader is not other.reader:
             raise PynbError("cannot merge a model of messages with a model of a table")
-        own, theirs = self.observations(), other.observations()
-        self.scale = (own * self.scale + theirs * other.scale) / (own + theirs)
-        self.weighing = self.weighing.merged(other.weighing)
+        journal = Journal(needed=False)
+        self.match_text_columns(other, journal)
+        other.match_text_columns(self, journal)
+        all_gaps = self.gaps_so_far().plus(other.gaps_so_far())
+        other_share = other.total_weight() / (self.total_weight() + other.total_weight())
+        self.scale += other_share * (other.scale - self.scale)
+        self.term_weights = self.term_weights.merged(other.term_weights)
         super().merge(other)
+        self.keep_gaps(all_gaps, journal)
 
-    def state(self) -> dict[str, Any]:
-        weights = self.weighing.saved(self.all_names(), self.weights)
-        return {"messages": self.reader is MessageReader, "scale": self.scale, "weights": weights}
+    def match_text_columns(self, other: CalibratedTraining, journal: Journal) -> None:
+        """One model may have seen too few of a column's strings to know them for messages."""
+        for column in self.counted():
+            theirs = other.columns.get(column.key)
+            if column.kind == "categorical" and theirs and theirs.kind == "text":
+                self.make_text(column, journal)
+
+    # Saving
+
+    def state(self) -> dict[str, object]:
+        state: dict[str, object] = {"messages": self.reader is MessageReader}
+        if self.gaps:
+            state["gaps"] = {
+                key: {label: counts[label] for label in sorted(counts)}
+                for key, counts in self.gaps.items()
+            }
+        if self.scale != 1:
+            state["scale"] = self.scale
+        state["weights"] = self.term_weights.within(self.term_names(), self.classes).saved()
+        return state
 
     def restore(self, state: dict[str, Any]) -> None:
         if one_of("messages", state.pop("messages", None), (False, True)):
             self.take_messages()
-        self.scale = read_number(state.pop("scale", None), 1e-80, 1.000001)
-        self.weighing = read_weighing(state.pop("weights", None))
+        self.gaps = read_mapping(state.pop("gaps", {}), read_counts)
+        self.scale = read_number(state.pop("scale", 1.0), 1e-80, LEEWAY)
+        self.term_weights = read_term_weights(state.pop("weights", None))
+
+    def check_restored(self) -> None:
+        keys = {column.key for column in self.counted()}
+        for key, counts in self.gaps.items():
+            fit = [0 < n <= self.weights.get(label, 0) * LEEWAY for label, n in counts.items()]
+            require(key in keys and fit and all(fit), "gaps that no rows can have had", key)
 
     def from_older(self, data: dict[str, Any]) -> dict[str, Any]:
         from .older import from_format_2

@@ -2,16 +2,19 @@
 
 import random
 from bisect import bisect_left
-from math import exp
-from statistics import pstdev
+from collections import Counter
+from math import exp, log
+from statistics import NormalDist, fmean, pstdev
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pynb import CalibratedNB
 from pynb.models.calibrated import regression
-from pynb.models.calibrated.bins import POINT_COUNT, Histogram
+from pynb.models.calibrated.curve_term import PADDING_ROWS, CurveTerm, Spread
+from pynb.models.calibrated.histogram import EMPTY, POINT_COUNT, Values
+from pynb.models.calibrated.terms import CategoryTerm, GapTerm, Group
+from pynb.models.calibrated.word_terms import WordTerms
 from tests.support import slow
 
 SPREADS = {
@@ -23,10 +26,10 @@ SPREADS = {
 
 
 def learned(values, step):
-    histogram, deviation = Histogram([], {}), pstdev(values[:: len(values) // 50])
+    histogram, deviation = EMPTY, pstdev(values[:: len(values) // 50])
     for start in range(0, len(values), step):
         some = values[start : start + step]
-        histogram = histogram.with_values((some, ["a"] * len(some), None), deviation)
+        histogram = histogram.with_values(Values(some, ["a"] * len(some), None), deviation)
     return histogram
 
 
@@ -47,42 +50,65 @@ def test_a_histogram_gives_about_tenths_and_their_counts(name, way):
     values = [SPREADS[name](rng) for _ in range(1000)]
     histogram = WAYS[way](values)
     found = [bisect_left(histogram.edges, x) for x in values]
-    counts = [count for (count,) in histogram.by_bin(["a"])]
+    counts = [count for (count,) in histogram.counts_by_bin(["a"])]
     assert sum(counts) == 1000 and len(histogram.points) <= 3 * POINT_COUNT
     assert counts == pytest.approx([found.count(index) for index in range(10)], abs=30)
     assert all(50 <= count <= 150 for count in counts)
 
 
-@given(
-    st.lists(st.tuples(st.integers(0, 3), st.sampled_from("pq"), st.integers(0, 2)), max_size=20)
-)
-def test_leaving_a_row_out_equals_never_having_learned_it(more):
-    examples = [(x, name, k) for x in range(4) for name in "pq" for k in range(3)] + more
-    X, y = (
-        [[x, name, [name, "pqr"[x % 3] * 2]] for x, name, _ in examples],
-        [row[2] for row in examples],
-    )
-    trainings = [
-        CalibratedNB(kinds={2: "text"}).fit(X[:end], y[:end])._fitted() for end in (None, -1)
-    ]
-    for key, value in enumerate(X[-1]):
-        with_row, without = (training.terms(training.columns[key]) for training in trainings)
-        without.scale = with_row.scale = 1
-        if key == 0:  # The typical variance is not worked out again.
-            without.padding = with_row.padding
-            without.curves = [without.curve(*moments) for moments in without.moments]
-        left_out, held_out = (
-            with_row.bare([(y[-1], 1, [value])]),
-            without.bare([(y[-1], 0, [value])]),
-        )
-        assert [row for (row,) in left_out] == [pytest.approx(row, abs=1e-9) for (row,) in held_out]
+def category_term(rows):
+    counts = [Counter(cell for cell, truth in rows if truth == k) for k in range(3)]
+    return CategoryTerm(counts, [sum(own.values()) for own in counts], 1)
+
+
+def gap_term(rows):
+    totals = [sum(truth == k for _, truth in rows) for k in range(3)]
+    return GapTerm([rows.count((None, k)) for k in range(3)], totals, 1)
+
+
+def word_terms(rows):
+    counts = [Counter(w for cell, truth in rows if truth == k for w in cell) for k in range(3)]
+    return WordTerms(counts, [sum(own.values()) for own in counts], 3, 1)
+
+
+CELLS = {
+    category_term: ["p", "q", "r"],
+    gap_term: [None, 1.0, 2.0],
+    word_terms: [["p", "q"], ["q", "r"], ["p", "r"]],
+}
+
+
+@pytest.mark.parametrize("make", CELLS)
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1), st.integers(1, 3))
+def test_leaving_a_row_out_equals_never_having_learned_it(make, more, repeats):
+    picks = [(i, k) for i in range(3) for k in range(3)] + more
+    *rows, (cell, k) = [(CELLS[make][i], k) for i, k in picks]
+    left_out = make(rows + [(cell, k)] * repeats).leave_one_out([Group(k, repeats, [cell])])
+    never_learned = make(rows).leave_one_out([Group(k, 0, [cell])])
+    for found, expected in zip(left_out, never_learned):
+        assert [x for (x,) in found] == pytest.approx([x for (x,) in expected], abs=1e-9)
+
+
+def spread_of(numbers):
+    return Spread(len(numbers), fmean(numbers), len(numbers) * pstdev(numbers) ** 2)
+
+
+def test_a_number_is_judged_by_the_curve_of_the_others():
+    first, second = [1.0, 2.0, 4.0, 3.5], [3.0, 5.0, 6.5]
+    term = CurveTerm([spread_of(first), spread_of(second)], spread_of(first + second), 1)
+    logs = []
+    for spread in spread_of(first[:-1]), spread_of(second):
+        variance = (spread.squares + term.padding) / (spread.weight + PADDING_ROWS)
+        logs.append(log(NormalDist(spread.mean, variance**0.5).pdf(3.5)))
+    [by_class] = term.leave_one_out([Group(0, 1, [3.5])])
+    assert [x for (x,) in by_class] == pytest.approx([x - max(logs) for x in logs])
 
 
 @slow
 @pytest.mark.parametrize("classes", [2, 4])
 def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
     np, optimize = pytest.importorskip("numpy"), pytest.importorskip("scipy.optimize")
-    monkeypatch.setattr(regression, "LEAST_GAIN", 1e-12)
+    monkeypatch.setattr(regression, "TOLERANCE", 1e-12)
     rng = np.random.default_rng(0)
     hits = np.eye(classes)[rng.integers(0, classes, 300)].T
     terms = rng.normal(size=(3, classes, 300)) + hits * np.array([1, 0.3, -1])[:, None, None]
@@ -100,9 +126,7 @@ def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
         loss, start, bounds=[(0, None)] * 3 + [(None, None)] * 3 * classes, tol=1e-14
     ).x
     start, truths = start.tolist(), hits.argmax(0).tolist()
-    problem = regression.Regression(
-        terms.swapaxes(1, 2).tolist(), truths, 0.9, [1 / classes] * classes, 0.6
-    )
+    problem = regression.Regression(terms.tolist(), truths, [1 / classes] * classes, 0.9, 0.6)
     totals = targets.sum(0).tolist() * classes
     found = problem.fit(
         targets.ravel().tolist(), totals, start, [3] * len(start), [True] * len(start)
@@ -113,13 +137,17 @@ def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
 
 def test_drawing_a_few_of_many_classes_finds_the_weight_that_made_the_labels(monkeypatch):
     monkeypatch.setattr(regression, "USUAL_COST", 1)
-    monkeypatch.setattr(regression, "LEAST_GAIN", 1e-7)
+    monkeypatch.setattr(regression, "TOLERANCE", 1e-7)
     rng, classes = random.Random(0), 20
     term = [[rng.gauss(0, 1) for _ in range(classes)] for _ in range(1500)]
     truths = [rng.choices(range(classes), [exp(2 * x) for x in row])[0] for row in term]
     for first in 0.5, 2, 4:
         start, free = [first] + [0] * classes, [True] + [False] * classes
-        problem = regression.Regression([term], truths, 1, [1 / classes] * classes, first)
+        problem = regression.Regression(
+            [list(zip(*term))], truths, [1 / classes] * classes, 1, first
+        )
         assert len(problem.rows) < 0.75 * classes * len(term)
-        found = problem.fit(problem.hits, [1] * len(problem.hits), start, [1e-3] * len(start), free)
+        found = problem.fit(
+            problem.is_true, [1] * len(problem.is_true), start, [1e-3] * len(start), free
+        )
         assert found[0] == pytest.approx(2, abs=0.15)

@@ -1,0 +1,222 @@
+"""Each kind of column as `CalibratedNB` uses it: from its statistics to terms, and on to tables."""
+
+from __future__ import annotations
+
+from functools import partial
+from math import isfinite, isnan
+from operator import mul
+
+from ...cells import as_numbers, is_missing, plain_sum, without_gaps
+from ...header import Header
+from ...hints import Any, ByClass, Cells, Key, Label, Logs, Sequence, Settings, Vector, Weights
+from ...journal import Journal
+from ...saved import require
+from ...tables import Bins, ClippedCurves, Features, Gaps, Lookup, Table
+from ..categorical import Categories
+from ..counts import Multinomial
+from ..gaussian import Gaussian, overall
+from ..tallies import EMPTY_BAG, Tally
+from ..text import text_column
+from .curve_term import CLIP, CurveTerm, Spread
+from .histogram import EMPTY, Values, read_histogram
+from .terms import BinTerm, CategoryTerm, GapTerm, Terms, transposed
+from .word_terms import TERM_COUNT, WordCounts, WordTerms
+
+
+class Numbers(Gaussian):
+    """A Gaussian column with a histogram. The classes share its points."""
+
+    histogram = EMPTY
+
+    def whole(self) -> Spread:
+        """Of all classes together."""
+        by_class = [self.statistics[label] for label in sorted(self.statistics)]
+        weight, mean, squares, _, _ = overall([own[:3] + (None, None) for own in by_class])
+        return Spread(weight, mean, squares)
+
+    def count_in_histogram(
+        self, numbers: Cells, labels: Sequence[Label], weights: Weights, journal: Journal
+    ) -> None:
+        """Take the cells of a whole block, once its moments are learned."""
+        if isnan(plain_sum(numbers)):  # Some are missing.
+            _, labels = without_gaps(numbers, labels)
+            numbers, weights = without_gaps(numbers, weights)
+        if numbers:
+            values = Values(numbers, labels, weights)
+            histogram = self.histogram.with_values(values, self.whole().deviation())
+            journal.assign(self, "histogram", histogram)
+
+    def forget(
+        self, label: Label, cells: Cells, weights: Weights, left: float, journal: Journal
+    ) -> None:
+        super().forget(label, cells, weights, left, journal)
+        numbers, weights = without_gaps(plain_cells(self, cells), weights)
+        if numbers:
+            left = self.weight_of(self.statistics[label]) if label in self.statistics else 0
+            journal.assign(self, "histogram", self.histogram.without(label, numbers, weights, left))
+
+    def fade(self, label: Label, factor: float, journal: Journal) -> None:
+        if label in self.statistics:
+            before = self.weight_of(self.statistics[label])
+            super().fade(label, factor, journal)
+            factor = self.weight_of(self.statistics[label]) / before  # Fading has a floor.
+            journal.assign(self, "histogram", self.histogram.scaled(label, factor))
+
+    def merge(self, other: Numbers, journal: Journal) -> None:
+        super().merge(other, journal)
+        if other.statistics:
+            self.histogram = self.histogram.merged(other.histogram, self.whole().deviation())
+
+    def state(self) -> dict[str, object]:
+        return {"histogram": self.histogram.saved()}
+
+    def restore(self, state: dict[str, object]) -> None:
+        self.histogram = read_histogram(state.pop("histogram", None))
+        has_same_classes = set(self.histogram.counts) == set(self.statistics)
+        require(has_same_classes, "bins for other classes", self.key)
+
+
+def distinct_words(key: Key, settings: Settings, header: Header) -> Multinomial:
+    """A column of text, in which a word counts once in a message."""
+    return text_column(key, settings, header, once=True)
+
+
+def plain_cells(column: Any, cells: Cells) -> Cells:
+    """Cells that the column has accepted, as hashable Python values, with None for a gap."""
+    if column.kind in ("gaussian", "bernoulli"):
+        numbers = cells if isfinite(plain_sum(cells)) else as_numbers(column.key, cells)
+        if column.kind == "gaussian":
+            return numbers
+        return [None if x is None else x > 0 for x in numbers]
+    if set(map(type, cells)) == {str}:
+        return cells
+    if column.kind == "categorical":
+        return list(map(column.category, cells))
+    messages = [tuple(cell) if isinstance(cell, list) else cell for cell in cells]
+    return [None if is_missing(message) else message for message in messages]
+
+
+class ColumnTerms:
+    """The terms of one column. A subclass takes the column, the classes and the scale."""
+
+    count = 1  # of terms, each of which has a weight
+    parts: Sequence[Terms]
+
+    def values(self, cells: Cells) -> Cells:
+        """Plain cells as the terms take them."""
+        return cells
+
+    def tables(self, weights: ByClass) -> list[Table]:
+        """What a cell adds, where `weights[j][k]` is the weight of term j in class k."""
+        raise NotImplementedError
+
+
+def weighted_logs(term: CategoryTerm, weights: Vector, counts: Vector) -> Logs:
+    return list(map(mul, weights, term.logs(counts)))
+
+
+def counts_and_totals(column: Tally, classes: Sequence[Label]) -> tuple[list[Any], Vector]:
+    bags = [column.statistics.get(label, EMPTY_BAG) for label in classes]
+    return [bag["counts"] for bag in bags], [bag["total"] for bag in bags]
+
+
+class OfCategories(ColumnTerms):
+    def __init__(self, column: Categories, classes: Sequence[Label], scale: float) -> None:
+        self.column = column
+        self.term = CategoryTerm(*counts_and_totals(column, classes), scale)
+        self.parts = [self.term]
+
+    def tables(self, weights: ByClass) -> list[Table]:
+        weigh = partial(weighted_logs, self.term, weights[0])
+        table = Lookup(self.column.key, self.column.known, list(self.term.counts), weigh)
+        table.check = self.column.check_sort
+        table.separable = False
+        return [table]
+
+
+class OfFlags(OfCategories):
+    def tables(self, weights: ByClass) -> list[Table]:
+        by_flag = [self.term.counts_of(False), self.term.counts_of(True)]
+        logs = [weighted_logs(self.term, weights[0], counts) for counts in by_flag]
+        return [Bins(self.column.key, [0.0], logs)]
+
+
+class OfNumbers(ColumnTerms):
+    count = 2
+
+    def __init__(self, column: Numbers, classes: Sequence[Label], scale: float) -> None:
+        self.key = column.key
+        histogram = column.histogram
+        self.bins = BinTerm(histogram.edges, histogram.counts_by_bin(classes), scale)
+        moments = map(column.statistics.get, classes)
+        spreads = [Spread(*own[:3]) if own else None for own in moments]
+        self.curves = CurveTerm(spreads, column.whole(), scale)
+        self.parts = [self.bins, self.curves]
+
+    def values(self, cells: Cells) -> Cells:
+        lowest, highest = self.curves.lowest, self.curves.highest
+        return [x if x is not None and lowest <= x <= highest else None for x in cells]
+
+    def tables(self, weights: ByClass) -> list[Table]:
+        bins, curves = self.bins, self.curves
+        bin_weights, curve_weights = weights
+        by_bin = bins.by_bin if bins.edges else []  # A single bin says nothing.
+        logs = [weighted_logs(bins, bin_weights, counts) for counts in by_bin]
+        limits = curves.lowest, curves.highest
+        tables: list[Table] = [Bins(self.key, bins.edges, logs, *limits)]
+        if curves.varies:
+            weight = curve_weights[0]  # It is the same in every class.
+            tables.append(
+                ClippedCurves(self.key, curves.means, curves.deviations, weight, CLIP, *limits)
+            )
+        return tables
+
+
+class OfWords(ColumnTerms):
+    count = TERM_COUNT
+
+    def __init__(self, column: Multinomial, classes: Sequence[Label], scale: float) -> None:
+        self.column = column
+        self.terms = WordTerms(*counts_and_totals(column, classes), len(column.known), scale)
+        self.parts = [self.terms]
+
+    def values(self, cells: Cells) -> Cells:
+        return [self.column.source.read(cell)[0] for cell in cells]
+
+    def tables(self, weights: ByClass) -> list[Table]:
+        by_class = transposed(weights)
+        by_counts: dict[WordCounts, Logs] = {}  # Most words are rare, and so count alike.
+
+        def weigh(counts: Vector) -> Logs:
+            key = tuple(counts)
+            if key not in by_counts:
+                by_counts[key] = self.terms.weighted_logs(counts, by_class)
+            return by_counts[key]
+
+        table = Features(self.column.key, self.column.known, list(self.terms.counts), weigh)
+        table.source = self.column.source
+        table.damped = True
+        table.separable = False
+        return [table]
+
+
+class OfGaps(ColumnTerms):
+    """One more term, for a column of any kind that has had gaps."""
+
+    def __init__(self, key: Key, gaps: Vector, totals: Vector, scale: float) -> None:
+        self.key = key
+        self.term = GapTerm(gaps, totals, scale)
+        self.parts = [self.term]
+
+    def tables(self, weights: ByClass) -> list[Table]:
+        if_missing = weighted_logs(self.term, weights[0], self.term.counts_of(True))
+        if_present = weighted_logs(self.term, weights[0], self.term.counts_of(False))
+        return [Gaps(self.key, if_missing, if_present)]
+
+
+TERMS_BY_KIND: dict[str, Any] = {
+    "gaussian": OfNumbers,
+    "categorical": OfCategories,
+    "bernoulli": OfFlags,
+    "text": OfWords,
+}

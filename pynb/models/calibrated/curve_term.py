@@ -1,0 +1,128 @@
+"""A number's second term: the log of its Gaussian density in each class, less the best class's.
+
+Each class's variance is padded with a few rows of the typical variance:
+
+    variance = (sum of squared deviations + PADDING_ROWS · typical) / (weight + PADDING_ROWS)
+"""
+
+from __future__ import annotations
+
+from itertools import repeat
+from math import fsum, inf, log, sqrt
+from operator import sub
+
+from ...cells import flattened
+from ...hints import ByClass, Logs, Sequence, Vector
+from .terms import Group, Terms, remainder, transposed
+
+PADDING_ROWS = 8
+CLIP = 8.0  # No class falls further than this below the best, so an outlier cannot decide alone.
+LEAST_VARIANCE = 1e-300  # Below this, floats lose digits.
+# A number is left out if it is this many deviations beyond every class's mean. On public tables
+# with heavy tails, 10 raised the log loss by up to 9%, and 20 by no more than 1%.
+REACH = 20
+
+
+class Spread:
+    """The weight of some numbers, their mean, and their sum of squared deviations from it."""
+
+    def __init__(self, weight: float, mean: float, squares: float) -> None:
+        self.weight = weight
+        self.mean = mean
+        self.squares = squares
+
+    def deviation(self) -> float:
+        return sqrt(self.squares / self.weight)
+
+
+class CurveTerm(Terms):
+    """`by_class` has None for a class without a value. `whole` is of all classes together.
+
+    Numbers count from `lowest` to `highest`. That holds for the column's bins too.
+    """
+
+    has_offsets = False
+
+    def __init__(self, by_class: Sequence[Spread | None], whole: Spread, scale: float) -> None:
+        self.scale = scale
+        self.overall_mean = whole.mean
+        self.spreads = []
+        for own in by_class:
+            own = own or Spread(0.0, whole.mean, 0.0)
+            self.spreads.append(Spread(own.weight * scale, own.mean, own.squares * scale))
+
+        # The typical variance is that within the classes, with one more row of the whole column's.
+        deviation = whole.deviation()
+        within = fsum([own.squares for own in self.spreads])
+        degrees_of_freedom = fsum([max(own.weight - 1, 0) for own in self.spreads])
+        typical = (within + deviation * deviation) / (degrees_of_freedom + 1)
+        self.padding = max(PADDING_ROWS * typical, LEAST_VARIANCE * (whole.weight + 1))
+
+        self.means = [own.mean for own in self.spreads]
+        self.variances = [
+            (own.squares + self.padding) / (own.weight + PADDING_ROWS) for own in self.spreads
+        ]
+        self.deviations = list(map(sqrt, self.variances))
+        self.varies = deviation > 0  # A column with one value says nothing.
+        reach = REACH * max(deviation, *self.deviations) if self.varies else inf
+        self.lowest = min(self.means) - reach
+        self.highest = max(self.means) + reach
+
+    def leave_one_out(self, groups: Sequence[Group]) -> list[ByClass]:
+        # Each group's distinct numbers are worked out once, and all groups in one list.
+        distinct = [list(set(group.cells) - {None}) if self.varies else [] for group in groups]
+        numbers = flattened(distinct)
+        by_class = list(map(log_densities, self.means, self.variances, repeat(numbers)))
+        start = 0
+        for group, own in zip(groups, distinct):
+            end = start + len(own)
+            if group.left_out:
+                by_class[group.truth][start:end] = self.log_densities_without(group, own)
+            start = end
+
+        by_number = iter(transposed(clipped(by_class)))
+        nothing = [0.0] * len(by_class)
+        by_row: list[Logs] = []
+        for group, own in zip(groups, distinct):
+            logs_of = dict(zip(own, by_number))
+            by_row += map(logs_of.get, group.cells, repeat(nothing))
+        return [transposed(by_row)]
+
+    def log_densities_without(self, group: Group, numbers: Vector) -> list[float]:
+        """Each number's log density in its own class, had the class never had that number.
+
+        This is Welford's update, run backwards. Without x, of weight w, in a class of weight n:
+
+            x − new mean = (x − mean) · n / (n − w)
+            new squares = squares − (x − new mean)² · w · (n − w) / n
+        """
+        spread = self.spreads[group.truth]
+        left_out = group.left_out * self.scale
+        weight = remainder(spread.weight, left_out)
+        if not weight:
+            return log_densities(self.overall_mean, self.padding / PADDING_ROWS, numbers)
+        mean = spread.mean
+        stretch = spread.weight / weight
+        own_share = left_out / stretch
+        rows = weight + PADDING_ROWS
+        logs = []
+        for x in numbers:
+            distance = (x - mean) * stretch
+            squares = spread.squares - own_share * distance * distance
+            variance = (squares + self.padding if squares > 0 else self.padding) / rows
+            logs.append(-0.5 * (log(variance) + distance * distance / variance))
+        return logs
+
+
+def log_densities(mean: float, variance: float, numbers: Vector) -> list[float]:
+    """log N(x; mean, variance) for each number, but for the constant that all classes share."""
+    peak = -0.5 * log(variance)
+    steepness = 0.5 / variance
+    return [peak - (x - mean) * (x - mean) * steepness for x in numbers]
+
+
+def clipped(by_class: ByClass) -> ByClass:
+    """Each log less the best class's, and no lower than −CLIP."""
+    best = list(map(max, *by_class))
+    floor = -CLIP
+    return [[x if x > floor else floor for x in map(sub, own, best)] for own in by_class]

@@ -1,0 +1,274 @@
+"""Where a column's numbers lie in each class, without the numbers.
+
+A few dozen *points* are spread as the values are, and each value is counted at the nearest. The
+*edges* group the points into ten bins of about equal weight.
+
+A point is the mean of several values, or a rounded step from another point. So it depends on no
+unit, and it is no row's measurement.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from itertools import compress
+from math import frexp, ldexp
+
+from ...cells import ordered, tally
+from ...hints import Counts, Label, Mapping, Sequence, Vector, Weights
+from ...rows import by_class
+from ...saved import fields, read_list, read_mapping, read_number, require
+from .candidates import GOLDEN_RATIO
+
+BIN_COUNT = 10
+POINT_COUNT = 50  # that a column aims at. It thins them out when it has twice as many.
+LEAST_WEIGHT = 3  # of the values that a point is the mean of
+# Just past the middle, where no round number falls, so that rounding picks no side.
+MIDWAY = 0.5013
+ROUNDING = 1e-9  # A share that is smaller than this comes from rounding alone.
+
+# Values bring points of their own if they would fill this many. So many of them are looked at.
+POINTS_FILLED = 5
+VALUES_POOLED = 500
+# Fewer values are too few to average. So many of them may each ask for one new point.
+VALUES_STEPPED = 10
+CROWDED = 1.5  # A point is crowded if it has this many times its due weight.
+NEAR = 0.26  # A value is near a point within this share of the way to the next point.
+STEP_BITS = 1  # A step to a new point is rounded to so many binary digits.
+
+# Bounds for a file, which are wider than any training can reach.
+LARGEST_POINT = 1e120
+LARGEST_COUNT = 1e80
+
+
+class Values:
+    """Some numbers, with the label and the weight of each."""
+
+    def __init__(self, numbers: Vector, labels: Sequence[Label], weights: Weights) -> None:
+        self.numbers = numbers
+        self.labels = labels
+        self.weights = weights
+
+    def total_weight(self) -> float:
+        return sum(self.weights) if self.weights else len(self.numbers)
+
+    def each_weight(self) -> Vector:
+        return self.weights or [1] * len(self.numbers)
+
+    def plus(self, other: Values) -> Values:
+        return Values(
+            [*self.numbers, *other.numbers],
+            [*self.labels, *other.labels],
+            [*self.each_weight(), *other.each_weight()],
+        )
+
+    def some(self, most: int) -> Values:
+        """So many of them at most, from places that no pattern in the rows keeps time with."""
+        size = len(self.numbers)
+        if size <= most:
+            return self
+        places = [int(n * GOLDEN_RATIO % 1 * size) for n in range(most)]
+        weights = [self.weights[i] for i in places] if self.weights else None
+        return Values([self.numbers[i] for i in places], [self.labels[i] for i in places], weights)
+
+
+class Histogram:
+    """Rising points, and each class's weight at each. Every change gives a new histogram.
+
+    Points and classes that have no weight are dropped. Only a file gives `edges`.
+    """
+
+    def __init__(
+        self, points: Vector, counts: Mapping[Label, Vector], edges: Vector | None = None
+    ) -> None:
+        labels = [label for label in ordered(counts) if any(counts[label])]
+        totals: list[float] = list(map(sum, zip(*[counts[label] for label in labels])))
+        self.points = list(compress(points, totals))
+        self.totals = list(compress(totals, totals))
+        self.counts = {label: list(compress(counts[label], totals)) for label in labels}
+        if edges is None:
+            between = boundaries(self.points)
+            edges = [between[start - 1] for start in bin_starts(self.totals)]
+        self.edges = list(edges)
+
+    def counts_by_bin(self, classes: Sequence[Label]) -> list[tuple[float, ...]]:
+        """Each bin's weight in each class."""
+        cuts = [bisect_left(self.points, edge) for edge in self.edges]
+        bins = list(map(slice, [0, *cuts], [*cuts, len(self.points)]))
+        by_class = [self.counts.get(label, []) for label in classes]
+        return [tuple([sum(own[points]) for own in by_class]) for points in bins]
+
+    def as_values(self) -> Values:
+        """The points, as if they were the values that were counted."""
+        numbers: list[float] = []
+        labels: list[Label] = []
+        weights: list[float] = []
+        for label, counts in self.counts.items():
+            numbers += compress(self.points, counts)
+            weights += compress(counts, counts)
+            labels += [label] * (len(numbers) - len(labels))
+        return Values(numbers, labels, weights)
+
+    def with_values(self, values: Values, deviation: float) -> Histogram:
+        """With more values. `deviation` is the whole column's, these values included."""
+        weight = sum(self.totals)
+        if 0 < weight < LEAST_WEIGHT:  # So early a point may be a measurement, and must not stay.
+            return EMPTY.with_values(self.as_values().plus(values), deviation)
+        added = values.total_weight()
+        due_weight = max((weight + added) / POINT_COUNT, LEAST_WEIGHT)  # of one point
+        if self.points and added < POINTS_FILLED * due_weight:
+            numbers = values.some(VALUES_STEPPED).numbers
+            return self.with_points(self.steps_toward(numbers, due_weight, deviation), values)
+        some = values.some(VALUES_POOLED) if self.points else values
+        enough = max(due_weight * some.total_weight() / added, LEAST_WEIGHT)
+        return self.with_points(pooled(tally(some.numbers, some.weights), enough), values)
+
+    def steps_toward(self, numbers: Vector, due_weight: float, deviation: float) -> list[float]:
+        """New points, for the numbers whose nearest point is crowded and not near them."""
+        if not deviation:
+            return []
+        between = boundaries(self.points)
+        new_points = []
+        for x in numbers:
+            index = bisect_left(between, x)
+            nearest = self.points[index]
+            around = self.points[max(index - 1, 0) : index + 2]
+            spacing = min([abs(other - nearest) for other in around if other != nearest], default=0)
+            is_crowded = self.totals[index] >= CROWDED * due_weight
+            if is_crowded and abs(x - nearest) > NEAR * spacing:
+                new_points.append(nearest + deviation * rounded((x - nearest) / deviation))
+        return new_points
+
+    def with_points(self, new_points: Vector, values: Values) -> Histogram:
+        """With more points, and with the values counted."""
+        points = self.points
+        if len(points) > 2 * POINT_COUNT:
+            points = pooled(dict(zip(points, self.totals)), sum(self.totals) / POINT_COUNT)
+        points = sorted({*points, *new_points})
+        counts = self.counts if points == self.points else counted_at(points, self.as_values(), {})
+        return Histogram(points, counted_at(points, values, counts))
+
+    def merged(self, other: Histogram, deviation: float) -> Histogram:
+        """With the counts of both. `deviation` is that of both together."""
+        heavier, lighter = sorted([self, other], key=lambda each: -sum(each.totals))
+        if not lighter.points:
+            return heavier
+        if sum(lighter.totals) < LEAST_WEIGHT:
+            return heavier.with_values(lighter.as_values(), deviation)
+        return heavier.with_points(lighter.points, lighter.as_values())
+
+    def without(self, label: Label, numbers: Vector, weights: Weights, left: float) -> Histogram:
+        """Less some values of one class, which keeps the weight `left`.
+
+        A value may have been counted at a point that is no longer its nearest. So what a point
+        cannot give is taken from the points around it.
+        """
+        gone = counted_at(self.points, Values(numbers, [label] * len(numbers), weights), {})[label]
+        counts = [held - taken for held, taken in zip(self.counts[label], gone)]
+        for index, count in enumerate(counts):
+            if count < 0:
+                for other in sorted(range(len(counts)), key=lambda other: abs(other - index)):
+                    taken = max(min(counts[other], -counts[index]), 0)
+                    counts[other] -= taken
+                    counts[index] += taken
+        counts = [count if left and count > ROUNDING * left else 0 for count in counts]
+        return Histogram(self.points, {**self.counts, label: counts})
+
+    def scaled(self, label: Label, factor: float) -> Histogram:
+        """With the counts of one class multiplied by the factor."""
+        counts = [count * factor for count in self.counts[label]]
+        return Histogram(self.points, {**self.counts, label: counts})
+
+    def saved(self) -> dict[str, object]:
+        return {"points": self.points, "counts": self.counts, "edges": self.edges}
+
+
+def boundaries(points: Vector) -> list[float]:
+    """Where one point stops being the nearest, and the next begins."""
+    return [low + (high - low) * MIDWAY for low, high in zip(points, points[1:])]
+
+
+def bin_starts(weights: Vector) -> list[int]:
+    """The points that start a bin: the middle of their weight lies in a new tenth of the whole.
+
+    >>> bin_starts([90, 2, 2])
+    [1]
+    """
+    total = sum(weights)
+    below = 0.0
+    tenths = []
+    for weight in weights:
+        tenths.append(int(BIN_COUNT * (below + weight / 2) / total + ROUNDING))
+        below += weight
+    return [index for index in range(1, len(tenths)) if tenths[index - 1] < tenths[index]]
+
+
+def rounded(step: float) -> float:
+    """To STEP_BITS binary digits."""
+    fraction, exponent = frexp(step)
+    return ldexp(round(fraction * 2**STEP_BITS), exponent - STEP_BITS)
+
+
+def pooled(weights: Counts, enough: float) -> list[float]:
+    """The means of neighbouring values, which are pooled until they weigh enough.
+
+    `weights` has the weight of each value. One that weighs enough by itself stays apart.
+
+    >>> pooled({0.0: 9, 1.0: 1, 2.0: 1, 6.0: 1}, enough=3)
+    [0.0, 3.0]
+    """
+    means: list[float] = []
+    pool = 0.0
+    ahead = sum(weights.values())
+    for x in sorted(weights):
+        weight = weights[x]
+        is_due = pool >= enough or weight >= enough
+        if not means or (is_due and pool >= LEAST_WEIGHT and ahead >= LEAST_WEIGHT):
+            means.append(float(x))
+            pool = 0.0
+        pool += weight
+        ahead -= weight
+        means[-1] += (x - means[-1]) * (weight / pool)
+    return means
+
+
+def counted_at(
+    points: Vector, values: Values, before: Mapping[Label, Vector]
+) -> dict[Label, list[float]]:
+    """Each class's weight at each point, once every value is added to the nearest."""
+    between = boundaries(points)
+    counts = {label: list(own) for label, own in before.items()}
+    weights = by_class(values.labels, values.weights) if values.weights else {}
+    for label, numbers in by_class(values.labels, values.numbers).items():
+        own = counts.setdefault(label, [0] * len(points))
+        if weights or len(numbers) < 2 * len(points):
+            for x, weight in zip(numbers, weights.get(label) or [1] * len(numbers)):
+                own[bisect_left(between, x)] += weight
+        else:  # Finding the boundaries among many values is quicker than the other way round.
+            numbers.sort()
+            cuts = [0, *[bisect_left(numbers, boundary) for boundary in between], len(numbers)]
+            for index in range(len(points)):
+                own[index] += cuts[index + 1] - cuts[index]
+    return counts
+
+
+def read_histogram(data: object) -> Histogram:
+    """The inverse of `Histogram.saved`, for data that may come from a file."""
+
+    def read_point(x: object) -> float:
+        return float(read_number(x, -LARGEST_POINT, LARGEST_POINT))
+
+    def read_counts(counts: object) -> list[float]:
+        return read_list(counts, lambda count: read_number(count, 0, LARGEST_COUNT))
+
+    points, counts, edges = fields(data, "points", "counts", "edges")
+    points = read_list(points, read_point)
+    edges = read_list(edges, read_point)
+    counts = read_mapping(counts, read_counts)
+    require(points == sorted(set(points)), "expected rising numbers", points)
+    require(edges == sorted(edges), "expected rising numbers", edges)
+    lengths = set(map(len, counts.values()))
+    require(lengths == {len(points)}, "expected a count for each point", counts)
+    return Histogram(points, counts, edges)
+
+
+EMPTY = Histogram([], {})

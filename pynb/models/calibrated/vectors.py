@@ -1,0 +1,40 @@
+"""The little linear algebra that the regression needs."""
+
+from __future__ import annotations
+
+from itertools import repeat
+from math import dist, hypot
+from operator import mul
+
+from ...hints import Iterable, Vector
+
+
+def dot(first: Vector, second: Vector) -> float:
+    product: float = sum(map(mul, first, second))
+    return product
+
+
+def moved(point: Vector, distance: float, direction: Vector) -> list[float]:
+    """point + distance · direction."""
+    return [x + distance * step for x, step in zip(point, direction)]
+
+
+class Matrix:
+    """Rows that will be multiplied by many vectors.
+
+    It uses a · b = (|a|² + |b|² − |a − b|²) / 2, because `math.dist` is five times as quick as a
+    sum of products.
+
+    >>> [round(x, 9) for x in Matrix([(1, 2), (3, 4)]).times([10, 1])]
+    [12.0, 34.0]
+    """
+
+    def __init__(self, rows: Iterable[Vector]) -> None:
+        self.rows = list(rows)
+        self.half_squares = [hypot(*row) ** 2 / 2 for row in self.rows]
+
+    def times(self, vector: Vector, plus: float = 0.0) -> list[float]:
+        """Each row's product with the vector, plus a constant."""
+        constant = hypot(*vector) ** 2 / 2 + plus
+        distances = map(dist, self.rows, repeat(tuple(vector)))
+        return [half + constant - d * d * 0.5 for half, d in zip(self.half_squares, distances)]
