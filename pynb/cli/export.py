@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="for .py, a small file that cannot learn or explain",
     )
+    add("--learn", action="store_true", help="for .h, a file that goes on learning")
     add(
         "--name",
         default="model",
@@ -43,7 +44,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with writing(args.output, args.model_file) as file:
         language = language_of(args.output)
-        if language == "python" and not args.predict_only:
+        if args.learn and (args.predict_only or language not in ("python", "c")):
+            raise PynbError("--learn is for .h and .py, and does not go with --predict-only")
+        if args.learn and language == "c":
+            if args.model_file is None:
+                raise PynbError(
+                    f"C needs a fitted model: pynb export MODEL.json -o {args.output} --learn"
+                )
+            file.write(to_source(load(args.model_file), "c", args.name))
+        elif language == "python" and not args.predict_only:
             file.write(to_source(None if args.model_file is None else load(args.model_file)))
         elif args.model_file is None:
             raise PynbError(

@@ -6,14 +6,29 @@ from ..cells import one_of
 from ..classifier import Classifier
 from ..errors import PynbError, shown
 from .c import to_c
+from .c_learner import to_c_learner
 from .plan import Plan
 from .scripts import to_javascript, to_python
-from .source import to_source
+from .source import to_source as to_python_source
 from .sql import to_sql
 
 __all__ = ["to_predictor", "to_source"]
 
 EMITTERS = {"python": to_python, "javascript": to_javascript, "c": to_c, "sql": to_sql}
+
+
+def to_source(
+    model: Classifier | None = None, language: str = "python", name: str = "model"
+) -> str:
+    """The text of one file that predicts and goes on learning.
+
+    model (a fitted model or None, default None): without one, Python gets the models' classes.
+    language (str, default "python"): or "c", for a plain model of numbers and categories.
+    name (str, default "model"): the prefix of every name in C.
+    """
+    if one_of("language", language, ["python", "c"]) == "c":
+        return to_c_learner(model, name)
+    return to_python_source(model)
 
 
 def to_predictor(model: Classifier, language: str, name: str = "model") -> str:

@@ -21,26 +21,29 @@ LINE_OF_NAMES = 80  # bytes; a search goes straight to the right line, and reads
 
 
 def to_c(plan: Plan, name: str) -> str:
-    if not re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name):
-        raise PynbError(f"name {shown(name)} cannot start a name in C; use letters, digits and _")
+    check_prefix(name)
     data = Data(plan, name)
     numbers = "\n".join(data.lines)
     # One model may be included twice. Another of the same name has another guard, and meets the #error.
     guard = f"PREDICTOR_{crc32(numbers.encode()):08X}"
-    before, after = (
-        re.sub(
-            r"\b(model|MODEL)_",
-            lambda match: (name if match[1] == "model" else name.upper()) + "_",
-            code,
-        )
-        for code in template("h", data.needs)
-    )
+    before, after = (with_prefix(code, name) for code in template("h", data.needs))
     names = [
         f"{index} {quoted(key)}" if plan.named else str(index)
         for index, key in enumerate(plan.columns)
     ]
     top = header(plan, "//", quoted, names, usage(plan, name))
     return top + before.replace("PREDICTOR_H\n", guard + "\n") + numbers + after
+
+
+def check_prefix(name: str) -> None:
+    if not (isinstance(name, str) and re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name)):
+        raise PynbError(f"name {shown(name)} cannot start a name in C; use letters, digits and _")
+
+
+def with_prefix(code: str, name: str) -> str:
+    """The code with `name` in place of "model" at the start of each of its names."""
+    prefixes = {"model_": f"{name}_", "MODEL_": f"{name.upper()}_"}
+    return re.sub(r"\b(model|MODEL)_", lambda match: prefixes[match[0]], code)
 
 
 def usage(plan: Plan, name: str) -> list[str]:
@@ -172,11 +175,7 @@ class Data:
     def category_column(self, part: CategoryColumn) -> tuple[int, ...]:
         """A category that a float can hold is its own cell. Others go by their place in the header."""
         categories = list(part.logs)
-        is_number = spelled_numbers(part) or (
-            part.sort == "numbers"
-            and all(abs(category) < 2**24 for category in categories)
-            and len(set(map(rounded, categories))) == len(categories)
-        )
+        is_number = own_cells(categories)
         if is_number:
             categories.sort(key=float)
         self.names.append({utf8(str(category)): index for index, category in enumerate(categories)})
@@ -230,11 +229,16 @@ class Data:
         self.table("unsigned short" if max(meanings) < 2**16 else "int", "meanings[]", meanings)
 
 
-def spelled_numbers(part: CategoryColumn) -> bool:
-    """Whether the categories are whole numbers written as text, as those read from a table may be."""
-    return part.sort == "text" and all(
-        re.fullmatch("0|-?[1-9][0-9]{0,6}", text) for text in part.logs
-    )
+def own_cells(categories: Sequence[Key]) -> bool:
+    """Whether the categories are numbers that a float tells apart, so that each is its own cell.
+
+    Whole numbers may be written as text, as those read from a table are.
+    """
+    if all(isinstance(category, str) for category in categories):
+        return all(re.fullmatch("0|-?[1-9][0-9]{0,6}", text) for text in categories)
+    if all(isinstance(category, (int, float)) and abs(category) < 2**24 for category in categories):
+        return len(set(map(rounded, categories))) == len(categories)
+    return False
 
 
 def braced(items: Iterable[object]) -> str:
