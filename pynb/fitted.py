@@ -56,6 +56,11 @@ class Fitted:
         """Whether a list of one string is a token. Otherwise it is the message in it."""
         return self._state.header.token_lists > 0
 
+    @property
+    def has_faded(self) -> bool:
+        """Whether `fade` has made the rows that it learned weigh less than they did."""
+        return self._state.has_faded
+
     def start(self) -> list[float]:
         """Each class's score before any cell is read."""
         return list(self._model._scorer().start)

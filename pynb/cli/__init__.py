@@ -18,13 +18,27 @@ from ..errors import PynbError
 from ..explanation import printable
 
 COMMANDS = {
-    "evaluate": "measure how well a table's columns predict its target, by cross-validation",
-    "train": "fit a model on a table and save it",
+    "evaluate": "measure how well a table's labels can be predicted",
+    "train": "learn from a table, and save the model",
     "predict": "classify the rows of a table with a saved model",
-    "export": "write a saved model as one file of Python, C, JavaScript or SQL that runs alone",
+    "export": "write a saved model as one file of Python, C, JavaScript or SQL",
     "check": "test another Naive Bayes program against exact arithmetic",
 }
-BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+EXAMPLES = """\
+examples:
+  pynb evaluate penguins.csv --target species
+  pynb train penguins.csv --target species -o model.json
+  pynb predict model.json new_penguins.csv
+
+`pynb COMMAND --help` lists a command's options."""
+
+# Exit statuses. The last two are what a shell reports for the signals SIGINT and SIGPIPE.
+BAD_INPUT = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+# Rows hold no cycles, so looking them over for garbage every 700 objects would only waste time.
+OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -33,10 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     >>> main(["evaluate", "no such file.csv"])
     2
     """
-    with suppress(AttributeError):  # PyPy has no threshold.
-        gc.set_threshold(
-            1_000_000
-        )  # A block's rows are gone before the collector would look them over.
+    if hasattr(gc, "set_threshold"):  # PyPy has none.
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
@@ -47,12 +59,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
-        if isinstance(error, BrokenPipeError) or (
-            error.errno == errno.EINVAL and not error.filename
-        ):
-            # Windows says EINVAL. Python flushes once more as it exits, and would complain.
-            with suppress(OSError, AttributeError):
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if _is_closed_pipe(error):
+            _discard_standard_output()
             return PIPE_CLOSED
         cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except MemoryError:
@@ -63,18 +71,37 @@ def main(argv: Sequence[str] | None = None) -> int:
     return BAD_INPUT
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    """Whether the reader has left, as `head` does. Windows calls that an invalid argument."""
+    is_invalid_write = error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or is_invalid_write
+
+
+def _discard_standard_output() -> None:
+    """Python flushes once more as it exits, and would complain of the closed pipe."""
+    with suppress(OSError, AttributeError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise PynbError(f"{message}; see `{self.prog} --help`")
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
-    parser = _Parser(prog="pynb", description="Naive Bayes on CSV files.")
+    keep_lines = argparse.RawDescriptionHelpFormatter  # Otherwise the examples would run together.
+    parser = _Parser(
+        prog="pynb",
+        description="Naive Bayes on CSV files.",
+        epilog=EXAMPLES,
+        formatter_class=keep_lines,
+    )
     parser.add_argument("--version", action="version", version=f"pynb {__version__}")
     commands = parser.add_subparsers(required=True, dest="COMMAND")
     for name, purpose in COMMANDS.items():
+        sentence = f"{purpose[0].upper()}{purpose[1:]}."
         options = commands.add_parser(
-            name, help=purpose, description=f"{purpose[0].upper()}{purpose[1:]}."
+            name, help=purpose, description=sentence, formatter_class=keep_lines
         )
         if argv[:1] == [name]:  # Importing only this command keeps start-up quick.
             command = import_module(f".{name}", __name__)

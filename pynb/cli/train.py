@@ -1,72 +1,153 @@
-"""`pynb train`: fit a model on a table of any length, or teach a saved model one more, and save it."""
+"""`pynb train`: fit a model on a table of any length, or update a saved one, and save it."""
+
+from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack
 
 from ..classifier import Classifier
 from ..errors import PynbError
+from ..fitted import Fitted
 from ..store import dumps
+from ..store.files import is_stream
 from .arguments import add_shared_arguments, options_and_settings
-from .models import DEFAULT, blank, load_model, name_of, new_model
-from .output import facts, is_standard_output, writing
+from .models import DEFAULT, Settings, load_model, name_of, new_model
+from .output import Fact, facts, is_standard_output, writing
+from .table import Options
 from .table.infer import infer
 from .table.match import match
 from .table.reading import Reading
-from .table.source import open_source
+from .table.source import Source, open_source
+
+EXAMPLES = """\
+examples:
+  pynb train january.csv --target account -o model.json
+  pynb train february.csv --update model.json -o model.json
+  pynb train mistakes.csv --update model.json --forget -o model.json"""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_shared_arguments(parser)
+    parser.epilog = EXAMPLES
     add = parser.add_argument
     add("-o", "--output", metavar="MODEL.json", required=True, help="where to save the model")
-    add("--update", metavar="MODEL.json", help="a saved model, which learns this table too")
-    add("--forget", action="store_true", help="with --update, unlearn this table")
-    add("--keep", metavar="N", type=int, help="keep only the N most telling words or counts")
+    add("--update", metavar="MODEL.json", help="start from this saved model, and add the table")
+    change = parser.add_mutually_exclusive_group()
+    change.add_argument(
+        "--forget", action="store_true", help="with --update, unlearn the table's rows instead"
+    )
+    change.add_argument(
+        "--fade",
+        metavar="F",
+        type=float,
+        help="with --update, first make all earlier rows count F times as much, such as 0.9",
+    )
+    add(
+        "--keep",
+        metavar="N",
+        type=int,
+        help="keep only the N most telling words, and at most N categories in each column",
+    )
+    add_shared_arguments(parser)
 
 
 def run(args: Namespace) -> int:
-    if args.forget and not args.update:
-        raise PynbError("--forget needs --update MODEL.json, the model that learned these rows")
-    if args.keep is not None and args.keep < 1:
-        raise PynbError(f"--keep must be 1 or more, not {args.keep}")
+    _check_options(args)
     options, settings = options_and_settings(args)
-    with writing(args.output, args.data) as file, open_source(args.data, args.encoding) as source:
+    with ExitStack() as stack:
+        if args.update and args.output != "-" and not is_stream(args.output):
+            from .lock import locked  # Some Pythons cannot lock files, and can still train.
+
+            stack.enter_context(locked(args.output))
+        file = stack.enter_context(writing(args.output, args.data))
+        source = stack.enter_context(open_source(args.data, args.encoding))
         if args.update:
-            model = load_model(args.update, args.model, settings)
-            reading = match(model, source, options, "forget" if args.forget else "learn")
-            model = _updated(model, reading, args.forget)
-            n_rows = sum(model.class_count_)
-            did = f"{'forgot' if args.forget else 'learned'} these rows and now has {n_rows:,.0f}, "
+            model, reading = _update(args, source, options, settings)
         else:
-            reading, did = infer(source, options, args.model), ""
-            model = new_model(args.model or DEFAULT, settings, reading)
-            model.fit(*reading.examples(model))
-        if "table" in model.metadata_ or not args.update:
-            model.metadata_["table"] = reading.schema.as_json()
-        _ = model.class_prior_  # Refuses priors that do not match the classes, as predicting would.
-        file.write(dumps(model if args.keep is None else model.pruned(args.keep)))
-    summary = [*reading.summary(), ("model", f"{name_of(model)}, {did}saved to {args.output}")]
-    fixed = [
-        column for column in model._fitted().columns.values() if getattr(column, "fixed", False)
-    ]
-    if offered := sum(column.offered for column in fixed) * (not args.forget):
-        share = sum(column.passed_over for column in fixed) / offered
-        summary.append(
-            ("pruned", f"its vocabulary is fixed, so it passed over {share:.1%} of the words")
-        )
-    print(facts(summary), file=sys.stderr if is_standard_output(args.output) else sys.stdout)
+            model, reading = _fit(args.model, source, options, settings)
+        _ = model.class_prior_  # Refuse priors that do not match the classes, as predicting would.
+        to_save = model if args.keep is None else model.pruned(args.keep)
+        is_from_python = args.update and "table" not in model.metadata_
+        if not is_from_python:  # Such a model is not tied to the layout of any one table.
+            reading.schema.save_in(to_save)
+        file.write(dumps(to_save))
+    summary = facts([*reading.summary(), *_what_was_done(model, args)])
+    print(summary, file=sys.stderr if is_standard_output(args.output) else sys.stdout)
     return 0
 
 
-def _updated(model: Classifier, reading: Reading, forget: bool) -> Classifier:
-    if len(reading.features) > (
-        len(model._kinds()) or 1
-    ):  # A column that was empty has values now.
-        kinds = blank(name_of(model), reading.schema.features).get_params().get("kinds")
-        model = model._copy({"kinds": kinds}) if kinds else model
-    (model.forget if forget else model.partial_fit)(*reading.examples(model))
+def _check_options(args: Namespace) -> None:
+    if args.forget and not args.update:
+        raise PynbError("--forget needs --update MODEL.json, the model that learned these rows")
+    if args.fade is not None and not args.update:
+        raise PynbError("--fade needs --update MODEL.json, the model whose rows are to count less")
+    if args.fade is not None and not 0 < args.fade <= 1:
+        raise PynbError(f"--fade must be above 0 and at most 1, such as 0.9, not {args.fade:g}")
+    if args.keep is not None and args.keep < 1:
+        raise PynbError(f"--keep must be 1 or more, not {args.keep}")
+
+
+def _fit(
+    name: str | None, source: Source, options: Options, settings: Settings
+) -> tuple[Classifier, Reading]:
+    reading = infer(source, options, name)
+    model = new_model(name or DEFAULT, settings, reading.schema.features)
+    model.fit(*reading.examples(model))
+    return model, reading
+
+
+def _update(
+    args: Namespace, source: Source, options: Options, settings: Settings
+) -> tuple[Classifier, Reading]:
+    model = load_model(args.update, args.model, settings)
+    reading = match(model, source, options, "forget" if args.forget else "learn")
+    if args.fade is not None:
+        model.fade(args.fade)
+    if not reading.table.has_rows:  # A day without transactions is no error.
+        return model, reading
+    if args.forget:
+        _forget(model, reading)
+    else:
+        model = _with_room_for_new_columns(model, reading)
+        model.partial_fit(*reading.examples(model))
+    return model, reading
+
+
+def _forget(model: Classifier, reading: Reading) -> None:
+    if Fitted(model).has_faded:
+        raise PynbError(
+            "--forget cannot tell how much these rows still count, as the model was updated with "
+            "--fade; train a new model without them, or let them fade away"
+        )
+    model.forget(*reading.examples(model))
     if not hasattr(model, "classes_"):
         raise PynbError(
             "--forget would leave the model no rows; delete its file, or train a new one"
         )
-    return model
+
+
+def _with_room_for_new_columns(model: Classifier, reading: Reading) -> Classifier:
+    """A column that was empty in all earlier tables may have values in this one."""
+    fitted = Fitted(model)
+    n_known = len(fitted.kinds) or 1  # A model of messages reads one column.
+    if len(reading.features) <= n_known:
+        return model
+    # Making a new model also refuses a column of a kind that this one cannot take.
+    blank = new_model(name_of(model), {}, reading.schema.features)
+    kinds = blank.get_params().get("kinds")
+    return fitted.with_kinds(kinds) if kinds else model
+
+
+def _what_was_done(model: Classifier, args: Namespace) -> Iterator[Fact]:
+    steps = [name_of(model)]
+    if args.fade is not None:
+        steps.append(f"faded by {args.fade:g}")
+    if args.update:
+        verb = "forgot" if args.forget else "learned"
+        steps.append(f"{verb} these rows and now has {sum(model.class_count_):,.0f}")
+    steps.append(f"saved to {args.output}")
+    yield "model", ", ".join(steps)
+    share = Fitted(model).share_passed_over()
+    if share is not None and not args.forget:
+        yield "pruned", f"its vocabulary is fixed, so it passed over {share:.1%} of the words"

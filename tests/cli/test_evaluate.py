@@ -1,6 +1,8 @@
 import math
 import random
 import re
+import shlex
+from datetime import date, timedelta
 
 import pytest
 
@@ -171,7 +173,7 @@ def test_the_figures_are_scikit_learns(shell, folds, seed):
 def test_merged_folds_give_the_figures_of_fitted_ones(shell, monkeypatch, model):
     options = PENGUINS, "--target", "island", "--model", model
     fitted = shell.evaluate(*options)
-    monkeypatch.setattr("pynb.cli.evaluation.ROWS_MERGED", 1)
+    monkeypatch.setattr("pynb.cli.evaluation.trials.LEAST_ROWS_TO_MERGE", 1)
     merged = shell.evaluate(*options)
     assert merged["confusion_matrix"] == fitted["confusion_matrix"]
     assert merged["log_loss"] == pytest.approx(fitted["log_loss"])
@@ -232,6 +234,103 @@ def test_min_categories_reaches_the_named_column(shell):
 
 def test_priors_need_every_class_in_every_fold(shell):
     options = "--model", "mixed", "--set", "class_prior=0.4,0.4,0.2", "--folds", 2
-    assert "a class has one row" in shell.refusal(
+    assert "class '2' is not in all" in shell.refusal(
         "evaluate", shell.file(CODED + "5,red,2\n"), *options
     )
+
+
+def test_a_tiny_table_gets_as_many_folds_as_fit(shell):
+    table = shell.file("sky,play\nsun,yes\nsun,yes\nrain,no\nsun,yes\nrain,no\n")
+    assert shell.evaluate(table)["folds"] == 3
+    assert "largest class's 3 rows" in shell.refusal("evaluate", table, "--folds", 5)
+    assert "only one row" in shell.refusal(
+        "evaluate", shell.file("sky,play\nsun,yes\nrain,no\n"), "--header"
+    )
+
+
+def dated(rows, per_day=1):
+    """A table whose rows are in time order, below a header."""
+    days = (date(2024, 1, 1) + timedelta(i // per_day) for i in range(len(rows)))
+    return ["day,offer,y\n", *(f"{day},{offer},{y}\n" for day, (offer, y) in zip(days, rows))]
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["rising", "falling"])
+def test_rows_in_time_order_are_tested_on_later_rows_by_hand(shell, step):
+    """Red means a in the first of three stretches, and b from then on.
+
+    So the second stretch is all wrong. Its two reds and two blues do not outweigh the first one's
+    three each, and the third is all wrong too. From the later rows, the first would be wrong.
+    """
+    first = [("red", "a"), ("blue", "b")] * 3
+    second = [("red", "b"), ("blue", "a")] * 2 + [("green", "a"), ("pink", "b")]
+    third = [("red", "b"), ("blue", "a")] * 2 + [("green", "a"), ("pink", "b")]
+    header, *lines = dated(first + second + third)
+    options = shell.file(header + "".join(lines[::step])), "--model=mixed", "--folds=2"
+    figures = shell.evaluate(*options)
+    # Green is new in the second stretch, and the tie goes to a. In the third, it and pink are known.
+    assert figures["fold_accuracies"] == [1 / 6, 2 / 6]
+    assert (figures["time_column"], figures["seed"], figures["folds"]) == ("day", None, 2)
+    assert (figures["rows"], figures["tested_rows"], figures["copies"]) == (18, 12, 10)
+    assert figures["accuracy_on_new_rows"] == 0.5
+    assert "day shows that the rows are in time order" in shell.run("evaluate", *options)
+    shuffled = shell.evaluate(*options, "--shuffle")
+    assert (shuffled["time_column"], shuffled["seed"], shuffled["tested_rows"]) == (None, 0, 18)
+
+
+@pytest.mark.parametrize("with_hours", [False, True])
+def test_no_day_is_cut_in_two(shell, with_hours):
+    """Each day has an offer of its own, so a copy could only come from the same day."""
+    header, *lines = dated([(f"offer{chr(97 + i // 7)}", "ab"[i // 7 % 2]) for i in range(140)], 7)
+    if with_hours:
+        lines = [line.replace(",", f" 1{i % 7}:00:00,", 1) for i, line in enumerate(lines)]
+    options = shell.file(header + "".join(lines)), "--kind", "offer=category", "--model=mixed"
+    figures = shell.evaluate(*options)
+    assert (figures["folds"], figures["tested_rows"], figures["copies"]) == (5, 140 - 21, 0)
+    assert figures["accuracy"] < 0.6 < 0.9 < shell.evaluate(*options, "--shuffle")["accuracy"]
+
+
+def test_few_dates_give_fewer_stretches(shell):
+    figures = shell.evaluate(shell.file("".join(dated([("red", "a"), ("blue", "b")] * 15, 10))))
+    assert (figures["folds"], figures["tested_rows"], figures["accuracy"]) == (2, 20, 1)
+
+
+def test_a_class_that_only_later_rows_have_is_named(shell):
+    rows = [("red", "a"), ("blue", "b")] * 28 + [("green", "c")] * 4
+    printed = shell.run("evaluate", shell.file("".join(dated(rows))))
+    assert "had to miss 4 tested rows, as it had not yet seen the class: c" in printed
+
+
+@pytest.mark.parametrize(
+    ("cell", "is_named"),
+    [
+        (lambda i, y: ["no", "yes"][y], True),
+        (lambda i, y: 4000 + 10 * y, True),
+        (lambda i, y: ["", "x"][y], True),
+        (lambda i, y: "" if i % 7 == 0 else ["no", "yes"][y], True),
+        (lambda i, y: ["no", "yes"][y != (i == 8)], True),
+        (lambda i, y: ["no", "yes"][y != (i % 10 == 1)], False),
+        (lambda i, y: y + i % 5 / 10, False),
+        (lambda i, y: i + 0.5 if i in (1, 4) else "", False),
+        (lambda i, y: "same", False),
+    ],
+    ids=["words", "codes", "a mark", "gaps", "a slip", "strong", "measured", "sparse", "constant"],
+)
+def test_a_column_that_is_the_label_in_another_spelling_is_named(shell, cell, is_named):
+    labels = [int(i % 4 == 0) for i in range(400)]
+    rows = [f"{i % 9},{cell(i, y)},{y}\n" for i, y in enumerate(labels)]
+    options = shell.file("age,is alive,survived\n" + "".join(rows)), "--model=mixed"
+    assert shell.evaluate(*options)["same_as_label"] == ["is alive"] * is_named
+    if is_named:
+        [advice] = re.findall("is alive is survived .* pass (.*)", shell.run("evaluate", *options))
+        assert shell.evaluate(*options, *shlex.split(advice))["same_as_label"] == []
+
+
+def test_many_classes_get_their_commonest_confusions_in_place_of_the_matrix(shell):
+    training = shell.file("x,y\n" + "".join(f"v{k},class{k}\n" for k in range(12)) * 4)
+    test = shell.file("x,y\nv3,class5\n" + "v1,class2\n" * 3 + "v2,class2\n", "test.csv")
+    printed = shell.run("evaluate", training, "--test", test, "--model=mixed")
+    assert [line.split() for line in printed.splitlines()[-2:]] == [
+        ["class2", "taken", "for", "class1", "3", "75.0%"],
+        ["class5", "taken", "for", "class3", "1", "100.0%"],
+    ]
+    assert "true \\ predicted" not in printed

@@ -361,3 +361,105 @@ def test_a_late_change_of_decimal_mark_is_refused(shell):
     content = "x\tz\n" + "1.250\t1\n" * 300 + "2,5\t1\n"
     assert "line 302" in shell.refusal("predict", "model.json", shell.file(content))
     assert shell.predict(content, "--decimal", ",")[-1] == ["a"]
+
+
+def test_the_likeliest_classes_by_hand(shell):
+    """Without smoothing, red is b in 3 rows of 6, c in 2 and a in 1. Blue is a tie of a and c."""
+    rows = "red,b\n" * 3 + "red,c\n" * 2 + "red,a\nblue,a\nblue,c\n"
+    shell.learned("colour,y\n" + rows, "--set", "alpha=0")
+    red, blue = shell.predict("colour\nred\nblue\n", "--top", 2)
+    assert shell.heading == ["prediction", "choice_1", "probability_1", "choice_2", "probability_2"]
+    assert red == ["b", "b", "0.5", "c", "0.333333333333"]
+    assert {blue[1], blue[3]} == {"a", "c"} and blue[0] == blue[1]
+    [unsure] = shell.predict("colour\nred\n", "--top", 9, "--min-confidence", 0.9)
+    assert (unsure[0], unsure[1::2]) == ("", ["b", "c", "a"])
+    assert "--top must be" in shell.refusal("predict", "model.json", "query.csv", "--top", 0)
+    assert "has 3" in shell.refusal("predict", "model.json", "query.csv", "--threshold", 0.1)
+
+
+# Fraud has a chance of 1/50 by day and 1/5 by night.
+FRAUD = "when,y\n" + "day,ok\n" * 49 + "day,fraud\n" + "night,ok\n" * 8 + "night,fraud\n" * 2
+
+
+def test_a_threshold_gives_what_evaluate_promised(shell):
+    shell.learned(FRAUD, "--set", "alpha=0")
+    test = "--test", shell.file(FRAUD), "--model=mixed", "--set=alpha=0"
+    promised = shell.evaluate("training.csv", *test)["thresholds"]
+    assert [row["rows"] for row in promised] == [60, 10, 10, 0, 0, 0, 0]
+    for row in promised:
+        answers = shell.predict(FRAUD, "--threshold", row["at_least"])
+        assert answers.count(["fraud"]) == 60 - answers.count(["ok"]) == row["rows"]
+        assert f"fraud in {row['rows']} rows" in shell.err
+
+
+def test_the_reasons_are_those_of_the_class_that_a_threshold_chose(shell):
+    shell.learned(FRAUD, "--set", "alpha=0")
+    assert shell.predict("when\nnight\nday\n", "--threshold", 0.1, "--explain") == [
+        ["fraud", f"over ok: when=night ({math.log((2 / 3) / (8 / 57)):+.1f})"],
+        ["ok", f"over fraud: when=day ({math.log((49 / 57) / (1 / 3)):+.1f})"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--threshold 10", "from 0 to 1"),
+        ("--threshold nan", "from 0 to 1"),
+        ("--threshold 0.1 --min-confidence 0.5", "not allowed with"),
+    ],
+)
+def test_a_threshold_is_one_probability(shell, options, cause):
+    assert cause in shell.refusal("predict", shell.train(FRAUD), "training.csv", *options.split())
+
+
+def test_the_input_stands_beside_its_answers(shell):
+    shell.learned(TRAINING)
+    content = 'Colour;note;id;size\nRED;a, "b";7;-0,5\n\n;;;\nblue;=1+1;8;6\n'
+    assert shell.predict(content, "--with-input") == [
+        ["RED", 'a, "b"', "7", "-0,5", "a"],
+        [],
+        [""] * 5,
+        ["blue", "'=1+1", "8", "6", "b"],
+    ]
+    assert shell.heading == ["Colour", "note", "id", "size", "prediction"]
+
+
+def test_a_table_without_rows_gets_only_the_heading(shell):
+    shell.learned(TRAINING)
+    assert shell.predict("id,size,colour\n", "--top", 1) == []
+    assert shell.heading == ["prediction", "choice_1", "probability_1", "id"]
+
+
+def test_a_closing_balance_is_passed_over(shell):
+    shell.learned(TRAINING)
+    content = "size,colour\n0,red\n6,blue\nClosing balance,123\n"
+    assert shell.predict(content, "--skip-footer", 1) == [["a"], ["b"]]
+    assert "--skip-footer" in shell.refusal(
+        "predict", "model.json", "query.csv", "--skip-footer=-1"
+    )
+
+
+def test_numbers_far_outside_all_training_are_counted(shell):
+    shell.train(
+        "heat,load,y\n" + "".join(f"{20 + i % 9},{i % 7},{'ab'[i % 9 > 4]}\n" for i in range(90))
+    )
+    shell.predict("heat,load\n21,3\n30,\n")
+    assert "far outside" not in shell.err
+    answers = shell.predict("heat,load\n9999,-9999\n-9999,2\n27,2\n", "--min-confidence", 0.5)
+    assert (answers[0], answers[2]) == ([""], ["b"])
+    assert "far outside all training tell nothing: 2 cells of heat, 1 cell of load" in shell.err
+
+
+def test_an_empty_cell_is_a_reason_where_training_had_gaps(shell):
+    rows = [f"{i % 17},,out\n" if i % 3 else f",{i % 17},in\n" for i in range(90)]
+    shell.train("debit,credit,y\n" + "".join(rows))
+    [(prediction, reasons)] = shell.predict("debit,credit\n,5\n", "--explain")
+    assert prediction == "in"
+    assert "debit is empty (+" in reasons and "credit=5 (+" in reasons
+
+
+def test_the_default_model_takes_priors(shell):
+    shell.train(FRAUD)
+    [[_, fraud, ok]] = shell.predict("when\nnight\n", "--proba")
+    [[_, even_fraud, even_ok]] = shell.predict("when\nnight\n", "--proba", "--set=fit_prior=false")
+    assert float(even_fraud) / float(even_ok) == pytest.approx(float(fraud) / float(ok) * 57 / 3)

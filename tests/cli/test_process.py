@@ -2,6 +2,8 @@
 
 import errno
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -12,7 +14,8 @@ from types import SimpleNamespace
 import pytest
 
 import pynb
-from pynb.cli import main, output
+from pynb.cli import COMMANDS, _parse, main, output
+from pynb.cli.lock import locked
 from tests.support import ROOT, program, slow
 
 TABLE = "x,y\n" + "1,a\n2,a\n3,b\n4,b\n" * 3
@@ -190,3 +193,46 @@ def test_memory_does_not_grow_with_the_rows(shell, command):
 
     shell.train("x,c,y\n1,p,a\n2,p,a\n3,q,b\n4,q,b\n")
     assert peak(18_000) < 1.2 * peak(6_000)
+
+
+UPDATE = "train", "training.csv", "--update", "model.json", "-o", "model.json"
+
+
+def test_an_update_waits_for_another_and_then_starts_from_its_model(shell):
+    model = shell.learned(TABLE)
+    with locked("model.json"):
+        waiting = start(*UPDATE)
+        assert waiting.stderr.readline().strip() == b"waiting for another update of model.json"
+        pynb.save(model.partial_fit([[5.0]], ["b"]), "model.json")
+    waiting.communicate()
+    assert (waiting.returncode, pynb.load("model.json").class_count_) == (0, [12, 13])
+    assert sorted(os.listdir()) == ["model.json", "training.csv"]
+
+
+def test_updates_at_once_lose_no_rows(shell):
+    shell.learned(TABLE + "1,a\n4,b\n" * 994)
+    updates = [start(*UPDATE) for _ in range(4)]
+    errors = [update.communicate()[1] for update in updates]
+    assert [update.returncode for update in updates] == [0] * 4, errors
+    assert pynb.load("model.json").class_count_ == [5000, 5000]
+
+
+def test_an_update_that_was_killed_holds_up_no_other(shell):
+    shell.learned(TABLE)
+    killed = start("train", "-", "--update", "model.json", "-o", "model.json")
+    killed.stdin.write(b"x,y\n" + b"1,a\n2,b\n" * 50_000)  # More than a pipe holds, so it reads.
+    killed.stdin.flush()
+    killed.kill()
+    killed.communicate()
+    shell.run(*UPDATE)
+    assert pynb.load("model.json").class_count_ == [12, 12]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_commands_help_has_examples_that_parse(command, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    examples = re.findall(f"(?m)^  pynb ({command} .*)", capsys.readouterr().out)
+    assert examples
+    for example in examples:
+        assert callable(_parse(shlex.split(example)).run)

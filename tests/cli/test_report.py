@@ -110,11 +110,14 @@ def test_no_ticket_number_is_telling(shell):
 def test_the_lines_below_a_column_are_the_models_probabilities(shell, monkeypatch):
     """Means of 1 and 5 with a variance of 1 give log odds of 12 - 4x. The other column stays out of it."""
     drawn = {}
-    monkeypatch.setattr(
-        charts, "column", lambda name, *rest: drawn.update({name: rest[-1]([3, 3.5])}) or ""
-    )
+
+    def histogram(name, by_class, bells, chances):
+        drawn[name] = [chances(3), chances(3.5)]
+        return ""
+
+    monkeypatch.setattr(charts, "histogram", histogram)
     page(shell, "z,x,y\n" + "1,0,a\n4,2,a\n7,4,b\n9,6,b\n" * 3, "--model", "mixed")
-    assert drawn["x"] == [pytest.approx([0.5, 0.1192029]), pytest.approx([0.5, 0.8807971])]
+    assert drawn["x"] == [pytest.approx([0.5, 0.5]), pytest.approx([0.1192029, 0.8807971])]
 
 
 def test_the_bars_are_the_columns_importance(shell):
@@ -201,3 +204,54 @@ def test_the_page_is_legible_on_a_phone(shell, scheme, tmp_path):
     assert seen["smallest"] >= 9
     for ink in map(luminance, seen["inks"]):
         assert (max(ink, card) + 0.05) / (min(ink, card) + 0.05) >= 3
+
+
+def test_the_surest_mistakes_come_with_their_lines(shell):
+    """Red is a in 20 rows of 21 and blue is b in 10 of 11, so the red of line 33 is the surer."""
+    training = shell.file("colour,y\n" + "red,a\n" * 20 + "blue,b\n" * 10, "training.csv")
+    test = "colour,y\n" + "red,a\n" * 20 + "blue,b\n" * 9 + "\nblue,a\nred,b\nred,new\n"
+    shell.run("evaluate", training, "--test", shell.file(test), "--model=mixed", "--report=p.html")
+    section = re.search(
+        "(?s)Lines to check in table.csv.*?</table>", Path("p.html").read_text("utf-8")
+    )[0]
+    red, blue = (20 * 21 / 22, 10 * 1 / 12), (10 * 11 / 12, 20 * 1 / 22)
+    assert [
+        row.split("<td>") for row in re.findall("<th scope=row>(.*?)(?=<tr>|</table>)", section)
+    ] == [
+        ["33", "b", "a", f"{red[0] / sum(red):.1%}", "colour=red"],
+        ["32", "a", "b", f"{blue[0] / sum(blue):.1%}", "colour=blue"],
+    ]
+
+
+def test_many_classes_get_their_commonest_confusions(shell):
+    rows = "".join(f"v{k},class{k}\n" for k in range(22)) * 10 + "v1,class2\n" * 2
+    text = page(shell, "x,y\n" + rows, "--model=mixed")
+    assert "class2 taken for class1<td>2<td>16.7%" in text
+    assert "Confusion matrix" not in text
+
+
+def test_an_outlier_changes_no_histogram_and_is_named(shell):
+    content = "x,y\n" + "".join(f"{i % 11 + 4 * (i % 2)},{'ab'[i % 2]}\n" for i in range(200))
+    shapes = '<path class="bars.*?>|<polyline class="curve.*?>'
+    clean, spoiled = page(shell, content), page(shell, content + "9999,a\n")
+    assert re.findall(shapes, clean) == re.findall(shapes, spoiled) != []
+    assert "1 far-out value not drawn: 9999" in spoiled and "far-out" not in clean
+
+
+def test_a_rare_class_far_from_the_others_is_no_outlier(shell):
+    content = "x,y\n" + "".join(f"{i % 11},a\n" for i in range(500)) + "900,b\n910,b\n905,b\n"
+    assert "far-out" not in page(shell, content)
+
+
+def test_the_lines_below_a_column_leave_out_the_gaps_of_other_columns(shell, monkeypatch):
+    """Only b has gaps in the note, and x tells nothing."""
+    drawn = {}
+    monkeypatch.setattr(charts, "histogram", lambda name, *rest: drawn.update({name: rest}) or "")
+    page(shell, "x,note,y\n" + "".join(f"{i % 5},p,a\n{i % 5},,b\n" for i in range(50)))
+    *_, chances = drawn["x"]
+    assert chances(2) == pytest.approx([0.5, 0.5], abs=0.1)
+
+
+def test_a_caution_stands_below_the_headline(shell):
+    text = page(shell, "alive,y\n" + "no,0\nyes,1\n" * 10)
+    assert text.index("alive is y in another spelling") < text.index("<h2>")

@@ -159,6 +159,10 @@ def test_one_row_without_a_header_updates_a_model_from_python(shell):
     ("content", "options", "cause"),
     [
         (COLOURS, "--forget", "needs --update"),
+        (COLOURS, "--fade 0.5", "needs --update"),
+        (COLOURS, "--update model.json --fade 0", "--fade must be above 0"),
+        (COLOURS, "--update model.json --fade 90", "at most 1"),
+        (COLOURS, "--update model.json --fade 0.5 --forget", "not allowed with"),
         (COLOURS, "--keep 0", "--keep must be"),
         (COLOURS, "--set alpha", "NAME=VALUE"),
         (COLOURS, "--set kinds=1", "--kind COLUMN"),
@@ -217,3 +221,20 @@ def test_an_update_does_not_change_how_the_model_reads(shell):
         pynb.load(shell.train("colour,kg,y\nred,1.5,a\n", "--update", "model.json")).metadata_
         == before
     )
+
+
+def test_fading_makes_the_earlier_rows_count_less(shell):
+    shell.learned(COLOURS)
+    model = pynb.load(shell.train("colour,y\nred,b\n", "--update", "model.json", "--fade", 0.25))
+    assert model.class_count_ == [0.75, 1.75]
+    in_a, in_b = 0.75 * (0.75 + 1) / (0.75 + 2), 1.75 * (1 + 1) / (1.75 + 2)
+    assert chance(shell, "colour\nred\n") == pytest.approx(in_a / (in_a + in_b))
+    forget = "training.csv", "--update", "model.json", "--forget", "-o", "model.json"
+    assert "--fade" in shell.refusal("train", *forget)
+
+
+@pytest.mark.parametrize("options", [[], ["--forget"]])
+def test_a_table_without_rows_leaves_the_model_as_it_was(shell, options):
+    before = Path(shell.train(FIRST + "5;7000;Blue;b\n")).read_text()
+    after = shell.train("id;kg;colour;y\n", "--update", "model.json", *options)
+    assert Path(after).read_text() == before

@@ -1,163 +1,136 @@
-"""The report's pictures, as inline SVG. Colours come from the style sheet, by each class's number."""
+"""The report's three kinds of picture. The style sheet colours each class by its number."""
+
+from __future__ import annotations
 
 import math
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from html import escape
-from itertools import groupby
-from statistics import NormalDist, fmean
-from typing import Any, NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from statistics import NormalDist, fmean, median
+from typing import NamedTuple
 
-from ...explanation import printable
-from ..output import shorten
+from .axes import WIDTH, Axis, axis_names, bottom_axis, frame, left_labels, line, svg
 
-WIDTH, BINS, CURVE_STEPS = 340, 30, 150
-Table = Sequence[Sequence[float]]  # By class.
-Chances = Callable[[Sequence[float]], Table]
+N_BINS = 30
+CURVE_STEPS = 150
+# A class that always has one value, such as a rent, would flatten the others with its one bar. So
+# the picture is at most this many times as high as a typical class's tallest bar.
+MOST_HEADROOM = 3
 
-
-class Axis(NamedTuple):
-    """Maps the values from `low` to `high` onto the pixels from `start` to `end`."""
-
-    low: float
-    high: float
-    start: float
-    end: float
-
-    def pixel(self, value: float) -> float:
-        return round(
-            self.start + (value - self.low) / (self.high - self.low) * (self.end - self.start), 1
-        )
-
-    def length(self, distance: float) -> float:
-        return round(abs(self.pixel(self.low + distance) - self.start), 1)
-
-    def ticks(self) -> list[tuple[float, str]]:
-        """A few round values, as pixels and labels."""
-        rough = (self.high - self.low) / 5
-        unit = 10.0 ** math.floor(math.log10(rough))
-        step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough)
-        values = [
-            i * step for i in range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-        ]
-        digits = next(
-            n for n in range(6, 18) if len({f"{x:.{n}g}" for x in values}) == len(set(values))
-        )
-        return [(self.pixel(value), f"{value:.{digits}g}") for value in values]
+Chances = Callable[[float], Sequence[float]]  # from a number to each class's probability
 
 
-def text(value: object, length: int = 400) -> str:
-    """A user's text, as text."""
-    return escape(printable(shorten(str(value), length)))
+class Point(NamedTuple):
+    colour: int
+    x: float
+    y: float
 
 
-def column(name: str, values: Table, bells: list[NormalDist], chances: Chances) -> str:
-    """Each class's bell over the histogram of its values, and below them its chances."""
-    every = [value for each in values for value in each]
-    low, span = min(every), max(every) - min(every)
-    # Whole numbers get bins of whole width, or some bins would catch more values than others.
-    whole = all(value.is_integer() for value in every)
-    width = math.ceil((span + 1) / BINS) if whole else span / (BINS - 1)
-    left = low - (0.5 if whole else width / 2)
-    x = _padded(left, left + ((max(every) - left) // width + 1) * width, 40, WIDTH - 4)
-    bins = [Counter((value - left) // width for value in each) for each in values]
-    histograms = [
-        {i: n / len(each) / width for i, n in own.items()} for own, each in zip(bins, values)
-    ]
-    tallest = max(height for histogram in histograms for height in histogram.values())
-    peak = max((bell.pdf(bell.mean) for bell in bells if bell.variance), default=0)
-    y, strip = Axis(0, max(tallest, min(peak, 3 * tallest)), 120, 6), Axis(0, 1, 182, 130)
+class Bins(NamedTuple):
+    left: float  # the left edge of bin 0
+    width: float
+
+    @classmethod
+    def covering(cls, values: list[float]) -> Bins:
+        span = max(values) - min(values)
+        if all(value.is_integer() for value in values):
+            # With any other width, some bins would catch more whole numbers than others.
+            return cls(min(values) - 0.5, math.ceil((span + 1) / N_BINS))
+        width = span / (N_BINS - 1)
+        return cls(min(values) - width / 2, width)
+
+    def edge_below(self, value: float) -> float:
+        return self.left + (value - self.left) // self.width * self.width
+
+    def densities(self, values: list[float]) -> dict[float, float]:
+        """The height of each bin, by its left edge. The bins' areas sum to 1."""
+        counts = Counter(map(self.edge_below, values))
+        return {edge: count / len(values) / self.width for edge, count in counts.items()}
+
+
+def histogram(
+    name: str, by_class: list[list[float]], bells: list[NormalDist], chances: Chances
+) -> str:
+    """Each class's bell over the histogram of its values, and below them its probability."""
+    values = [value for each in by_class for value in each]
+    bins = Bins.covering(values)
+    densities = list(map(bins.densities, by_class))
+    x = Axis.around(bins.left, bins.edge_below(max(values)) + bins.width, start=40, end=WIDTH - 4)
+    y = Axis(0, _top(densities, bells), start=120, end=6)
+    strip = Axis(0, 1, start=182, end=130)
     steps = [x.low + (x.high - x.low) * i / CURVE_STEPS for i in range(CURVE_STEPS + 1)]
-    shapes = []
-    for colour, histogram in enumerate(histograms):
-        boxes = [(x.pixel(left + i * width), y.pixel(height)) for i, height in histogram.items()]
-        path = "".join(
-            f"M{start} {y.start}V{top}h{x.length(width)}V{y.start}" for start, top in boxes
-        )
-        shapes.append(f'<path class="bars c{colour}" d="{path}"/>')
+
+    shapes = [_bars(colour, each, bins, x, y) for colour, each in enumerate(densities)]
     for colour, bell in enumerate(bells):
-        at = sorted([bell.mean, *steps]) if bell.variance else []
-        heights = [min(bell.pdf(step), 2 * y.high) for step in at]
-        shapes.append(_line(f"curve c{colour}", map(x.pixel, at), map(y.pixel, heights)))
-    shapes += [_line("grid", [x.start, x.end], [strip.pixel(share)] * 2) for share in (0.5, 1)]
-    for colour, shares in enumerate(chances(steps)):
-        shapes.append(_line(f"chance c{colour}", map(x.pixel, steps), map(strip.pixel, shares)))
-    shapes += [_left_label(x, strip.pixel(share), f"{share:.0%}") for share in (0, 0.5, 1)]
-    return _svg(f"{name}, by class", 204, [*shapes, _bottom_axis(x, strip.start, x.ticks())])
+        if bell.variance:
+            at = sorted([bell.mean, *steps])  # A narrow peak might lie between two steps.
+            heights = [min(bell.pdf(step), 2 * y.high) for step in at]
+            shapes.append(line(f"curve c{colour}", map(x.pixel, at), map(y.pixel, heights)))
+    for share in 0.5, 1:
+        shapes.append(line("grid", [x.start, x.end], [strip.pixel(share)] * 2))
+    for colour, shares in enumerate(zip(*map(chances, steps))):
+        shapes.append(line(f"chance c{colour}", map(x.pixel, steps), map(strip.pixel, shares)))
+    shapes.append(left_labels(x, strip.percent_ticks(2)))
+    shapes.append(bottom_axis(x, strip.start, x.round_ticks()))
+    return svg(f"{name}, by class", 204, shapes)
 
 
-def reliability(confidences: list[tuple[float, bool]]) -> str:
-    """A dot for each tenth of the scale, beside the diagonal on which rows are as right as they are sure."""
-    tenths = groupby(sorted(confidences), key=lambda pair: min(int(pair[0] * 10), 9))
-    groups = [
-        (fmean(sure), fmean(right), len(right))
-        for _, rows in tenths
-        for sure, right in [zip(*rows)]
-    ]
-    x, y = Axis(-0.03, 1.06, 56, WIDTH - 8), Axis(-0.03, 1.04, 200, 2)
-    largest = max(size for _, _, size in groups)
-    shares = [(share / 4, f"{share / 4:.0%}") for share in range(5)]
-    shapes = [_line("grid", map(x.pixel, [0, 1]), map(y.pixel, [0, 1]))]
-    for a, b, n in groups:
-        dot = f'class="c0" cx="{x.pixel(a)}" cy="{y.pixel(b)}" r="{2 + 7 * math.sqrt(n / largest):.1f}"'
-        shapes.append(
-            f"<circle {dot}><title>{a:.1%} sure, {b:.1%} right, in {n:,} rows</title></circle>"
-        )
-    ticks = [[(axis.pixel(share), label) for share, label in shares] for axis in (x, y)]
-    return _svg(
-        "Accuracy against confidence", 240, [*shapes, _frame(x, y, ticks, ["sure", "right"])]
+def _top(densities: list[dict[float, float]], bells: list[NormalDist]) -> float:
+    tallest_bars = [max(each.values()) for each in densities if each]
+    peaks = [bell.pdf(bell.mean) for bell in bells if bell.variance]
+    return min(max(tallest_bars + peaks), MOST_HEADROOM * median(tallest_bars))
+
+
+def _bars(colour: int, densities: dict[float, float], bins: Bins, x: Axis, y: Axis) -> str:
+    width = x.length(bins.width)
+    path = "".join(
+        f"M{x.pixel(edge)} {y.start}V{y.pixel(min(height, y.high))}h{width}V{y.start}"
+        for edge, height in densities.items()
     )
+    return f'<path class="bars c{colour}" d="{path}"/>'
 
 
-def scatter(names: list[str], points: list[Any], bells: list[list[NormalDist]]) -> str:
-    """Points as (class, x, y), under the upright ellipse that the model draws round each class."""
-    _, xs, ys = zip(*points)
-    x, y = _padded(min(xs), max(xs), 56, WIDTH - 8), _padded(min(ys), max(ys), 224, 6)
-    shapes = [
-        f'<circle class="c{k}" cx="{x.pixel(a)}" cy="{y.pixel(b)}" r="1.8"/>' for k, a, b in points
-    ]
-    for k, (across, up) in enumerate(zip(*bells)):
+def reliability(confidences: list[float], is_right: list[bool]) -> str:
+    """A dot for each tenth of confidence. On the diagonal, rows are as right as they are sure."""
+    rows_by_tenth: dict[int, list[int]] = defaultdict(list)
+    for row, confidence in enumerate(confidences):
+        rows_by_tenth[min(int(confidence * 10), 9)].append(row)
+    x = Axis(-0.03, 1.06, start=56, end=WIDTH - 8)
+    y = Axis(-0.03, 1.04, start=200, end=2)
+    largest = max(map(len, rows_by_tenth.values()))
+
+    shapes = [line("grid", map(x.pixel, [0, 1]), map(y.pixel, [0, 1]))]
+    for _, rows in sorted(rows_by_tenth.items()):
+        sure = fmean(confidences[row] for row in rows)
+        right = fmean(is_right[row] for row in rows)
+        radius = 2 + 7 * math.sqrt(len(rows) / largest)
+        place = f'cx="{x.pixel(sure)}" cy="{y.pixel(right)}" r="{radius:.1f}"'
+        title = f"{sure:.1%} sure, {right:.1%} right, in {len(rows):,} rows"
+        shapes.append(f'<circle class="c0" {place}><title>{title}</title></circle>')
+    shapes.append(frame(x, y, x.percent_ticks(4), y.percent_ticks(4)))
+    shapes.append(axis_names(x, y, "sure", "right"))
+    return svg("Accuracy against confidence", 240, shapes)
+
+
+def scatter(
+    x_name: str, y_name: str, points: list[Point], bells: list[tuple[NormalDist, NormalDist]]
+) -> str:
+    """The points, under the upright ellipse that Naive Bayes expects each class to fill."""
+    height = 264
+    xs = [point.x for point in points]
+    ys = [point.y for point in points]
+    x = Axis.around(min(xs), max(xs), start=56, end=WIDTH - 8)
+    y = Axis.around(min(ys), max(ys), start=224, end=6)
+
+    shapes = []
+    for point in points:
+        centre = f'cx="{x.pixel(point.x)}" cy="{y.pixel(point.y)}"'
+        shapes.append(f'<circle class="c{point.colour}" {centre} r="1.8"/>')
+    for colour, (across, up) in enumerate(bells):
         centre = f'cx="{x.pixel(across.mean)}" cy="{y.pixel(up.mean)}"'
         radii = f'rx="{x.length(2 * across.stdev)}" ry="{y.length(2 * up.stdev)}"'
-        shapes.append(f'<ellipse class="curve c{k}" {centre} {radii}/>')
-    margin = (
-        f'<path class="margin" d="M0 0H{x.start}V{y.start}H{WIDTH}V264H0z"/>'  # Trims the ellipses.
-    )
-    frame = _frame(x, y, [x.ticks(), y.ticks()], names)
-    return _svg(f"{names[1]} against {names[0]}", 264, [*shapes, margin, frame])
-
-
-def _frame(x: Axis, y: Axis, ticks: Sequence[list[tuple[float, str]]], names: Sequence[str]) -> str:
-    across = f'<text x="{(x.start + x.end) / 2}" y="{y.start + 34}">{text(names[0], 36)}</text>'
-    up = f'<text transform="translate(11 {(y.start + y.end) / 2}) rotate(-90)">{text(names[1], 36)}</text>'
-    left_axis = _line("axis", [x.start] * 2, [y.start, y.end]) + "".join(
-        _left_label(x, *t) for t in ticks[1]
-    )
-    return _bottom_axis(x, y.start, ticks[0]) + left_axis + across + up
-
-
-def _left_label(x: Axis, at: float, label: str) -> str:
-    return f'<text class="left" x="{x.start - 5}" y="{at + 4:g}">{label}</text>'
-
-
-def _line(style: str, xs: Iterable[float], ys: Iterable[float]) -> str:
-    points = " ".join(f"{x},{y}" for x, y in zip(xs, ys))
-    return f'<polyline class="{style}" points="{points}"/>'
-
-
-def _padded(low: float, high: float, start: float, end: float) -> Axis:
-    margin = max((high - low) / 20, abs(low) * 1e-14) or 1.0
-    return Axis(low - margin, high + margin, start, end)
-
-
-def _bottom_axis(x: Axis, level: float, ticks: list[tuple[float, str]]) -> str:
-    marks = "".join(f"M{at} {level}v4" for at, _ in ticks)
-    stride = 1 + max(len(label) for _, label in ticks) // 9  # Long labels would collide.
-    whole = [(at, label) for at, label in ticks[::stride] if min(at, WIDTH - at) > 3.5 * len(label)]
-    labels = "".join(f'<text x="{at}" y="{level + 17}">{label}</text>' for at, label in whole)
-    return f'<path class="axis" d="M{x.start} {level}H{x.end}{marks}"/>{labels}'
-
-
-def _svg(description: str, height: int, shapes: Sequence[str]) -> str:
-    attributes = f'viewBox="0 0 {WIDTH} {height}" role="img" aria-label="{text(description)}"'
-    return f"<svg {attributes}>{''.join(shapes)}</svg>"
+        shapes.append(f'<ellipse class="curve c{colour}" {centre} {radii}/>')
+    # A blank margin hides the parts of the ellipses that lie beyond the axes.
+    shapes.append(f'<path class="margin" d="M0 0H{x.start}V{y.start}H{WIDTH}V{height}H0z"/>')
+    shapes.append(frame(x, y, x.round_ticks(), y.round_ticks()))
+    shapes.append(axis_names(x, y, x_name, y_name))
+    return svg(f"{y_name} against {x_name}", height, shapes)
