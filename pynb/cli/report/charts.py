@@ -43,7 +43,7 @@ class Bins(NamedTuple):
 
     def densities(self, values: list[float]) -> dict[float, float]:
         """The height of each bin, by its left edge. The bins' areas sum to 1."""
-        counts = Counter(map(self.edge_below, values))
+        counts = Counter(map(self.edge_below, sorted(values)))
         return {edge: count / len(values) / self.width for edge, count in counts.items()}
 
 
