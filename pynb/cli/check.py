@@ -21,6 +21,10 @@ from .table.match import rows_for
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = """\
+examples:
+  pynb check --model gaussian --suite all -- ./my_port
+  pynb check --write cases.json"""
     add = parser.add_argument
     add("--model", choices=PARAMETERS, help="the model to check (default gaussian)")
     add("--suite", action="append", help=f"one or more of {', '.join(SUITES)} (default core)")

@@ -19,6 +19,10 @@ LANGUAGES = {".py": "python", ".h": "c", ".js": "javascript", ".mjs": "javascrip
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = """\
+examples:
+  pynb export model.json -o model.py
+  pynb export model.json -o model.h --name birds"""
     add = parser.add_argument
     add(
         "model_file",
