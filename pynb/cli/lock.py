@@ -25,7 +25,7 @@ if sys.platform == "win32":
     def _try_to_lock(descriptor: int) -> bool:
         try:
             msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-        except PermissionError:
+        except OSError:  # With these arguments, it fails only if the byte is locked already.
             return False
         return True
 
