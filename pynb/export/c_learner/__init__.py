@@ -62,6 +62,8 @@ def tags_of(constants: Constants) -> set[str]:
     is_bernoulli = shipped.model_name == "BernoulliNB"
     holds = {
         "numbers": shipped.numbers,
+        "only_numbers": shipped.has_only_numbers(),
+        "some_numbers": shipped.numbers and not shipped.has_only_numbers(),
         "categories": shipped.categories,
         "flags": shipped.flags,
         "counts": shipped.counts,

@@ -10,7 +10,7 @@ from ...hints import Key
 from ..c import braced, double, own_cells, quoted, rounded, single, string, utf8
 from ..layout import bracketed
 from ..plan import unwritable
-from .shipped import CategoryColumn, Moments, NumberColumn, Shipped
+from .shipped import CategoryColumn, CountColumn, FlagColumn, Moments, NumberColumn, Shipped
 from .trained import Reading
 
 LIGHTEST_CLASS = 1e-30  # the header's MODEL_LIGHTEST
@@ -64,18 +64,17 @@ class Constants:
     def tables(self) -> str:
         shipped = self.shipped
         cell_type = f"{self.macro}_CELL"
-        number_columns = []
-        for column in shipped.numbers:
-            means = braced(self.shipped_means(column))
-            number_columns.append(braced([column.position, means]))
+        means = [braced(self.shipped_means(column)) for column in shipped.numbers]
+        number_columns = [] if shipped.has_only_numbers() else positions(shipped.numbers)
         tables = [
             self.class_names(),
-            self.table("float", "log_priors", map(single, shipped.log_priors or [])),
-            self.table(cell_type, "gaps", map(self.cell, self.reading.gaps)),
-            self.table(f"{self.prefix}_number_column", "number_columns", number_columns),
+            self.table("float", "log_priors[]", map(single, shipped.log_priors or [])),
+            self.table(cell_type, "gaps[]", map(self.cell, self.reading.gaps)),
+            self.table("int", "number_columns[]", number_columns),
+            self.table(cell_type, f"shipped_means[][{self.macro}_CLASSES]", means),
             *self.category_tables(),
-            self.table("int", "flag_columns", [column.position for column in shipped.flags]),
-            self.table("int", "count_columns", [column.position for column in shipped.counts]),
+            self.table("int", "flag_columns[]", positions(shipped.flags)),
+            self.table("int", "count_columns[]", positions(shipped.counts)),
             self.state(),
         ]
         return "\n".join(table + "\n" for table in tables if table)
@@ -85,7 +84,7 @@ class Constants:
         items = [str(value) for value in values]
         if not items:
             return ""
-        opening = f"static const {item_type} {self.prefix}_{name}[] {self.macro}_FLASH = {{"
+        opening = f"static const {item_type} {self.prefix}_{name} {self.macro}_FLASH = {{"
         return bracketed(opening, items, "};")
 
     def cell(self, x: float) -> str:
@@ -127,9 +126,9 @@ class Constants:
             for name, cell in self.cells_by_name(column).items():
                 spellings.append(braced([column.position, self.cell(cell), string(utf8(name))]))
         return [
-            self.table(f"{self.prefix}_category_column", "category_columns", columns),
-            self.table(f"{self.macro}_CELL", "category_cells", map(self.cell, cells)),
-            self.table(f"{self.prefix}_spelling", "spellings", spellings),
+            self.table(f"{self.prefix}_category_column", "category_columns[]", columns),
+            self.table(f"{self.macro}_CELL", "category_cells[]", map(self.cell, cells)),
+            self.table(f"{self.prefix}_spelling", "spellings[]", spellings),
         ]
 
     def cells_by_name(self, column: CategoryColumn) -> dict[str, float]:
@@ -170,6 +169,10 @@ class Constants:
         ]
         fields = [weight(shipped.weights[k]), *(braced(array) for array in arrays if array)]
         return "".join(field + ",\n" for field in fields)
+
+
+def positions(columns: Iterable[NumberColumn | FlagColumn | CountColumn]) -> list[int]:
+    return [column.position for column in columns]
 
 
 def shift_of(moments: Moments) -> float:

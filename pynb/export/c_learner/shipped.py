@@ -90,6 +90,9 @@ class Shipped:
         if not (self.numbers or self.categories or self.flags or self.counts):
             raise PynbError("the model uses no column; train it on rows that have values")
 
+    def has_only_numbers(self) -> bool:
+        return len(self.numbers) == len(self.keys)
+
     def learns_priors(self) -> bool:
         is_given = self.settings.get("priors") or self.settings.get("class_prior")
         is_fitted = self.settings.get("fit_prior", True)

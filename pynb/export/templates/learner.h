@@ -14,23 +14,26 @@
 #include <stdint.h>
 #include <string.h>
 
-// An AVR would copy constants to RAM, and needs other functions to read them from flash.
-#ifdef __AVR__
-#include <avr/pgmspace.h>
-#define MODEL_FLASH PROGMEM
-#define MODEL_MEMCPY memcpy_P
-#define MODEL_READ_INT(in_flash) ((int)pgm_read_word(in_flash))
-#else
-#define MODEL_FLASH
-#define MODEL_MEMCPY memcpy
-#define MODEL_READ_INT(in_flash) (*(in_flash))
-#endif
-
 #ifndef MODEL_CELL
 #define MODEL_CELL float
 #endif
 // A column lies too far from 0 for a float: centre it, or #define MODEL_CELL double.
 typedef char model_cells_must_have_64_bits[sizeof(MODEL_CELL) < 8 ? -1 : 1]; //: far_from_zero
+
+// An AVR would copy constants to RAM, and needs other functions to read them from flash.
+#ifdef __AVR__
+#include <avr/pgmspace.h>
+#define MODEL_FLASH PROGMEM
+#define MODEL_MEMCPY memcpy_P
+#define MODEL_READ_INT(in_flash) ((int)pgm_read_word(in_flash)) //: some_numbers flags counts
+#define MODEL_READ_CELL(in_flash) pgm_read_float(in_flash)
+typedef char model_cells_must_have_32_bits[sizeof(MODEL_CELL) == 4 ? 1 : -1];
+#else
+#define MODEL_FLASH
+#define MODEL_MEMCPY memcpy
+#define MODEL_READ_INT(in_flash) (*(in_flash)) //: some_numbers flags counts
+#define MODEL_READ_CELL(in_flash) (*(in_flash))
+#endif
 
 // ---- The model's sizes and settings, from c_learner/
 // ---- Code
@@ -65,13 +68,6 @@ typedef struct {
     model_class classes[MODEL_CLASSES];
 } model_state;
 
-// A column of numbers: its place in a row, and the means that were shipped, by class.
-// A class that had no value there has the first class's mean.
-typedef struct { //: numbers
-    int column;
-    MODEL_CELL means[MODEL_CLASSES];
-} model_number_column;
-
 // A column of categories.
 typedef struct { //: categories
     int column;     // its place in a row
@@ -102,16 +98,10 @@ typedef struct { //: categories
 // The cell for a category that the model lacks.
 #define MODEL_UNSEEN ((MODEL_CELL)-1e38) //: categories
 
-static inline MODEL_CELL model_read_cell(const MODEL_CELL *in_flash) { //: numbers categories gaps
-    MODEL_CELL value;
-    MODEL_MEMCPY(&value, in_flash, sizeof value);
-    return value;
-}
-
 // A row's cell, or NAN if it is a number that stands for a missing one.
 static inline MODEL_CELL model_cell(const MODEL_CELL *row, int column) {
     for (int i = 0; i < MODEL_GAPS; i++) { //: gaps
-        if (row[column] == model_read_cell(&model_gaps[i])) return NAN;
+        if (row[column] == MODEL_READ_CELL(&model_gaps[i])) return NAN;
     }
     return row[column];
 }
@@ -155,12 +145,15 @@ static inline float model_log_share( //: categories flags counts
 
 // NUMBERS: in each class, each column follows a bell curve //: numbers
 
+// The cell in the jth column of numbers.
 static inline MODEL_CELL model_number(const MODEL_CELL *row, int j) { //: numbers
-    return model_cell(row, MODEL_READ_INT(&model_number_columns[j].column));
+    return model_cell(row, j); //: only_numbers
+    return model_cell(row, MODEL_READ_INT(&model_number_columns[j])); //: some_numbers
 }
 
+// A class that was shipped with no value in a column has the first class's mean there.
 static inline MODEL_CELL model_shipped_mean(int k, int j) { //: numbers
-    return model_read_cell(&model_number_columns[j].means[k]);
+    return MODEL_READ_CELL(&model_shipped_means[j][k]);
 }
 
 // How far x is above the mean that was shipped.
@@ -248,9 +241,9 @@ static inline void model_score_numbers( //: numbers
     float added_variance = model_added_variance(s); //: var_smoothing
     for (int j = 0; j < MODEL_NUMBERS; j++) {
         MODEL_CELL x = model_number(row, j);
+        if (isnan(x)) continue;
         model_moments whole = model_whole_column(s, j);
-        // A column that has had one value in all is no evidence.
-        if (isnan(x) || whole.variance == 0) continue;
+        if (whole.variance == 0) continue; // One value in all is no evidence.
 
         for (int k = 0; k < MODEL_CLASSES; k++) {
             const model_moments *own = &s->classes[k].numbers[j];
@@ -284,7 +277,7 @@ static inline int model_find( //: categories
     MODEL_CELL x = column->is_coded ? row[column->column] : model_cell(row, column->column);
     if (isnan(x)) return MODEL_IS_MISSING;
     for (int place = column->first; place < column->first + column->size; place++) {
-        if (x == model_read_cell(&model_category_cells[place])) return place;
+        if (x == MODEL_READ_CELL(&model_category_cells[place])) return place;
     }
     if (isinf(x) || (column->is_coded && x != MODEL_UNSEEN)) return MODEL_IS_BAD;
     return MODEL_IS_NEW;
@@ -437,7 +430,6 @@ static inline void model_learn_row(model_state *s, const MODEL_CELL *row, int k,
 
 // Only weights fade. Means and variances stay as they are.
 static inline void model_fade_class(model_class *own, float factor) {
-    if (own->weight <= MODEL_LIGHTEST) return;
     factor = fmaxf(factor, MODEL_LIGHTEST / own->weight);
     model_scale(&own->weight, factor);
     for (int j = 0; j < MODEL_NUMBERS; j++) { //: numbers
@@ -467,7 +459,7 @@ static inline int model_best(const float *scores) {
     float least_lead = size > MODEL_FAR_SCORE ? size / 1000 : 0;
     for (int k = 0; k < MODEL_CLASSES; k++) {
         float lead = scores[best] - scores[k];
-        if (k != best && !(lead >= least_lead)) return -1; // which a NAN fails too
+        if (k != best && !(lead >= least_lead)) return -1; // A lead of NAN fails too.
     }
     return best;
 }
@@ -500,8 +492,7 @@ static inline int model_learn(model_state *s, const MODEL_CELL *row, int k, floa
     if (s->signature != MODEL_SIGNATURE || !model_is_good_row(row)) return -1;
     if (k < 0 || k >= MODEL_CLASSES) return -1;
     if (!(weight >= 0 && weight <= MODEL_LARGEST)) return -1;
-    if (weight == 0) return 0;
-    if (!model_has_room(row)) return -1; //: categories
+    if (weight > 0 && !model_has_room(row)) return -1; //: categories
     model_learn_row(s, row, k, weight);
     return 0;
 }
@@ -514,13 +505,8 @@ static inline int model_fade(model_state *s, float factor) {
     return 0;
 }
 
-// The most probable class, or -1 if the row is bad or has no sound answer.
-static inline int model_predict(const model_state *s, const MODEL_CELL *row) {
-    float scores[MODEL_CLASSES];
-    return model_score(s, row, scores);
-}
-
-// The same, and fill `out` with each class's probability, or with NAN.
+// Fill `out` with each class's probability, and give the most probable class.
+// If the row is bad or has no sound answer, fill it with NAN and give -1.
 static inline int model_predict_proba(const model_state *s, const MODEL_CELL *row, float *out) {
     int best = model_score(s, row, out);
     if (best < 0) {
@@ -531,11 +517,19 @@ static inline int model_predict_proba(const model_state *s, const MODEL_CELL *ro
     float best_score = out[best];
     float total = 0;
     for (int k = 0; k < MODEL_CLASSES; k++) {
-        out[k] = k == best ? 1 : expf(out[k] - best_score);
+        out[k] = expf(out[k] - best_score);
+        // With an alpha of 0, the best score can be infinite.
+        if (k == best) out[k] = 1; //: complement
         total += out[k];
     }
     for (int k = 0; k < MODEL_CLASSES; k++) out[k] /= total;
     return best;
+}
+
+// The most probable class, or -1.
+static inline int model_predict(const model_state *s, const MODEL_CELL *row) {
+    float probabilities[MODEL_CLASSES];
+    return model_predict_proba(s, row, probabilities);
 }
 
 // The cell that stands for a category. NULL is missing. In another kind of column it is a bad cell.

@@ -25,7 +25,7 @@ def two_points(x):
 def test_iris_is_small_on_an_uno_and_a_cortex_m4(tmp_path):
     model = GaussianNB().fit(*load_iris())
     uno = footprint(model, "Uno", tmp_path)
-    assert uno.flash <= 5300 and uno.ram <= 200
+    assert uno.flash <= 5000 and uno.ram <= 200
     assert footprint(model, "Cortex-M4F", tmp_path).flash <= 4000
 
 

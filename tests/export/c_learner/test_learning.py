@@ -234,6 +234,13 @@ def test_without_smoothing_a_class_is_ruled_out_until_it_learns(kind, tmp_path):
     twins.assert_agree()
 
 
+def test_a_row_of_weight_0_is_no_row(tmp_path):
+    twins = Twins(MixedNB().fit([[1, "x"], [2, "y"], [None, "y"]], list("aab")), tmp_path)
+    twins.learn([9, "new"], "b", 0)
+    twins.ask([2.5, "x"])
+    twins.assert_agree()
+
+
 @pytest.mark.parametrize("least", [None, 5])
 def test_a_new_category_is_predicted_as_in_pynb_but_not_learned(least, tmp_path):
     model = CategoricalNB(min_categories=least).fit([["x", 1], ["x", 2], ["y", 2]], [0, 0, 1])
@@ -290,8 +297,7 @@ def test_a_bad_class_weight_or_factor_changes_nothing(tmp_path):
     calls += [learn([1], 0, weight) for weight in (-1, "nan", inf, 1e16)]
     calls += [f"fade {factor}" for factor in (0, -0.5, 1.5, "nan")]
     assert board.run(*calls) == [REFUSED] * len(calls)
-    unchanged = Change(0, False)
-    assert board.run(learn([1], 0, 0), "fade 1", learn([1], 1)) == [unchanged, unchanged, LEARNED]
+    assert board.run("fade 1", learn([1], 1)) == [Change(0, False), LEARNED]
 
 
 def test_far_from_every_class_only_a_clear_winner_is_named(tmp_path):
