@@ -55,7 +55,7 @@ class CountColumn(NamedTuple):
 
 
 class Shipped:
-    """A plain model's settings and statistics. A column that is in none of the lists is not used."""
+    """A plain model's settings and statistics. A column in none of the lists is not used."""
 
     def __init__(self, model: Classifier) -> None:
         document = to_document(model)

@@ -46,7 +46,8 @@ int main(int count, char **arguments) {
             double variance = exact[k].squares[j] / exact[k].weight - shift * shift;
             double deviation = sqrt(variance);
             printf("variance %.17g %.17g\n", (double)own->numbers[j].variance, variance);
-            printf("mean %.17g %.17g\n", (double)own->numbers[j].shift / deviation, shift / deviation);
+            double own_shift = (double)own->numbers[j].shift;
+            printf("mean %.17g %.17g\n", own_shift / deviation, shift / deviation);
         }
     }
     return 0;

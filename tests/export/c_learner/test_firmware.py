@@ -84,7 +84,8 @@ def test_no_heap_and_no_writable_globals(kind, settings, make_row, tmp_path):
 def test_the_calls_in_the_opening_comment_run(tmp_path):
     source = to_source(MixedNB().fit(PETS, ["cat", "cat", "dög"]), "c", "pets")
     calls = "\n".join(re.findall(r"(?m)^//     (\S.*;)", source))
-    shown = 'printf("%d %g %s %d", k, (double)s.classes[0].weight, pets_class_name(1), !pets_class_name(2));'
+    shown = """printf("%d %g ", k, (double)s.classes[0].weight);
+        printf("%s %d", pets_class_name(1), !pets_class_name(2));"""
     (tmp_path / "main.c").write_text(
         f"#include <stdio.h>\n{source}int main(void) {{{calls}{shown}}}"
     )

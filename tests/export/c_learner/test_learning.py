@@ -252,6 +252,16 @@ def test_a_new_category_is_predicted_as_in_pynb_but_not_learned(least, tmp_path)
         assert change == REFUSED
 
 
+def test_a_light_row_keeps_room_for_a_class_and_a_category(tmp_path):
+    rows = [[1, "x"], [2, "y"], [4, "y"], [6, "y"], [None, "spare"]]
+    twins = Twins(MixedNB().fit(rows, list("aabbc"), [1, 1, 1, 1, 1e-9]), tmp_path)
+    for x in 7, 9, 8:
+        twins.ask([6.5, "spare"])
+        twins.learn([x, "spare"], "c")
+    twins.assert_agree()
+    assert twins.model.predict([[6.5, "spare"]]) == ["c"]
+
+
 def test_a_pruned_column_passes_over_a_new_category(tmp_path):
     text = pynb.dumps(CategoricalNB().fit([["x", 1], ["x", 2], ["y", 2]], [0, 0, 1]))
     model = pynb.loads(
