@@ -178,13 +178,19 @@ def _by_class(outcomes: Outcomes) -> dict[str, ClassScores]:
     """A class that was neither tested nor predicted scores 0."""
     scores = {label: ClassScores(precision=0, recall=0, f1=0, rows=0) for label in outcomes.classes}
     truths, predictions = outcomes.truths, outcomes.predictions
-    precisions = metrics.precision_score(truths, predictions, average=None)
-    recalls = metrics.recall_score(truths, predictions, average=None)
-    f1s = metrics.f1_score(truths, predictions, average=None)
-    sizes = Counter(truths)
-    for k, label in enumerate(sorted({*truths, *predictions})):
+    occurring = sorted({*truths, *predictions})
+    # The classes go by number, as one might be called "accuracy", like a line of the report.
+    numbers = range(len(occurring))
+    report = metrics.classification_report(
+        truths, predictions, target_names=numbers, output_dict=True
+    )
+    for number, label in enumerate(occurring):
+        own = report[str(number)]
         scores[label] = ClassScores(
-            precision=precisions[k], recall=recalls[k], f1=f1s[k], rows=sizes[label]
+            precision=own["precision"],
+            recall=own["recall"],
+            f1=own["f1-score"],
+            rows=own["support"],
         )
     return scores
 

@@ -54,12 +54,19 @@ def on_folds(new_model: NewModel, folds: list[Examples]) -> Iterator[Trial]:
         models = _merged_from_others([new_model().fit(fold.rows, fold.labels) for fold in folds])
     else:
         models = _fitted_on_others(new_model, folds)
-    n_folds_with: Counter[Row] = Counter()
-    for fold in folds:
-        n_folds_with.update(set(fold.rows))
-    in_several_folds = {row for row, n_folds in n_folds_with.items() if n_folds > 1}
+    copied = _rows_in_several(folds)
     for fold, model in zip(folds, models):
-        yield Trial(model, fold, [row in in_several_folds for row in fold.rows])
+        yield Trial(model, fold, _are_among(fold.rows, copied))
+
+
+def _rows_in_several(folds: list[Examples]) -> set[Row]:
+    in_any: set[Row] = set()
+    in_several: set[Row] = set()
+    for fold in folds:
+        distinct = set(fold.rows)
+        in_several |= distinct & in_any
+        in_any |= distinct
+    return in_several
 
 
 def _fitted_on_others(new_model: NewModel, folds: list[Examples]) -> Iterator[Classifier]:
@@ -122,7 +129,7 @@ def on_later_rows(new_model: NewModel, stretches: list[Examples]) -> Iterator[Tr
     for previous, stretch in zip(stretches, stretches[1:]):
         model.partial_fit(previous.rows, previous.labels)
         learned.update(previous.rows)
-        yield Trial(model, stretch, [row in learned for row in stretch.rows])
+        yield Trial(model, stretch, _are_among(stretch.rows, learned))
 
 
 def _changes(values: Sequence[object]) -> list[int]:
@@ -144,8 +151,13 @@ def _nearest(rising: list[int], target: float) -> int:
 
 
 def on_table(model: Classifier, training: Examples, test: Examples) -> Trial:
-    learned = set(training.rows)
-    return Trial(model, test, [row in learned for row in test.rows])
+    return Trial(model, test, _are_among(test.rows, set(training.rows)))
+
+
+def _are_among(rows: list[Row], others: set[Row]) -> list[bool]:
+    if not others:  # Then no row need be hashed.
+        return [False] * len(rows)
+    return [row in others for row in rows]
 
 
 def _some(examples: Examples, chosen: list[int]) -> Examples:
