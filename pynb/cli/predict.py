@@ -18,10 +18,10 @@ from .models import load_model
 from .output import Fact, facts, plural, some_of, writing
 from .reasons import reasons
 from .spreadsheet import as_cell, lines_beside
-from .table.columns import Block
 from .table.match import match
 from .table.reading import Reading
 from .table.source import open_source
+from .table.table import Block
 
 EXAMPLES = """\
 examples:

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from ..explanation import printable
-from .table.cells import is_number
-from .table.columns import Block
+from .table.numbers import is_number
+from .table.table import Block
 
 # Spreadsheets in many countries start a new cell at a semicolon, so a formula may start there too.
 FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[-+=@].)""")

@@ -330,7 +330,7 @@ def test_rows_for_other_commands(shell):
 @pytest.mark.parametrize("block_rows", [1, 2, 3, 1000])
 def test_answers_stay_beside_their_rows(shell, monkeypatch, block_rows):
     shell.learned(TRAINING)
-    monkeypatch.setattr("pynb.cli.table.BLOCK_ROWS", block_rows)
+    monkeypatch.setattr("pynb.cli.table.table.BLOCK_ROWS", block_rows)
     content = "\nid,size,colour\n,,\n7,1,red\n\n \n,,\n8,5,blue\nid,size,colour\n9,1,red\n,,\n\n"
     assert shell.predict(content) == [
         ["", ""],

@@ -5,270 +5,364 @@ from __future__ import annotations
 import math
 import re
 import shlex
-from collections.abc import Hashable, Iterable, Sequence
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import cast
 
 from ...errors import PynbError, bad_cell
 from ..output import shorten
-from .cells import (
-    MISSING,
-    NO_NUMBER,
-    USUAL_GAPS,
-    YES_NO,
-    fold,
-    is_number,
-    quantity,
-    sans_currency,
-    tidy,
-)
+from .cells import MISSING, NO_NUMBER, USUAL_GAPS, YES_NO, are_one_word, fold, tidy
+from .dates import is_date
+from .numbers import THOUSANDS_MARK, Quantity, is_number, quantity, without_currency_sign
+from .table import Block
 
-LARGEST_NUMBER = 1e100
-SCALES = frozenset(
-    {"%", "‰", "k", "K", "M", "B", "bn"}
-)  # Beside 5k, a bare 5 is no slip of the hand.
-_SHORT_WORDS = {"no", "ok", "on", "up", "ja", "si", "sí", "да"}
-Gaps = dict[
-    int, list[bool]
-]  # By row, the lines without data just above it: whether each has cells.
+LARGEST_NUMBER = 1e100  # Sums of squares must stay finite.
+SCALES = frozenset({"%", "‰", "k", "K", "M", "B", "bn"})  # Beside 5k, a bare 5 is another size.
+SENTENCE_WORDS = 8  # No column's name is this long.
+
+Spellings = dict[str, list[str]]  # The other spellings of each category that has some.
 
 
-class Block(NamedTuple):
-    lines: Sequence[int]
-    columns: list[Sequence[str]]
-    gaps: Gaps
+class BadCell(PynbError):
+    def __init__(self, line: int, trouble: PynbError) -> None:
+        super().__init__(f"line {line}, {trouble}")
+        self.line = line
 
 
 class Column:
-    """A column that the model does not read. Its `position` is None where the table lacks it."""
+    """A column that the model does not read, and the base of those that it does.
 
-    kind, word = "ignore", "ignored"  # What the models call it, and what users see.
+    position: its place in the table from 0, or None where the table lacks it.
+    missing: the user's own spellings of a missing value, as `fold` gives them.
+    """
+
+    kind = "ignore"  # What the models call it.
+    word = "ignored"  # What users see.
     is_feature = False
 
     def __init__(self, name: str, position: int | None, missing: frozenset[str]) -> None:
-        self.name, self.position, self.missing = name, position, missing
+        self.name = name
+        self.position = position
+        self.missing = missing
 
     def cells(self, block: Block) -> Sequence[str]:
-        return [""] * len(block.lines) if self.position is None else block.columns[self.position]
+        if self.position is None:
+            return [""] * len(block.lines)
+        return block.columns[self.position]
 
-    def read(self, block: Block) -> Sequence[Any]:
+    def read(self, block: Block) -> Sequence[Hashable]:
+        """The values of the block's cells, with None for a missing one."""
         cells = self.cells(block)
-        values: dict[str, Hashable] = dict.fromkeys(cells)
-        try:
-            for cell in values if self.is_feature else ():
+        values = {}
+        for cell in dict.fromkeys(cells):
+            try:
                 values[cell] = self.value(cell)
-        except PynbError as error:
-            raise self.refusal(block, cells.index(cell), str(error)) from None
+            except PynbError as error:
+                raise self.refusal(block, cells.index(cell), str(error)) from None
         return list(map(values.__getitem__, cells))
-
-    def is_missing(self, cell: str) -> bool:
-        return (key := fold(cell)) in MISSING or key in self.missing
 
     def value(self, cell: str) -> Hashable:
         return None if self.is_missing(cell) else cell
 
+    def is_missing(self, cell: str) -> bool:
+        folded = fold(cell)
+        return folded in MISSING or folded in self.missing
+
     def fits(self, cell: str) -> bool | None:
-        """Whether a cell is like the column's others, or None where it cannot tell."""
-        return len(cell.split()) >= 8 or None  # A sentence is no name.
+        """Whether a cell is like the column's others, or None if there is no telling."""
+        return True if len(cell.split()) >= SENTENCE_WORDS else None
 
-    def refusal(self, block: Block, row: int, complaint: str) -> PynbError:
-        return PynbError(
-            f"line {block.lines[row]}, {bad_cell(self.name, self.cells(block)[row], complaint)}"
-        )
-
-    def as_json(self) -> dict[str, str]:
-        return {"name": self.name, "kind": self.kind}
+    def refusal(self, block: Block, row: int, complaint: str) -> BadCell:
+        cell = self.cells(block)[row]
+        return BadCell(block.lines[row], bad_cell(self.name, cell, complaint))
 
     def option(self, word: str) -> str:
-        return f"--kind {shlex.quote(f'{shorten(self.name)}={word}')}"
+        """The option that gives this column a kind, as a user would type it."""
+        if shorten(self.name) != self.name and self.position is not None:
+            return f"--kind {self.position + 1}={word}"
+        return "--kind " + shlex.quote(f"{self.name}={word}")
 
 
 class Dates(Column):
+    """A model would never meet the same date again, so it ignores them too."""
+
     word = "date"
+
+    def fits(self, cell: str) -> bool | None:
+        return None if self.is_missing(cell) else is_date(cell)
 
 
 class Empty(Column):
-    kind = word = "empty"
+    """A column that has had no value yet. A later update may give it a kind."""
+
+    kind = "empty"
+    word = "empty"
 
 
 class Text(Column):
-    kind = word = "text"
+    kind = "text"
+    word = "text"
     is_feature = True
 
 
 class Categories(Column):
-    kind, word = "categorical", "category"
+    """A column of categories or labels, each of which may have several spellings.
+
+    has_codes: whether letter case may tell two categories apart, as it does AA and Aa.
+    known: each spelling's category.
+    unseen: the first cell that was read and matched none.
+    """
+
+    kind = "categorical"
+    word = "category"
     is_feature = True
 
-    def __init__(self, name: str, position: int | None, missing: frozenset[str]) -> None:
+    def __init__(
+        self, name: str, position: int | None, missing: frozenset[str], has_codes: bool = True
+    ) -> None:
         super().__init__(name, position, missing)
-        self.known: dict[str, Hashable] = {}  # Each spelling's category.
-        self.saved_spellings: dict[str, list[str]] = {}
-        self.has_codes = True  # Whether Aa may be another category than AA.
-        self.unseen = ""  # The first cell that matched none.
-        self._alike: dict[
-            str, list[str]
-        ] = {}  # The spellings that fold alike, the usual one first.
+        self.has_codes = has_codes
+        self.known: dict[str, Hashable] = {}
+        self.unseen = ""
+        self._alike: dict[str, list[str]] = {}  # Spellings by their fold, the usual one first.
+        self._earlier_merges: Spellings = {}
 
-    def know(self, categories: Iterable[Hashable]) -> None:
-        """Take a model's categories as they are."""
+    def know(self, categories: Iterable[Hashable], merges: Spellings | None = None) -> None:
+        """Take a model's categories as they are, with the spellings that training merged."""
         for category in categories:
-            self.known[str(category)] = category
-            self._alike.setdefault(fold(str(category)), []).append(str(category))
+            spelling = str(category)
+            self.known[spelling] = category
+            self._alike.setdefault(fold(spelling), []).append(spelling)
+            if merges and spelling in merges:
+                self._earlier_merges[spelling] = merges[spelling]
 
-    def learn(self, counts: dict[str, int]) -> None:
-        """Give each of a table's spellings its category: a known one, or else the commonest spelling."""
-        fresh = sorted(counts.keys() - self.known.keys(), key=lambda cell: (-counts[cell], cell))
-        for cell in fresh:
+    def learn(self, counts: Mapping[str, int]) -> None:
+        """Give each of a table's spellings its category: a known one, or else the commonest."""
+        new = sorted(counts.keys() - self.known.keys(), key=lambda cell: (-counts[cell], cell))
+        for cell in new:
             self._alike.setdefault(fold(cell), []).append(cell)
-        for cell in fresh:
+        for cell in new:
             usual = self.usual(cell)
-            self.known[cell] = self.known[usual] if usual in self.known else self._new(cell)
-            if self.known[cell] is None:
+            category = self.known[usual] if usual in self.known else self._new_category(cell)
+            if category is None:
                 raise bad_cell(self.name, cell, "is not a number, as the model's own values are")
+            self.known[cell] = category
+
+    def usual(self, cell: str) -> str:
+        """The usual spelling of a cell, which may be its own.
+
+        >>> column = Categories("x", 0, frozenset())
+        >>> column.know(["male", "AA"])
+        >>> column.usual("MALE."), column.usual("Aa")
+        ('male', 'Aa')
+        """
+        alike = self._alike.get(fold(cell), [cell])
+        if alike == [cell]:
+            return cell
+        if not self.has_codes or self._holds_yes_and_no() or are_one_word([cell, *alike]):
+            return alike[0]
+        return next((other for other in alike if tidy(other) == tidy(cell)), cell)
+
+    def _holds_yes_and_no(self) -> bool:
+        """Then y and Y are no codes."""
+        return len(self._alike) > 1 and self._alike.keys() <= YES_NO.keys()
 
     def value(self, cell: str) -> Hashable:
-        if cell not in self.known and self.is_missing(cell):
+        if cell in self.known:
+            return self.known[cell]
+        if self.is_missing(cell):
             return None
-        if (usual := cell if cell in self.known else self.usual(cell)) in self.known:
+        usual = self.usual(cell)
+        if usual in self.known:
             return self.known[usual]
         self.unseen = self.unseen or cell
-        return self._new(cell)
+        return self._new_category(cell)
+
+    def _new_category(self, cell: str) -> Hashable:
+        """A model fitted in Python may have numbers for categories. A word is then None."""
+        some_category = next(iter(self.known.values()), "")
+        if isinstance(some_category, str):
+            return cell
+        found = quantity(cell, ".")
+        if found is None or found.unit:
+            return None
+        return int(found.value) if found.value.is_integer() else found.value
 
     def fits(self, cell: str) -> bool | None:
         if self.usual(cell) in self.known:
             return True
-        return None if self.is_missing(cell) or fold(cell) in NO_NUMBER else False
+        if self.is_missing(cell) or fold(cell) in NO_NUMBER:
+            return None
+        return False
 
-    def merges(self) -> dict[str, list[str]]:
-        """The other spellings of each category that has some."""
-        merged: dict[str, list[str]] = {}
+    def new_merges(self) -> Spellings:
+        """The spellings that this table has merged."""
+        merges: Spellings = {}
         for cell, category in self.known.items():
             if cell != str(category):
-                merged.setdefault(str(category), []).append(cell)
-        return merged
+                merges.setdefault(str(category), []).append(cell)
+        return merges
 
-    def usual(self, cell: str) -> str:
-        alike = self._alike.get(fold(cell), [cell])
-        if alike == [cell]:
-            return cell
-        is_yes_no = len(self._alike) > 1 and self._alike.keys() <= YES_NO.keys()
-        plain = fold if not self.has_codes or is_yes_no or _is_one_word([cell, *alike]) else tidy
-        return next((other for other in alike if plain(other) == plain(cell)), cell)
-
-    def _new(self, cell: str) -> Hashable:
-        """A model fitted in Python may have numbers for categories, and then takes no text."""
-        if isinstance(next(iter(self.known.values()), ""), str):
-            return cell
-        number, unit = quantity(cell, ".") or (0.0, None)
-        return None if unit != "" else int(number) if number.is_integer() else number
-
-
-def _is_one_word(spellings: Sequence[str]) -> bool:
-    """Whether spellings that differ in letter case are the usual ways to type a word, and no codes.
-
-    >>> _is_one_word(["male", "Male", "MALE"]), _is_one_word(["AA", "Aa"]), _is_one_word(["AaBb", "aabb"])
-    (True, False, False)
-    """
-    runs = [run for spelling in spellings for run in re.findall(r"[^\W\d_]+", spelling)]
-    is_usual = all(run in (run.lower(), run.upper(), run.capitalize()) for run in runs)
-    # Letters that all come in repeats, as in Aaa or AAbb, are a grade or a genotype.
-    words = [run for run in map(str.lower, runs) if not re.fullmatch(r"(?:(.)\1+(?!\1))+", run)]
-    return is_usual and any(len(word) > 2 or word in _SHORT_WORDS for word in words)
+    def merges(self) -> Spellings:
+        """The spellings that this table, or any that the model learned before, has merged."""
+        merges = dict(self._earlier_merges)
+        for usual, others in self.new_merges().items():
+            merges[usual] = sorted({*merges.get(usual, []), *others})
+        return merges
 
 
 class Numbers(Column):
-    kind, word = "gaussian", "number"
+    """A column of numbers, which all have one unit or none.
+
+    decimal: the decimal mark in training, or "" if no cell needed one.
+    needs_unit: whether a bare number is refused. In a new table, 5 and 5 DR may be opposites.
+    mark: the decimal mark in this file, or "" if it is not settled.
+    gaps: the numbers that the user has called missing, such as -999.
+    """
+
+    kind = "gaussian"
+    word = "number"
     is_feature = True
 
     def __init__(
-        self, name: str, position: int | None, missing: frozenset[str], unit: str = ""
+        self,
+        name: str,
+        position: int | None,
+        missing: frozenset[str],
+        unit: str = "",
+        decimal: str = "",
+        needs_unit: bool = False,
     ) -> None:
         super().__init__(name, position, missing)
-        self.decimal = self.mark = (
-            ""  # The decimal marks of the schema and of this file, where settled.
-        )
-        self.unit, self.needs_unit = (
-            unit,
-            False,
-        )  # In a new table, it may be what tells 5 DR from 5.
-        self.gaps = {found[0] for found in map(quantity, missing) if found and not found[1]}
+        self.unit = unit
+        self.decimal = decimal
+        self.needs_unit = needs_unit or unit in SCALES
+        self.mark = decimal
+        self.gaps = {found.value for found in map(quantity, missing) if found and not found.unit}
 
-    def read(self, block: Block) -> Sequence[Any]:
-        """Most blocks hold only plain numbers and the usual gaps, which `float` reads ten times as fast."""
-        text, is_bare = (
-            "\0".join(cells := self.cells(block)),
-            not self.needs_unit and self.unit not in SCALES,
-        )
-        if self.mark and is_bare and "_" not in text and ".,".replace(self.mark, "") not in text:
-            cells = cells if self.mark == "." else text.replace(",", ".").split("\0")
-            is_full = all(cells) and not any(
-                sign in text for sign in "nN?"
-            )  # Every usual gap has one.
-            with suppress(ValueError):
-                numbers: Any = list(map(float, cells)) if is_full else []
-                numbers = numbers or [None if cell in USUAL_GAPS else float(cell) for cell in cells]
-                if math.hypot(*filter(None, numbers)) <= LARGEST_NUMBER:
-                    return (
-                        [None if x in self.gaps else x for x in numbers] if self.gaps else numbers
-                    )
-        return super().read(block)
+    def read(self, block: Block) -> Sequence[float | None]:
+        numbers = None
+        if self.mark and not self.needs_unit:
+            numbers = _plain_numbers(self.cells(block), self.mark, self.unit)
+        if numbers is None:
+            return cast("list[float | None]", super().read(block))
+        if self.gaps:
+            return [None if number in self.gaps else number for number in numbers]
+        return numbers
 
     def is_missing(self, cell: str) -> bool:
-        return super().is_missing(cell) or fold(cell) in NO_NUMBER
+        folded = fold(cell)
+        return folded in MISSING or folded in NO_NUMBER or folded in self.missing
 
     def value(self, cell: str) -> float | None:
         if self.is_missing(cell):
             return None
+        number, unit = self._quantity(cell)
+        if unit and self.unit not in (unit, without_currency_sign(unit)):
+            raise self._not_a_number(has_other_unit=True)
+        if number in self.gaps:
+            return None
+        if self.needs_unit and not unit and number != 0:
+            raise PynbError(
+                f"must be written with {self.unit}, like the column's others; "
+                f"correct it, or train with {self.option('ignore')}"
+            )
+        if abs(number) > LARGEST_NUMBER:
+            raise PynbError(f"is beyond the limit of {LARGEST_NUMBER}")
+        return number
+
+    def _quantity(self, cell: str) -> Quantity:
+        """The cell's one reading. Without a settled mark, both marks must agree on it."""
         readings = {found for mark in self.mark or ".," if (found := quantity(cell, mark))}
         if len(readings) != 1 and is_number(cell, self.unit):
             raise PynbError("may have decimals or thousands; pass --decimal . or --decimal ,")
-        number, unit = readings.pop() if readings else (0.0, None)
-        if unit is None or (unit and self.unit not in (unit, sans_currency(unit))):
+        if not readings:
+            raise self._not_a_number(has_other_unit=False)
+        return readings.pop()
+
+    def _not_a_number(self, has_other_unit: bool) -> PynbError:
+        trouble = f"is not a number in {self.unit}" if self.unit else "is not a number"
+        if has_other_unit and self.unit:
+            advice = f"write them all in one unit, or train with {self.option('ignore')}"
+        else:
             advice = f"correct it, name it with --missing, or train with {self.option('category')}"
-            raise PynbError(f"is not a number{f' in {self.unit}' if self.unit else ''}; {advice}")
-        if (
-            number
-            and not unit
-            and number not in self.gaps
-            and (self.needs_unit or self.unit in SCALES)
-        ):
-            raise PynbError(f"must be written with {self.unit}, like the column's others")
-        if abs(number) > LARGEST_NUMBER:
-            raise PynbError(f"is beyond the limit of {LARGEST_NUMBER}")
-        return None if number in self.gaps else number
+        return PynbError(f"{trouble}; {advice}")
 
     def fits(self, cell: str) -> bool | None:
         return None if self.is_missing(cell) else is_number(cell, self.unit)
 
-    def as_json(self) -> dict[str, str]:
-        return super().as_json() | {"decimal": self.decimal, "unit": self.unit}
+
+def _plain_numbers(cells: Sequence[str], mark: str, unit: str) -> Sequence[float | None] | None:
+    """The values of many cells at once, or None if one needs a closer look.
+
+    Most blocks hold only plain numbers and the usual gaps, which `float` reads ten times as fast
+    as `quantity` does.
+
+    >>> _plain_numbers(["-$1,234.50", "", "7"], ".", "$"), _plain_numbers(["(5)"], ".", "")
+    ([-1234.5, None, 7.0], None)
+    """
+    text = "\0".join(cells)
+    thousands = THOUSANDS_MARK[mark]
+    if "_" in text:  # Python alone reads 1_000 as a number.
+        return None
+    if thousands in text or (unit and unit in text):
+        if not _amounts_pattern(mark, unit).fullmatch(text + "\0"):
+            return None
+        cells = text.replace(unit, "").replace(thousands, "").replace(mark, ".").split("\0")
+    elif mark == ",":
+        cells = text.replace(mark, ".").split("\0")
+    may_have_gaps = not all(cells) or "n" in text or "N" in text or "?" in text
+    numbers: Sequence[float | None]
+    try:
+        if may_have_gaps:
+            numbers = [None if cell in USUAL_GAPS else float(cell) for cell in cells]
+        else:
+            numbers = list(map(float, cells))
+    except ValueError:
+        return None
+    size = math.hypot(*filter(None, numbers))  # One call finds any NaN, infinity or huge number.
+    return numbers if size <= LARGEST_NUMBER else None
+
+
+@lru_cache
+def _amounts_pattern(mark: str, unit: str) -> re.Pattern[str]:
+    """Matches cells that are empty or like -$1,234.50, each followed by a NUL."""
+    whole = rf"(?:[1-9]\d{{0,2}}(?:[{THOUSANDS_MARK[mark]}]\d{{3}})+|\d+)"
+    number = rf"{whole}(?:[{mark}]\d+)?"
+    if unit:
+        number = rf"(?:{re.escape(unit)}{number}|{number}(?: ?{re.escape(unit)})?)"
+    return re.compile(rf"(?:(?:[-+]?{number})?\0)*")
 
 
 class YesNo(Numbers):
-    kind, word = "bernoulli", "yes/no"
+    kind = "bernoulli"
+    word = "yes/no"
 
     def value(self, cell: str) -> float | None:
-        key = fold(cell)
-        return YES_NO[key] if key in YES_NO and key not in self.missing else super().value(cell)
+        folded = fold(cell)
+        if folded in YES_NO and folded not in self.missing:
+            return YES_NO[folded]
+        return super().value(cell)
 
     def fits(self, cell: str) -> bool | None:
         return fold(cell) in YES_NO or super().fits(cell)
 
 
 class Counts(YesNo):
-    kind = word = "count"
+    kind = "count"
+    word = "count"
 
 
-CHOICES = (Numbers, Categories, YesNo, Text, Column)
-KINDS = {reader.kind: reader for reader in (*CHOICES, Counts, Empty)}
+CHOICES = (Numbers, Categories, YesNo, Text, Column)  # What `--kind` offers.
+KINDS: dict[str, type[Column]] = {reader.kind: reader for reader in (*CHOICES, Counts, Empty)}
 
 
 def verdicts(columns: Iterable[Column], cells: Sequence[str]) -> dict[Column, bool]:
     """Whether each of a row's cells fits its column, in the columns that can tell."""
-    placed = {
-        c: cells[c.position] for c in columns if c.position is not None and c.position < len(cells)
-    }
-    return {
-        column: fits for column, cell in placed.items() if (fits := column.fits(cell)) is not None
-    }
+    found = {}
+    for column in columns:
+        if column.position is not None and column.position < len(cells):
+            fits = column.fits(cells[column.position])
+            if fits is not None:
+                found[column] = fits
+    return found

@@ -60,8 +60,13 @@ _CLOCK = re.compile(
     """,
     re.VERBOSE,
 )
-_UNIX_TIME = re.compile(r"(?P<seconds> 1\d{9} ) (?: \d{3} | \.\d+ )?", re.VERBOSE)
+_ENGLISH_MONTH = "|".join(beginnings[:3] for beginnings in MONTHS)
+_DAY_OF_A_MONTH = re.compile(rf"\d\d?[- ]({_ENGLISH_MONTH})|({_ENGLISH_MONTH})[- ]\d\d?")
+# Programs count the seconds or milliseconds from one day, and spreadsheets the days from another.
+_UNIX_TIME = re.compile(r"(?P<seconds> 1\d{9} ) (?: \d{3} | [.,]\d+ )?", re.VERBOSE)
 _UNIX_EPOCH = datetime(1970, 1, 1)
+_SPREADSHEET_DAY = re.compile(r"[34]\d{4}(?:[.,]\d+)?")
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 
 
 class TimeOrder(NamedTuple):
@@ -80,13 +85,29 @@ def is_date(cell: str) -> bool:
     return bool(moment(cell, day_first=True) or moment(cell, day_first=False))
 
 
-def is_time_of_day(cell: str) -> bool:
-    return bool(_CLOCK.fullmatch(cell.lower()))
+def is_part_of_a_date(cell: str) -> bool:
+    """Whether a cell is a time without its day, or a day without its year.
+
+    >>> [is_part_of_a_date(cell) for cell in ("14:05:59", "2:05 PM", "5 Jan", "5 sets")]
+    [True, True, True, False]
+    """
+    text = cell.lower()
+    return bool(_CLOCK.fullmatch(text) or _DAY_OF_A_MONTH.fullmatch(text))
 
 
-def is_unix_time(cell: str) -> bool:
-    """Whether a number may be the seconds or milliseconds from 1970 to a day from 2001 to 2033."""
-    return bool(_UNIX_TIME.fullmatch(cell))
+def counted_moment(cell: str) -> datetime | None:
+    """The time that a number would stand for: a Unix time, or a spreadsheet's count of days.
+
+    It knows only recent times, from about 2001 (or 1982) to 2033.
+
+    >>> print(counted_moment("1706659200"), counted_moment("45322"), counted_moment("250"))
+    2024-01-31 00:00:00 2024-01-31 00:00:00 None
+    """
+    if unix_time := _UNIX_TIME.fullmatch(cell):
+        return _UNIX_EPOCH + timedelta(seconds=int(unix_time["seconds"]))
+    if _SPREADSHEET_DAY.fullmatch(cell):
+        return _SPREADSHEET_EPOCH + timedelta(days=float(cell.replace(",", ".")))
+    return None
 
 
 def moment(cell: str, day_first: bool) -> datetime | None:
@@ -155,22 +176,21 @@ def times_in_order(cells: Sequence[str]) -> list[datetime] | None:
     """
     distinct = set(cells)
     ways = [_times_by_cell(distinct, day_first=True)]
-    if not all(cell[:4].isdecimal() for cell in ways[0]) or not ways[0]:  # Years come last.
+    if not all(cell[:4].isdecimal() for cell in distinct if cell):  # Some years come last.
         ways.append(_times_by_cell(distinct, day_first=False))
     most_read = max(map(len, ways))
     if not most_read:
         return None
     candidates = [_every_rows_time(cells, way) for way in ways if len(way) == most_read]
-    times = min(candidates, key=_disorder)
+    # Days 1 to 12 of one month rise in both ways. The nearer dates are then the likelier ones.
+    times = min(candidates, key=lambda times: (_disorder(times), max(times) - min(times)))
     return times if _disorder(times) <= MOST_STEPS_BACK else None
 
 
 def _times_by_cell(cells: set[str], day_first: bool) -> dict[str, datetime]:
     times = {}
     for cell in cells:
-        if unix_time := _UNIX_TIME.fullmatch(cell):
-            times[cell] = _UNIX_EPOCH + timedelta(seconds=int(unix_time["seconds"]))
-        elif time := moment(cell, day_first):
+        if time := moment(cell, day_first) or counted_moment(cell):
             times[cell] = time
     return times
 

@@ -1,4 +1,4 @@
-"""A model's schema placed on a new table. The model says what to expect, however few rows there are."""
+"""A model's schema placed on a new table. The model says what to expect, even of a single row."""
 
 from __future__ import annotations
 
@@ -9,163 +9,232 @@ from typing import Any
 from ...classifier import Classifier
 from ...errors import PynbError, shown
 from ..output import plural, some_of
-from . import Options, Table
+from . import Options
 from .cells import fold, fold_name
-from .columns import Counts, Empty, Numbers, verdicts
-from .infer import learn, new_columns, settle_marks
+from .columns import Categories, Column, Counts, Empty, Numbers
+from .delimiter import UNDIVIDED
+from .examples import learn_categories
+from .header import has_header_by_model
+from .infer import new_columns
+from .layout import MOST_TITLES
+from .marks import decimal_mark, mark_still_holds, marks_shown
 from .reading import Reading
-from .rows import UNDIVIDED
+from .rows import Row
 from .schema import Schema, schema_of
 from .source import Source, open_source
-from .survey import Profile, Survey
+from .survey import Profile, profile_of, survey_table
+from .table import Expected, Table
+
+SHARE_OF_NEW_LABELS = 0.1  # A column with fewer unknown cells than this holds the model's classes.
 
 
 def rows_for(model: Classifier, path: str) -> list[Any]:
     """A table's rows as the model takes them, read as `pynb predict` reads them without options."""
     with open_source(path, "utf-8") as source:
-        return [row for _, rows, _ in match(model, source, Options()).blocks(model) for row in rows]
+        reading = match(model, source, Options())
+        return [row for _, rows, _ in reading.blocks(model) for row in rows]
 
 
 def match(model: Classifier, source: Source, options: Options, purpose: str = "predict") -> Reading:
-    """The purpose is to "predict", "test", "learn" or "forget".
+    """Read a table as the model's own was read, to "predict", "test", "learn" or "forget" it.
 
-    To predict, the table is read once, and its first rows show its decimal marks. Otherwise it has labels,
-    and may bring new categories and classes. To learn, it may also fill a column that was empty.
+    To predict, the table is read once, and its first rows show its decimal marks. Otherwise it has
+    labels, and may bring new categories and classes. To learn, it may also fill an empty column.
     """
     schema = schema_of(model, options.missing)
-    table, missing = _placed(schema, source, options), schema.target.missing
-    placed = {c.position: c for c in [*schema.columns, schema.target] if c.position is not None}
+    options = options._replace(missing=schema.target.missing)
+    table = Table(source, options, _expected(schema, source, options))
+    if not table.width:
+        return Reading(table, schema)
+    _place_columns(schema, table)
     if purpose == "predict":
-        head = zip_longest(*[table.first][table.has_header :], *table.head, fillvalue="")
-        profiles = {
-            j: Profile(Survey(cells), missing) for j, cells in enumerate(head) if j in placed
-        }
-    elif schema.target.position is None:
+        _settle_marks(schema, table, _profiles_of_head(table))
+        return Reading(table, schema)
+    if schema.target.position is None:
         raise PynbError(f"{source.name} has no column of the model's labels; give it with --target")
-    else:  # The model's own categories also tell whether NA is a code.
-        profiles = table.profiles(
-            {j: list(getattr(column, "known", ())) for j, column in placed.items()}
-        )
-    # After a change between commas and semicolons, the file's own numbers must show their mark.
-    delimiter = table.delimiter if table.width > 1 else schema.delimiter
-    for column in (column for column in schema.columns if isinstance(column, Numbers)):
-        is_other = delimiter != schema.delimiter and delimiter + column.decimal in (";.", ",,")
-        column.mark = "" if is_other else column.decimal
-    settle_marks(table, schema.columns, profiles, delimiter)
-    for j, old in placed.items():
-        if isinstance(old, Empty) and purpose == "learn":
-            [new] = new_columns(table, {j: profiles[j]}, None)
-            schema.columns[schema.columns.index(old)], new.name = new, old.name
-            schema.features.update({new.name: new} if new.is_feature else {})
-    if purpose != "predict":
-        learn(table, schema, profiles)
+    findings = survey_table(table, _known_cells(schema))
+    _settle_marks(schema, table, findings.profiles)
+    if purpose == "learn":
+        _fill_empty_columns(schema, table, findings.profiles)
+    learn_categories(table, schema, findings)
     return Reading(table, schema)
 
 
-def _placed(schema: Schema, source: Source, options: Options) -> Table:
-    """The table, with its header settled, once each of the schema's columns has its position in it."""
-    names = {
-        fold_name(c.name) for c in schema.columns if schema.header and options.header is not False
-    }
-    is_bare = len(schema.features) == 1 and _is_bare(schema, source.head, names, options)
-    options = options._replace(missing=schema.target.missing)
-    table = Table(source, options, UNDIVIDED if is_bare else schema.delimiter or ",", names)
-    positions = _by_name(schema, table) if names else _in_order(schema, table)
-    for column, position in zip([*schema.columns, schema.target], positions):
-        column.position = position
-    if not names:
-        table.set_header(_is_header(schema, table) if options.header is None else options.header)
-    given = table.given_kinds()
-    for column in (c for c in schema.columns if c.position in given and not isinstance(c, Empty)):
-        if given[column.position or 0] not in (
-            column.kind,
-            Numbers.kind * isinstance(column, Counts),
-        ):
-            raise PynbError(
-                f"--kind: the model was trained with {shown(column.name)} as {column.kind}"
-            )
-    schema.target.name = schema.target.name or table.names[schema.target.position or 0]
-    return table
+# What to expect
 
 
-def _is_bare(schema: Schema, head: list[str], names: set[str], options: Options) -> bool:
-    """Whether the file has only the model's one column, not to be split at its commas, marks or units."""
-    if names:
-        row_name = re.compile(rf'\s*"?\d+"?{re.escape(schema.delimiter)}')
-        has_row_names = "column1" in names and len(names) > 1 and all(map(row_name.match, head[1:]))
-        return not has_row_names and any(
-            fold_name(line.strip().strip('"')) in names for line in head[:20]
-        )
+def _goes_by_name(schema: Schema, options: Options) -> bool:
+    return schema.header and options.header is not False
+
+
+def _expected(schema: Schema, source: Source, options: Options) -> Expected:
+    """A file of only the model's one column must not be split at its commas or spaces."""
+    names: set[str] = set()
+    if _goes_by_name(schema, options):
+        names = {fold_name(column.name) for column in schema.columns}
+    if len(schema.features) > 1:
+        is_one_column = False
+    elif names:
+        is_one_column = _has_a_lone_name(source.head, names, schema.delimiter)
+    else:
+        is_one_column = _has_only_values(source.head, schema, options)
+    return Expected(UNDIVIDED if is_one_column else schema.delimiter or ",", names)
+
+
+def _has_a_lone_name(lines: list[str], names: set[str], delimiter: str) -> bool:
+    """Whether a whole line is the name of a column, other than above R's row numbers.
+
+    >>> _has_a_lone_name(["Text", "win, now"], {"text"}, ",")
+    True
+    """
+    row_number = re.compile(rf'\s*"?\d+"?{re.escape(delimiter)}')
+    had_row_names = fold_name("column 1") in names and len(names) > 1
+    if had_row_names and all(map(row_number.match, lines[1:])):
+        return False
+    return any(fold_name(line.strip().strip('"')) in names for line in lines[:MOST_TITLES])
+
+
+def _has_only_values(lines: list[str], schema: Schema, options: Options) -> bool:
+    """Without names, each line is one value, unless the options or its labels show other columns.
+
+    Only text, decimal commas and units need this. The delimiter of plain numbers is found as usual.
+    """
     [column] = schema.features.values()
-    has_commas = isinstance(column, Numbers) and column.decimal == ","
-    between = re.escape((";|\t" if has_commas else ",;|\t") + schema.delimiter)
+    has_decimal_commas = isinstance(column, Numbers) and column.decimal == ","
+    is_plain_number = isinstance(column, Numbers) and not has_decimal_commas and not column.unit
+    if is_plain_number or options.target or options.kinds or len(schema.columns) > 1:
+        return False
+    delimiters = schema.delimiter + (";|\t" if has_decimal_commas else ",;|\t")
+    between_cells = re.compile(f"[{re.escape(delimiters)}]")
     labels = set(map(fold, schema.target.known))
-    split = [re.split(f"[{between}]", line.replace('"', "")) for line in head if line.strip()]
-    labelled = sum(len(cells) > 1 and not labels.isdisjoint(map(fold, cells)) for cells in split)
-    has_others = (
-        options.target or options.kinds or len(schema.columns) > 1 or labelled >= len(split) / 2
-    )
-    return not has_others and (not isinstance(column, Numbers) or has_commas or bool(column.unit))
+    rows = [between_cells.split(line.replace('"', "")) for line in lines if line.strip()]
+    n_labelled = sum(len(cells) > 1 and not labels.isdisjoint(map(fold, cells)) for cells in rows)
+    return n_labelled < len(rows) / 2
 
 
-def _by_name(schema: Schema, table: Table) -> list[int | None]:
-    """The positions of the columns, and then of the labels."""
-    *positions, target = table.positions(column.name for column in [*schema.columns, schema.target])
-    if lacking := some_of(
-        [c.name for c, j in zip(schema.columns, positions) if c.is_feature and j is None]
-    ):
-        advice = "; if it has no header, pass --no-header" if set(positions) == {None} else ""
+# Where the columns are
+
+
+def _place_columns(schema: Schema, table: Table) -> None:
+    """Give each of the schema's columns its position in the table, and settle the header."""
+    if _goes_by_name(schema, table.options):
+        _place_by_name(schema, table)
+    else:
+        _place_in_order(schema, table)
+        table.set_header(has_header_by_model(table, schema))
+    _check_given_kinds(schema, table)
+    if not schema.target.name and schema.target.position is not None:
+        schema.target.name = table.names[schema.target.position]
+
+
+def _place_by_name(schema: Schema, table: Table) -> None:
+    positions = table.positions(column.name for column in schema.columns)
+    for column, position in zip(schema.columns, positions):
+        column.position = position
+    lacking = [c.name for c in schema.columns if c.is_feature and c.position is None]
+    if lacking:
+        trouble = f"the model needs columns that {table.source.name} lacks: {some_of(lacking)}"
+        if set(positions) == {None}:
+            trouble += "; if it has no header, pass --no-header"
+        raise PynbError(trouble)
+    others = sorted(set(range(table.width)) - set(positions))
+    if schema.target.name and not table.options.target:
+        [labels] = table.positions([schema.target.name])
+    else:
+        labels = _find_labels(schema, table, others)
+    schema.target.position = labels if labels in others else None
+
+
+def _place_in_order(schema: Schema, table: Table) -> None:
+    """The table's columns without the labels and, if too many are left, those that are ignored."""
+    n_needed = len(schema.columns)
+    # Trailing delimiters make no columns, unless the model needs them.
+    positions = list(range(max(table.used_width, min(table.width, n_needed + 1))))
+    n_named_targets = 1 if table.options.target else 0
+    if len(positions) > n_needed + n_named_targets:
+        given_kinds = table.given_kinds()
+        positions = [each for each in positions if given_kinds.get(each) != Column.kind]
+    labels = None
+    if table.options.target or len(positions) == n_needed + 1:
+        labels = _find_labels(schema, table, positions)
+    positions = [position for position in positions if position != labels]
+    if len(positions) != n_needed:
         raise PynbError(
-            f"the model needs columns that {table.source.name} lacks: {lacking}{advice}"
+            f"the model takes {plural(n_needed, 'column')} by position, not {len(positions)}; "
+            "name a column of labels with --target, and any others with --kind COLUMN=ignore"
         )
-    others = sorted({*range(table.width)}.difference(positions))
-    if table.options.target or not schema.target.name:
-        target = _find_labels(schema, table, others)
-    return [*positions, target if target in others else None]
-
-
-def _in_order(schema: Schema, table: Table) -> list[int | None]:
-    """The table's columns less the labels and, if that leaves too many, those that `--kind` ignores."""
-    needed, given, is_named = len(schema.columns), table.given_kinds(), bool(table.options.target)
-    positions = list(range(max(table.used_width, min(table.width, needed + 1))))
-    if len(positions) > needed + is_named:
-        positions = [j for j in positions if given.get(j) != "ignore"]
-    target = (
-        _find_labels(schema, table, positions) if is_named or len(positions) == needed + 1 else None
-    )
-    if (n_found := len(positions) - (target in positions)) != needed:
-        advice = "name a column of labels with --target, and any others with --kind COLUMN=ignore"
-        raise PynbError(
-            f"the model takes {plural(needed, 'column')} by position, not {n_found}; {advice}"
-        )
-    return [*(j for j in positions if j != target), target]
+    for column, position in zip(schema.columns, positions):
+        column.position = position
+    schema.target.position = labels
 
 
 def _find_labels(schema: Schema, table: Table, positions: list[int]) -> int | None:
-    """The column that `--target` gives, or the one that holds the model's classes."""
+    """The column that `--target` gives, or the one of these that holds the model's classes."""
     if table.options.target:
         return table.find(table.options.target, "--target")
-    columns = enumerate(zip_longest(*table.head or [table.first], fillvalue=""))
-    misfits = {
-        j: list(map(schema.target.fits, cells)).count(False) / len(cells) for j, cells in columns
+    columns = _by_column(table.head or [table.first])
+    found = []
+    for position in positions:
+        fits = list(map(schema.target.fits, columns.get(position, ())))
+        if fits.count(False) < SHARE_OF_NEW_LABELS * len(fits):
+            found.append(position)
+    if len(found) == 1:
+        return found[0]
+    return schema.target_position if schema.target_position in found else None
+
+
+def _by_column(rows: list[Row]) -> dict[int, tuple[str, ...]]:
+    return dict(enumerate(zip_longest(*(row.cells for row in rows), fillvalue="")))
+
+
+def _check_given_kinds(schema: Schema, table: Table) -> None:
+    """`--kind` may repeat what the model has, so that one set of options serves every command."""
+    given_kinds = table.given_kinds()
+    for column in schema.columns:
+        if column.position not in given_kinds or isinstance(column, Empty):
+            continue
+        given = given_kinds[column.position]
+        if given != column.kind and not (isinstance(column, Counts) and given == Numbers.kind):
+            trouble = f"the model was trained with {shown(column.name)} as {column.kind}"
+            raise PynbError(f"--kind: {trouble}")
+
+
+# What the columns hold
+
+
+def _profiles_of_head(table: Table) -> dict[int, Profile]:
+    rows = table.head if table.has_header else [table.first, *table.head]
+    missing = table.options.missing
+    return {position: profile_of(cells, missing) for position, cells in _by_column(rows).items()}
+
+
+def _known_cells(schema: Schema) -> dict[int, list[str]]:
+    """The model's own categories join the survey, as they too tell whether NA is a code."""
+    return {
+        column.position: list(column.known) if isinstance(column, Categories) else []
+        for column in [*schema.columns, schema.target]
+        if column.position is not None
     }
-    found = [j for j in positions if misfits.get(j, 1) < 0.1]
-    return (
-        found[0]
-        if len(found) == 1
-        else usual
-        if (usual := schema.target_position) in found
-        else None
-    )
 
 
-def _is_header(schema: Schema, table: Table) -> bool:
-    """For a model without names, the first row is data unless nothing in it fits."""
-    fits = verdicts([*schema.features.values(), schema.target], table.first)
-    # One stray word among numbers is a header only where the model does not know that it had none.
-    words = sum(isinstance(column, Numbers) and not fits[column] for column in fits)
-    is_name = fits.get(schema.target) is False or words > (schema.target_position is not None)
-    is_short = all(len(cell.split()) <= 4 for cell in table.first)
-    return bool(table.head) and table.decide_header(
-        not fits or any(fits.values()), is_name and is_short
-    )
+def _settle_marks(schema: Schema, table: Table, profiles: dict[int, Profile]) -> None:
+    delimiter = table.delimiter if table.width > 1 else schema.delimiter
+    numeric = {
+        column: profiles[column.position]
+        for column in schema.columns
+        if isinstance(column, Numbers) and column.position in profiles
+    }
+    files_marks = marks_shown(numeric.values())
+    for column, profile in numeric.items():
+        still_holds = mark_still_holds(column.decimal, schema.delimiter, delimiter)
+        trained_mark = column.decimal if still_holds else ""
+        found_mark = decimal_mark(profile, trained_mark, files_marks, delimiter)
+        column.mark = table.options.decimal or found_mark
+
+
+def _fill_empty_columns(schema: Schema, table: Table, profiles: dict[int, Profile]) -> None:
+    """A column that has been empty so far gets its kind from this table."""
+    for old in list(schema.columns):
+        if isinstance(old, Empty) and old.position is not None:
+            [new] = new_columns(table, {old.position: profiles[old.position]}, None)
+            schema.replace(old, new)

@@ -1,152 +1,238 @@
-"""Lines as rows of cells: the delimiter and the quotes."""
+"""Lines as rows of cells, and what their quotes mean."""
 
 from __future__ import annotations
 
 import csv
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import accumulate, chain, repeat, takewhile, tee
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, repeat
+from typing import NamedTuple
 
-from ...errors import PynbError, shown
-from .cells import is_number, shape
+from ...errors import PynbError
+from .delimiter import SINGLE_QUOTED, UNDIVIDED
+from .numbers import shape
 from .source import MAX_ROW_CHARACTERS, TOO_LONG
 
-Row = tuple[int, list[str]]  # The number of its first line, and its cells.
-Lines = Iterator[tuple[int, str]]  # With their numbers.
-
-# In order of preference: a comma may be a decimal mark.
-DELIMITERS = {"\t": "tab", ";": "semicolon", "|": "bar", " ": "space", ",": "comma"}
-UNDIVIDED = "\x1f"  # The delimiter of a lone column, whose commas belong to its text.
-_SINGLE_QUOTED = r"'((?:\\.|''|[^'\\\n])*)'"
-# The head may end inside a quoted cell.
-_QUOTED = re.compile(
-    rf'"(?:\\"|[^"])*"|(?<=[,;|\t\n])"[^"]*$|(?<![^,;|\s]){_SINGLE_QUOTED}(?![^,;|\s])'
-)
+# Files with these delimiters often quote nothing, so a quote in them may be a plain character.
+SELDOM_QUOTED = ("\t", UNDIVIDED)
+LONGEST_SHORT_CELL = 2  # characters
 
 
-def find_delimiter(head: list[str], expected: str = "") -> str:
-    """The delimiter that most lines hold equally often.
-
-    A few odd lines do not count against a preferred one that is in the first line and gives as many cells.
-    """
-    lines = [line for line in _QUOTED.sub("x", "\n".join(head)).split("\n") if line.strip()]
-    agreement, usual = {}, {}
-    for each in dict.fromkeys(chain(expected, DELIMITERS)):
-        counts = [_count_gaps(line) if each == " " else line.count(each) for line in lines]
-        for usual[each], n_lines in Counter(filter(None, counts)).most_common(1):
-            n_lines += 0 < counts[0] == usual[each] - 1  # R's header is one cell short.
-            # Any text has spaces, so nearly all lines must agree on them.
-            if n_lines >= len(lines) * (0.8 if each == " " != expected else 1 / 3):
-                agreement[each] = n_lines
-    best = max(agreement, key=agreement.__getitem__, default=UNDIVIDED)
-    if (
-        best == " " != expected
-        and agreement[" "] == agreement.get(",")
-        and _count_gaps(lines[0]) == 1
-    ):
-        raise PynbError(
-            f"{shown(lines[0])} may be split at its space or comma; pass --delimiter space or ,"
-        )
-    close = (each for each in agreement if agreement[each] >= 0.9 * agreement[best] - 1)
-    return next(
-        (d for d in close if d == best or (d in lines[0] and usual[d] >= usual[best])), best
-    )
+class Row(NamedTuple):
+    line: int  # The number of its first line.
+    cells: list[str]  # An empty line has none.
 
 
-def _count_gaps(line: str) -> int:
-    """Spaces divide no line that has another delimiter, other than a decimal comma."""
-    words = line.split()
-    marked = [word for word in words if re.search("[;|,]", word)]
-    return (
-        len(words) - 1
-        if all(re.search(r"\d,\d", word) and is_number(word) for word in marked)
-        else 0
-    )
+class Lines:
+    """Lines that know their number, and can be put back after a look ahead."""
+
+    def __init__(self, lines: Iterator[str], number: int) -> None:
+        self.number = number  # Of the next line.
+        self._unread = lines
+        self._put_back: deque[str] = deque()
+
+    def __iter__(self) -> Lines:
+        return self
+
+    def __next__(self) -> str:
+        line = self._put_back.popleft() if self._put_back else next(self._unread)
+        self.number += 1
+        return line
+
+    def take(self, count: int) -> list[str]:
+        lines = [self._put_back.popleft() for _ in range(min(count, len(self._put_back)))]
+        lines += islice(self._unread, count - len(lines))
+        self.number += len(lines)
+        return lines
+
+    def put_back(self, lines: list[str]) -> None:
+        self._put_back.extendleft(reversed(lines))
+        self.number -= len(lines)
 
 
 class Splitter:
-    """Cuts lines into cells, without the spaces round them. An empty line has no cell.
+    """Cuts lines into cells, without the spaces round them.
 
-    Double quotes are CSV's, and may hold line ends. Single quotes count only round a whole cell of one line.
+    Double quotes are those of CSV, and may hold line ends. Single quotes, as Weka and SQL write
+    them, count only round a whole cell. Where a quote may be a plain character, the file's first
+    lines, its `head`, show what a row looks like.
     """
 
     def __init__(self, head: list[str], delimiter: str) -> None:
         csv.field_size_limit(MAX_ROW_CHARACTERS)
-        self.delimiter, self.plain_lines = delimiter, [line for line in head if '"' not in line]
-        self.reader = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
-        inside = f"[^{re.escape(delimiter)}]"
-        self.quoted = re.compile(
-            rf'(?<!{inside}) ?(?:(?:"[^"]*"?)+|{_SINGLE_QUOTED} ?(?!{inside}))'
+        self.delimiter = delimiter
+        other = f"[^{re.escape(delimiter)}]"
+        double_quoted = '(?:"[^"]*"?)+'
+        self._quoted_cell = re.compile(
+            f"(?<!{other}) ?(?:{double_quoted}|{SINGLE_QUOTED} ?(?!{other}))"
         )
+        lines = [line for line in head if delimiter in line]
+        # Single quotes are judged by the lines that have none, and so are double quotes.
+        widths = Counter(
+            len(self.split(line)) for line in lines if self._with_double_quotes(line) == line
+        )
+        self._usual_width = max(widths, key=widths.__getitem__, default=0)
+        self._familiar = {
+            look for line in lines if '"' not in line for look in _looks(line.split(delimiter))
+        }
 
     def rows(self, lines: Lines) -> Iterator[Row]:
-        """`lines` comes from `tee`, so that an open quote can look ahead."""
-        return ((number, self._cells(number, line, lines)) for number, line in lines)
+        for line in lines:
+            number = lines.number - 1
+            cells = self._cells(line, lines)
+            yield Row(number, list(map(str.strip, cells)))
 
-    def columns(self, lines: Sequence[str], width: int) -> list[Sequence[str]]:
-        """Many lines at once, in a tenth of the time. It gives nothing unless each is plainly a whole row."""
-        delimiter, text = self.delimiter, self.delimiter.join(["", *lines])
-        is_quoted = "'" in text and (f"{delimiter}'" in text or " '" in text)
-        if delimiter == " " or is_quoted or len(text) > MAX_ROW_CHARACTERS:
-            return []
-        if '"' in text:  # An open quote shows by taking the line below.
-            *rows, last = self.reader([*lines, ""])
-            cells, is_even = (
-                ["", *chain(*rows)],
-                not last and list(map(len, rows)) == [width] * len(lines),
-            )
+    def columns(self, lines: list[str], width: int) -> list[Sequence[str]] | None:
+        """The columns of many lines at once, or None unless each line is plainly a whole row.
+
+        It takes a tenth of the time of `rows`.
+        """
+        delimiter = self.delimiter
+        text = delimiter.join(lines)
+        if delimiter == " " or len(text) > MAX_ROW_CHARACTERS or self._has_single_quotes(text):
+            return None
+        if '"' in text:
+            rows = list(self._reader([*lines, ""]))  # An open quote would take in the line below.
+            if list(map(len, rows)) != [width] * len(lines) + [0]:
+                return None
+            cells = list(chain.from_iterable(rows))
         else:
-            cells, is_even = (
-                text.split(delimiter),
-                {*map(str.count, lines, repeat(delimiter))} == {width - 1},
-            )
-        has_spaces = not text.isascii() or any(
-            space in text for space in " \t\v\f" if space != delimiter
-        )
-        cells = list(map(str.strip, cells)) if has_spaces else cells
-        return [cells[1 + j :: width] for j in range(width) if is_even]
+            if set(map(str.count, lines, repeat(delimiter))) != {width - 1}:
+                return None
+            cells = text.split(delimiter)
+        spaces = " \t\v\f".replace(delimiter, "")
+        if not text.isascii() or any(space in text for space in spaces):
+            cells = list(map(str.strip, cells))
+        return [cells[position::width] for position in range(width)]
 
-    def _cells(self, number: int, line: str, below: Lines) -> list[str]:
-        if self.delimiter == " ":
-            line = line.replace('\\"', '""').replace("\t", " ").strip()  # That is R's escape.
-        if not line.replace(self.delimiter, "").strip():  # There may be a million of these.
-            return ["", ""] if self.delimiter in line else []
-        line = self.quoted.sub(_double_quoted, line) if "'" in line else line
-        try:
-            cells, *is_closed = self.reader([line, ""])
-            if not is_closed:
-                is_character = self.delimiter in ("\t", UNDIVIDED) and self._is_character(
-                    line, tee(below)[1]
-                )
-                cells = line.split(self.delimiter) if is_character else self._long_row(line, below)
-        except csv.Error:
-            raise PynbError(
-                f"line {number}: a quote is not closed properly, or {TOO_LONG}"
-            ) from None
-        return list(map(str.strip, cells))
-
-    def _long_row(self, line: str, below: Lines) -> list[str]:
-        """Unless its quotes are exact, it may have swallowed other rows."""
-        lines, again = tee(f"{each}\n" for _, each in chain([(0, line)], below))
-        sizes = takewhile(lambda size: size <= MAX_ROW_CHARACTERS + 1, accumulate(map(len, again)))
-        return next(self.reader((each for _, each in zip(sizes, lines)), strict=True))
-
-    def _is_character(self, line: str, below: Lines) -> bool:
-        """Many tab-separated files quote nothing. There a quote does not close, or encloses whole rows."""
-        try:
-            cells = self._long_row(line, below)
-        except csv.Error:
-            return True
-        if not all(row.count("\t") == len(cells) - 1 > 0 for row in "\t".join(cells).split("\n")):
+    def _has_single_quotes(self, text: str) -> bool:
+        """Whether one may open a cell. Those of O'Brien and it's do not."""
+        if "'" not in text:
             return False
-        familiar = set(shape("\t".join(self.plain_lines + cells).replace("\n", " ")).split("\t"))
-        inner = [piece for cell in cells for piece in re.split("[\t\n]", shape(cell))[1:-1]]
-        return not familiar.isdisjoint(inner)
+        return text[0] == "'" or f"{self.delimiter}'" in text or f"{self.delimiter} '" in text
+
+    def _reader(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
+        return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict)
+
+    def split(self, line: str) -> list[str]:
+        """The cells of one line by itself, as plain CSV."""
+        return next(self._reader([line]))
+
+    def _cells(self, line: str, below: Lines) -> list[str]:
+        if self.delimiter == " ":
+            line = line.replace("\t", " ").strip()
+            line = line.replace('\\"', '""')  # R escapes a quote with a backslash.
+        if not line.replace(self.delimiter, "").strip():  # There may be a million such lines.
+            return ["", ""] if self.delimiter in line else []
+        if "'" in line and not self._has_only_apostrophes(line):
+            line = self._with_double_quotes(line)
+        rows = list(self._reader([line, ""]))
+        is_quote_open = len(rows) == 1  # It took in the empty line.
+        return self._row_with_open_quote(line, below) if is_quote_open else rows[0]
+
+    def _has_only_apostrophes(self, line: str) -> bool:
+        """Single quotes quote nothing where they would spoil a row that has the usual width.
+
+        >>> splitter = Splitter(["song,refrain,year"], ",")
+        >>> splitter._has_only_apostrophes("'90s hits,keep rockin',1994")
+        True
+        >>> splitter._has_only_apostrophes("'Help, please',la la,1965")
+        False
+        """
+        as_apostrophes = len(self.split(line))
+        as_quotes = len(self.split(self._with_double_quotes(line)))
+        return as_apostrophes == self._usual_width and as_quotes != self._usual_width
+
+    def _with_double_quotes(self, line: str) -> str:
+        return self._quoted_cell.sub(_double_quoted, line) if "'" in line else line
+
+    def _row_with_open_quote(self, line: str, below: Lines) -> list[str]:
+        """The quote opens a cell of several lines, or else is a stray one in somebody's text."""
+        number = below.number - 1
+        taken = [line]
+        try:
+            cells = next(self._reader(_continued(taken, below), strict=True))
+        except csv.Error:
+            trouble = f"a quote is not closed properly, or {TOO_LONG}"
+        else:
+            if not self._swallows_rows(cells):
+                return cells
+            trouble = (
+                f"a quote opens here and closes on line {below.number - 1}, round what look like "
+                "other rows; remove the quote, or the line ends if it is all one cell"
+            )
+        if self.delimiter not in SELDOM_QUOTED:
+            raise PynbError(f"line {number}: {trouble}")
+        below.put_back(taken[1:])
+        return line.split(self.delimiter)
+
+    def _swallows_rows(self, cells: list[str]) -> bool:
+        r"""Whether most of the lines inside a row's quotes look like rows themselves.
+
+        Such a line has a row's width, and a cell that is familiar in its column, like a label.
+
+        >>> splitter = Splitter(["see you,ham", "win cash,spam"], ",")
+        >>> splitter._swallows_rows(["Free offer,spam\nlunch?,ham\nnails of 5", "ham"])
+        True
+        >>> splitter._swallows_rows(["Hello, Ann\nsee you, then\nBob", "ham"])
+        False
+        """
+        for position, cell in enumerate(cells):
+            if "\n" in cell and self.delimiter in cell:
+                votes = list(self._lines_like_rows(cells, position))
+                if sum(votes) > len(votes) / 2:
+                    return True
+        return False
+
+    def _lines_like_rows(self, cells: list[str], position: int) -> Iterator[bool]:
+        """Whether each line of the cell at this position looks like a row, where it can tell."""
+        own_looks = _looks(cells)
+        lines = [line.split(self.delimiter) for line in cells[position].split("\n") if line]
+        if len(lines) < 2:
+            return
+        # Empty cells stand in for those outside the quotes, which are no evidence.
+        lines[0] = [""] * position + lines[0]
+        lines[-1] = lines[-1] + [""] * (len(cells) - position - 1)
+        for line in lines:
+            if len(line) != len(cells):
+                yield False
+                continue
+            line[position] = ""  # The text itself is no evidence either.
+            if looks := _looks(line):
+                yield bool(looks & self._familiar or looks & own_looks)
 
 
-def _double_quoted(cell: re.Match[str]) -> str:
-    """Weka escapes with a backslash, and SQL by doubling."""
-    text = re.sub(r"""\\(['"\\%])|'(')""", r"\1\2", re.sub(r"(?<!\\)\\[nrt]", " ", cell[1] or ""))
-    return cell[0] if cell[1] is None else '"' + text.replace('"', '""') + '"'
+def _looks(cells: list[str]) -> set[tuple[int, str]]:
+    """How each filled cell looks, with its position. Dates and amounts look alike by their shape.
+
+    >>> sorted(_looks(["31.01.24", "", "1"]))
+    [(0, '22.22.22'), (2, '1')]
+    """
+    looks = set()
+    for position, cell in enumerate(map(str.strip, cells)):
+        if cell:
+            looks.add((position, shape(cell) if len(cell) > LONGEST_SHORT_CELL else cell))
+    return looks
+
+
+def _continued(taken: list[str], below: Lines) -> Iterator[str]:
+    """The line that is `taken`, and then those below it, which are added to it, up to the limit."""
+    size = len(taken[0])
+    yield taken[0] + "\n"
+    for line in below:
+        taken.append(line)
+        size += len(line) + 1
+        if size > MAX_ROW_CHARACTERS:
+            return
+        yield line + "\n"
+
+
+def _double_quoted(quoted_cell: re.Match[str]) -> str:
+    """A quoted cell as CSV spells it. Weka escapes with a backslash, and SQL by doubling."""
+    text = quoted_cell[1]
+    if text is None:  # It has double quotes already.
+        return quoted_cell[0]
+    text = re.sub(r"(?<!\\)\\[nrt]", " ", text)
+    text = re.sub(r"""\\(['"\\%])|'(')""", r"\1\2", text)
+    return '"' + text.replace('"', '""') + '"'

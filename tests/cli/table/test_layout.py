@@ -11,7 +11,7 @@ import zipfile
 import pytest
 
 import pynb
-from pynb.cli.table.cells import quantity
+from pynb.cli.table.numbers import quantity
 from tests.cli.conftest import PENGUINS
 from tests.support import slow
 

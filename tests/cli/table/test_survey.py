@@ -40,7 +40,10 @@ def outcome(rows):
         table, saved = Path(folder, "table.tsv"), Path(folder, "model.json")
         header = [f"x{j}" for j in range(len(rows[0]))]
         table.write_text("".join("\t".join(row) + "\n" for row in [header, *rows]))
-        with patch("pynb.cli.table.BLOCK_ROWS", 4), patch("pynb.cli.table.survey.MOST_VALUES", 12):
+        with (
+            patch("pynb.cli.table.table.BLOCK_ROWS", 4),
+            patch("pynb.cli.table.survey.MOST_VALUES", 12),
+        ):
             if main(["train", str(table), "--model", "mixed", "--header", "-o", str(saved)]):
                 return "refused"
         model = pynb.load(saved)

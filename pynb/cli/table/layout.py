@@ -1,0 +1,203 @@
+"""Where a table starts and ends in its file: titles above it, and a footer below.
+
+Titles are known by their place and by how few cells they fill, so that they are found alike in a
+bank's own file and after a spreadsheet has padded every line to one width.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable
+from itertools import accumulate
+
+from .cells import MISSING, NO_NUMBER, fold, fold_name
+from .dates import is_date
+from .numbers import is_number
+from .rows import Row
+
+MOST_TITLES = 40  # rows; a bank's letterhead may take 25
+ROWS_COMPARED = 20  # with a row that may hold the names
+
+
+class Shape:
+    """What the rows of a table usually look like."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self.width = _usual(len(row.cells) for row in rows)
+        self.n_filled = _usual(_n_filled(row) for row in rows)
+
+    def is_full(self, row: Row) -> bool:
+        return len(row.cells) == self.width and _n_filled(row) >= self.n_filled
+
+    def is_half_empty(self, row: Row) -> bool:
+        return _n_filled(row) <= self.n_filled / 2
+
+
+def _usual(sizes: Iterable[int]) -> int:
+    """The size of the row that holds the median cell. Many short titles count for little.
+
+    >>> _usual([1, 2, 2, 2, 9, 9])
+    9
+    """
+    in_order = sorted(sizes)
+    half = sum(in_order) / 2
+    return next(size for size, total in zip(in_order, accumulate(in_order)) if total >= half)
+
+
+def _n_filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _reach(row: Row) -> int:
+    """The number of the last filled cell."""
+    return max((number for number, cell in enumerate(row.cells, 1) if cell), default=0)
+
+
+def used_width(rows: Iterable[Row]) -> int:
+    """The width without the empty columns on the right, which trailing delimiters make."""
+    return max(map(_reach, rows), default=0)
+
+
+def count_titles(rows: list[Row]) -> int:
+    """How many rows stand above the table. They can only be above its first full row.
+
+    >>> count_titles(_example("Account;XX00 / Balance;1,00 / day;payee;sum / 1.2.2024;Shop;-5"))
+    2
+    >>> count_titles(_example("Pets /  / cat;small;a / dog;big;b"))
+    1
+    """
+    shape = Shape(rows)
+    top = rows[: MOST_TITLES + 1]
+    first_full = next((index for index, row in enumerate(top) if shape.is_full(row)), len(top) - 1)
+    if holds_names(rows, first_full):
+        if first_full and _spans_columns(rows[first_full - 1], rows[first_full]):
+            return first_full - 1
+        return first_full
+    n_titles = 0
+    for index, (row, below) in enumerate(zip(rows[:first_full], rows[1:])):
+        is_on_top = index == n_titles
+        if is_on_top and (_is_comment(row) or _is_caption(row, below, shape)):
+            n_titles = index + 1
+        elif not shape.is_half_empty(row) and holds_names(rows, index):
+            break  # It is a header that leaves some columns without a name.
+        elif _is_above_an_empty_line(row, below):
+            n_titles = index + 1
+    return n_titles
+
+
+def count_titles_above_names(rows: list[Row], names: Collection[str]) -> int:
+    """A model knows the names, as `fold_name` gives them, so its header is the row with the most.
+
+    >>> count_titles_above_names(_example("Size;large / size;colour / 3;red"), {"size", "colour"})
+    1
+    """
+    matches = [
+        len(set(map(fold_name, row.cells)).intersection(names)) for row in rows[: MOST_TITLES + 1]
+    ]
+    return matches.index(max(matches))
+
+
+def count_titles_by_width(rows: list[Row]) -> int:
+    """For a model without names. A row to predict is never a title, however empty it is.
+
+    >>> count_titles_by_width(_example("Next week / red;; / red;3;big / blue;2;small"))
+    1
+    """
+    width = Shape(rows).width
+    n_titles = 0
+    for index, (row, below) in enumerate(zip(rows[:MOST_TITLES], rows[1:])):
+        if len(row.cells) == width:
+            break
+        is_short = len(row.cells) < width / 2 and _starts_with_a_word(row)
+        is_on_top = index == n_titles
+        if (is_on_top and (is_short or _is_comment(row))) or _is_above_an_empty_line(row, below):
+            n_titles = index + 1
+    return n_titles
+
+
+def holds_names(rows: list[Row], index: int) -> bool:
+    """Whether a row has only words, above rows that mostly have a number or a date.
+
+    >>> [holds_names(_example(f"{top} / Shop;-5"), 0) for top in ("payee;sum", "Cafe;NA")]
+    [True, False]
+    """
+    row = rows[index]
+    has_gap = any(fold(cell) in MISSING | NO_NUMBER for cell in row.cells if cell)
+    if has_gap or _has_figure(row):
+        return False
+    below = rows[index + 1 : index + 1 + ROWS_COMPARED]
+    return sum(map(_has_figure, below)) > len(below) / 2
+
+
+def _has_figure(row: Row) -> bool:
+    return any(is_number(cell) or is_date(cell) for cell in row.cells)
+
+
+def _spans_columns(row: Row, below: Row) -> bool:
+    """A survey's question stands above several columns. Unlike a title, the row reaches the last.
+
+    >>> _spans_columns(*_example("Rank the films;;;Fan? / One;Two;Three;Response"))
+    True
+    """
+    if _n_filled(row) < 2 or _has_figure(row) or _is_above_an_empty_line(row, below):
+        return False
+    return len(row.cells) == len(below.cells) and _reach(row) >= _reach(below)
+
+
+def _is_caption(row: Row, below: Row, shape: Shape) -> bool:
+    return shape.is_half_empty(row) and _starts_with_a_word(row) and not _spans_columns(row, below)
+
+
+def _starts_with_a_word(row: Row) -> bool:
+    first = row.cells[0]
+    return bool(first) and not is_number(first)
+
+
+def _is_comment(row: Row) -> bool:
+    """A lone # is no comment, but the name of a column of row numbers."""
+    return row.cells[0].startswith("#") and row.cells[0] != "#"
+
+
+def _is_above_an_empty_line(row: Row, below: Row) -> bool:
+    n_lines = 1 + sum(cell.count("\n") for cell in row.cells)
+    return below.line > row.line + n_lines
+
+
+def lacks_a_name_for_row_names(header: Row, rows: list[Row], delimiter: str) -> bool:
+    """R writes its header one cell short, as the first column holds the names of the rows.
+
+    No two of those are alike. None is a measurement, or the whole part of a number like 1,5.
+
+    >>> header, *rows = _example("size;colour / Ann;3;red / Bob;5;blue")
+    >>> lacks_a_name_for_row_names(header, rows, ";")
+    True
+    """
+    if {len(row.cells) for row in rows} != {len(header.cells) + 1}:
+        return False
+    has_trailing_delimiters = not any(row.cells[-1] for row in rows)
+    if has_trailing_delimiters or all(map(is_number, header.cells)):
+        return False
+    are_distinct = len({row.cells[0] for row in rows}) == len(rows)
+    n_measured = sum(_starts_with_a_fraction(row, delimiter) for row in rows)
+    return are_distinct and n_measured <= len(rows) / 2
+
+
+def _starts_with_a_fraction(row: Row, delimiter: str) -> bool:
+    line = delimiter.join(row.cells)
+    return re.match(r"-?\d+(\.\d|,\d+,)", line) is not None
+
+
+def is_numpy_header(header: Row, rows: list[Row]) -> bool:
+    """NumPy starts its header with a #, which is a cell too many where spaces divide.
+
+    >>> is_numpy_header(Row(1, ["#", "x", "y"]), [Row(2, ["1.5", "0"])])
+    True
+    """
+    widths = {len(row.cells) for row in rows}
+    return header.cells[0] == "#" and widths == {len(header.cells) - 1}
+
+
+def _example(lines: str) -> list[Row]:
+    """Rows for the examples above, from lines that slashes divide."""
+    numbered = enumerate(lines.split(" / "), 1)
+    return [Row(number, line.split(";")) for number, line in numbered if line]
