@@ -14,8 +14,6 @@ from .sql import to_sql
 
 __all__ = ["to_predictor", "to_source"]
 
-EMITTERS = {"python": to_python, "javascript": to_javascript, "c": to_c, "sql": to_sql}
-
 
 def to_source(
     model: Classifier | None = None, language: str = "python", name: str = "model"
@@ -32,9 +30,12 @@ def to_source(
 
 
 def to_predictor(model: Classifier, language: str, name: str = "model") -> str:
-    """The text of one small file that only predicts, in "python", "javascript", "c" or "sql".
+    """The text of one small file that only predicts.
 
-    `name` is the prefix of every name in C, and the table's name in SQL.
+    model (a fitted model): any of pynb's.
+    language (str): "python", "javascript", "c" or "sql".
+    name (str, default "model"): the prefix of every name in C, or the table's name in SQL, which
+        may start with its schema's, as in "shop.birds".
 
     >>> from pynb import GaussianNB
     >>> model = GaussianNB().fit([[160], [170], [180], [190]], ["short", "short", "tall", "tall"])
@@ -43,9 +44,16 @@ def to_predictor(model: Classifier, language: str, name: str = "model") -> str:
     >>> predictor["predict"]([[172]])
     ['short']
     """
-    emit = EMITTERS[one_of("language", language, list(EMITTERS))]
+    one_of("language", language, ["python", "javascript", "c", "sql"])
     if not isinstance(model, Classifier):
         raise PynbError(f"{shown(model)} is not one of pynb's models")
     if not (isinstance(name, str) and name):
         raise PynbError(f"name must be a string that is not empty, not {shown(name)}")
-    return emit(Plan(model), name)
+    plan = Plan(model)
+    if language == "python":
+        return to_python(plan)
+    if language == "javascript":
+        return to_javascript(plan)
+    if language == "c":
+        return to_c(plan, name)
+    return to_sql(plan, name)

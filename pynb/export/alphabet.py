@@ -1,126 +1,175 @@
 """What a predictor must know of Unicode to find pynb's words, packed into a few kilobytes.
 
-Every character's role is written as runs: "48g10L7g" says that 48 characters have the role g, the next 10
-the role L, and so on. A length of 1 is left out. The tables come from the Python that exports.
+It must know two things of a character: its plain form, and its role in a word. Roles are written
+as runs: "48g10L7g" says that 48 characters have the role g, the next 10 the role L, and so on. A
+length of 1 is left out. The tables come from the Python that exports.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cache
-from itertools import accumulate, groupby
+from itertools import groupby
+from typing import NamedTuple
 from unicodedata import category, normalize
 
 from ..models import words
+from ..models.tokenizer import Tokenizer
 from .layout import in_lines
-from .plan import Plan
 
-LINE = 96  # A search goes straight to the right line of runs, and reads along it.
-END = 0x110000
-ROLE_LETTERS = "gikjmLAUEF"  # for the roles in words.py, in order. A capital can start a word.
-CHARACTERS, PATTERN = (
-    0,
-    -1,
-)  # Besides the rules for words, 1 and 2: analyzer="char", and scikit-learn's.
+LINE_OF_RUNS = 92  # characters; a search goes straight to the right line, and reads along it
+CODE_POINTS = 0x110000
+ASCII = 128
+UNASSIGNED, PRIVATE_USE = "Cn", "Co"
+
+# The ways to split text. The rules for words are 1 and 2, as in `Tokenizer.rules`.
+LATEST_RULES = 2
+CHARACTERS = 0  # analyzer="char"
+PATTERN = -1  # scikit-learn's default token_pattern
+
+ROLE_LETTERS = {
+    words.GAP: "g",
+    words.INVISIBLE: "i",
+    words.KEYCAP: "k",
+    words.JOINER: "j",
+    words.MARK: "m",
+    words.LETTER: "L",
+    words.ALONE: "A",
+    words.UNSPACED: "U",
+    words.EMOJI: "E",
+    words.FLAG: "F",
+}
+
+
+class Fold(NamedTuple):
+    """A range of characters. The first becomes `to`, and the rest follow it in step."""
+
+    first: int
+    last: int
+    to: int
 
 
 class Alphabet:
-    """Each of `folds` is (first, last, to): the first character becomes `to`, and the rest follow in step.
+    """The tables for one model.
 
-    A character that folds to several is in several. Only those are kept that could make a known token.
+    folds: in rising order. A character whose plain form has several characters is in several.
+    roles: lines of runs.
+    starts: the first character of each of those lines.
+    ascii_roles: a letter for each character of ASCII.
     """
 
-    def __init__(self, plan: Plan) -> None:
-        tokenizer = plan.tokenizer
-        rules = (
-            PATTERN
-            if tokenizer.pattern
-            else tokenizer.rules
-            if "words" in plan.rules
-            else CHARACTERS
-        )
-        letters = "".join(
-            {char for places in plan.texts.values() for token in places for char in token}
-        )
-        # Keys and İ are always kept, as folding them moves the end of a word.
-        used = set(map(ord, letters + normalize("NFD", letters) + words.KEYS + "İ"))
-        self.folds = [
-            (first, last, to)
-            for first, last, *form in folds(rules == PATTERN)
-            if any(
-                code + step in used for code in (first, *form) for step in range(last - first + 1)
-            )
-            for to in form
-        ]
-        self.starts, self.roles = roles(rules)
+    def __init__(self, tokenizer: Tokenizer, tokens: Iterable[str]) -> None:
+        rules = rules_of(tokenizer)
+        self.folds = folds_for(tokens, rules)
+        self.starts, self.roles = role_lines(rules)
+        self.ascii_roles = "".join(role_letter(chr(code), rules) for code in range(ASCII))
+
+
+def rules_of(tokenizer: Tokenizer) -> int:
+    if tokenizer.pattern:
+        return PATTERN
+    return tokenizer.rules if tokenizer.analyzer == "word" else CHARACTERS
+
+
+def folds_for(tokens: Iterable[str], rules: int) -> list[Fold]:
+    """Only the folds that could make a known token, or spoil one."""
+    letters = "".join(set("".join(tokens)))
+    # Keys and İ are always kept, as folding them moves the end of a word.
+    used = set(map(ord, letters + normalize("NFD", letters) + words.KEYS + "İ"))
+    kept = []
+    for folds in all_folds(only_lowered=rules == PATTERN):
+        if any(touches(fold, used) for fold in folds):
+            kept += folds
+    return kept
+
+
+def touches(fold: Fold, used: set[int]) -> bool:
+    steps = range(fold.last - fold.first + 1)
+    return any(fold.first + step in used or fold.to + step in used for step in steps)
 
 
 @cache
-def categories() -> list[str]:
-    """All the characters in order, in runs of one category."""
-    return ["".join(run) for _, run in groupby(map(chr, range(END)), category)]
+def all_folds(only_lowered: bool) -> list[list[Fold]]:
+    """For each range of characters that fold in step, a fold for each character of their form."""
+    ranges: list[list[Fold]] = []
+    for char, form in plain_forms(only_lowered).items():
+        code = ord(char)
+        if ranges and continues(ranges[-1], code, form):
+            ranges[-1] = [fold._replace(last=code) for fold in ranges[-1]]
+        else:
+            ranges.append([Fold(code, code, ord(letter)) for letter in form])
+    return ranges
+
+
+def continues(folds: list[Fold], code: int, form: str) -> bool:
+    in_step = [fold.to + code - fold.first for fold in folds]
+    return code == folds[0].last + 1 and in_step == list(map(ord, form))
+
+
+@cache
+def plain_forms(only_lowered: bool) -> dict[str, str]:
+    """What folding makes of each character that it changes, but for ASCII and the invisible."""
+    forms = {}
+    for char in assigned()[ASCII:]:
+        may_change = normalize("NFKC", char).casefold() != char or char.lower() != char.upper()
+        if may_change:
+            form = char.lower() if only_lowered else words.folded(char)
+            if form not in (char, ""):
+                forms[char] = form
+    return forms
+
+
+@cache
+def category_runs() -> list[str]:
+    """All the characters in order, in runs of one Unicode category."""
+    return ["".join(run) for _, run in groupby(map(chr, range(CODE_POINTS)), category)]
 
 
 def assigned() -> str:
-    return "".join([run for run in categories() if category(run[0]) not in ("Cn", "Co")])
+    unused = (UNASSIGNED, PRIVATE_USE)
+    return "".join(run for run in category_runs() if category(run[0]) not in unused)
 
 
-@cache
-def respelled(only_lowered: bool) -> dict[str, str]:
-    """What folding makes of each character that it changes, but for ASCII and the invisible."""
-    candidates = [
-        c
-        for c in assigned()[128:]
-        if normalize("NFKC", c).casefold() != c or c.lower() != c.upper()
-    ]
-    forms = zip(candidates, map(str.lower if only_lowered else words.folded, candidates))
-    return {char: form for char, form in forms if form not in (char, "")}
-
-
-@cache
-def folds(only_lowered: bool) -> list[list[int]]:
-    """The same as rows of [first, last, *form]."""
-    rows = [[0, 0, 0]]
-    for char, form in respelled(only_lowered).items():
-        first, last, *before = rows[-1]
-        if ord(char) == last + 1 and list(map(ord, form)) == [
-            code + ord(char) - first for code in before
-        ]:
-            rows[-1][1] += 1
-        else:
-            rows.append([ord(char), ord(char), *map(ord, form)])
-    return rows[1:]
-
-
-def role(char: str, rules: int) -> str:
+def role_letter(char: str, rules: int) -> str:
     """A character's role once it is folded."""
     if rules == PATTERN:
-        return "L" if char.isalnum() or char == "_" else "g"
-    letter = ROLE_LETTERS[words.role_of(respelled(False).get(char, char)[0], rules or 2)]
-    return (
-        letter if rules != CHARACTERS else "g" if char.isspace() else "i" if letter in "ij" else "A"
-    )
+        is_in_word = char.isalnum() or char == "_"
+        return ROLE_LETTERS[words.LETTER if is_in_word else words.GAP]
+    folded = plain_forms(False).get(char, char)[0]
+    if rules != CHARACTERS:
+        return ROLE_LETTERS[words.role_of(folded, rules)]
+    if char.isspace():
+        return ROLE_LETTERS[words.GAP]
+    is_dropped = words.role_of(folded, LATEST_RULES) in (words.INVISIBLE, words.JOINER)
+    return ROLE_LETTERS[words.INVISIBLE if is_dropped else words.ALONE]
+
+
+def possible_edges() -> list[int]:
+    """Where a role can change: where the category does, or at a character that the rules name."""
+    named = ["_\t\r\x1c\x85", words.UNSEEN, words.ZERO_WIDTH_JOINER, words.HAN_AND_KANA]
+    named += plain_forms(False)
+    named += [ranges for _, ranges in words.SECOND_RULES]
+    named += [run[0] for run in category_runs()]
+    codes = set(map(ord, "".join(named)))
+    return sorted(codes | {code + 1 for code in codes})
 
 
 @cache
-def roles(rules: int) -> tuple[list[int], list[str]]:
+def role_lines(rules: int) -> tuple[list[int], list[str]]:
     """The first character of each line of runs, and the lines."""
-    # A role can change only where the category does, or at or after a character that the rules name.
-    edges = [
-        "_\t\r\x1c\x85",
-        words.UNSEEN,
-        words.ZERO_WIDTH_JOINER,
-        words.HAN_AND_KANA,
-        *respelled(False),
-    ]
-    edges += [ranges for _, ranges in words.SECOND_RULES]
-    edges += [run[0] for run in categories()]
-    codes = sorted({ord(char) + step for char in "".join(edges) for step in (0, 1)})
-    firsts = [next(group) for _, group in groupby(codes, lambda code: role(chr(code), rules))]
-    runs = [
-        f"{b - a if b - a > 1 else ''}{role(chr(a), rules)}"
-        for a, b in zip(firsts, [*firsts[1:], END])
-    ]
-    lines = in_lines(runs, LINE)
-    return [firsts[done] for done in accumulate(map(len, lines[:-1]), initial=0)], list(
-        map("".join, lines)
-    )
+    firsts = []
+    letters = []
+    for letter, codes in groupby(possible_edges(), lambda code: role_letter(chr(code), rules)):
+        firsts.append(next(codes))
+        letters.append(letter)
+    runs = []
+    for first, end, letter in zip(firsts, [*firsts[1:], CODE_POINTS], letters):
+        runs.append(letter if end - first == 1 else f"{end - first}{letter}")
+    starts = []
+    lines = []
+    done = 0
+    for line in in_lines(runs, LINE_OF_RUNS):
+        starts.append(firsts[done])
+        lines.append("".join(line))
+        done += len(line)
+    return starts, lines

@@ -1,292 +1,333 @@
-"""A predictor in one C header."""
+"""A predictor in one C header. templates/predictor.h declares each table, and says what it holds."""
 
 from __future__ import annotations
 
-import re
-from array import array
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from math import inf, isfinite, isnan, nan
+from math import isfinite, nan
 from zlib import crc32
 
-from ..errors import PynbError, shown
-from ..hints import Key, Logs
-from .alphabet import LINE, Alphabet
-from .layout import bracketed, header, in_lines, template
-from .plan import CategoryColumn, Curve, Plan, unwritable
+from ..hints import Logs
+from .alphabet import LINE_OF_RUNS, Alphabet
+from .c_syntax import (
+    as_float32,
+    braced,
+    check_prefix,
+    double_literal,
+    float_literal,
+    in_comment,
+    own_cells,
+    string_literal,
+    utf8,
+    with_prefix,
+)
+from .layout import commas, in_lines
+from .plan import (
+    BinColumn,
+    CategoryColumn,
+    ClippedColumn,
+    Curve,
+    CurveColumn,
+    GapColumn,
+    Plan,
+    unwritable,
+)
+from .preface import preface
+from .template import fill, read_template
 
-FAR_FROM_ZERO = 2000  # deviations, past which a 32-bit float is coarse beside them
-MOST_TERMS = 100  # in a sum of 32-bit floats that is to be good to 1e-3
-LINE_OF_NAMES = 80  # bytes; a search goes straight to the right line, and reads along it
+# Floats of 32 bits are to give probabilities to 1e-3. Past any of these limits they may not.
+FAR_FROM_ZERO = 2000  # mean · scale, which is about the mean in deviations
+MOST_TERMS = 100  # in one sum
+NEARLY_AS_WIDE = 0.9999  # the ratio of two curves' scales
+SMALLEST_SCALE, LARGEST_SCALE = 1e-20, 1e20
+
+WORD_DECIMALS = 6  # of a word's log, which is about all that a float keeps
+LINE_OF_NAMES = 80  # bytes; also, C99 promises no string longer than 4,095
+UNSIGNED_SHORTS = 2**16
 
 
 def to_c(plan: Plan, name: str) -> str:
+    """`name` starts every name in the header."""
     check_prefix(name)
-    data = Data(plan, name)
-    numbers = "\n".join(data.lines)
-    # One model may be included twice. Another of the same name has another guard, and meets the #error.
-    guard = f"PREDICTOR_{crc32(numbers.encode()):08X}"
-    before, after = (with_prefix(code, name) for code in template("h", data.needs))
-    names = [
-        f"{index} {quoted(key)}" if plan.named else str(index)
-        for index, key in enumerate(plan.columns)
-    ]
-    top = header(plan, "//", quoted, names, usage(plan, name))
-    return top + before.replace("PREDICTOR_H\n", guard + "\n") + numbers + after
+    tags = plan.tags()
+    if needs_doubles(plan):
+        tags.add("doubles")
+    if tags & {"bins", "categories", "gaps", "counts", "texts"}:
+        tags.add("logs")
+    pieces = Constants(plan, name, tags).pieces()
+    # One model may be included twice. Another of its name has another guard, and meets the #error.
+    checksum = crc32(repr(pieces).encode())
+    pieces["guard"] = f"{name.upper()}_PREDICTOR_{checksum:08X}"
+    code = with_prefix(read_template("predictor.h", tags), name)
 
-
-def check_prefix(name: str) -> None:
-    if not (isinstance(name, str) and re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name)):
-        raise PynbError(f"name {shown(name)} cannot start a name in C; use letters, digits and _")
-
-
-def with_prefix(code: str, name: str) -> str:
-    """The code with `name` in place of "model" at the start of each of its names."""
-    prefixes = {"model_": f"{name}_", "MODEL_": f"{name.upper()}_"}
-    return re.sub(r"\b(model|MODEL)_", lambda match: prefixes[match[0]], code)
+    columns = [str(position) for position in range(len(plan.columns))]
+    if plan.has_names:
+        columns = [f"{position} {in_comment(key)}" for position, key in enumerate(plan.columns)]
+    return preface(plan, "//", in_comment, columns, usage(plan, name)) + fill(code, pieces)
 
 
 def usage(plan: Plan, name: str) -> list[str]:
+    answer = "gives the index of a class, or -1."
     if plan.kinds in ([], ["text"]):
-        return [
-            f'int k = {name}_predict_text("some UTF-8 text"); gives the index of a class, or -1.'
-        ]
-    lines = [
-        f"{name.upper()}_CELL row[{name.upper()}_COLUMNS] = {{0}}; has a cell for each column."
-    ]
-    lines += [f'{name}_category(column, "its name") gives the cell for a category.'] * bool(
-        plan.categories
-    )
-    size = plan.kinds.count("text")
-    lines += [f"const char *texts[{size}] = {{0}}; has UTF-8 or NULL for each text column."] * bool(
-        size
-    )
-    call = "predict_with_texts(row, texts)" if size else "predict(row)"
-    lines += [f"int k = {name}_{call}; gives the index of a class, or -1."]
-    lines += [
-        f"A float may be too coarse for column {column}: #define {name.upper()}_CELL double first."
-        for column, curves in plan.curves.items()
-        if far_from_zero(curves)
-    ]
+        return [f'int k = {name}_predict_text("some UTF-8 text"); {answer}']
+    macro = name.upper()
+    lines = [f"{macro}_CELL row[{macro}_COLUMNS] = {{0}}; has a cell for each column."]
+    if plan.categories:
+        lines.append(f'{name}_category(column, "its name") gives the cell for a category.')
+    if texts := plan.kinds.count("text"):
+        lines.append(f"const char *texts[{texts}] = {{0}}; has UTF-8 or NULL for each text column.")
+        lines.append(f"int k = {name}_predict_with_texts(row, texts); {answer}")
+    else:
+        lines.append(f"int k = {name}_predict(row); {answer}")
+    for part in curve_columns(plan):
+        if is_far_from_zero(part.curves):
+            advice = f"#define {macro}_CELL double first"
+            lines.append(f"A float may be too coarse for column {part.column}: {advice}.")
     return lines
 
 
-def far_from_zero(curves: list[Curve]) -> bool:
+def curve_columns(plan: Plan) -> list[CurveColumn | ClippedColumn]:
+    """A model has only one of the two kinds, so one table in C serves both."""
+    return [*plan.curves, *plan.clipped]
+
+
+def is_far_from_zero(curves: list[Curve]) -> bool:
     return any(abs(curve.mean) * curve.scale > FAR_FROM_ZERO for curve in curves)
 
 
 def needs_doubles(plan: Plan) -> bool:
-    """Whether 32 bits could miss 1e-3: in a long sum, far from 0, or where curves are nearly as wide."""
-    if len(plan.curves) + len(plan.bins) + len(plan.categories) + len(plan.counts) > MOST_TERMS:
+    curves = curve_columns(plan)
+    terms = len(curves) + len(plan.bins) + len(plan.categories) + len(plan.gaps) + len(plan.counts)
+    return terms > MOST_TERMS or any(is_too_fine_for_floats(part.curves) for part in curves)
+
+
+def is_too_fine_for_floats(curves: list[Curve]) -> bool:
+    scales = sorted(curve.scale for curve in curves)
+    if scales[0] <= SMALLEST_SCALE or scales[-1] >= LARGEST_SCALE:
         return True
-    for curves in plan.curves.values():
-        scales = sorted(curve.scale for curve in curves)
-        nearly_as_wide = any(
-            wider > 0.9999 * narrower for wider, narrower in zip(scales, scales[1:])
-        )
-        if nearly_as_wide or far_from_zero(curves) or not 1e-20 < scales[0] <= scales[-1] < 1e20:
-            return True
-    return False
+    # Far out, two such curves differ by a small remainder of two large squares.
+    if any(wider > NEARLY_AS_WIDE * narrower for wider, narrower in zip(scales, scales[1:])):
+        return True
+    return is_far_from_zero(curves)
 
 
-class Data:
-    """The model's constants. Parts share tables of logs, numbers and names, and say where theirs start."""
+def array(items: Iterable[object]) -> str:
+    """The initializer of a table. C has no empty arrays, so an empty table gets a 0."""
+    lines = commas(str(item) for item in items) or "0"
+    return "{\n    " + lines.replace("\n", "\n    ") + "\n}"
 
-    def __init__(self, plan: Plan, prefix: str) -> None:
-        self.prefix, self.macro, self.needs = prefix, prefix.upper(), plan.needs()
-        self.lines: list[str] = []
-        self.sizes: list[str] = []  # of the tables, in C
-        # Counts and words start at 0, and no model has both.
-        self.logs: list[Logs | None] = [
-            *plan.counts,
-            *([round(x, 6) for x in each] for each in plan.shared),
-        ]
+
+def record(**fields: object) -> str:
+    """The initializer of a struct, whose fields must be given in the template's order."""
+    return braced(fields.values())
+
+
+class Constants:
+    """The model's tables. Columns share those of logs, numbers and names, each from its start."""
+
+    def __init__(self, plan: Plan, name: str, tags: set[str]) -> None:
+        self.plan = plan
+        self.macro = name.upper()
+        self.unescaped = "unescaped" in tags
+        self.has_doubles = bool(tags & {"doubles", "texts", "counts"})
         self.numbers: list[float] = []
-        self.names: list[dict[bytes, int]] = []  # for each column, what its names stand for
-        self.needs |= {"doubles"} if needs_doubles(plan) else set()
-        self.real = double if self.needs & {"doubles", "texts", "counts"} else single
+        self.name_lists: list[dict[bytes, int]] = []  # what each name of a column stands for
+        # The logs of counts and those of words both start at line 0. No model has both.
+        self.logs: list[Logs | None] = list(plan.counts)
+        for logs in plan.vocabulary.shared:
+            self.logs.append([round(log, WORD_DECIMALS) for log in logs])
 
-        self.define("CLASSES", len(plan.classes))
-        self.define("COLUMNS", len(plan.columns))
-        self.lines.append(f"typedef {'double' if self.real is double else 'float'} {prefix}_real;")
+    def pieces(self) -> dict[str, object]:
+        """What goes in the template's slots."""
+        plan = self.plan
         labels = [utf8(str(label)) for label in plan.classes]
-        opening = f"static const char {prefix}_class_names[][{max(map(len, labels)) + 1}] = {{"
-        self.lines.append(
-            bracketed(opening, list(map(string, labels)), "};")
-        )  # Callers read these in RAM.
-        self.table("float", f"start[{len(labels)}]", map(single, plan.start or [0.0]))
-        self.add_curves(plan)
-        self.parts("bins", [self.place(*part) for part in plan.bins])
-        self.parts("categories", list(map(self.category_column, plan.categories)))
-        if "presence" in self.needs:
-            self.define("THRESHOLD", f"(({self.macro}_CELL){plan.threshold})")
-        self.table(f"{self.macro}_CELL", "gaps[]", map(self.as_cell, plan.gaps))
-        required = self.add_texts(plan) if plan.texts else plan.required
-        self.table("int", "required[][2]", map(braced, required))
-        if self.names:
-            self.add_names()
-        logs = (braced(map(single, [nan] if each is None else each or [0.0])) for each in self.logs)
-        self.table("float", f"logs[][{len(labels)}]", logs)
-        if plan.bins or plan.categories:  # C has no empty arrays.
-            self.table(f"{self.macro}_CELL", "numbers[]", map(self.as_cell, self.numbers or [0.0]))
-        self.define("BYTES", f"(0L + {' + '.join(self.sizes)})")
+        pieces: dict[str, object] = {
+            "real": "double" if self.has_doubles else "float",
+            "class_count": len(plan.classes),
+            "column_count": len(plan.columns),
+            "threshold": plan.threshold or 0.0,
+            "class_name_size": max(map(len, labels)) + 1,
+            "class_names": array(map(string_literal, labels)),
+            "start": array(map(float_literal, plan.start)),
+            "curves": array(map(self.curve_column, curve_columns(plan))),
+            "bins": array(map(self.bin_column, plan.bins)),
+            "categories": array(map(self.category_column, plan.categories)),
+            "gaps": array(map(self.gap_column, plan.gaps)),
+            "required": array(self.requirements()),
+            "missing_numbers": array(map(self.cell, plan.rules.missing_numbers)),
+        }
+        if plan.texts:
+            pieces |= self.text_pieces()
+        # The shared tables come last, as the columns have filled them.
+        pieces["numbers"] = array(map(self.cell, self.numbers))
+        pieces["logs"] = array(map(line_of_logs, self.logs))
+        if self.name_lists:
+            pieces |= self.name_pieces()
+        return pieces
 
-    def as_cell(self, x: float) -> str:
-        """Rounded by the compiler as the caller's cells are, so that one equal to an edge stays equal."""
-        return repr(x).removesuffix(".0") if rounded(x) == x else f"({self.macro}_CELL){double(x)}"
+    def real(self, x: float) -> str:
+        return double_literal(x) if self.has_doubles else float_literal(x)
 
-    def define(self, name: str, value: object) -> None:
-        self.lines.append(f"#define {self.macro}_{name} {value}")
+    def cell(self, x: float) -> str:
+        """The compiler rounds it as it does a caller's cell, so that the two stay equal."""
+        if not isfinite(x) or as_float32(x) != x:
+            return f"({self.macro}_CELL){double_literal(x)}"
+        return repr(x).removesuffix(".0")
 
-    def table(self, kind: str, name: str, values: Iterable[object]) -> None:
-        if items := list(map(str, values)):
-            opening = f"static const {kind} {self.prefix}_{name} {self.macro}_FLASH = {{"
-            self.lines.append(bracketed(opening, items, "};"))
-            self.sizes.append(f"sizeof {self.prefix}_{name.partition('[')[0]}")
-
-    def parts(self, name: str, rows: Sequence[Sequence[int]]) -> None:
-        self.table(
-            f"{self.prefix}_part", f"{name}[]", (braced([*row, 0, 0, 0][:7]) for row in rows)
-        )
-
-    def place(
-        self, column: int, numbers: list[float], logs: Iterable[Logs | None]
-    ) -> tuple[int, ...]:
-        fields = column, len(numbers), len(self.numbers), len(self.logs)
-        self.logs += logs
+    def add_numbers(self, numbers: Sequence[float]) -> int:
+        """Add to the shared table, and give the place of the first."""
         self.numbers += numbers
-        return fields
+        return len(self.numbers) - len(numbers)
 
-    def add_curves(self, plan: Plan) -> None:
-        real = f"{self.prefix}_real"
-        by_field = (
-            [braced(map(self.real, field)) for field in zip(*each)] for each in plan.curves.values()
-        )
-        self.table(real, f"curves[][3][{len(plan.classes)}]", map(braced, by_field))
-        self.table(
-            real, "clips[][3]", (braced(map(self.real, each)) for each in plan.clips.values())
-        )
-        if list(plan.curves) != list(
-            range(len(plan.curves))
-        ):  # Otherwise a tiny model is spared the list.
-            self.needs.add("scattered")
-            self.table("int", "curve_columns[]", plan.curves)
+    def add_logs(self, lines: Sequence[Logs | None]) -> int:
+        self.logs += lines
+        return len(self.logs) - len(lines)
 
-    def category_column(self, part: CategoryColumn) -> tuple[int, ...]:
-        """A category that a float can hold is its own cell. Others go by their place in the header."""
-        categories = list(part.logs)
-        is_number = own_cells(categories)
-        if is_number:
-            categories.sort(key=float)
-        self.names.append({utf8(str(category)): index for index, category in enumerate(categories)})
-        if len(self.names[-1]) < len(categories):
-            raise unwritable(categories, "C, which knows categories by their spelling,")
-        codes = list(map(float, categories if is_number else range(len(categories))))
-        tells = any(part.logs.values())
-        logs = (
-            [part.unseen, *map(part.logs.__getitem__, categories)] if tells else [part.unseen, []]
-        )
-        return (
-            *self.place(part.column, codes, logs),
-            len(self.names) - 1,
-            int(tells),
-            int(not is_number),
+    def add_names(self, meanings: dict[bytes, int]) -> int:
+        self.name_lists.append(meanings)
+        return len(self.name_lists) - 1
+
+    def curve_column(self, part: CurveColumn | ClippedColumn) -> str:
+        clipping = {}
+        if isinstance(part, ClippedColumn):
+            clipping["lowest"] = self.cell(part.lowest)
+            clipping["highest"] = self.cell(part.highest)
+            clipping["clip"] = self.real(part.clip)
+        return record(
+            column=part.column,
+            **clipping,
+            means=braced(self.real(curve.mean) for curve in part.curves),
+            scales=braced(self.real(curve.scale) for curve in part.curves),
+            peaks=braced(self.real(curve.peak) for curve in part.curves),
         )
 
-    def add_texts(self, plan: Plan) -> list[tuple[int, int]]:
-        """Gives the tokens that are required, by their place among the names."""
-        pairs = [[(shared, len(own)), *own] for shared, own in plan.own] or [[(0, 0)]]
-        starts = list(accumulate(map(len, pairs), initial=0))
-        own = [braced([k, single(round(x, 6))]) for each in pairs for k, x in each]
-        self.table(f"{self.prefix}_pair", "own[]", own)
-        slots = [plan.kinds[:column].count("text") for column in plan.texts]
-        self.parts("texts", [(slot, 0, 0, 0, len(self.names) + j) for j, slot in enumerate(slots)])
-        for places in plan.texts.values():  # No C string holds a token with a NUL.
-            tokens = [token for token in sorted(places) if "\0" not in token]
-            self.names.append({utf8(token): starts[places[token]] for token in tokens})
-        for name, size in zip(["SHORTEST", "LONGEST"], plan.ngram_range()):
-            self.define(name, size)
-        alphabet = Alphabet(plan)
-        self.table("long", "folds[][3]", map(braced, alphabet.folds))
-        self.table("long", "role_starts[]", alphabet.starts)
-        self.table("char", f"roles[][{LINE + 1}]", (f'"{line}"' for line in alphabet.roles))
-        return [(tokens.index(token) if token in tokens else -1, k) for token, k in plan.required]
+    def bin_column(self, part: BinColumn) -> str:
+        return record(
+            column=part.column,
+            edge_count=len(part.edges),
+            first_edge=self.add_numbers(part.edges),
+            first_logs=self.add_logs(part.logs),
+            lowest=self.cell(part.lowest),
+            highest=self.cell(part.highest),
+        )
 
-    def add_names(self) -> None:
-        """Each column's names, sorted and in lines, as C99 promises no string longer than 4,095 bytes."""
-        longest = max([len(name) for names in self.names for name in names], default=0)
-        by_column = [
-            in_lines(sorted(names), max(longest, LINE_OF_NAMES), 1) for names in self.names
+    def category_column(self, part: CategoryColumn) -> str:
+        """A category that is a small number is its own cell. Others are coded by their place."""
+        spellings = self.plan.rules.spellings.get(part.column, {})
+        learned = [category for category in part.logs if category not in spellings]
+        is_coded = not own_cells(learned)
+        if is_coded:
+            cells = [float(place) for place in range(len(learned))]
+        else:
+            learned.sort(key=float)
+            cells = [float(category) for category in learned]
+
+        places = {category: place for place, category in enumerate(learned)}
+        names = {utf8(str(category)): place for category, place in places.items()}
+        if len(names) < len(learned):
+            raise unwritable(learned, "C, which knows categories by their spelling,")
+        for spelling, category in spellings.items():
+            names[utf8(spelling)] = places[category]
+        # One more cell follows the categories', for the names that stand for a gap.
+        for gap in self.plan.gaps:
+            if gap.column == part.column:
+                names |= {utf8(str(blank)): len(cells) for blank in gap.blanks}
+
+        shares_logs = not any(part.logs.values())
+        logs = [[]] if shares_logs else [part.logs[category] for category in learned]
+        return record(
+            column=part.column,
+            category_count=len(learned),
+            first_cell=self.add_numbers([*cells, nan]),
+            first_logs=self.add_logs([part.unseen, *logs]),
+            name_list=self.add_names(names),
+            shares_logs=int(shares_logs),
+            is_coded=int(is_coded),
+        )
+
+    def gap_column(self, part: GapColumn) -> str:
+        kind = self.plan.kinds[part.column]
+        constant = {"text": "TEXT", "categorical": "CATEGORY"}.get(kind, "NUMBER")
+        return record(
+            column=self.among_texts(part.column) if kind == "text" else part.column,
+            first_logs=self.add_logs([part.if_missing, part.if_present]),
+            kind=f"{self.macro}_{constant}",
+        )
+
+    def among_texts(self, column: int) -> int:
+        return self.plan.kinds[:column].count("text")
+
+    def requirements(self) -> list[str]:
+        """A token goes by its place among the names, or −1 if C cannot hold it."""
+        if not self.plan.texts:
+            return [record(feature=each.feature, k=each.k) for each in self.plan.required]
+        places = {token: place for place, token in enumerate(writable(self.plan.tokens()))}
+        return [
+            record(feature=places.get(each.feature, -1), k=each.k) for each in self.plan.required
         ]
-        lines = [line for each in by_column for line in each]
-        texts = list(map(b"\0".join, lines))
-        meanings = [names[name] for names in self.names for name in sorted(names)] or [0]
-        self.define("LONGEST_NAME", longest)
-        literals = [string(text, "readable" in self.needs) for text in texts]
-        self.table("char", f"names[][{max(map(len, texts)) + 1}]", literals)
-        self.table("int", "first_lines[]", accumulate(map(len, by_column), initial=0))
-        self.table("int", "first_names[]", accumulate(map(len, lines), initial=0))
-        self.table("unsigned short" if max(meanings) < 2**16 else "int", "meanings[]", meanings)
+
+    def text_pieces(self) -> dict[str, object]:
+        plan = self.plan
+        texts = []
+        for text in plan.texts:
+            names = {utf8(token): text.places[token] for token in writable(text.places)}
+            texts.append(
+                record(text=self.among_texts(text.column), name_list=self.add_names(names))
+            )
+
+        words = []
+        own_logs: list[str] = []
+        for word in plan.vocabulary.words:
+            words.append(record(shared_logs=word.shared, first_own=len(own_logs)))
+            for k, log in word.own:
+                own_logs.append(record(k=k, log=float_literal(round(log, WORD_DECIMALS))))
+        # One more of each marks the end of the last word's, and keeps the tables from being empty.
+        words.append(record(shared_logs=0, first_own=len(own_logs)))
+        own_logs.append(record(k=0, log=0))
+
+        shortest, longest = plan.ngram_range()
+        alphabet = Alphabet(plan.tokenizer, plan.tokens())
+        return {
+            "shortest": shortest,
+            "longest": longest,
+            "texts": array(texts),
+            "words": array(words),
+            "own_logs": array(own_logs),
+            "folds": array(map(braced, alphabet.folds)),
+            "runs_size": LINE_OF_RUNS + 1,
+            "role_runs": array(f'"{line}"' for line in alphabet.roles),
+            "role_starts": array(alphabet.starts),
+        }
+
+    def name_pieces(self) -> dict[str, object]:
+        longest = max((len(name) for names in self.name_lists for name in names), default=0)
+        lines: list[list[bytes]] = []
+        first_lines = [0]
+        meanings = []
+        for names in self.name_lists:
+            lines += in_lines(sorted(names), max(longest, LINE_OF_NAMES), gap=1)
+            first_lines.append(len(lines))
+            meanings += [names[name] for name in sorted(names)]
+        joined = [b"\0".join(line) for line in lines]
+        is_short = max(meanings, default=0) < UNSIGNED_SHORTS
+        return {
+            "longest_name": longest,
+            "line_size": max(map(len, joined)) + 1,
+            "names": array(string_literal(line, self.unescaped) for line in joined),
+            "first_lines": array(first_lines),
+            "first_names": array(accumulate(map(len, lines), initial=0)),
+            "meaning_type": "unsigned short" if is_short else "int",
+            "meanings": array(meanings),
+        }
 
 
-def own_cells(categories: Sequence[Key]) -> bool:
-    """Whether the categories are numbers that a float tells apart, so that each is its own cell.
-
-    Whole numbers may be written as text, as those read from a table are.
-    """
-    if all(isinstance(category, str) for category in categories):
-        return all(re.fullmatch("0|-?[1-9][0-9]{0,6}", text) for text in categories)
-    if all(isinstance(category, (int, float)) and abs(category) < 2**24 for category in categories):
-        return len(set(map(rounded, categories))) == len(categories)
-    return False
+def writable(tokens: Iterable[str]) -> list[str]:
+    """The tokens in order, but for any with a NUL, which no string in C can hold."""
+    return sorted(token for token in tokens if "\0" not in token)
 
 
-def braced(items: Iterable[object]) -> str:
-    return bracketed("{", list(map(str, items)), "}")
-
-
-def rounded(x: float) -> float:
-    return array("f", [x])[0]
-
-
-def single(x: float) -> str:
-    """The fewest digits that give the nearest 32-bit float."""
-    if not isfinite(rounded(x)):
-        return double(rounded(x))
-    spellings = (repr(float(f"{rounded(x):.{digits}g}")) for digits in range(6, 10))
-    return (
-        next(text for text in spellings if rounded(float(text)) == rounded(x)) + "f"
-        if rounded(x)
-        else "0"
-    )
-
-
-def double(x: float) -> str:
-    return (
-        repr(x) if isfinite(x) else "NAN" if isnan(x) else "INFINITY" if x == inf else "-INFINITY"
-    )
-
-
-def utf8(text: str) -> bytes:
-    if "\0" in text:
-        raise unwritable(text, "C")
-    return text.encode("utf-8", "surrogatepass")
-
-
-def string(data: bytes, raw: bool = False) -> str:
-    """With `raw`, letters are not escaped. A question mark always is, as two could start a trigraph."""
-    text = ""
-    for char in data.decode("utf-8", "surrogatepass"):
-        is_plain = char.isprintable() and char not in '"\\?' and (raw or char.isascii())
-        text += (
-            char
-            if is_plain
-            else "".join(map("\\{:03o}".format, char.encode("utf-8", "surrogatepass")))
-        )
-    return '"' + re.sub(r"\\000(?![0-7])", r"\\0", text) + '"'
-
-
-def quoted(value: Key) -> str:
-    if value is None or isinstance(value, (int, float)):
-        return "NAN" if value is None else str(value)
-    return string(str(value).encode("utf-8", "surrogatepass"))
+def line_of_logs(logs: Logs | None) -> str:
+    """C fills the rest of a short line with zeros."""
+    if logs is None:
+        return "{NAN}"
+    return braced(map(float_literal, logs or [0.0]))

@@ -1,27 +1,30 @@
 """A model's tables, arranged so that a predictor in any language has little left to do.
 
-A constant added to every class changes no probability. So each list of logs is lowered until its best
-is 0, which makes it short to write and precise in 32 bits. A list that is then all zeros is left empty.
-In place of a list, None means that there is no evidence.
+Columns go by position here. A model of messages has no columns, and its message is cell 0.
+Logs are compact, as logs.py describes. None in their place means that there is no evidence.
 """
 
 from __future__ import annotations
 
-from math import fsum, inf, isfinite, log, sqrt
+from math import fsum, isfinite, log, sqrt
 from typing import NamedTuple
 
 from ..cells import ordered
 from ..classifier import Classifier
 from ..errors import PynbError, shown
+from ..fitted import Fitted
 from ..hints import Key, Logs
 from ..models.bernoulli import Presences
 from ..models.categorical import sort_of
 from ..models.tokenizer import Tokenizer
-from ..tables import Bins, ClippedCurves, Curves, Features, Formula, Lookup
+from ..tables import Bins, ClippedCurves, Curves, Features, Formula, Gaps, Lookup, Table
+from .logs import DECIMALS, compact, lowered, rounded
+from .table_rules import table_rules
+from .vocabulary import Vocabulary
 
-DECIMALS = 9  # of a log, so that a thousand of them still give a probability to 1e-6
-ROUNDING = 1e-11  # Logs that differ by less are equal.
 SKLEARN_PATTERN = r"(?u)\b\w\w+\b"
+COUNT_DECIMALS = 15  # of a log that is multiplied by a count, which may be large
+MOSTLY_ASCII = 1.1  # bytes of UTF-8 a letter; past this, escapes would swell a vocabulary
 
 
 class Curve(NamedTuple):
@@ -32,241 +35,264 @@ class Curve(NamedTuple):
     peak: float
 
 
+class CurveColumn(NamedTuple):
+    column: int
+    curves: list[Curve]  # one for each class
+
+
+class ClippedColumn(NamedTuple):
+    column: int
+    lowest: float  # A number outside these two adds nothing.
+    highest: float
+    clip: float  # No class falls further behind the best than this.
+    curves: list[Curve]
+
+
 class BinColumn(NamedTuple):
     column: int
+    lowest: float  # A number outside these two adds nothing.
+    highest: float
     edges: list[float]
-    logs: list[Logs | None]
+    logs: list[Logs | None]  # A number above i of the edges adds logs[i].
 
 
 class CategoryColumn(NamedTuple):
-    """`sort` is "text" or "numbers" if all the categories are. A cell of the other sort is an error."""
-
     column: int
-    sort: str
-    logs: dict[Key, Logs]
+    sort: str  # "text" or "numbers" if all the categories are, and a cell must then be so too
+    logs: dict[Key, Logs]  # for each category, and each other spelling of one
     unseen: Logs | None
 
 
-class Tables:
-    """A whole model, for code that writes it out.
+class GapColumn(NamedTuple):
+    column: int
+    blanks: list[str] | list[float]  # cells that stand for a gap
+    if_missing: Logs
+    if_present: Logs
 
-    `kinds` has every column, in the order of a row's cells, even one that no table reads. A kind is one
-    of `MixedNB`'s, or "count". A model of messages has no columns.
-    """
 
-    def __init__(self, model: Classifier) -> None:
-        training, scorer = model._fitted(), model._scorer()
-        self.classes, self.start, self.kinds = model.classes_, list(scorer.start), model._kinds()
-        self.parts = [table for _, table in scorer.placed(training.keys())]
-        self.named, self.token_lists = not training.header.width, training.header.token_lists > 0
+class TextColumn(NamedTuple):
+    column: int
+    places: dict[str, int]  # each token's place in the vocabulary
+
+
+class Requirement(NamedTuple):
+    """Without smoothing, a feature that class k always had rules it out by being absent."""
+
+    feature: Key  # a token, or the position of a column of counts
+    k: int
 
 
 class Plan:
-    """Columns go by position here. A model of messages has no columns, and its message is cell 0."""
+    """All that a predictor holds. Its score for a class is `start`, plus what each part adds."""
 
     def __init__(self, model: Classifier) -> None:
-        tables = Tables(model)
-        self.start: Logs = tables.start
-        self.classes, self.named = tables.classes, tables.named
-        self.columns, self.kinds = list(tables.kinds), list(tables.kinds.values())
-        self.curves: dict[int, list[Curve]] = {}
-        # (low, high, clip): x is held between two ends, and no class falls further behind the best.
-        self.clips: dict[int, tuple[float, float, float]] = {}
+        fitted = Fitted(model)
+        self.classes = fitted.classes
+        self.columns = list(fitted.kinds)
+        self.kinds = list(fitted.kinds.values())
+        self.has_names = fitted.has_names
+        self.takes_token_lists = fitted.takes_token_lists
+        self.rules = table_rules(model)
+        self.start: Logs = fitted.start()
+
+        self.curves: list[CurveColumn] = []
+        self.clipped: list[ClippedColumn] = []
         self.bins: list[BinColumn] = []
         self.categories: list[CategoryColumn] = []
-        self.texts: dict[
-            int, dict[str, int]
-        ] = {}  # each token's place in `own`, as most count alike
-        self.shared: list[Logs] = []  # what words give the classes that lack them
-        # A word's logs: the index of a shared list, and the classes that differ from it, with theirs.
-        self.own: dict[tuple[int, tuple[tuple[int, float], ...]], int] = {}
-        self.counts: list[Logs | None] = []  # one for each column
-        self.required: list[
-            tuple[Key, int]
-        ] = []  # a token or a column of counts, and a class that needs it
-        self.threshold = 0.0
-        self.learned: dict[
-            int, list[Key]
-        ] = {}  # a column's categories, without their other spellings
+        self.gaps: list[GapColumn] = []
+        self.required: list[Requirement] = []
+
+        self.counts: list[Logs | None] = []  # for each column, what a count of 1 adds
+        self.is_presence = False  # whether a count is only present or absent
+        self.threshold: float | None = None  # of presence; with None, a count must be 0 or 1
+
+        self.texts: list[TextColumn] = []
+        self.vocabulary = Vocabulary()
         self.tokenizer = Tokenizer()
-        self.rules: set[str] = set()
-        # What `pynb export` knows of the table that the model was trained on:
-        self.gaps: list[float] = []  # numbers that stand for a missing cell
-        self.blanks: list[str] = []  # words that do, in lower case
-        self.units: dict[int, str] = {}  # of the numbers in a column
+        self.counts_once = False  # whether a token that is repeated counts once
+        self.is_damped = False  # whether a sum of n tokens is divided by √n
 
-        position = {column: index for index, column in enumerate(self.columns)}
-        for part in tables.parts:
-            column = position.get(part.column, 0)
-            if isinstance(part, Formula):
-                raise PynbError(
-                    f"column {shown(part.column)}: the code of its kind cannot be exported"
-                )
-            if isinstance(part, Curves):
-                self.add_curves(column, part)
-            elif isinstance(part, Bins):
-                self.add_bins(column, part)
-            elif isinstance(part, Lookup):
-                self.add_lookup(column, part)
-            elif isinstance(part, Features) and part.source.tokenizer:
-                self.add_words(column, part, tables.token_lists)
-            elif isinstance(part, Features):
-                self.add_counts(position, part)
-        self.start = short(self.start)
+        self.positions = {column: position for position, column in enumerate(self.columns)}
+        for table in fitted.tables():
+            self.add(table)
+        self.start = rounded(lowered(self.start))
 
-    def add_curves(self, column: int, part: Curves) -> None:
-        if not part.weight:
-            return
-        means, deviations = part.means, part.deviations
-        peaks = rounded(lowered([-part.weight * log(deviation) for deviation in deviations]))
-        scales = [sqrt(part.weight / 2) / deviation for deviation in deviations]
-        self.curves[column] = list(map(Curve, map(shortened, means, deviations), scales, peaks))
-        if isinstance(part, ClippedCurves):
-            low, high = float(f"{part.lowest:.12g}"), float(f"{part.highest:.12g}")
-            self.clips[column] = low, high, round(part.weight * part.clip, DECIMALS)
-
-    def add_bins(self, column: int, part: Bins) -> None:
-        logs: list[Logs | None] = list(map(short, part.by_bin)) or [None]
-        edges, logs = (part.edges, logs) if any(logs) else ([], logs[:1])
-        self.bins.append(BinColumn(column, list(edges), logs))
-
-    def add_lookup(self, column: int, part: Lookup) -> None:
-        sorts = {sort_of(category) for category in part.known}
-        logs = {category: short(part.look_up(category) or []) for category in ordered(part.known)}
-        self.learned[column] = list(logs)
-        unseen = part.unseen and short(part.unseen)
-        self.categories.append(
-            CategoryColumn(column, sorts.pop() if len(sorts) == 1 else "", logs, unseen)
-        )
-
-    def add_counts(self, position: dict[Key, int], part: Features) -> None:
-        logs = self.against_absence(part)
-        self.required = [(position[feature], k) for feature, k in self.required]
-        # A count may be large, and multiplies any rounding.
-        self.counts = [
-            short(logs[column], 15) if column in logs else None for column in self.columns
-        ]
-        if isinstance(part, Presences):
-            self.threshold = part.source.threshold or 0.0
-            self.rules |= (
-                {"presence", "zero_or_one"} if part.source.threshold is None else {"presence"}
-            )
-        else:
-            self.rules.add("amounts")
-
-    def add_words(self, column: int, part: Features, token_lists: bool) -> None:
-        tokenizer = self.tokenizer = part.source.tokenizer
-        if tokenizer.pattern not in (None, SKLEARN_PATTERN):
+    def add(self, table: Table) -> None:
+        column = self.positions.get(table.column, 0)
+        if isinstance(table, Formula):
             raise PynbError(
-                "a predictor can run no token_pattern but scikit-learn's default; use to_source"
+                f"column {shown(table.column)}: the code of its kind cannot be exported"
             )
-        logs = self.against_absence(part)
-        self.texts[column] = self.sparse(logs, {token: part.counts_of(token) for token in logs})
-        letters = "".join(logs)
-        rules = {
-            "once": part.source.once,
-            "damped": part.damped,
-            "words" if tokenizer.analyzer == "word" else "characters": True,
-            "ngrams": tokenizer.longest > 1,
-            "pattern" if tokenizer.pattern else "composing": True,
-            "sigma": tokenizer.pattern and ("σ" in letters or "ς" in letters),
-            "one_cell": not self.columns and not (token_lists and tokenizer.analyzer == "word"),
-            # Escapes would triple the size of such a vocabulary.
-            "readable": len(letters.encode("utf-8", "replace")) > 1.1 * len(letters),
+        if isinstance(table, ClippedCurves):
+            self.add_clipped(column, table)
+        elif isinstance(table, Curves):
+            self.curves.append(CurveColumn(column, curves_of(table, weight=1.0)))
+        elif isinstance(table, Bins):
+            self.add_bins(column, table)
+        elif isinstance(table, Lookup):
+            self.add_categories(column, table)
+        elif isinstance(table, Gaps):
+            self.add_gaps(column, table)
+        elif isinstance(table, Features) and table.source.tokenizer:
+            self.add_text(column, table)
+        elif isinstance(table, Features):
+            self.add_counts(table)
+
+    def add_clipped(self, column: int, table: ClippedCurves) -> None:
+        if table.weight:
+            clip = round(table.weight * table.clip, DECIMALS)
+            curves = curves_of(table, table.weight)
+            self.clipped.append(ClippedColumn(column, table.lowest, table.highest, clip, curves))
+
+    def add_bins(self, column: int, table: Bins) -> None:
+        edges = list(table.edges)
+        logs: list[Logs | None] = [compact(each) for each in table.by_bin]
+        if not any(logs):  # One bin will do, and the cell is still checked.
+            edges = []
+            logs = logs[:1] or [None]
+        self.bins.append(BinColumn(column, table.lowest, table.highest, edges, logs))
+
+    def add_categories(self, column: int, table: Lookup) -> None:
+        sorts = {sort_of(category) for category in table.known}
+        sort = sorts.pop() if len(sorts) == 1 else ""
+        logs: dict[Key, Logs] = {
+            category: compact(table.look_up(category) or []) for category in ordered(table.known)
         }
-        self.rules |= {rule for rule, holds in rules.items() if holds}
+        for spelling, category in self.rules.spellings.get(column, {}).items():
+            logs[spelling] = logs[category]
+        unseen = compact(table.unseen) if table.unseen else None
+        self.categories.append(CategoryColumn(column, sort, logs, unseen))
 
-    def against_absence(self, part: Features) -> dict[Key, Logs]:
-        """Start from a row that has nothing, so that only what a row has need be visited."""
-        logs = {feature: part.own_logs(feature) or [] for feature in part.known}
-        if not (logs and isinstance(part, Presences)):
-            return logs
-        absent = {feature: part.smoothed(part.absences(feature)) for feature in logs}
-        self.required = [
-            (key, k) for key in ordered(absent) for k, x in enumerate(absent[key]) if x == -inf
+    def add_gaps(self, column: int, table: Gaps) -> None:
+        blanks: list[str] | list[float] = self.rules.missing_numbers
+        if self.kinds[column] in ("categorical", "text"):
+            blanks = self.rules.blanks.get(column, [])
+        if_missing = compact(table.if_missing)
+        if_present = compact(table.if_present)
+        self.gaps.append(GapColumn(column, blanks, if_missing, if_present))
+
+    def add_counts(self, table: Features) -> None:
+        logs = self.feature_logs(table)
+        self.counts = [
+            compact(logs[column], COUNT_DECIMALS) if column in logs else None
+            for column in self.columns
         ]
-        finite = {key: [x if isfinite(x) else 0.0 for x in lacks] for key, lacks in absent.items()}
-        self.start = [first + fsum(rest) for first, rest in zip(self.start, zip(*finite.values()))]
-        return {key: [a - b for a, b in zip(logs[key], finite[key])] for key in logs}
+        if isinstance(table, Presences):
+            self.is_presence = True
+            self.threshold = table.source.threshold
 
-    def sparse(self, logs: dict[str, Logs], counts: dict[str, Logs]) -> dict[str, int]:
-        """Words that are equally common give the same to the classes that lack them, but for a constant.
+    def add_text(self, column: int, table: Features) -> None:
+        self.tokenizer = table.source.tokenizer
+        if self.tokenizer.pattern not in (None, SKLEARN_PATTERN):
+            raise PynbError(
+                "a predictor can run no token_pattern but scikit-learn's default; "
+                "split the messages yourself, and fit the model on lists of tokens"
+            )
+        self.counts_once = table.source.once
+        self.is_damped = table.damped
+        logs = self.feature_logs(table)
+        counts = {token: table.counts_of(token) for token in logs}
+        self.texts.append(TextColumn(column, self.vocabulary.add(logs, counts)))
 
-        So each word, from the rarest on, joins the last shared list if it can, and otherwise starts one.
+    def feature_logs(self, table: Features) -> dict[Key, Logs]:
+        """What each feature adds by being in a row.
+
+        Where absence is evidence too, `start` becomes the score of a row that has nothing, and a
+        feature swaps its log of absence for that of presence. So only what a row has is visited.
         """
-        groups: list[tuple[dict[int, float], dict[str, Logs]]] = [({}, {})]
-        for token in sorted(logs, key=lambda token: (fsum(counts[token]), token)):
-            shared, own = groups[-1][0], lowered(logs[token])
-            lacking = [k for k, count in enumerate(counts[token]) if not count]
-            both = [k for k in lacking if k in shared]
-            shift = next(filter(isfinite, (shared[k] - own[k] for k in [*both, *shared])), 0.0)
-            if any(differ(shared[k], own[k] + shift) for k in both):
-                groups.append(({}, {}))
-                shared, shift = groups[-1][0], 0.0
-            own = groups[-1][1][token] = [x + shift for x in own]
-            shared.update({k: own[k] for k in lacking if k not in shared})
-        found = {}
-        for shared, words in groups:
-            first = next(iter(words.values()), [])
-            usual = [shared.get(k, x) for k, x in enumerate(first)]
-            for token, own in words.items():
-                pairs = [(k, round(x, DECIMALS)) for k, x in enumerate(own) if differ(x, usual[k])]
-                found[token] = self.own.setdefault((len(self.shared), tuple(pairs)), len(self.own))
-            self.shared.append(rounded(usual))
-        return found
+        logs = {feature: table.own_logs(feature) or [] for feature in ordered(table.known)}
+        if not isinstance(table, Presences):
+            return logs
+        absences = []
+        for feature, if_present in logs.items():
+            if_absent = list(table.smoothed(table.absences(feature)))
+            for k, each in enumerate(if_absent):
+                if not isfinite(each):
+                    self.required.append(Requirement(self.positions.get(feature, feature), k))
+                    if_absent[k] = 0.0
+            logs[feature] = [present - absent for present, absent in zip(if_present, if_absent)]
+            absences.append(if_absent)
+        self.start = [fsum(terms) for terms in zip(self.start, *absences)]
+        return logs
+
+    def tokens(self) -> list[str]:
+        return [token for text in self.texts for token in text.places]
 
     def ngram_range(self) -> tuple[int, int]:
-        """No n-gram is known that has more units than the longest token has characters and spaces."""
-        most = max(
-            [len(token) + 1 for places in self.texts.values() for token in places], default=1
-        )
-        return min(self.tokenizer.shortest, most + 1), min(self.tokenizer.longest, most)
+        """The tokenizer's, but no wider than any known token could need."""
+        most_units = max(map(len, self.tokens()), default=0) + 1
+        shortest = min(self.tokenizer.shortest, most_units + 1)
+        longest = min(self.tokenizer.longest, most_units)
+        return shortest, longest
 
-    def needs(self) -> set[str]:
+    def tags(self) -> set[str]:
         """The tags of the lines that a template must keep for this model."""
-        present = {
-            "curves": self.curves,
-            "clipped" if self.clips else "unclipped": self.curves,
-            "bins": self.bins,
-            "gaps": self.gaps,
-            "categories": self.categories,
-            "counts": self.counts,
-            "texts": self.texts,
-            "required_words" if self.texts else "required_counts": self.required,
+        is_table = bool(self.columns and not self.counts)
+        holds = {
+            # What a row is.
             "messages": not self.columns,
-            "lone_text": self.kinds == ["text"],
-            "tables": self.columns and not self.counts,
+            "counts": self.counts,
+            "tables": is_table,
+            "lone_text": self.kinds == ["text"],  # A bare message will then do for a row.
+            "names": is_table and self.has_names,
+            "named_counts": self.counts and self.has_names,
+            "positions": not self.has_names,
+            "missing_numbers": self.rules.missing_numbers,
+            # The parts of the model.
+            "curves": self.curves or self.clipped,
+            "unclipped": self.curves,
+            "clipped": self.clipped,
+            "bins": self.bins,
+            "categories": self.categories,
+            "gaps": self.gaps,
+            "texts": self.texts,
             "text_columns": self.texts and self.columns,
-            "named_counts": self.named and self.counts,
-            "positions": not self.named,
-            "names": self.named and self.columns and not self.counts,
+            "required_words": self.required and self.texts,
+            "required_counts": self.required and self.counts,
+            # How a count is read.
+            "amounts": self.counts and not self.is_presence,
+            "presence": self.is_presence,
+            "zero_or_one": self.is_presence and self.threshold is None,
         }
-        return self.rules | {tag for tag, found in present.items() if found}
+        tags = {tag for tag, is_held in holds.items() if is_held}
+        return tags | self.text_tags() if self.texts else tags
+
+    def text_tags(self) -> set[str]:
+        letters = "".join(self.tokens())
+        by_words = self.tokenizer.analyzer == "word"
+        by_pattern = self.tokenizer.pattern is not None
+        holds = {
+            "words": by_words,
+            "characters": not by_words,
+            "ngrams": self.tokenizer.longest > 1,
+            "once": self.counts_once,
+            "damped": self.is_damped,
+            "composing": not by_pattern,  # pynb's rules, which compose accents
+            "pattern": by_pattern,  # scikit-learn's rules
+            "sigma": by_pattern and ("σ" in letters or "ς" in letters),
+            # A list of one string is a row with a message in it, and no list of tokens.
+            "one_cell": not self.columns and not (by_words and self.takes_token_lists),
+            # The file is UTF-8, where others are ASCII.
+            "unescaped": len(letters.encode("utf-8", "replace")) > MOSTLY_ASCII * len(letters),
+        }
+        return {tag for tag, is_held in holds.items() if is_held}
 
 
-def lowered(logs: Logs) -> Logs:
-    """The logs less their best. One class at +∞ rules the others out, and two rule all out."""
-    best = max(logs)
-    if not isfinite(best):
-        return [0.0 if x == inf and list(logs).count(inf) == 1 else -inf for x in logs]
-    return [x - best for x in logs]
+def curves_of(table: Curves, weight: float) -> list[Curve]:
+    """weight · log N(x; mean, deviation²), but for a constant."""
+    peaks = rounded(lowered([-weight * log(deviation) for deviation in table.deviations]))
+    return [
+        Curve(tidy_mean(mean, deviation), sqrt(weight / 2) / deviation, peak)
+        for mean, deviation, peak in zip(table.means, table.deviations, peaks)
+    ]
 
 
-def rounded(logs: Logs, decimals: int = DECIMALS) -> Logs:
-    return [round(x, decimals) + 0.0 for x in logs]  # Adding 0.0 drops the sign of −0.0.
+def tidy_mean(mean: float, deviation: float) -> float:
+    """Fewer digits, where the rest are only rounding.
 
-
-def short(logs: Logs, decimals: int = DECIMALS) -> Logs:
-    logs = rounded(lowered(logs), decimals)
-    return logs if any(logs) else []
-
-
-def differ(a: float, b: float) -> bool:
-    return a != b and abs(a - b) > ROUNDING
-
-
-def shortened(mean: float, deviation: float) -> float:
-    """5.006 for 5.005999999999999, where that changes nothing."""
+    >>> tidy_mean(5.005999999999999, 0.35), tidy_mean(1700000000.1234, 0.35)
+    (5.006, 1700000000.1234)
+    """
     fewer_digits = float(f"{mean:.12g}")
     return fewer_digits if abs(fewer_digits - mean) < 1e-14 * deviation else mean
 

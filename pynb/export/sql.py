@@ -1,330 +1,273 @@
 """A predictor in one query that SQLite, DuckDB and PostgreSQL all run.
 
-A subquery scores each row by itself, so the table is read once and keeps its order. The three share no
-LATERAL, and no way to say "all columns but these". But each lets `json_each` read the row beside it, so that
-is how the answer comes out. PostgreSQL raises where a float overflows or underflows, so no step may.
+A subquery scores each row by itself, so the table is read once and keeps its order. The three have
+no LATERAL in common, and no way to say "all columns but these". But each lets `json_each` read the
+row beside it, so that is how the answer comes out. PostgreSQL raises an error where a float
+overflows or underflows, so no step may do either.
 
-Loading a table gives its columns types that the query cannot foresee. So each cell is read through its
-text, which every type has.
+In the query, k is a class's index. Column j's cell is cj as it is given, and xj once it is read.
 """
 
 from __future__ import annotations
 
 import json
-import re
-from collections.abc import Iterable, Sequence
-from functools import partial
-from math import inf, isfinite
+from math import inf
 
 from ..errors import PynbError, shown
 from ..hints import Key, Logs
-from .layout import bracketed, commas, header, template
-from .plan import BinColumn, CategoryColumn, Curve, Plan, unwritable
+from .layout import bracketed, commas
+from .plan import BinColumn, CategoryColumn, ClippedColumn, Curve, CurveColumn, GapColumn, Plan
+from .preface import preface
+from .sql_cells import IN_DOUBT, category_cell, number_cell
+from .sql_syntax import RULED_OUT, case, chained, identifier, indented, is_in, literal, number
+from .template import fill, indent_of, read_template
 
-RULED_OUT = "-1e300"  # stands for log 0
-FARTHEST = 1e120  # deviations
 MOST_COLUMNS = 1600  # in one of PostgreSQL's results
 LONGEST_NAME = 63  # bytes; PostgreSQL cuts a longer one
-BOOLEANS = {"true": 1, "false": 0}
-YES_NO = {**BOOLEANS, "t": 1, "f": 0, "yes": 1, "no": 0, "y": 1, "n": 0, "on": 1, "off": 0}
-NUMBER = "^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)? *$"
-TEXT_TYPES = ["text", "varchar", "character", "character varying", "enum"]
-WHOLE_TYPES = ["double", "double precision", "smallint", "integer", "bigint", "decimal", "numeric"]
-FAITHFUL = {  # categories of each shape, and the types that keep them whole
-    r"-?\d{1,6}(\.0+)?": [*WHOLE_TYPES, "real", "float"],
-    r"-?\d{1,15}(\.0+)?": WHOLE_TYPES,
-    r"-?\d{1,11}(\.\d{1,4})?": ["double", "double precision"],
-    r"\d{4}-\d\d-\d\d": ["date"],
-}
-SHARE = "',' || (sum(CASE k WHEN {} THEN odds END) / sum(odds))"
-RESULT = "CAST(answer.value ->> {} AS DOUBLE PRECISION) AS {}"
-QUOTED_OR_BREAK = re.compile("""'[^']*'|"[^"]*"|\n""")
+
+# Within these limits, no sum or square overflows or underflows.
+LARGEST_NUMBER = 1e300
+FARTHEST, NEAREST = 1e120, 1e-30  # from a mean, in deviations
+LARGEST_COUNT, SMALLEST_COUNT = 1e110, 1e-100
 
 
 def to_sql(plan: Plan, name: str) -> str:
+    """`name` is the table's. Dots part it from its schema's."""
     if plan.texts:
-        text = f"column {shown(plan.columns[min(plan.texts)])}" if plan.columns else "a message"
+        text = "a message"
+        if plan.columns:
+            text = f"column {shown(plan.columns[plan.texts[0].column])}"
         raise PynbError(
             f"SQL cannot split text into words, as {text} needs; try Python, JavaScript or C"
         )
-    names = [str(column) if plan.named else f"x{column}" for column in plan.columns]
-    outputs = [f"p_{label}" for label in plan.classes]
-    if len(set(map(as_stored, outputs))) < len(outputs) or any(
-        as_stored(p) != p.lower() for p in outputs
-    ):
-        outputs = [f"p_{k}" for k in range(len(outputs))]
-    taken: dict[str, str] = {}
-    for column in [*names, "prediction", *outputs]:
-        if as_stored(column) in taken:
-            raise PynbError(
-                f"SQL cannot tell the columns {shown(taken[as_stored(column)])} and {shown(column)} apart, "
-                f"as it ignores case and may keep only {LONGEST_NAME} bytes; rename one"
-            )
-        taken[as_stored(column)] = column
+    if "" in name.split("."):
+        raise PynbError(f"{shown(name)} is no table's name; write it as birds, or as shop.birds")
+    inputs = [str(column) if plan.has_names else f"x{column}" for column in plan.columns]
+    outputs = probability_names(plan.classes)
+    check_distinct([*inputs, "prediction", *outputs])
+
+    pieces = Query(plan).pieces(inputs) | answer_pieces(plan.classes, outputs)
+    pieces["table"] = ".".join(identifier(part) for part in name.split("."))
+    tags = plan.tags()
+    if "pynb_text_types" in pieces["cells"]:
+        tags.add("retyped")
+    query = ""
+    for line in read_template("predictor.sql", tags).splitlines(keepends=True):
+        in_line = {slot: text for slot, text in pieces.items() if f"${slot}" in line}
+        query += fill(
+            line, {slot: indented(text, indent_of(line)) for slot, text in in_line.items()}
+        )
+
     usage = [
-        f"It gives each row of {json.dumps(name)} with its prediction and each class's probability.",
+        f"It gives each row of {in_comment(name)} with its prediction and each class's probability.",
         "They are NULL if a cell is bad, or the row rules out every class.",
         "To keep them, put CREATE TABLE scored AS before it.",
+        "It needs SQLite 3.38, DuckDB 1.3 or PostgreSQL.",
     ]
-    quote = partial(json.dumps, default=str)
-    top = header(plan, "--", quote, list(map(quote, names)), usage)
-    return top + Query(plan).text(name, names, outputs)
+    return preface(plan, "--", in_comment, [in_comment(each) for each in inputs], usage) + query
+
+
+def in_comment(value: Key) -> str:
+    return "NULL" if value is None else json.dumps(value, default=str)
 
 
 def as_stored(name: str) -> str:
+    """A column's name as far as every database tells it from others."""
     return name.encode("utf-8", "replace")[:LONGEST_NAME].decode("utf-8", "ignore").lower()
 
 
+def probability_names(classes: list[Key]) -> list[str]:
+    """p_cat and p_dog, or else p_0 and p_1 if a database would cut those or confuse them."""
+    names = [f"p_{label}" for label in classes]
+    are_distinct = len(set(map(as_stored, names))) == len(names)
+    are_whole = all(as_stored(name) == name.lower() for name in names)
+    if are_distinct and are_whole:
+        return names
+    return [f"p_{k}" for k in range(len(classes))]
+
+
+def check_distinct(names: list[str]) -> None:
+    taken: dict[str, str] = {}
+    for name in names:
+        stored = as_stored(name)
+        if stored in taken:
+            raise PynbError(
+                f"SQL cannot tell the columns {shown(taken[stored])} and {shown(name)} apart, "
+                f"as it ignores case and may keep only {LONGEST_NAME} bytes; rename one"
+            )
+        taken[stored] = name
+
+
+def answer_pieces(classes: list[Key], outputs: list[str]) -> dict[str, str]:
+    """The template's slots that pack a row's answer into JSON, and unpack it into columns."""
+    shares = []
+    results = []
+    for k, output in enumerate(outputs):
+        shares.append(f"',' || (sum(CASE k WHEN {k} THEN odds END) / sum(odds))")
+        results.append(
+            f"CAST(answer.value ->> {k + 1} AS DOUBLE PRECISION) AS {identifier(output)}"
+        )
+    new_names = [identifier(name) for name in ["prediction", *outputs]]
+    return {
+        "probabilities": chained(shares, "||"),
+        "labels": "\n".join(f"WHEN {k} THEN {literal(label)}" for k, label in enumerate(classes)),
+        "results": ",\n".join(results),
+        "new_names": commas(f"NULL AS {name}" for name in new_names),
+        "only_new": chained([f"{name} IS NULL" for name in new_names], "AND"),
+    }
+
+
 class Query:
-    """Column j's cell is called cj as it is given, and xj once it is read. k is the class."""
+    """The expressions that score a row for class k."""
 
     def __init__(self, plan: Plan) -> None:
-        self.plan, nothing = plan, [0.0] * len(plan.classes)
-        self.cells: dict[int, str] = {}  # how each is read
-        self.checks: dict[int, str] = {}  # what it must pass
-        self.numbers: dict[str, Logs] = {
-            "start": plan.start or nothing,
-            "zero": nothing,
-        }  # by class
-        self.terms = ["start"]
-        self.heights: list[str] = []  # of the curves that are clipped
-        self.clipped_terms = ["score"]
+        self.plan = plan
+        self.cells: dict[int, str] = {}  # how each column is read
+        self.checks: dict[int, str] = {}  # what it must then pass
+        # The columns of a table with a row for each class. `zero` is a double, which makes the
+        # other numbers of a CASE doubles in PostgreSQL too.
+        self.by_class: dict[str, Logs] = {"start": plan.start, "zero": [0.0] * len(plan.classes)}
 
-        for j, curves in plan.curves.items():
-            if j in plan.clips:
-                self.heights.append(f"{self.height(j, curves)} AS h{j}")
-                behind, floor = f"h{j} - max(h{j}) OVER ()", number(-plan.clips[j][2])
-                self.clipped_terms.append(
-                    f"CASE WHEN {behind} > {floor} THEN {behind} ELSE {floor} END"
-                )
-            else:
-                self.terms.append(self.height(j, curves))
-        self.terms += map(self.bins, plan.bins)
-        self.terms += map(self.category, plan.categories)
-        self.terms += [self.count(j, logs or []) for j, logs in enumerate(plan.counts)]
-        self.terms += [
-            f"CASE WHEN k = {k} AND x{j} <= {number(plan.threshold)} THEN {RULED_OUT} ELSE zero END"
-            for j, k in plan.required
-        ]
-        if max(len(self.numbers), len(plan.columns) + len(plan.classes)) >= MOST_COLUMNS:
+    def pieces(self, inputs: list[str]) -> dict[str, str]:
+        """The template's slots that score a row. `inputs` are the names of the table's columns."""
+        plan = self.plan
+        terms = ["start"]
+        terms += [self.curve_term(part) for part in plan.curves]
+        terms += [self.bin_term(part) for part in plan.bins]
+        terms += [self.category_term(part) for part in plan.categories]
+        terms += [self.gap_term(part) for part in plan.gaps]
+        terms += [self.count_term(j, logs or []) for j, logs in enumerate(plan.counts)]
+        for j, k in plan.required:
+            is_absent = f"x{j} <= {number(plan.threshold or 0)}"
+            terms.append(f"CASE WHEN k = {k} AND {is_absent} THEN {RULED_OUT} ELSE zero END")
+        heights = [f"{self.unclipped_height(part)} AS h{part.column}" for part in plan.clipped]
+        clipped_terms = ["score", *(clipped_term(part) for part in plan.clipped)]
+
+        if max(len(self.by_class), len(plan.columns) + len(plan.classes)) >= MOST_COLUMNS:
             raise PynbError(
                 "this model has more columns or classes than a query can hold; try Python or C"
             )
-
-    def read_number(self, j: int, reach: float = 1e300) -> None:
-        """What is neither a number, a yes or no, nor missing becomes too large for any check."""
-        text = f"CAST(c{j} AS TEXT)"
-        in_sqlite = f"CAST(c{j} AS NUMERIC) = c{j} THEN CAST(c{j} AS DOUBLE PRECISION)"
-        if_number = by_database(
-            in_sqlite, f"{text} ~ '{NUMBER}' THEN CAST({text} AS DOUBLE PRECISION)"
-        )
-        blank = f"coalesce(lower(trim({text})), '') IN ({listed(['', 'nan', *self.plan.blanks])})"
-        words = BOOLEANS if self.plan.kinds[j] == "gaussian" else YES_NO
-        meanings = " ".join([f"WHEN '{word}' THEN {value}" for word, value in words.items()])
-        word = f"CASE lower(trim({text})) {meanings} ELSE 1e308 END"
-        cell = case([f"WHEN {if_number}", f"WHEN {blank} THEN NULL", f"ELSE {word}"])
-        for gap in self.plan.gaps:
-            cell = f"nullif({cell}, {number(gap)})"
-        self.cells[j] = cell
-        self.checks.setdefault(j, f"(x{j} IS NULL OR abs(x{j}) <= {reach:.3g})")
-
-    def height(self, j: int, curves: list[Curve]) -> str:
-        means, scales, peaks = zip(*curves)
-        self.numbers |= {f"mean{j}": means, f"scale{j}": scales, f"peak{j}": peaks}
-        x, reach = f"x{j}", min(2 * max(map(abs, means)) + FARTHEST / max(scales), 1e300)
-        if j in self.plan.clips:
-            low, high, _ = map(number, self.plan.clips[j])
-            x, reach = (
-                f"CASE WHEN {x} < {low} THEN {low} WHEN {x} > {high} THEN {high} ELSE {x} END",
-                1e300,
-            )
-        self.read_number(j, reach)
-        is_central = (
-            f"abs(x{j} - mean{j}) < {1e-30 / max(scales):.0e}"  # The square would underflow.
-        )
-        arms = [f"WHEN x{j} IS NULL THEN zero WHEN {is_central} THEN peak{j}"]
-        return case([*arms, f"ELSE peak{j} - power(({x} - mean{j}) * scale{j}, 2)"])
-
-    def bins(self, part: BinColumn) -> str:
-        x, (j, edges, logs) = f"x{part.column}", part
-        self.read_number(j)
-        arms = [
-            f"WHEN {x} <= {number(edge)} THEN {by_class(each)}" for edge, each in zip(edges, logs)
+        class_rows = [
+            bracketed("(", [str(k), *map(number, numbers)], ")")
+            for k, numbers in enumerate(zip(*self.by_class.values()))
         ]
-        return case([f"WHEN {x} IS NULL THEN zero", *arms, f"ELSE {by_class(logs[-1])}"])
-
-    def category(self, part: CategoryColumn) -> str:
-        """xj is = and the cell if that is text, ~ and its text if it has another type, or ! if in doubt."""
-        j, known = part.column, {str(key): by_class(logs) for key, logs in part.logs.items()}
-        # After `pynb train`, spaces round a cell do not count. The || drops SQLite's COLLATE NOCASE.
-        text = f"trim(CAST(c{j} AS TEXT))" if self.plan.blanks else f"CAST(c{j} AS TEXT)"
-        keys = {"=" + category: logs for category, logs in known.items()}
-        self.cells[j] = f"'=' || {text}"
-        with_digits = [category for category in known if re.search("[0-9]", category)]
-        if with_digits or not YES_NO.keys().isdisjoint(map(str.lower, known)):
-            typed, is_clear = as_loaded(known)
-            keys |= {"~" + spelling: logs for spelling, logs in typed.items()}
-            # A typed cell that matches nothing is unseen only if its type cannot have respelled a category.
-            shapes = [
-                shape
-                for shape in FAITHFUL
-                if all(re.fullmatch(shape, each) for each in with_digits)
-            ]
-            faithful = FAITHFUL[shapes[0]] if shapes and is_clear else []
-            is_unseen = has_type(j, faithful) + f" AND substr({text}, 5, 1) = '-'" * (
-                faithful == ["date"]
-            )
-            is_unseen = (
-                "TRUE" if is_clear and not with_digits and part.sort == "text" else is_unseen
-            )
-            is_text = has_type(j, TEXT_TYPES if part.sort != "numbers" else [])
-            bare = f"CASE replace({text}, '.', '') WHEN {text} THEN {text}"
-            bare += f" ELSE rtrim(rtrim({text}, '0'), '.') END"
-            arms = [f"WHEN c{j} IS NULL THEN NULL", f"WHEN {is_text} THEN '=' || {text}"]
-            arms += [
-                f"WHEN {bare}\nIN ({listed(typed)})\nOR {is_unseen} THEN '~' || {bare}",
-                "ELSE '!'",
-            ]
-            self.cells[j], self.checks[j] = case(arms), f"(x{j} IS NULL OR x{j} <> '!')"
-        alike: dict[str, list[str]] = {}
-        for key, logs in keys.items():
-            alike.setdefault(logs, []).append(key)
-        arms = [f"WHEN x{j} IN ({listed(keys)}) THEN {logs}" for logs, keys in alike.items()]
-        return case([f"WHEN x{j} IS NULL THEN zero", *arms, f"ELSE {by_class(part.unseen)}"])
-
-    def count(self, j: int, logs: Logs) -> str:
-        rules = self.plan.rules
-        allowed = f"BETWEEN {0 if 'amounts' in rules else -1e110} AND 1e110"
-        self.checks[j] = f"x{j} {'IN (0, 1)' if 'zero_or_one' in rules else allowed}"
-        self.read_number(j)
-        if "presence" in rules:
-            return f"CASE WHEN x{j} > {number(self.plan.threshold)} THEN {by_class(logs)} ELSE zero END"
-        ruled_out = ", ".join([str(k) for k, log in enumerate(logs) if log == -inf])
-        first = f"WHEN x{j} > 0 AND k IN ({ruled_out}) THEN {RULED_OUT} " * bool(ruled_out)
-        return f"CASE {first}WHEN x{j} > 1e-100 THEN x{j} * {by_class(logs)} ELSE zero END"
-
-    def text(self, table: str, names: list[str], outputs: list[str]) -> str:
-        plan, indexes = self.plan, range(len(outputs))
-        rows = [[str(k), *map(number, row)] for k, row in enumerate(zip(*self.numbers.values()))]
-        new_names = list(map(identifier, ["prediction", *outputs]))
-        pieces = {
-            "table": identifier(table),
-            "given": commas([f"t.{identifier(names[j])} AS c{j}" for j in sorted(self.cells)])
-            or "1",
-            "given_columns": commas(["k", *self.numbers]),
-            "rows": ",\n".join([bracketed("(", row, ")") for row in rows]),
+        read = sorted(self.cells)
+        return {
+            "class_columns": commas(["k", *self.by_class]),
+            "class_rows": ",\n".join(class_rows),
             "doubles": commas(
-                [f"CAST({name} AS DOUBLE PRECISION) AS {name}" for name in self.numbers]
+                f"CAST({each} AS DOUBLE PRECISION) AS {each}" for each in self.by_class
             ),
-            "cells": ",\n".join([f"{self.cells[j]} AS x{j}" for j in sorted(self.cells)]) or "1",
-            "checks": joined([self.checks[j] for j in sorted(self.checks)], "AND") or "TRUE",
-            "heights": ",\n".join(self.heights),
-            "terms": joined(self.terms, "+"),
-            "clipped_terms": joined(self.clipped_terms, "+"),
-            "last": "clipped" if plan.clips else "scores",
-            "new_names": commas([f"NULL AS {name}" for name in new_names]),
-            "only_new": joined([f"{name} IS NULL" for name in new_names], "AND"),
-            "probabilities": joined([SHARE.format(k) for k in indexes], "||"),
-            "labels": "\n".join([f"WHEN {k} THEN {literal(plan.classes[k])}" for k in indexes]),
-            "results": ",\n".join([RESULT.format(k + 1, identifier(outputs[k])) for k in indexes]),
+            "given": commas(f"t.{identifier(inputs[j])} AS c{j}" for j in read) or "1",
+            "cells": ",\n".join(f"{self.cells[j]} AS x{j}" for j in read) or "1",
+            "checks": chained([self.checks[j] for j in sorted(self.checks)], "AND") or "TRUE",
+            "terms": chained(terms, "+"),
+            "heights": ",\n".join(heights),
+            "clipped_terms": chained(clipped_terms, "+"),
+            "final_scores": "clipped" if plan.clipped else "scores",
         }
-        lines = template("sql", plan.needs())[1].lstrip().splitlines(keepends=True)
-        return "".join([filled(line, pieces) for line in lines])
 
+    def read_number(self, j: int, largest: float = LARGEST_NUMBER) -> None:
+        takes_yes_no = self.plan.kinds[j] != "gaussian"
+        self.cells[j] = number_cell(f"c{j}", self.plan.rules, takes_yes_no)
+        self.checks[j] = f"(x{j} IS NULL OR abs(x{j}) <= {largest:.3g})"
 
-def filled(line: str, pieces: dict[str, str]) -> str:
-    """Each piece is indented as the line is. A line break inside quotes is data, so it stays as it is."""
-    new_line = "\n" + " " * (len(line) - len(line.lstrip()))
-
-    def piece(name: re.Match[str]) -> str:
-        return QUOTED_OR_BREAK.sub(
-            lambda found: new_line if found[0] == "\n" else found[0], pieces[name[1]]
+    def height(self, j: int, curves: list[Curve], is_left_out: str) -> str:
+        """The log of class k's curve at the cell."""
+        self.by_class[f"mean{j}"] = [curve.mean for curve in curves]
+        self.by_class[f"scale{j}"] = [curve.scale for curve in curves]
+        self.by_class[f"peak{j}"] = [curve.peak for curve in curves]
+        nearest = NEAREST / max(curve.scale for curve in curves)
+        return case(
+            [
+                f"WHEN {is_left_out} THEN zero",
+                f"WHEN abs(x{j} - mean{j}) < {nearest:.0e} THEN peak{j}",
+                f"ELSE peak{j} - power((x{j} - mean{j}) * scale{j}, 2)",
+            ]
         )
 
-    return re.sub(r"\$(\w+)", piece, line)
+    def curve_term(self, part: CurveColumn) -> str:
+        largest_mean = max(abs(curve.mean) for curve in part.curves)
+        farthest = FARTHEST / max(curve.scale for curve in part.curves)
+        self.read_number(part.column, min(2 * largest_mean + farthest, LARGEST_NUMBER))
+        return self.height(part.column, part.curves, f"x{part.column} IS NULL")
+
+    def unclipped_height(self, part: ClippedColumn) -> str:
+        self.read_number(part.column)
+        return self.height(part.column, part.curves, is_left_out(part))
+
+    def bin_term(self, part: BinColumn) -> str:
+        self.read_number(part.column)
+        arms = [f"WHEN {is_left_out(part)} THEN zero"]
+        for edge, logs in zip(part.edges, part.logs):
+            arms.append(f"WHEN x{part.column} <= {number(edge)} THEN {log_of_class(logs)}")
+        return case([*arms, f"ELSE {log_of_class(part.logs[-1])}"])
+
+    def category_term(self, part: CategoryColumn) -> str:
+        j = part.column
+        logs = {str(category): log_of_class(each) for category, each in part.logs.items()}
+        is_trimmed = j in self.plan.rules.spellings
+        cell = category_cell(f"c{j}", logs, part.sort, self.blanks(part), is_trimmed)
+        self.cells[j] = cell.key
+        if cell.may_be_in_doubt:
+            self.checks[j] = f"(x{j} IS NULL OR x{j} <> '{IN_DOUBT}')"
+
+        keys_by_logs: dict[str, list[str]] = {}
+        for key, each in cell.logs.items():
+            keys_by_logs.setdefault(each, []).append(key)
+        arms = [f"WHEN x{j} IS NULL THEN zero"]
+        for each, keys in keys_by_logs.items():
+            arms.append(f"WHEN {is_in(f'x{j}', keys)} THEN {each}")
+        return case([*arms, f"ELSE {log_of_class(part.unseen)}"])
+
+    def blanks(self, part: CategoryColumn) -> list[str]:
+        """Where a gap is evidence, the texts that stand for one. An import makes '' of a gap."""
+        for gap in self.plan.gaps:
+            if gap.column == part.column:
+                return [str(text) for text in gap.blanks or [""] if text not in part.logs]
+        return []
+
+    def gap_term(self, part: GapColumn) -> str:
+        """The column's other term has read the cell."""
+        if_missing = f"WHEN x{part.column} IS NULL THEN {log_of_class(part.if_missing)}"
+        return case([if_missing, f"ELSE {log_of_class(part.if_present)}"])
+
+    def count_term(self, j: int, logs: Logs) -> str:
+        plan = self.plan
+        self.read_number(j)
+        if plan.is_presence:
+            if plan.threshold is None:
+                self.checks[j] = f"x{j} IN (0, 1)"
+            else:
+                self.checks[j] = f"abs(x{j}) <= {LARGEST_COUNT}"
+            is_present = f"x{j} > {number(plan.threshold or 0)}"
+            return f"CASE WHEN {is_present} THEN {log_of_class(logs)} ELSE zero END"
+        self.checks[j] = f"x{j} BETWEEN 0 AND {LARGEST_COUNT}"
+        arms = []
+        if ruled_out := [str(k) for k, log in enumerate(logs) if log == -inf]:
+            arms.append(f"WHEN x{j} > 0 AND k IN ({', '.join(ruled_out)}) THEN {RULED_OUT}")
+        arms.append(f"WHEN x{j} > {SMALLEST_COUNT} THEN x{j} * {log_of_class(logs)}")
+        return case([*arms, "ELSE zero"])
 
 
-def by_database(sqlite: str, others: str) -> str:
-    """Comments nest in DuckDB and PostgreSQL, but not in SQLite. This ends its line, and may hold no data."""
-    return f"/* /* */ {sqlite} -- */ {others}"
+def is_left_out(part: BinColumn | ClippedColumn) -> str:
+    """Whether a number is missing, or so far outside all training that it adds nothing."""
+    x = f"x{part.column}"
+    conditions = [f"{x} IS NULL"]
+    if part.lowest > -inf:
+        conditions.append(f"{x} < {number(part.lowest)}")
+    if part.highest < inf:
+        conditions.append(f"{x} > {number(part.highest)}")
+    return " OR ".join(conditions)
 
 
-def has_type(j: int, types: list[str]) -> str:
-    sqlite = f"replace(typeof(c{j}), 'real', 'double')"
-    others = f"split_part(CAST(pg_typeof(c{j}) AS TEXT), '(', 1)"
-    return f"{by_database(sqlite, others)}\nIN ({listed(types)})" if types else "FALSE"
+def clipped_term(part: ClippedColumn) -> str:
+    behind = f"h{part.column} - max(h{part.column}) OVER ()"
+    floor = number(-part.clip)
+    return case([f"WHEN {behind} > {floor} THEN {behind}", f"ELSE {floor}"])
 
 
-def as_loaded(known: dict[str, str]) -> tuple[dict[str, str], bool]:
-    """Loading a table may make 2139 of "02139", TRUE of "yes" and 08:00:00 of "08:00".
-
-    Gives what each such text stands for, where that is one thing, and whether it always is.
-    """
-    found: dict[str, set[str]] = {}
-    are_booleans = all(category.lower() in YES_NO for category in known)
-    for category, logs in known.items():
-        spellings = {category, category.lower(), category.replace("T", " ")}
-        spellings.add(category + ":00" * (":" in category))
-        if re.search(NUMBER, category):
-            spellings.add(f"{float(category) + 0.0:.15g}")
-        if (truth := {**YES_NO, "1": 1, "0": 0}.get(category.lower())) is not None:
-            spellings = {
-                category,
-                "true" if truth else "false",
-                str(truth) if are_booleans else category,
-            }
-        for text in spellings:
-            found.setdefault(text.rstrip("0").rstrip(".") if "." in text else text, set()).add(logs)
-    typed = {text: logs for text, (logs, *others) in sorted(found.items()) if not others}
-    return typed, len(typed) == len(found)
-
-
-def listed(texts: Iterable[str]) -> str:
-    return commas(map(literal, dict.fromkeys(texts))) or "NULL"
-
-
-def joined(terms: Sequence[str], operator: str) -> str:
-    """In groups, as a database allows an expression only so deep."""
-    if len(terms) <= 100:
-        return f"\n{operator} ".join(terms)
-    groups = [
-        f"({joined(terms[start : start + 100], operator)})" for start in range(0, len(terms), 100)
-    ]
-    return joined(groups, operator)
-
-
-def case(arms: Sequence[str]) -> str:
-    return "\n    ".join(["CASE", *arms]) + "\nEND"
-
-
-def by_class(logs: Logs | None) -> str:
-    """`zero` is a double, which makes the other numbers doubles in PostgreSQL too."""
-    arms = [f"WHEN {k} THEN {number(log)}" for k, log in enumerate(logs or ()) if log]
+def log_of_class(logs: Logs | None) -> str:
+    """Class k's log among these."""
+    arms = [f"WHEN {k} THEN {number(log)}" for k, log in enumerate(logs or []) if log]
     return f"CASE k {' '.join(arms)} ELSE zero END" if arms else "zero"
-
-
-def number(x: float) -> str:
-    """With an exponent, or DuckDB would read a decimal."""
-    return RULED_OUT if x == -inf else repr(float(x)) + "e0" * ("e" not in repr(float(x)))
-
-
-def literal(value: Key) -> str:
-    if isinstance(value, (str, tuple)):
-        return quoted(str(value), "'")
-    if type(value) is float and isfinite(value):
-        return number(value)
-    if type(value) is bool or type(value) is int and abs(value) < 2**53:
-        return str(value).upper()
-    raise unwritable(value, "SQL")
-
-
-def identifier(name: str) -> str:
-    if not name:
-        raise unwritable(name, "SQL")
-    return quoted(name, '"')
-
-
-def quoted(text: str, mark: str) -> str:
-    if any(char == "\0" or "\ud800" <= char <= "\udfff" for char in text):
-        raise unwritable(text, "SQL")
-    return mark + text.replace(mark, mark * 2) + mark

@@ -19,6 +19,7 @@ from pathlib import Path
 import pytest
 
 from pynb.export import to_predictor
+from pynb.fitted import Fitted
 from tests.support import absent, only_in_full, program, runtime
 
 STRICT = ["-Wall", "-Wextra", "-Werror", "-pedantic", "-Wshadow", "-Wdouble-promotion"]
@@ -107,7 +108,7 @@ def is_missing(cell):
 
 
 def in_order(model, row):
-    kinds = model._kinds()
+    kinds = Fitted(model).kinds
     absent_cell = 0 if "count" in kinds.values() else None
     return [row.get(key, absent_cell) for key in kinds] if isinstance(row, dict) else list(row)
 
@@ -119,7 +120,7 @@ def c_string(text):
 
 def c_block(name, model, row):
     """A block of C that gives `show` the answers for a row."""
-    kinds, macro = list(model._kinds().values()), name.upper()
+    kinds, macro = list(Fitted(model).kinds.values()), name.upper()
     cells, texts = [], []
     if not kinds or isinstance(row, str):
         end, arguments, texts = "_text", "texts[0]", ["0" if row is None else c_string(row)]
@@ -226,7 +227,7 @@ def uno(cases, folder):
 def footprint(tools, flags, model, folder):
     """The bytes of flash and of static RAM that `predict` needs, with all that it links."""
     (folder / "model.h").write_text(to_predictor(model, "c"), "utf-8")
-    argument, call = ("float", "predict") if model._kinds() else ("char", "predict_text")
+    argument, call = ("float", "predict") if Fitted(model).kinds else ("char", "predict_text")
     source = (
         f'#include "model.h"\nint start(const {argument} *row) {{ return model_{call}(row); }}\n'
     )
@@ -260,14 +261,14 @@ def sql_value(cell):
 
 def sql_table(model, rows):
     """The statements that make the table `model`, with an `id` first."""
-    keys = list(model._kinds())
-    names = [f"x{key}" if model._fitted().header.width else str(key) for key in keys]
+    keys = list(Fitted(model).kinds)
+    names = [str(key) if Fitted(model).has_names else f"x{key}" for key in keys]
     rows = [in_order(model, row) for row in rows]
     columns = ["row_id INTEGER"]
     for name, cells in zip(names, zip(*rows)):
         types = set(map(type, cells)) - {type(None)}
         kind = "TEXT" if str in types else "BOOLEAN" if types == {bool} else "DOUBLE PRECISION"
-        if not types and model._kinds()[keys[len(columns) - 1]] == "categorical":
+        if not types and Fitted(model).kinds[keys[len(columns) - 1]] == "categorical":
             kind = "TEXT"
         columns.append(
             '"' + name.replace('"', '""') + '" ' + ("BIGINT" if types == {int} else kind)
@@ -283,7 +284,7 @@ def sql(execute, cases, folder):
     results = []
     for model, rows in cases:
         table = execute(sql_table(model, rows), to_predictor(model, "sql"))
-        width, labels = 1 + len(model._kinds()), model.classes_
+        width, labels = 1 + len(Fitted(model).kinds), model.classes_
         assert [len(row) for row in table] == [width + 1 + len(labels)] * len(rows)
         answers = [row[width:] for row in table]
         results.append(

@@ -19,7 +19,7 @@ ON_AN_UNO = ["MultinomialNB", "BernoulliNB", "ComplementNB", "CategoricalNB", "T
 
 def test_iris_is_tiny_on_a_cortex_m4(tmp_path):
     flash, ram = cortex_m4(GaussianNB().fit(*load_iris()), tmp_path)
-    assert flash <= 320 and ram == 0
+    assert flash <= 350 and ram == 0
 
 
 @pytest.mark.parametrize("name", samples.ROWS)

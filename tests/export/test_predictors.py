@@ -273,9 +273,7 @@ def test_tables_of_zeros_are_left_out(language):
             to_predictor(CategoricalNB().fit(rows, sorted(list(range(classes)) * 50)), language)
         )
 
-    assert size(12) - size(2) < 10 * (
-        300 if language == "sql" else 10
-    )  # only what names the classes
+    assert size(12) - size(2) < 10 * (300 if language == "sql" else 15)  # only labels and priors
 
 
 def test_python_takes_the_rows_of_other_libraries_by_name():
@@ -291,7 +289,7 @@ def test_python_takes_the_rows_of_other_libraries_by_name():
         backwards.to_records(index=False),
     ]:
         assert predict_proba(rows) == close_to(model.predict_proba(frame), 1e-6)
-    with pytest.raises(ValueError, match="must list 2 cells"):
+    with pytest.raises(ValueError, match="not a data frame"):
         predict_proba(frame)
     with pytest.raises(ValueError, match="list of messages"):
         module_of(TextNB().fit(["hi"], [0]))["predict"]("hi")

@@ -81,7 +81,7 @@ def test_where_unicode_is_known_text_need_not_be_composed(agree):
 @slow
 @pytest.mark.parametrize("rules", [1, 2, alphabet.CHARACTERS, alphabet.PATTERN])
 def test_the_packed_roles_are_right(rules):
-    runs = re.findall(r"(\d*)(\D)", "".join(alphabet.roles(rules)[1]))
+    runs = re.findall(r"(\d*)(\D)", "".join(alphabet.role_lines(rules)[1]))
     unpacked = "".join([letter * int(length or 1) for length, letter in runs])
     assert len(unpacked) == 0x110000
     for code in [
@@ -90,7 +90,7 @@ def test_the_packed_roles_are_right(rules):
         *range(0x1F000, 0x1FB00),
         *range(0, 0x110000, 97),
     ]:
-        assert unpacked[code] == alphabet.role(chr(code), rules), hex(code)
+        assert unpacked[code] == alphabet.role_letter(chr(code), rules), hex(code)
 
 
 @pytest.mark.parametrize("target", TARGETS)

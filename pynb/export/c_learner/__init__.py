@@ -10,8 +10,9 @@ from zlib import crc32
 from ... import __version__
 from ...classifier import Classifier
 from ...errors import PynbError, shown
-from ..c import check_prefix, quoted, with_prefix
-from ..layout import cut, listing
+from ..c_syntax import check_prefix, in_comment, with_prefix
+from ..layout import listing
+from ..template import cut
 from .constants import Constants
 from .limits import check_fits_floats, is_far_from_zero
 from .shipped import Shipped
@@ -84,7 +85,7 @@ def tags_of(constants: Constants) -> set[str]:
 
 
 def introduction(constants: Constants, name: str) -> str:
-    """The opening comment. `quoted` gives ASCII with no line break, so no name can end it."""
+    """The opening comment. `in_comment` gives ASCII with no line break, so no name can end it."""
     shipped = constants.shipped
     lines = [
         f"Naive Bayes that goes on learning: a {shipped.model_name}, exported by pynb {__version__}.",
@@ -95,7 +96,7 @@ def introduction(constants: Constants, name: str) -> str:
         "Store the state byte for byte. If its signature is not",
         f"{name.upper()}_SIGNATURE when you restore it, call {name}_init.",
         "",
-        *listing("Classes, from 0: ", [quoted(label) for label in shipped.classes]),
+        *listing("Classes, from 0: ", [in_comment(label) for label in shipped.classes]),
         *column_lines(constants),
     ]
     if shipped.categories:
@@ -126,7 +127,7 @@ def column_lines(constants: Constants) -> list[str]:
         if unit == "%":
             meanings[numbers.position] = "share, so 5% is 0.05"
         else:
-            meanings[numbers.position] = f"number of {quoted(unit)}" if unit else "number"
+            meanings[numbers.position] = f"number of {in_comment(unit)}" if unit else "number"
     threshold = shipped.settings.get("binarize", 0)
     for flags in shipped.flags:
         meanings[flags.position] = "0 or 1" if threshold is None else f"above {threshold} or not"
@@ -137,7 +138,7 @@ def column_lines(constants: Constants) -> list[str]:
     for column in shipped.categories:
         del meanings[column.position]
         title = f"Column {constants.column_name(column.position)}, a category: "
-        lines += listing(title, [quoted(category) for category in column.categories])
+        lines += listing(title, [in_comment(category) for category in column.categories])
     names: dict[str, list[str]] = {}
     for position, meaning in meanings.items():
         names.setdefault(meaning, []).append(constants.column_name(position))

@@ -7,7 +7,16 @@ from math import sqrt
 from textwrap import indent
 
 from ...hints import Key
-from ..c import braced, double, own_cells, quoted, rounded, single, string, utf8
+from ..c_syntax import (
+    as_float32,
+    braced,
+    double_literal,
+    float_literal,
+    in_comment,
+    own_cells,
+    string_literal,
+    utf8,
+)
 from ..layout import bracketed
 from ..plan import unwritable
 from .shipped import CategoryColumn, CountColumn, FlagColumn, Moments, NumberColumn, Shipped
@@ -27,7 +36,7 @@ class Constants:
 
     def column_name(self, position: int) -> str:
         if self.shipped.has_names:
-            return f"{position} {quoted(self.shipped.keys[position])}"
+            return f"{position} {in_comment(self.shipped.keys[position])}"
         return str(position)
 
     # What stands before the types
@@ -49,14 +58,14 @@ class Constants:
             names = [name for column in shipped.categories for name in self.cells_by_name(column)]
             values["LONGEST_NAME"] = str(max(len(utf8(name)) for name in names))
         if shipped.categories or shipped.flags or shipped.counts:
-            values["ALPHA"] = single(shipped.settings["alpha"])
+            values["ALPHA"] = float_literal(shipped.settings["alpha"])
         if shipped.flags:
             threshold = shipped.settings.get("binarize") or 0
             values["THRESHOLD"] = f"(({self.macro}_CELL){threshold})"
         if shipped.settings.get("var_smoothing") is not None:
-            values["VAR_SMOOTHING"] = single(shipped.settings["var_smoothing"])
+            values["VAR_SMOOTHING"] = float_literal(shipped.settings["var_smoothing"])
         if shipped.settings.get("ddof"):
-            values["DDOF"] = single(shipped.settings["ddof"])
+            values["DDOF"] = float_literal(shipped.settings["ddof"])
         return "".join(f"#define {self.macro}_{name} {value}\n" for name, value in values.items())
 
     # What stands after them
@@ -68,7 +77,7 @@ class Constants:
         number_columns = [] if shipped.has_only_numbers() else positions(shipped.numbers)
         tables = [
             self.class_names(),
-            self.table("float", "log_priors[]", map(single, shipped.log_priors or [])),
+            self.table("float", "log_priors[]", map(float_literal, shipped.log_priors or [])),
             self.table(cell_type, "gaps[]", map(self.cell, self.reading.gaps)),
             self.table("int", "number_columns[]", number_columns),
             self.table(cell_type, f"shipped_means[][{self.macro}_CLASSES]", means),
@@ -89,16 +98,16 @@ class Constants:
 
     def cell(self, x: float) -> str:
         """The compiler rounds it as it does the caller's cells, so that equal ones stay equal."""
-        if rounded(x) == x:
-            return double(float(x)).removesuffix(".0")
-        return f"({self.macro}_CELL){double(x)}"
+        if as_float32(x) == x:
+            return double_literal(float(x)).removesuffix(".0")
+        return f"({self.macro}_CELL){double_literal(x)}"
 
     def shipped_means(self, column: NumberColumn) -> list[str]:
         """A class's only value is written as a cell, so that more of it adds no spread."""
         means = {}
         for k, moments in enumerate(column.by_class):
             if moments.variance:
-                means[k] = single(moments.mean)
+                means[k] = float_literal(moments.mean)
             elif moments.weight:
                 means[k] = self.cell(moments.mean)
         # The header counts on each class that has no value having the same mean as the first.
@@ -110,7 +119,7 @@ class Constants:
         labels = [utf8(str(label)) for label in self.shipped.classes]
         room = max(map(len, labels)) + 1
         opening = f"static const char {self.prefix}_class_names[][{room}] = {{"
-        return bracketed(opening, [string(label) for label in labels], "};")
+        return bracketed(opening, [string_literal(label) for label in labels], "};")
 
     def category_tables(self) -> list[str]:
         columns = []
@@ -124,7 +133,9 @@ class Constants:
             columns.append(braced(map(int, fields)))
             cells += cells_of(column.categories).values()
             for name, cell in self.cells_by_name(column).items():
-                spellings.append(braced([column.position, self.cell(cell), string(utf8(name))]))
+                spellings.append(
+                    braced([column.position, self.cell(cell), string_literal(utf8(name))])
+                )
         return [
             self.table(f"{self.prefix}_category_column", "category_columns[]", columns),
             self.table(f"{self.macro}_CELL", "category_cells[]", map(self.cell, cells)),
@@ -144,7 +155,7 @@ class Constants:
         classes = []
         for k, label in enumerate(self.shipped.classes):
             fields = indent(self.class_fields(k), "    ")
-            classes.append(f"{{ // class {k}: {quoted(label)}\n{fields}}},\n")
+            classes.append(f"{{ // class {k}: {in_comment(label)}\n{fields}}},\n")
         opening = f"static const {self.prefix}_state {self.prefix}_shipped {self.macro}_FLASH"
         body = indent("".join(classes), "    ")
         return f"{opening} = {{{self.macro}_SIGNATURE, 0, {{\n{body}}}}};"
@@ -155,10 +166,12 @@ class Constants:
         scale = max(1.0, LIGHTEST_CLASS / shipped.weights[k])
 
         def weight(amount: float) -> str:
-            return single(max(amount * scale, LEAST_WEIGHT)) if amount else "0"
+            return float_literal(max(amount * scale, LEAST_WEIGHT)) if amount else "0"
 
         def moments(each: Moments) -> str:
-            return braced([weight(each.weight), single(shift_of(each)), single(each.variance)])
+            return braced(
+                [weight(each.weight), float_literal(shift_of(each)), float_literal(each.variance)]
+            )
 
         flags = [column.by_class[k] for column in shipped.flags]
         arrays = [
@@ -177,7 +190,7 @@ def positions(columns: Iterable[NumberColumn | FlagColumn | CountColumn]) -> lis
 
 def shift_of(moments: Moments) -> float:
     """What a mean lost when it was written as a float, if that could matter."""
-    shift = moments.mean - rounded(moments.mean)
+    shift = moments.mean - as_float32(moments.mean)
     return shift if moments.variance and abs(shift) > NEGLIGIBLE * sqrt(moments.variance) else 0.0
 
 

@@ -17,7 +17,7 @@ import pytest
 import pynb
 from pynb import CalibratedNB, MixedNB, PynbError
 from pynb.export import to_source
-from pynb.export.plan import Tables
+from pynb.fitted import Fitted
 from tests.export.test_source import run
 from tests.support import ROOT, close_to, slow
 
@@ -476,7 +476,7 @@ def test_plain_messages_are_one_text_column_without_a_name():
             == expected
             == each.predict_proba([text.split() * 2 for text in X])
         )
-        assert (each.kinds_, list(each.weights_), Tables(each).parts[0].column) == (
+        assert (each.kinds_, list(each.weights_), Fitted(each).tables()[0].column) == (
             {},
             ["message"],
             None,
