@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from .cells import NO_NUMBER
-from .numbers import has_currency_sign, has_prefix, suits
+from .numbers import DEBIT_AND_CREDIT, has_currency_sign, has_prefix, suits
 from .survey import Profile, profile_of  # noqa: F401, for the examples
 
 FEW_VALUES = 20  # No more than this may well be categories, whatever they look like.
@@ -23,7 +23,6 @@ CURRENCIES = frozenset(
     krw lkr mxn myr ngn nok nzd php pkr pln ron rub sar sek sgd thb try twd tzs uah ugx usd vnd xaf
     xof zar dollar euro fr ft kč kr ksh lei peso rp rs rupee yen zł""".split()  # noqa: SIM905
 )
-DEBIT_AND_CREDIT = frozenset({"d", "c", "dr", "cr", "db"})
 ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th"})
 
 
@@ -32,6 +31,8 @@ def holds_numbers(profile: Profile) -> bool:
 
     Those are then refused by their line, where another kind would lose the numbers in silence.
     """
+    if profile.has_only_bare_numbers:
+        return True
     return _holds_numbers_in_one_unit(profile) or _holds_amounts_in_several_units(profile)
 
 

@@ -19,6 +19,7 @@ USUAL_GAPS = MISSING | {gap.upper() for gap in MISSING} | {"NaN"}
 TWO_LETTER_WORDS = frozenset({"no", "ok", "on", "up", "ja", "si", "sí", "да"})
 
 _WRAPPED = re.compile(r"""'(.+)'|="(.*)\"""")  # Two ways to make a spreadsheet keep text as it is.
+_STRAIGHT_PUNCTUATION = str.maketrans("‘’“”", "''\"\"")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _DOUBLED_LETTERS = re.compile(r"(?:(.)\1+(?!\1))+")
 
@@ -26,10 +27,12 @@ _DOUBLED_LETTERS = re.compile(r"(?:(.)\1+(?!\1))+")
 def tidy(cell: str) -> str:
     """A cell without the differences that typing and export make, but for letter case.
 
-    >>> tidy("New  York."), tidy("3.0"), tidy("'red'"), tidy('="02139"')
-    ('New York', '3', 'red', '02139')
+    >>> tidy("New  York."), tidy("3.0"), tidy("'red'"), tidy('="02139"'), tidy("O’Neill")
+    ('New York', '3', 'red', '02139', "O'Neill")
     """
     plain = " ".join(unicodedata.normalize("NFKC", cell).split())
+    if not plain.isascii():
+        plain = plain.translate(_STRAIGHT_PUNCTUATION)
     plain = plain.rstrip(".")
     if wrapped := _WRAPPED.fullmatch(plain):
         plain = wrapped[1] or wrapped[2]

@@ -13,7 +13,14 @@ from ...errors import PynbError, bad_cell
 from ..output import shorten
 from .cells import MISSING, NO_NUMBER, USUAL_GAPS, YES_NO, are_one_word, fold, tidy
 from .dates import is_date
-from .numbers import THOUSANDS_MARK, Quantity, is_number, quantity, without_currency_sign
+from .numbers import (
+    DEBIT_AND_CREDIT,
+    THOUSANDS_MARK,
+    Quantity,
+    is_number,
+    quantity,
+    without_currency_sign,
+)
 from .table import Block
 
 LARGEST_NUMBER = 1e100  # Sums of squares must stay finite.
@@ -259,14 +266,12 @@ class Numbers(Column):
             return None
         number, unit = self._quantity(cell)
         if unit and self.unit not in (unit, without_currency_sign(unit)):
-            raise self._not_a_number(has_other_unit=True)
+            raise self._not_a_number(unit)
         if number in self.gaps:
             return None
         if self.needs_unit and not unit and number != 0:
-            raise PynbError(
-                f"must be written with {self.unit}, like the column's others; "
-                f"correct it, or train with {self.option('ignore')}"
-            )
+            trouble = f"must be written with {self.unit}, like the column's others"
+            raise PynbError(f"{trouble}; {self._advice_on_units(unit)}")
         if abs(number) > LARGEST_NUMBER:
             raise PynbError(f"is beyond the limit of {LARGEST_NUMBER}")
         return number
@@ -277,16 +282,21 @@ class Numbers(Column):
         if len(readings) != 1 and is_number(cell, self.unit):
             raise PynbError("may have decimals or thousands; pass --decimal . or --decimal ,")
         if not readings:
-            raise self._not_a_number(has_other_unit=False)
+            raise self._not_a_number("")
         return readings.pop()
 
-    def _not_a_number(self, has_other_unit: bool) -> PynbError:
+    def _not_a_number(self, unit: str) -> PynbError:
         trouble = f"is not a number in {self.unit}" if self.unit else "is not a number"
-        if has_other_unit and self.unit:
-            advice = f"write them all in one unit, or train with {self.option('ignore')}"
-        else:
-            advice = f"correct it, name it with --missing, or train with {self.option('category')}"
+        if unit and (self.unit or unit.lower() in DEBIT_AND_CREDIT):
+            return PynbError(f"{trouble}; {self._advice_on_units(unit)}")
+        advice = f"correct it, name it with --missing, or train with {self.option('category')}"
         return PynbError(f"{trouble}; {advice}")
+
+    def _advice_on_units(self, unit: str) -> str:
+        fix = "write them all in one unit"
+        if unit.lower() in DEBIT_AND_CREDIT or self.unit.lower() in DEBIT_AND_CREDIT:
+            fix = "write the debits with a minus and the credits bare"
+        return f"{fix}, or train with {self.option('ignore')}"
 
     def fits(self, cell: str) -> bool | None:
         return None if self.is_missing(cell) else is_number(cell, self.unit)

@@ -27,6 +27,7 @@ MONTHS = (
     "dec dez déc dic des gru",
 )
 FIRST_SHORT_YEAR = 69  # As in POSIX, 69 is 1969 and 68 is 2068.
+SHORTEST_DATE = 6  # characters, as in 1/2/24
 LONGEST_DATE = 60  # characters, with its weekday, time and time zone
 # Late entries and joined files put some rows out of place. In no order, half of the steps go back.
 MOST_STEPS_BACK = 0.1
@@ -85,14 +86,22 @@ def is_date(cell: str) -> bool:
     return bool(moment(cell, day_first=True) or moment(cell, day_first=False))
 
 
-def is_part_of_a_date(cell: str) -> bool:
-    """Whether a cell is a time without its day, or a day without its year.
+def is_day_without_year(cell: str) -> bool:
+    """Whether a cell is a day and the short English name of its month.
 
-    >>> [is_part_of_a_date(cell) for cell in ("14:05:59", "2:05 PM", "5 Jan", "5 sets")]
-    [True, True, True, False]
+    >>> [is_day_without_year(cell) for cell in ("5 Jan", "Jan-05", "5 sets")]
+    [True, True, False]
     """
-    text = cell.lower()
-    return bool(_CLOCK.fullmatch(text) or _DAY_OF_A_MONTH.fullmatch(text))
+    return _DAY_OF_A_MONTH.fullmatch(cell.lower()) is not None
+
+
+def is_time_of_day(cell: str) -> bool:
+    """Whether a cell is a time on the clock, without its day.
+
+    >>> [is_time_of_day(cell) for cell in ("14:05:59", "2:05 PM", "2:1")]
+    [True, True, False]
+    """
+    return _CLOCK.fullmatch(cell.lower()) is not None
 
 
 def counted_moment(cell: str) -> datetime | None:
@@ -116,7 +125,7 @@ def moment(cell: str, day_first: bool) -> datetime | None:
     >>> print(moment("1/2/24 3:04 PM", day_first=True))
     2024-02-01 15:04:00
     """
-    if len(cell) > LONGEST_DATE:
+    if not SHORTEST_DATE <= len(cell) <= LONGEST_DATE:
         return None
     text = tidy(cell).lower()
     clock = _CLOCK.search(text)

@@ -9,7 +9,6 @@ from ...errors import PynbError
 from .amounts import holds_numbers
 from .cells import fold_name
 from .columns import Categories, Column, Dates, Numbers, verdicts
-from .kinds import holds_dates
 from .numbers import is_number
 from .schema import Schema
 from .survey import Profile
@@ -27,7 +26,7 @@ def witness(profile: Profile, position: int, least_count: int = 1) -> Column:
 
     A category is one of theirs if it came at least `least_count` times.
     """
-    if holds_dates("", profile):
+    if profile.has_dates:
         return Dates("", position, profile.missing)
     if holds_numbers(profile):
         return Numbers("", position, profile.missing, profile.unit)

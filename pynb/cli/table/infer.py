@@ -8,10 +8,10 @@ from ...errors import PynbError
 from ..output import some_of
 from . import Options
 from .cells import YES_NO, fold
-from .columns import KINDS, Categories, Column, Dates, Numbers, Text, YesNo
+from .columns import KINDS, Categories, Column, Numbers, Text, YesNo
 from .examples import check_has_two_classes, check_holds_classes, learn_categories
 from .header import has_header_by_rows
-from .kinds import kind_of
+from .kinds import holds_dates, kind_of, words_of
 from .marks import decimal_mark, marks_shown
 from .numbers import without_currency_sign
 from .reading import Reading
@@ -44,7 +44,7 @@ def infer(source: Source, options: Options, model: str | None = None) -> Reading
         check_holds_classes(target, labels)
     learn_categories(table, schema, findings)
     check_has_two_classes(target, labels)
-    return Reading(table, schema)
+    return Reading(table, schema, _date_columns(schema, others))
 
 
 def _survey_and_settle_header(table: Table) -> Findings:
@@ -74,6 +74,16 @@ def _drop_trailing_delimiters(table: Table, profiles: dict[int, Profile]) -> Non
         table.drop_last_column()
 
 
+def _date_columns(schema: Schema, profiles: Mapping[int, Profile]) -> list[Column]:
+    """Dates show the order of the rows, whatever kind the user has given them."""
+    by_position = {column.position: column for column in schema.columns}
+    return [
+        by_position[position]
+        for position, profile in profiles.items()
+        if holds_dates(words_of(by_position[position].name), profile)
+    ]
+
+
 def new_columns(table: Table, profiles: Mapping[int, Profile], model: str | None) -> list[Column]:
     """A column of the right kind for each of these positions."""
     given_kinds = table.given_kinds()
@@ -100,12 +110,10 @@ def _reader(
     table: Table, position: int, profile: Profile, given_kind: str | None, model: str | None
 ) -> type[Column]:
     """`--kind` comes first, then what the chosen model can take, and then the column's cells."""
-    is_unnamed_index = position == 0 and table.has_header and not table.first.cells[0]
-    reader = kind_of("index" if is_unnamed_index else table.names[position], profile)
-    if given_kind == Dates.kind and reader is Dates:  # They still show the order of the rows.
-        return Dates
     if given_kind is not None:
         return KINDS[given_kind]
+    is_unnamed_index = position == 0 and table.has_header and not table.first.cells[0]
+    reader = kind_of("index" if is_unnamed_index else table.names[position], profile)
     if model == "text" and table.width == 2:
         return Text
     if model == "categorical" and reader in (Numbers, Text):

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
 
 from ...models.messages import holds_messages
 from .amounts import FEW_VALUES, holds_numbers
 from .columns import Categories, Column, Dates, Empty, Numbers, Text
-from .dates import counted_moment, is_date, is_part_of_a_date
+from .dates import counted_moment, is_time_of_day
 from .survey import Profile, profile_of  # noqa: F401, for the examples
 
-VALUES_TRIED = 200  # They show as well as all would what most values are.
+QUARTER_HOURS = 24 * 4  # A timetable may have this many slots.
 FEWEST_DIGITS_OF_A_CODE = 10  # Account and telephone numbers have at least this many.
 SHARE_OF_SLIPS = 0.1  # Up to this share of numbers may have a leading zero by a slip of the hand.
 HANDFUL = 10  # rows
@@ -59,10 +58,8 @@ def kind_of(name: str, profile: Profile) -> type[Column]:
     name = words_of(name)
     if not profile.size:
         return Empty
-    if holds_dates(name, profile):
+    if holds_dates(name, profile) or _holds_times_of_day(profile):
         return Dates
-    if _most_values(profile, is_part_of_a_date):  # A few, such as shifts, do come again.
-        return Categories if profile.n_values <= FEW_VALUES else Dates
     if _is_named_identifier(name, profile):
         return Categories if profile.n_values <= min(FEW_VALUES, profile.size / 2) else Column
     if holds_numbers(profile):
@@ -92,23 +89,25 @@ def words_of(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", name)).lower()
 
 
-def _most_values(profile: Profile, is_so: Callable[[str], object]) -> bool:
-    values = sorted(profile.counts)
-    tried = values[:: 1 + len(values) // VALUES_TRIED]
-    return sum(1 for value in tried if is_so(value)) > len(tried) / 2
-
-
 def holds_dates(name: str, profile: Profile) -> bool:
-    """Most of its values are dates. The others may be words such as "Pending".
-
-    Only the name tells a count of seconds or days from any other number.
+    """Most of its values are dates, or counts of seconds or days under a date's name.
 
     >>> [holds_dates(name, profile_of(["45322", "45323"])) for name in ("due date", "salary")]
     [True, False]
     """
-    if _DATE_NAME.search(name) and _most_values(profile, counted_moment):
+    if _DATE_NAME.search(name) and profile.is_mostly(counted_moment):
         return True
-    return _most_values(profile, is_date)
+    return profile.has_dates
+
+
+def _holds_times_of_day(profile: Profile) -> bool:
+    """The other half of a timestamp is ignored too, unless its times come again, as shifts do.
+
+    >>> [_holds_times_of_day(profile_of(["08:00", "17:31"] * times)) for times in (1, 5)]
+    [True, False]
+    """
+    are_many = profile.n_values > min(QUARTER_HOURS, profile.size / 2)
+    return are_many and profile.is_mostly(is_time_of_day)
 
 
 def _is_named_identifier(name: str, profile: Profile) -> bool:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 THOUSANDS_MARK = {".": ",", ",": "."}  # For each decimal mark.
 DOUBTFUL = "doubtful"  # In place of a decimal mark, for a number such as 1,250.
 LONGEST_NUMBER = 40  # characters; a longer cell tells nothing of the decimal mark
+DEBIT_AND_CREDIT = frozenset({"d", "c", "dr", "cr", "db"})  # Units, in lower case.
 PLAIN_NUMBER = re.compile(r"-?[0-9]{1,99}(?:[.,][0-9]+)?")
 
 _NUMBER = r"""

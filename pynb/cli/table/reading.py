@@ -62,14 +62,16 @@ class NamedRows:
 class Reading:
     """A table with a schema whose columns have their positions in it. The target may have none.
 
+    `dated` are the columns that may show an order in time.
     `n_rows` and `class_sizes` count what has been read so far.
     """
 
-    def __init__(self, table: Table, schema: Schema) -> None:
+    def __init__(self, table: Table, schema: Schema, dated: Sequence[Column] = ()) -> None:
         self.table = table
         self.schema = schema
         self.target = schema.target
         self.features = list(schema.features.values())
+        self._dated = dated
         self.n_rows = 0
         self.class_sizes: Counter[Hashable] = Counter()
         self._missing_labels: set[str] = set()  # How the rows without a label spelled it.
@@ -100,9 +102,7 @@ class Reading:
     def all_examples(self, model: Classifier) -> Examples:
         """The rows that have a label, all in memory, with their lines and any order in time."""
         examples = Examples([], [], [], None)
-        dates: dict[Column, list[str]] = {
-            column: [] for column in self.copied if isinstance(column, Dates)
-        }
+        dates: dict[Column, list[str]] = {column: [] for column in self._dated}
         for block, rows, labels in self._labelled_blocks(model):
             examples.rows.extend(rows)
             examples.labels.extend(labels)

@@ -6,7 +6,9 @@ import csv
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, repeat
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain, filterfalse, islice, repeat
 from typing import NamedTuple
 
 from ...errors import PynbError
@@ -17,6 +19,8 @@ from .source import MAX_ROW_CHARACTERS, TOO_LONG
 # Files with these delimiters often quote nothing, so a quote in them may be a plain character.
 SELDOM_QUOTED = ("\t", UNDIVIDED)
 LONGEST_SHORT_CELL = 2  # characters
+
+Look = tuple[int, str]  # A position in a row, and how the cell there looks.
 
 
 class Row(NamedTuple):
@@ -67,15 +71,33 @@ class Splitter:
         self._quoted_cell = re.compile(
             f"(?<!{other}) ?(?:{double_quoted}|{SINGLE_QUOTED} ?(?!{other}))"
         )
-        lines = [line for line in head if delimiter in line]
-        # Single quotes are judged by the lines that have none, and so are double quotes.
-        widths = Counter(
-            len(self.split(line)) for line in lines if self._with_double_quotes(line) == line
-        )
-        self._usual_width = max(widths, key=widths.__getitem__, default=0)
-        self._familiar = {
-            look for line in lines if '"' not in line for look in _looks(line.split(delimiter))
-        }
+        self._examples = [line for line in self._whole_rows(head) if delimiter in line]
+
+    @cached_property
+    def _usual_width(self) -> int:
+        """The commonest number of cells in the lines that have no single quotes."""
+        lines = filterfalse(self._has_single_quotes, self._examples)
+        widths = Counter(len(self.split(line)) for line in lines)
+        return max(widths, key=widths.__getitem__, default=0)
+
+    @cached_property
+    def _familiar(self) -> set[Look]:
+        """How the cells look in the lines that have no double quotes."""
+        looks: set[Look] = set()
+        for line in self._examples:
+            if '"' not in line:
+                looks |= _looks(line.split(self.delimiter))
+        return looks
+
+    def _whole_rows(self, lines: list[str]) -> Iterator[str]:
+        """The lines that are a row each, and so no part of a cell in quotes."""
+        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
+        n_read = 0
+        with suppress(csv.Error):  # A cell that is too long is refused when its row is read.
+            for _ in reader:
+                if reader.line_num == n_read + 1:
+                    yield lines[n_read]
+                n_read = reader.line_num
 
     def rows(self, lines: Lines) -> Iterator[Row]:
         for line in lines:
@@ -83,8 +105,8 @@ class Splitter:
             cells = self._cells(line, lines)
             yield Row(number, list(map(str.strip, cells)))
 
-    def columns(self, lines: list[str], width: int) -> list[Sequence[str]] | None:
-        """The columns of many lines at once, or None unless each line is plainly a whole row.
+    def columns(self, lines: list[str]) -> list[Sequence[str]] | None:
+        """The columns of many lines at once, or None unless each is a whole row of one width.
 
         It takes a tenth of the time of `rows`.
         """
@@ -94,10 +116,12 @@ class Splitter:
             return None
         if '"' in text:
             rows = list(self._reader([*lines, ""]))  # An open quote would take in the line below.
+            width = len(rows[0])
             if list(map(len, rows)) != [width] * len(lines) + [0]:
                 return None
             cells = list(chain.from_iterable(rows))
         else:
+            width = lines[0].count(delimiter) + 1
             if set(map(str.count, lines, repeat(delimiter))) != {width - 1}:
                 return None
             cells = text.split(delimiter)
@@ -125,7 +149,7 @@ class Splitter:
             line = line.replace('\\"', '""')  # R escapes a quote with a backslash.
         if not line.replace(self.delimiter, "").strip():  # There may be a million such lines.
             return ["", ""] if self.delimiter in line else []
-        if "'" in line and not self._has_only_apostrophes(line):
+        if self._has_single_quotes(line) and not self._has_only_apostrophes(line):
             line = self._with_double_quotes(line)
         rows = list(self._reader([line, ""]))
         is_quote_open = len(rows) == 1  # It took in the empty line.
@@ -145,7 +169,7 @@ class Splitter:
         return as_apostrophes == self._usual_width and as_quotes != self._usual_width
 
     def _with_double_quotes(self, line: str) -> str:
-        return self._quoted_cell.sub(_double_quoted, line) if "'" in line else line
+        return self._quoted_cell.sub(_double_quoted, line)
 
     def _row_with_open_quote(self, line: str, below: Lines) -> list[str]:
         """The quote opens a cell of several lines, or else is a stray one in somebody's text."""
@@ -187,7 +211,6 @@ class Splitter:
 
     def _lines_like_rows(self, cells: list[str], position: int) -> Iterator[bool]:
         """Whether each line of the cell at this position looks like a row, where it can tell."""
-        own_looks = _looks(cells)
         lines = [line.split(self.delimiter) for line in cells[position].split("\n") if line]
         if len(lines) < 2:
             return
@@ -200,10 +223,10 @@ class Splitter:
                 continue
             line[position] = ""  # The text itself is no evidence either.
             if looks := _looks(line):
-                yield bool(looks & self._familiar or looks & own_looks)
+                yield bool(looks & self._familiar or looks & _looks(cells))
 
 
-def _looks(cells: list[str]) -> set[tuple[int, str]]:
+def _looks(cells: list[str]) -> set[Look]:
     """How each filled cell looks, with its position. Dates and amounts look alike by their shape.
 
     >>> sorted(_looks(["31.01.24", "", "1"]))

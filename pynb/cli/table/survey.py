@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import filterfalse, islice
 from typing import NamedTuple
 from zlib import crc32
 
 from .cells import USUAL_GAPS, without_missing
+from .dates import is_date, is_day_without_year
 from .numbers import (
     DOUBTFUL,
     PLAIN_NUMBER,
@@ -27,6 +28,7 @@ HASHES = 2**32
 SHARE_KEPT = 0.75  # of the sample, each time that it grows too large
 SHARE_OF_DECIMALS = 0.75  # of a full sample, which shows that a column is measured
 SHARE_DISTINCT = 0.9  # of the cells, above which a column's values seldom repeat
+VALUES_TRIED = 50  # They show as well as all would what most values are.
 LAST_ROWS = 3  # A row of totals may be followed by averages and the like.
 _DECIMAL_NUMBER = re.compile(r"^-?\d+[.,]\d+$", re.MULTILINE)
 
@@ -95,6 +97,24 @@ class Profile:
         self.size = survey.n_cells - n_missing
         self.n_values = min(int(len(self.counts) / survey.share_sampled), self.size)
         self.seldom_repeats = self.n_values > SHARE_DISTINCT * self.size
+
+    def is_mostly(self, is_so: Callable[[str], object]) -> bool:
+        """Whether most of the different values pass a test."""
+        return sum(1 for value in self._some_values if is_so(value)) > len(self._some_values) / 2
+
+    @cached_property
+    def has_dates(self) -> bool:
+        """The other values may be words such as "Pending"."""
+        return self.is_mostly(is_date) or self.is_mostly(is_day_without_year)
+
+    @cached_property
+    def has_only_bare_numbers(self) -> bool:
+        return len(self.units) == len(self.counts) > 0 and not any(self.units.values())
+
+    @cached_property
+    def _some_values(self) -> list[str]:
+        values = sorted(self.counts)
+        return values[:: 1 + len(values) // VALUES_TRIED]
 
     @cached_property
     def units(self) -> dict[str, str]:

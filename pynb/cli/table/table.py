@@ -180,8 +180,7 @@ class Table:
         with progress(f"rows {doing}") as advance:
             while batch := lines.take(BLOCK_ROWS):
                 advance(len(batch))
-                columns = self._splitter.columns(batch, self.width)
-                if columns and _has_no_gap(columns, header):
+                if columns := self._columns_at_once(batch, header):
                     block = Block(range(lines.number - len(batch), lines.number), columns, {})
                 else:
                     lines.put_back(batch)
@@ -191,6 +190,15 @@ class Table:
                     gaps = {0: waiting, **block.gaps}
                     waiting = gaps.pop(len(block.lines), [])
                     yield Block(block.lines, block.columns, gaps)
+
+    def _columns_at_once(self, lines: list[str], header: list[str]) -> list[Sequence[str]] | None:
+        """The columns of these lines, or None if some line needs a closer look."""
+        columns = self._splitter.columns(lines)
+        if columns is None or len(columns) < self.width or not _has_no_gap(columns, header):
+            return None
+        if any(any(cells) for cells in columns[self.width :]):
+            return None
+        return columns[: self.width]
 
     def _block_row_by_row(self, lines: Lines, header: list[str]) -> Block:
         numbers: list[int] = []
