@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from ast import literal_eval
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 from ..classifier import Classifier
 from ..errors import PynbError, shown
-from ..hints import Key
+from ..hints import Key, Row
 from ..store import load
 from .output import some_of
 from .table.columns import Categories, Column, Numbers, Text
@@ -52,6 +53,23 @@ def load_model(path: str, name: str | None, settings: Settings) -> Classifier:
 def name_of(model: Classifier) -> str:
     """What `--model` calls it."""
     return type(model).__name__.removesuffix("NB").lower()
+
+
+@contextmanager
+def errors_by_line(model: Classifier, rows: Sequence[Row], lines: Sequence[int]) -> Iterator[None]:
+    """If the model refuses to predict one of these rows, name its line in the file.
+
+    The model itself knows only the row's place in its batch.
+    """
+    try:
+        yield
+    except PynbError:
+        for row, line in zip(rows, lines):
+            try:
+                model.predict_proba([row])
+            except PynbError as error:
+                raise PynbError(f"line {line}: {str(error).removeprefix('row 0, ')}") from None
+        raise
 
 
 def setting_value(text: str) -> object:

@@ -14,7 +14,7 @@ from ..errors import PynbError
 from ..fitted import Fitted
 from ..hints import Label, Row
 from .arguments import add_shared_arguments, options_and_settings
-from .models import load_model
+from .models import errors_by_line, load_model
 from .output import Fact, facts, plural, some_of, writing
 from .reasons import reasons
 from .spreadsheet import as_cell, lines_beside
@@ -74,10 +74,8 @@ def run(args: Namespace) -> int:
         tally = Tally(model, reading, args)
         file.write(",".join(map(as_cell, layout.header())) + "\n")
         for block, rows, labels in reading.blocks(model):
-            try:
+            with errors_by_line(model, rows, block.lines):
                 answers = _answer(model, rows, args)
-            except PynbError as error:
-                raise PynbError(f"with line {block.lines[0]} as row 0: {error}") from None
             tally.add(rows, labels, answers.predictions)
             columns = layout.columns(block, rows, answers)
             file.write("\n".join(lines_beside(block, columns)) + "\n")

@@ -463,3 +463,12 @@ def test_the_default_model_takes_priors(shell):
     [[_, fraud, ok]] = shell.predict("when\nnight\n", "--proba")
     [[_, even_fraud, even_ok]] = shell.predict("when\nnight\n", "--proba", "--set=fit_prior=false")
     assert float(even_fraud) / float(even_ok) == pytest.approx(float(fraud) / float(ok) * 57 / 3)
+
+
+def test_a_row_that_the_model_refuses_is_named_by_its_line(shell):
+    """Without smoothing, red rules out b and big rules out a."""
+    options = "--model=mixed", "--set=alpha=0"
+    shell.train("colour,size,y\n" + "red,small,a\nblue,big,b\n" * 3, *options)
+    table = shell.file("colour,size,y\nred,small,a\n\nred,big,b\n")
+    for command in ["predict", "model.json", table], ["evaluate", "training.csv", "--test", table]:
+        assert shell.refusal(*command, *options).startswith("pynb: line 4: has no defined answer")

@@ -10,6 +10,7 @@ from operator import eq
 from ...classifier import Classifier
 from ...fitted import Fitted
 from ...hints import Key, Row
+from ..models import errors_by_line
 from .trials import Trial
 
 # Explaining a row is slow, so only a sample is explained. It takes a term for each column and
@@ -34,16 +35,16 @@ class Outcomes:
         self.confidences: list[float] = []  # the probability of the prediction
         self.is_right: list[bool] = []
         self.is_copy: list[bool] = []
+        self.is_new_class: list[bool] = []  # whether the model had never seen the row's class
 
         self.accuracy_by_trial: list[float] = []
-        self.unlearned: list[str] = []  # the labels of rows whose class their model had never seen
-        self.effects: list[
-            dict[int, float]
-        ] = []  # for a sample of the rows, each column's log odds
+        # For a sample of the rows, what each column added to the log odds.
+        self.effects: list[dict[int, float]] = []
 
     def add(self, trial: Trial) -> None:
         model, test, is_copy = trial
-        posteriors = self._posteriors(model, test.rows)
+        with errors_by_line(model, test.rows, test.lines):
+            posteriors = self._posteriors(model, test.rows)
         confidences = list(map(max, posteriors))
         winners = map(list.index, posteriors, confidences)
         predictions = [self.classes[k] for k in winners]
@@ -56,10 +57,10 @@ class Outcomes:
         self.confidences += confidences
         self.is_right += is_right
         self.is_copy += is_copy
+        learned = set(model.classes_)
+        self.is_new_class += [label not in learned for label in test.labels]
 
         self.accuracy_by_trial.append(sum(is_right) / len(is_right))
-        learned = set(model.classes_)
-        self.unlearned += [label for label in test.labels if label not in learned]
         fitted = Fitted(model)
         self.effects += [self._effects(fitted, row) for row in self._sample(test.rows)]
 

@@ -106,7 +106,7 @@ def stretches_of_time(examples: Examples, order: TimeOrder, n_folds: int | None)
     """
     if n_folds is None:
         n_folds = DEFAULT_FOLDS
-    if not 2 <= n_folds < len(examples.rows):
+    elif not 2 <= n_folds < len(examples.rows):
         raise PynbError(f"--folds must be from 2 to {len(examples.rows) - 1:,}, not {n_folds}")
     by_time = sorted(range(len(order.times)), key=order.times.__getitem__)
     times = [order.times[row] for row in by_time]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from ...explanation import aligned, printable
@@ -100,7 +101,7 @@ def cautions(evaluation: Evaluation, figures: Figures) -> Iterator[str]:
     rare = [label for label in experiment.classes if experiment.class_sizes[label] < n_folds]
     if rare:
         yield f"fewer rows than folds, so the figures are rough for: {some_of(rare)}"
-    unlearned = evaluation.outcomes.unlearned
+    unlearned = list(compress(evaluation.outcomes.truths, evaluation.outcomes.is_new_class))
     if unlearned:
         rows = plural(len(unlearned), "tested row")
         labels = some_of(sorted(set(unlearned)))

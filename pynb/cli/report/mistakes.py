@@ -33,7 +33,6 @@ def confusions(figures: Figures) -> str:
 def surest_mistakes(evaluation: Evaluation, figures: Figures) -> str:
     """The wrong predictions with the highest probability, each with its line in the file."""
     outcomes = evaluation.outcomes
-    unlearned = set(outcomes.unlearned)
 
     def surest_first(i: int) -> tuple[float, float]:
         """Of rows whose confidence rounds to 1, the one whose label was least likely is first."""
@@ -41,11 +40,8 @@ def surest_mistakes(evaluation: Evaluation, figures: Figures) -> str:
         return -outcomes.confidences[i], chance_of_label
 
     # A model is bound to miss a class that it has not seen, so that casts no doubt on the label.
-    wrong = [
-        i
-        for i, is_right in enumerate(outcomes.is_right)
-        if not is_right and outcomes.truths[i] not in unlearned
-    ]
+    verdicts = enumerate(zip(outcomes.is_right, outcomes.is_new_class))
+    wrong = [i for i, (is_right, is_new_class) in verdicts if not is_right and not is_new_class]
     if not wrong:
         return ""
     features = evaluation.experiment.reading.schema.features
