@@ -29,7 +29,7 @@ class Shell:
         return out
 
     def refusal(self, *arguments):
-        """The message of a command that fails as all must: status 2, one line, and nothing left behind."""
+        """The message of a command that fails rightly: status 2, one line, and no file changed."""
         before = {path: path.read_bytes() for path in Path().iterdir()}
         status = main(list(map(str, arguments)))
         out, err = self.capsys.readouterr()

@@ -43,7 +43,7 @@ def test_real_files(shell, name, options, rows, least_accuracy):
 
 
 def test_no_row_is_seen_before_it_is_tested(shell):
-    """Each value gives its label away, but only to a model that has seen its row. Others get the prior."""
+    """Each value gives its label away to a model that has seen its row. Others get the prior."""
     content = "x,y\n" + "".join(f"v{i},{'aab'[i % 3]}\n" for i in range(30))
     options = shell.file(content), "--kind", "x=category", "--model", "mixed"
     figures, loss = shell.evaluate(*options), -(2 * math.log(2 / 3) + math.log(1 / 3)) / 3
@@ -91,7 +91,7 @@ def test_where_every_row_is_a_copy_there_is_no_accuracy_on_new_rows(shell):
 
 
 def test_importance_by_hand(shell):
-    """Red gives odds of 9, and each of two words odds of 9. A gap, and a column that is alike, give none."""
+    """Red and each of two words give odds of 9. A gap and a constant column give none."""
     training = "same,colour,note,y\n" + "p,red,see you,a\np,blue,win cash,b\n" * 8
     test = shell.file("same,colour,note,y\np,red,see you,a\np,,win cash,b\n", "test.csv")
     options = shell.file(training), "--test", test, "--model", "mixed", "--kind", "note=text"
@@ -225,7 +225,7 @@ def test_settings_go_by_the_names_in_the_table(shell, setting, chance):
 
 
 def test_min_categories_reaches_the_named_column(shell):
-    """With room for 5 colours, green has 1/8 in class 0 and 1/7 in class 1, against priors of 3 to 2."""
+    """With room for 5 colours, green has 1/8 in class 0 and 1/7 in class 1. Priors are 3 to 2."""
     options = "--model", "categorical", "--set", 'min_categories={"colour": 5}'
     test = shell.file("colour,y\ngreen,1\n", "test.csv")
     figures = shell.evaluate(shell.file(CODED + "5,red,0\n"), *options, "--test", test)
@@ -234,7 +234,7 @@ def test_min_categories_reaches_the_named_column(shell):
 
 def test_priors_need_every_class_in_every_fold(shell):
     options = "--model", "mixed", "--set", "class_prior=0.4,0.4,0.2", "--folds", 2
-    assert "class '2' is not in all" in shell.refusal(
+    assert "class '2' is missing from" in shell.refusal(
         "evaluate", shell.file(CODED + "5,red,2\n"), *options
     )
 
@@ -258,8 +258,8 @@ def dated(rows, per_day=1):
 def test_rows_in_time_order_are_tested_on_later_rows_by_hand(shell, step):
     """Red means a in the first of three stretches, and b from then on.
 
-    So the second stretch is all wrong. Its two reds and two blues do not outweigh the first one's
-    three each, and the third is all wrong too. From the later rows, the first would be wrong.
+    So every red and blue of the second stretch is missed. Its two of each do not outweigh the first
+    stretch's three, so they are missed in the third too.
     """
     first = [("red", "a"), ("blue", "b")] * 3
     second = [("red", "b"), ("blue", "a")] * 2 + [("green", "a"), ("pink", "b")]
@@ -267,7 +267,7 @@ def test_rows_in_time_order_are_tested_on_later_rows_by_hand(shell, step):
     header, *lines = dated(first + second + third)
     options = shell.file(header + "".join(lines[::step])), "--model=mixed", "--folds=2"
     figures = shell.evaluate(*options)
-    # Green is new in the second stretch, and the tie goes to a. In the third, it and pink are known.
+    # Green and pink are new in the second stretch, where ties go to a, and known in the third.
     assert figures["fold_accuracies"] == [1 / 6, 2 / 6]
     assert (figures["time_column"], figures["seed"], figures["folds"]) == ("day", None, 2)
     assert (figures["rows"], figures["tested_rows"], figures["copies"]) == (18, 12, 10)

@@ -172,8 +172,8 @@ def test_a_column_added_in_python_is_read_too(shell):
     [
         (
             "semicolons",
-            "id;size;share;gene;colour;note\n11;1.000;;;;\n12;;45%;bb;RED;\n13;-;unknown;aa;-;free lunch\n"
-            "14;;;NA;blue.;see you now\n",
+            "id;size;share;gene;colour;note\n11;1.000;;;;\n12;;45%;bb;RED;\n"
+            "13;-;unknown;aa;-;free lunch\n14;;;NA;blue.;see you now\n",
             [0.0, 1.2360402846720334e-09, 0.7940635849955752, 0.321214816386313],
         ),
         (
@@ -184,7 +184,7 @@ def test_a_column_added_in_python_is_read_too(shell):
     ],
 )
 def test_a_model_from_the_first_release_answers_as_it_did(shell, name, content, chances):
-    """That release's `pynb train` wrote these files, and gave these answers. Never write them again."""
+    """That release's `pynb train` wrote these files and gave these answers. Never rewrite them."""
     shell.file((ROOT / "tests" / "saved" / "v1_train" / f"{name}.json").read_bytes(), "model.json")
     assert [float(line[1]) for line in shell.predict(content, "--proba")] == pytest.approx(
         chances, rel=1e-9

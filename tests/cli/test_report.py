@@ -108,7 +108,7 @@ def test_no_ticket_number_is_telling(shell):
 
 
 def test_the_lines_below_a_column_are_the_models_probabilities(shell, monkeypatch):
-    """Means of 1 and 5 with a variance of 1 give log odds of 12 - 4x. The other column stays out of it."""
+    """Means of 1 and 5 with a variance of 1 give log odds of 12 - 4x, whatever z is."""
     drawn = {}
 
     def histogram(name, by_class, bells, chances):
@@ -133,7 +133,7 @@ def test_a_section_with_nothing_to_show_is_left_out(shell):
 
 
 def test_the_reliability_chart_by_hand(shell):
-    """The model learns 10 reds of a and 5 of b, so it is 11 / 17 sure, and right two times in three."""
+    """From 10 reds of a and 5 of b, the model is 11 / 17 sure, and right two times in three."""
     content = "x,y\n" + "red,a\nred,a\nred,b\nblue,b\nblue,b\nblue,a\n" * 5
     text = page(shell, content, "--model", "mixed", "--test", shell.file(content, "test.csv"))
     assert re.findall("<title>(.*? sure.*?)<", text) == [
@@ -170,7 +170,8 @@ def test_awkward_columns_are_drawn_or_left_out(shell, cells):
 
 # The page allows no script, so another holds it in a frame of a phone's width, and measures it.
 PROBE = """<iframe width=360 height=640 src=page.html onload="
-    const page = contentDocument, style = selector => getComputedStyle(page.querySelector(selector));
+    const page = contentDocument;
+    const style = selector => getComputedStyle(page.querySelector(selector));
     const scale = svg => svg.clientWidth / svg.viewBox.baseVal.width;
     document.body.textContent = JSON.stringify({
         overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
@@ -191,8 +192,9 @@ def test_the_page_is_legible_on_a_phone(shell, scheme, tmp_path):
     page(shell, PENGUINS.read_text().replace("Adelie", "Adelie" * 20), "--target", "species")
     flags = (
         "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-        "--disable-sync --disable-component-update --hide-scrollbars --allow-file-access-from-files "
-        f"--dump-dom --user-data-dir=profile --blink-settings=preferredColorScheme={int(scheme == 'light')}"
+        "--disable-sync --disable-component-update --hide-scrollbars "
+        "--allow-file-access-from-files --dump-dom --user-data-dir=profile "
+        f"--blink-settings=preferredColorScheme={int(scheme == 'light')}"
     ).split() + ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     address = (tmp_path / shell.file(PROBE, "probe.html")).as_uri()
     dom = subprocess.run(

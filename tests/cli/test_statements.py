@@ -1,7 +1,7 @@
 """A year of bookkeeping with `train`, `--update`, `--forget` and `predict`.
 
 One purchase in 16 is groceries from a shop that also sells other things, and cannot be told from
-them. So the best that any model can expect is about 94%. The commonest account has 30%.
+them. So the best that any model can expect is about 94%. The commonest account has 27%.
 """
 
 import pytest

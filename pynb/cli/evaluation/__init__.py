@@ -89,6 +89,6 @@ class Experiment:
         lacking = sorted(set(self.classes).difference(model.classes_))
         if has_priors and lacking:
             raise PynbError(
-                f"the class {shown(lacking[0])} is not in all the rows that are learned for a test, "
+                f"the class {shown(lacking[0])} is missing from a test's training rows, "
                 "so it cannot take its prior; remove its rows, or pass --test"
             )
