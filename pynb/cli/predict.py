@@ -17,7 +17,7 @@ from .arguments import add_shared_arguments, options_and_settings
 from .models import errors_by_line, load_model
 from .output import Fact, facts, plural, some_of, writing
 from .reasons import reasons
-from .spreadsheet import as_cell, lines_beside
+from .spreadsheet import as_cell, as_cells, lines_beside
 from .table.match import match
 from .table.reading import Reading
 from .table.source import open_source
@@ -149,7 +149,7 @@ class Layout:
     def columns(self, block: Block, rows: list[Row], answers: Answers) -> list[Iterable[str]]:
         columns: list[Iterable[str]] = []
         if self.args.with_input:
-            columns += [map(as_cell, cells) for cells in block.columns]
+            columns += map(as_cells, block.columns)
         columns.append([self.class_cells.get(label, "") for label in answers.predictions])
         if self.n_choices:
             columns += zip(*map(self._choices, answers.posteriors))
@@ -158,7 +158,7 @@ class Layout:
                 columns.append(map(format, probabilities, repeat(PROBABILITY_FORMAT)))
         if self.args.explain:
             columns.append(map(self._reasons, rows, answers.predictions))
-        return columns + [map(as_cell, column.cells(block)) for column in self.copied]
+        return columns + [as_cells(column.cells(block)) for column in self.copied]
 
     def _choices(self, posterior: list[float]) -> list[str]:
         """The cells of the likeliest classes, each followed by its probability."""

@@ -12,6 +12,7 @@ from .table.table import Block
 
 # Spreadsheets in many countries start a new cell at a semicolon, so a formula may start there too.
 FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[-+=@].)""")
+PLAIN = re.compile(r"[\w ./:]*|-\d+(?:\.\d+)?")  # Such a cell needs neither quotes nor escapes.
 
 
 def as_cell(value: object) -> str:
@@ -26,6 +27,11 @@ def as_cell(value: object) -> str:
     if "," in text or '"' in text:
         return '"' + text.replace('"', '""') + '"'
     return text
+
+
+def as_cells(column: Sequence[str]) -> Iterable[str]:
+    """Most columns are plain throughout, and seeing that takes a fraction of the time."""
+    return column if all(map(PLAIN.fullmatch, column)) else map(as_cell, column)
 
 
 def lines_beside(block: Block, columns: Sequence[Iterable[str]]) -> Iterator[str]:

@@ -121,12 +121,13 @@ def test_ctrl_c_ends_quietly_and_leaves_no_file(shell):
         "evaluate training.csv --report training.csv",
         "predict model.json training.csv -o training.csv",
         "predict model.json training.csv -o model.json",
-        "export model.json -o model.json",
+        "export model.json -o link.py",
     ],
 )
 def test_an_input_is_never_overwritten(shell, command):
     shell.train(TABLE)
     os.symlink("training.csv", "link.csv")
+    os.symlink("model.json", "link.py")
     assert "is an input" in shell.refusal(*command.split())
 
 
