@@ -9,11 +9,17 @@ from pathlib import Path
 
 import pytest
 
-from pynb.export.source import defined, joined
 from tests.support import ROOT, slow
 
 PACKAGE = ROOT / "pynb"
 JOB = "GaussianNB().fit([[0], [1]], ['a', 'b'])"
+# What the small learner cannot do, and so needs the package itself, under the name `bayes`.
+WHOLE_JOB = """
+model = bayes.loads(bayes.dumps(bayes.TextNB().fit(["win", "see", "oops"], ["spam", "ham", "x"])))
+model = model.forget(["oops"], ["x"]).merge(model)
+print(model.class_count_, model.explain("win").label)
+"""
+WHOLE_ANSWER = "[2.0, 2.0] spam"
 
 
 def python(code, *options, cwd=ROOT):
@@ -55,12 +61,6 @@ def test_only_interop_imports_from_outside_the_standard_library():
         assert imports(path)[1] <= sys.stdlib_module_names, path
 
 
-@slow
-def test_top_level_names_are_unique_so_that_files_can_be_joined():
-    names = [name for _, node in joined("store/__init__") for name in defined(node)]
-    assert sorted(names) == sorted(set(names))
-
-
 def test_start_up_loads_only_what_the_model_needs():
     loaded = python(
         f"import sys; from pynb import GaussianNB; {JOB}.predict([[1]]); print(*sys.modules)", "-S"
@@ -85,6 +85,7 @@ exec(export.to_source(loads(dumps({JOB}))), module := {{}})
 print(module["model"].predict([[1]]), len(datasets.load_iris()[0]))
 """
     assert python(code, "-S", cwd=tmp_path) == "['b'] 150"
+    assert python("from vendor import bayes" + WHOLE_JOB, "-S", cwd=tmp_path) == WHOLE_ANSWER
 
 
 @slow
@@ -95,6 +96,10 @@ def test_a_wheel_built_from_a_git_url_installs_and_runs(tmp_path):
     run(sys.executable, "-m", "pip", "wheel", "-q", f"git+{ROOT.as_uri()}")
     [wheel] = tmp_path.glob("*.whl")  # One wheel: there is no dependency.
     assert wheel.name.startswith("pynb_bayes-")
+    from_wheel = f"import sys; sys.path.insert(0, {wheel.name!r}); import pynb as bayes"
+    assert python(from_wheel + WHOLE_JOB, "-I", "-S", cwd=tmp_path) == WHOLE_ANSWER
+    exporting = "; from pynb.export import to_source; print('class TextNB' in to_source())"
+    assert python(from_wheel + exporting, "-I", "-S", cwd=tmp_path) == "True"
     run(sys.executable, "-m", "venv", "env")
     run("env/bin/pip", "install", "-q", "--no-index", wheel)
     penguins = ROOT / "examples" / "data" / "penguins.csv"

@@ -1,4 +1,4 @@
-"""Models as source code that runs without pynb: the whole model in Python, or a small predictor."""
+"""Models as source code that runs without pynb: a small predictor, or a small learner."""
 
 from __future__ import annotations
 
@@ -7,9 +7,9 @@ from ..classifier import Classifier
 from ..errors import PynbError, shown
 from .c import to_c
 from .c_learner import to_c_learner
+from .learner import to_python_learner
 from .plan import Plan
 from .scripts import to_javascript, to_python
-from .source import to_source as to_python_source
 from .sql import to_sql
 
 __all__ = ["to_predictor", "to_source"]
@@ -20,13 +20,20 @@ def to_source(
 ) -> str:
     """The text of one file that predicts and goes on learning.
 
-    model (a fitted model or None, default None): without one, Python gets the models' classes.
+    model (a fitted model or None, default None): in Python, the file offers it as `model`, beside
+        `dumps` and `loads`. Without one, it offers the classes of the seven plain models.
     language (str, default "python"): or "c", for a plain model of numbers and categories.
     name (str, default "model"): the prefix of every name in C.
+
+    >>> from pynb import GaussianNB
+    >>> learner = {}
+    >>> exec(to_source(GaussianNB().fit([[0], [1]], ["a", "a"])), learner)
+    >>> learner["model"].partial_fit([[8], [9]], ["b", "b"]).predict([[7]])
+    ['b']
     """
     if one_of("language", language, ["python", "c"]) == "c":
         return to_c_learner(model, name)
-    return to_python_source(model)
+    return to_python_learner(model)
 
 
 def to_predictor(model: Classifier, language: str, name: str = "model") -> str:

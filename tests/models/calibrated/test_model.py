@@ -16,9 +16,8 @@ import pytest
 
 import pynb
 from pynb import CalibratedNB, MixedNB, PynbError
-from pynb.export import to_source
 from pynb.fitted import Fitted
-from tests.export.test_source import run
+from tests.export.learner.running import run
 from tests.support import ROOT, close_to, slow
 
 
@@ -530,18 +529,17 @@ def test_a_damaged_file_is_refused(path, value):
 
 
 @slow
-@pytest.mark.parametrize("name", ["python-oldest", "pypy3", "micropython"])
+@pytest.mark.parametrize("name", ["python-oldest", "pypy3"])
 def test_other_runtimes_fit_the_same_weights(name, tmp_path):
     problems = [bells(1300, width=1, classes=3), bells(60), messages(60)]
     script = f"""
-import bayes
-bayes.FEWEST_ROWS = bayes.MOST_ROWS = 150
+sys.path.insert(0, {str(ROOT)!a})
+import pynb
 for X, y in {problems!a}:
-    print(json.dumps(bayes.CalibratedNB().fit(X, y).predict_proba(X[:9])))
+    print(json.dumps(pynb.CalibratedNB().fit(X, y).predict_proba(X[:9])))
 """
-    options = ["-X", "heapsize=16M"] * (name == "micropython")
-    expected = run("this", tmp_path, {"bayes": to_source()}, script)
-    assert run(name, tmp_path, {}, script, options) == [close_to(table, 1e-7) for table in expected]
+    expected = [CalibratedNB().fit(X, y).predict_proba(X[:9]) for X, y in problems]
+    assert run(name, tmp_path, {}, script) == [close_to(table, 1e-7) for table in expected]
 
 
 @slow

@@ -1,0 +1,25 @@
+"""Naive Bayes for yes-or-no features."""
+
+from .bernoulli import Bernoulli
+from .count_model import CountModel
+from .model import PARTS
+from .values import as_number
+
+
+class BernoulliNB(CountModel):
+    def __init__(self, *, alpha=1.0, binarize=0.0, fit_prior=True, class_prior=None):
+        super().__init__(
+            alpha=alpha, binarize=binarize, fit_prior=fit_prior, class_prior=class_prior
+        )
+        self.threshold = 0 if binarize is None else as_number("binarize", binarize, 0)
+
+    def new_column(self, kind):
+        return Bernoulli(self.params)
+
+    def amount(self, name, cell):
+        if self.params["binarize"] is None and cell not in (0, 1):
+            raise ValueError("%r: %r is not 0 or 1; set binarize to a threshold" % (name, cell))
+        return as_number(name, cell) > self.threshold
+
+
+PARTS["BernoulliNB"] = BernoulliNB

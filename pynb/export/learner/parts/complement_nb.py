@@ -1,0 +1,21 @@
+"""Naive Bayes for counts, where classes are of very unequal size."""
+
+from .complement import Complement
+from .count_model import CountModel
+from .model import PARTS
+
+
+class ComplementNB(CountModel):
+    def __init__(self, *, alpha=1.0, norm=False):
+        super().__init__(alpha=alpha, norm=norm)
+
+    def new_column(self, kind):
+        column = Complement(self.params)
+        column.is_normed = self.params["norm"]
+        return column
+
+    def log_priors(self, classes):
+        return [0.0] * len(classes)
+
+
+PARTS["ComplementNB"] = ComplementNB

@@ -1,0 +1,17 @@
+"""JSON's keys are text, so a dict with other keys is saved as a list of pairs."""
+
+from .values import as_key
+
+
+def to_json(value):
+    """A dict is sorted, as the order in which words came would spell out the messages."""
+    if not isinstance(value, dict):
+        return value
+    pairs = [[key, value[key]] for key in sorted(value, key=repr)]
+    return dict(pairs) if all(isinstance(key, str) for key in value) else pairs
+
+
+def from_json(value):
+    if value and isinstance(value, list) and isinstance(value[0], list):
+        return {as_key(key): item for key, item in value}
+    return value

@@ -1,0 +1,42 @@
+"""Limits, and checks of single values."""
+
+INFINITY = float("inf")
+
+# These keep every sum within a float, which on many boards has only 32 bits.
+HAS_64_BITS = float("1e100") < INFINITY
+LARGEST = 1e110 if HAS_64_BITS else 1e10  # value
+LIGHTEST = 1e-60 if HAS_64_BITS else 1e-15  # weight; a class stops fading here
+FAINTEST = 1e-250 if HAS_64_BITS else 1e-30  # count; it stops fading here
+
+
+def as_number(name, value, least=-LARGEST, most=LARGEST):
+    try:
+        if least <= value <= most:
+            return value if type(value) is int else float(value)
+    except TypeError:
+        pass
+    raise ValueError("%r: %r is not a number from %g to %g" % (name, value, least, most))
+
+
+def as_key(value):
+    """A label, category or name that JSON can hold. A list stands for a tuple."""
+    if isinstance(value, (list, tuple)):
+        return tuple([as_key(item) for item in value])
+    if isinstance(value, (str, int, bool)) or (type(value) is float and abs(value) < INFINITY):
+        return value
+    raise ValueError("%r cannot be a label, category or name" % (value,))
+
+
+def as_list(items):
+    if hasattr(items, "tolist"):  # an array
+        items = items.tolist()
+    try:
+        if not (isinstance(items, (str, bytes, set, dict)) or hasattr(items, "columns")):
+            return list(items)
+    except TypeError:
+        pass
+    raise ValueError("expected a list, not %r" % (items,))
+
+
+def faded(amount, factor, least=FAINTEST):
+    return max(amount * factor, min(amount, least))

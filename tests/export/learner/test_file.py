@@ -1,0 +1,258 @@
+"""What the learner's file holds, what it takes, and what it refuses."""
+
+import ast
+import math
+import subprocess
+import sys
+from array import array
+from collections import namedtuple
+
+import pytest
+
+import pynb
+from pynb import CalibratedNB, GaussianNB, MixedNB, PynbError, TextNB
+from pynb.datasets import load_iris
+from pynb.export import to_source
+from pynb.oracle import check
+from pynb.probability import gaussian_pdf
+from tests import samples
+from tests.export.learner.running import exported, run
+from tests.export.learner.test_lives import CASES, shipped
+from tests.support import ROOT, close_to, program, runtime, slow
+
+PETS = [{"kg": 4, "coat": "tabby"}, {"kg": 5, "coat": "black"}, {"kg": 30, "coat": "wiry"}]
+SPECIES = ["cat", "cat", "dog"]
+GOOD = {"kg": 9, "coat": "new"}
+CHECKED = ["gaussian", "multinomial", "complement", "bernoulli", "categorical", "mixed", "text"]
+
+
+def test_the_file_is_small_and_has_only_what_the_model_uses():
+    plain = to_source(GaussianNB().fit(*load_iris()))
+    calibrated = to_source(CalibratedNB().fit(*load_iris()))
+    assert len(plain) <= 16_000 and len(calibrated) <= 28_000
+    for name in "Tokenizer", "Categories", "Priors", "MixedNB":
+        assert f"class {name}" in to_source()
+        assert f"class {name}" not in plain + calibrated
+
+
+@slow
+@pytest.mark.parametrize("kind, compiled, heap", [(GaussianNB, False, 100), (GaussianNB, True, 40)])
+def test_it_fits_a_small_heap(kind, compiled, heap, tmp_path):
+    (tmp_path / "iris.py").write_text(to_source(kind().fit(*load_iris())))
+    if compiled:
+        subprocess.run([program("mpy-cross"), "iris.py"], cwd=tmp_path, check=True)
+        (tmp_path / "iris.py").unlink()
+    job = """
+from iris import dumps, model
+for _ in range(100):
+    model.partial_fit([[5, 3, 1.5, 0.2]], model.predict([[5, 3, 1.5, 0.2]]))
+print(dumps(model))
+"""
+    command = [program("micropython"), "-X", f"heapsize={heap}k", "-c", job]
+    assert pynb.loads(subprocess.check_output(command, cwd=tmp_path)).class_count_ == [150, 50, 50]
+
+
+@slow
+def test_every_file_is_ascii_defines_its_names_and_touches_nothing(tmp_path):
+    pytest.importorskip("ruff")
+    for name in [None, *CASES]:
+        source = to_source(name and shipped(name))
+        (tmp_path / f"{name}.py").write_text(source, "ascii")
+        nodes = list(ast.walk(ast.parse(source, feature_version=(3, 9))))
+        modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+        modules |= {node.names[0].name for node in nodes if isinstance(node, ast.Import)}
+        assert modules <= {"collections", "gc", "json", "math", "re"}
+        used = {node.id for node in nodes if isinstance(node, ast.Name)}
+        assert not used & {"eval", "exec", "compile", "open", "__import__"}
+    command = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F821", tmp_path]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == "All checks passed!\n"
+
+
+@slow
+@pytest.mark.parametrize("model", CHECKED)
+def test_the_plain_models_pass_the_check(model):
+    missing = ",missing" if model in ("gaussian", "categorical", "mixed") else ""
+    check(exported()[f"{model.title()}NB"], model, "all,weights,stream" + missing)
+
+
+ADAPTER = """
+import json, sys
+import bayes
+while line := sys.stdin.readline():
+    case = json.loads(line)
+    try:
+        model = getattr(bayes, case["model"][0].upper() + case["model"][1:] + "NB")(**case["params"])
+        model.fit(case["X"], case["y"], case.get("sample_weight"))
+        answer = {"proba": model.predict_proba(case["query"]), "predict": model.predict(case["query"])}
+    except ValueError as error:
+        answer = {"error": str(error)}
+    print(json.dumps(answer))
+"""
+
+
+@slow
+@pytest.mark.parametrize("model", CHECKED)
+def test_the_plain_models_pass_the_check_on_micropython(model, tmp_path):
+    (tmp_path / "bayes.py").write_text(to_source())
+    (tmp_path / "adapter.py").write_text(ADAPTER)
+    command = [sys.executable, "-m", "pynb", "check", "--model", model, "--suite", "all,weights"]
+    port = [*runtime("micropython"), "-X", "heapsize=16M", tmp_path / "adapter.py"]
+    done = subprocess.run([*command, "--", *port], cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("name", samples.ROWS)
+def test_awkward_labels_and_cells_survive(name):
+    model, rows = samples.fitted(name), samples.ROWS[name]
+    names = exported(model)
+    assert names["model"].classes_ == model.classes_
+    for copy in names["model"], pynb.loads(names["dumps"](names["model"])):
+        assert copy.predict_proba(rows) == close_to(model.predict_proba(rows))
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("tests/saved/*/*.json")), ids=lambda path: path.parent.name + path.stem
+)
+def test_a_model_of_any_format_exports_and_comes_back(path):
+    model = pynb.load(path)
+    names = exported(model)
+    back = pynb.loads(names["dumps"](names["model"]))
+    assert (back.class_count_, back.get_params()) == (model.class_count_, model.get_params())
+    assert (back.n_features_in_, back.metadata_) == (model.n_features_in_, model.metadata_)
+
+
+@pytest.mark.parametrize("name", ["this", "micropython"])
+def test_words_stay_data(name, tmp_path):
+    words = ["'''\nraise SystemExit\n'''", '"""', "\\", "    x", "\u2028\x00", "x  #: y", "😀" * 99]
+    source = to_source(TextNB().fit([[word] * 2 for word in words], words))
+    script = f"from bayes import *\nprint(json.dumps(model.predict([[w] for w in {words!a}])))"
+    assert run(name, tmp_path, {"bayes": source}, script) == [words]
+
+
+@slow
+@pytest.mark.parametrize("name", ["this", "micropython"])
+def test_a_large_vocabulary(name, tmp_path):
+    words = [f"w{i}" for i in range(70_000)]
+    source = to_source(TextNB().fit([words[::2], words[1::2]], [0, 1]))
+    script = "from big import model\nprint(json.dumps(model.predict_proba(['w0', 'w69999'])))"
+    [answer] = run(name, tmp_path, {"big": source}, script)
+    assert answer == close_to([[2 / 3, 1 / 3], [1 / 3, 2 / 3]])
+
+
+def test_a_saved_file_does_not_spell_out_the_messages():
+    names = exported()
+    first, second = (names["TextNB"]().fit([text], [0]) for text in ("my pin is", "is pin my"))
+    assert names["dumps"](first) == names["dumps"](second)
+
+
+@pytest.mark.parametrize("kind", [MixedNB, CalibratedNB])
+@pytest.mark.parametrize(
+    "row, label, weight, cause",
+    [
+        ({"kg": "9"}, "dog", 1, "row 1: 'kg': '9' is not a number"),
+        ({"kg": math.inf}, "dog", 1, "'kg': inf is not a number"),
+        ({"kg": 10**400}, "dog", 1, "is not a number"),
+        ({"coat": 3}, "dog", 1, "'coat': its categories are text"),
+        ({"coat": ["a"]}, "dog", 1, "cannot be a category"),
+        ({"coat": {}}, "dog", 1, "cannot be a label, category or name"),
+        ([9], "dog", 1, "expected 2 cells, not 1"),
+        ("ab", "dog", 1, "expected a list"),
+        (None, "dog", 1, "expected a list"),
+        (namedtuple("Row", "coat kg")("wiry", 9), "dog", 1, "give a dict"),
+        (GOOD, None, 1, "None cannot be a label"),
+        (GOOD, math.nan, 1, "nan cannot be a label"),
+        (GOOD, 1, 1, "labels must be of one type"),
+        (GOOD, "dog", -1, "'sample_weight': -1 is not"),
+        (GOOD, "dog", math.nan, "'sample_weight': nan is not"),
+        (GOOD, "dog", None, "'sample_weight': None is not"),
+    ],
+)
+def test_a_bad_row_changes_nothing(kind, row, label, weight, cause):
+    names = exported(kind().fit(PETS, SPECIES))
+    model, before = names["model"], names["dumps"](names["model"])
+    with pytest.raises(ValueError, match=cause):
+        model.partial_fit([GOOD, row], ["fox", label], sample_weight=[1, weight])
+    assert names["dumps"](model) == before
+
+
+@pytest.mark.parametrize(
+    "call, cause",
+    [
+        (lambda model: model.partial_fit(PETS, ["cat"]), "equally long"),
+        (lambda model: model.partial_fit(GOOD, ["cat", "dog"]), "expected a list"),
+        (lambda model: model.partial_fit([{"new": 1}, {"new": "a"}], "ab"), "expected a list"),
+        (lambda model: model.partial_fit([{"new": 1}, {"new": "a"}], ["a", "b"]), "'new'"),
+        (lambda model: model.partial_fit([{"new": "1.5"}], ["cat"]), "a number left as text"),
+        (lambda model: model.fit([[1], [1, 2]], ["a", "b"]), "expected 1 cells"),
+        (lambda model: model.fit([], []), "no rows"),
+        (lambda model: model.fade(0), "'factor'"),
+        (lambda model: model.fade(1.5), "'factor'"),
+        (lambda model: model.fade("0.5"), "'factor'"),
+        (lambda model: model.predict([{"kgs": 4, "coat": "wiry"}]), "'kgs' is unknown"),
+        (lambda model: model.predict(PETS, min_confidence=90), "'min_confidence'"),
+        (lambda model: model.blank().predict(PETS), "no rows yet"),
+    ],
+)
+def test_a_bad_call_changes_nothing(call, cause):
+    names = exported(MixedNB().fit(PETS, SPECIES))
+    model, before = names["model"], names["dumps"](names["model"])
+    with pytest.raises(ValueError, match=cause):
+        call(model)
+    assert names["dumps"](model) == before
+
+
+def test_a_refused_first_batch_leaves_the_width_open():
+    model = exported()["GaussianNB"]()
+    with pytest.raises(ValueError):
+        model.partial_fit([[1, 2], [1, "x"]], ["a", "b"])
+    assert model.partial_fit([[1], [9]], ["a", "b"]).predict([array("f", [8])]) == ["b"]
+
+
+@pytest.mark.parametrize("priors", [[0.5, 0.5], {"cat": 0.5, "dog": 0.5}])
+def test_a_class_without_a_given_prior_is_refused_before_it_spoils_the_model(priors):
+    model = exported(MixedNB(class_prior=priors).fit(PETS, SPECIES))["model"]
+    with pytest.raises(ValueError, match="not among the given priors"):
+        model.partial_fit([GOOD], ["fox"])
+    assert model.predict_proba([{}]) == [[0.5, 0.5]]
+
+
+def test_a_calibrated_model_takes_no_new_column_and_keeps_its_weights_in_a_fit():
+    home = CalibratedNB().fit(PETS * 5, SPECIES * 5)
+    names = exported(home)
+    with pytest.raises(ValueError, match="'age': the model has no weight"):
+        names["model"].partial_fit([{"age": 3}], ["cat"])
+    refitted = pynb.loads(names["dumps"](names["model"].fit(PETS, ["a", "a", "b"])))
+    assert (refitted.class_count_, refitted.weights_) == ([2, 1], home.weights_)
+
+
+def test_a_file_that_it_cannot_carry_is_refused():
+    X, y = [[1], [2], [4]], ["a", "a", "b"]
+    names = exported(GaussianNB().fit(X, y))
+    whole = pynb.dumps(GaussianNB().fit(X, y))
+    for text, cause in [
+        (whole[:-20], ""),
+        ("[]", "not a pynb model"),
+        (whole.replace('"version": ', '"version": 9'), "'version'"),
+        (pynb.dumps(MixedNB().fit(X, y)), "lacks the code for 'MixedNB'"),
+        (pynb.dumps(GaussianNB(priors=[0.5, 0.5]).fit(X, y)), "lacks the code for 'priors'"),
+        (pynb.dumps(GaussianNB(var_smoothing=1).fit(X, y)), "lacks the code for 'var_smoothing'"),
+        (pynb.dumps(GaussianNB().fit([{"x": 1}], ["a"])), "not a pynb model"),
+    ]:
+        with pytest.raises(ValueError, match=cause or None):
+            names["loads"](text)
+
+
+def test_only_a_fitted_model_exports():
+    with pytest.raises(PynbError, match="not fitted"):
+        to_source(GaussianNB())
+    with pytest.raises(PynbError, match="not one of pynb's models"):
+        to_source("model.json")
+
+
+@pytest.mark.parametrize("name", ["GaussianNB", "MixedNB"])
+def test_ddof(name):
+    """Class a has a variance of 8 / (3 - 1). Class b has one row, so it borrows 8 / 4 / (1 + 1)."""
+    model = exported()[name](ddof=1).fit([[0], [2], [4], [5]], ["a", "a", "a", "b"])
+    a = 3 * gaussian_pdf(4, mean=2, var=4)
+    b = gaussian_pdf(4, mean=5, var=1)
+    assert model.predict_proba([[4]]) == close_to([[a / (a + b), b / (a + b)]])

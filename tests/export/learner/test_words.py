@@ -1,0 +1,112 @@
+"""A learner finds the tokens that pynb finds, or it refuses the message."""
+
+import json
+import random
+from functools import cache
+
+import pytest
+
+from pynb import PynbError, TextNB
+from pynb.export import to_source
+from tests.export.learner.running import exported, run
+from tests.support import slow
+
+SCRIPT = """
+from bayes import *
+for analyzer, messages in json.load(open("messages.py", encoding="utf-8")):
+    found = []
+    for message in messages:
+        try:
+            saved = TextNB(analyzer=analyzer).fit([message + " a"], [0]).saved()
+            found.append(saved["columns"][0]["by_class"][0]["counts"])
+        except ValueError:
+            found.append(None)
+    print(json.dumps(found))
+"""
+
+
+@cache
+def accepted():
+    """Every character that the learner takes. Of the long runs of Han and Korean, one in ten."""
+    model, found = exported()["TextNB"]().fit(["a"], [0]), []
+    for code in [*range(0x4E00), *range(0x4E00, 0xD7A0, 10), *range(0xD7A0, 0x20000)]:
+        try:
+            model.predict([chr(code)])
+            found.append(chr(code))
+        except ValueError:
+            pass
+    return found
+
+
+def counts_by_pynb(message, analyzer):
+    model = TextNB(analyzer=analyzer).fit([message + " a"], [0])
+    return dict(zip(model.feature_names_in_, model.feature_count_[0]))
+
+
+@slow
+@pytest.mark.parametrize("runtime", ["this", "micropython"])
+def test_every_accepted_character_is_split_as_pynb_splits_it(runtime, tmp_path):
+    rng = random.Random(0)
+    common = [char for char in accepted() if char < "\u3100" or "\ud7a3" < char < "\U0001f310"]
+    messages = [f"a{char}b {char}{char} 1{char}" for char in accepted()]
+    messages += ["".join(rng.choices(common, k=30)) for _ in range(2000)]
+    cases = [(analyzer, messages) for analyzer in ("word", "char")]
+    (tmp_path / "messages.py").write_text(json.dumps(cases, ensure_ascii=False), "utf-8")
+    answers = run(runtime, tmp_path, {"bayes": to_source()}, SCRIPT)
+    assert len(answers) == 2
+    for (analyzer, _), found in zip(cases, answers):
+        wrong = [
+            message
+            for message, counts in zip(messages, found)
+            if counts != counts_by_pynb(message, analyzer)
+        ]
+        assert not wrong, ascii([message[:2] for message in wrong[:40]])
+
+
+def test_it_splits_everyday_messages_in_many_scripts():
+    messages = [
+        "You’ve WON £100 — it’s €5… ❤️👍🏽",
+        "Straße İSTANBUL Łódź Škoda ȘTIRI Việt ƯU",
+        "ΆΛΛΟΣ κόσμος Привет, Ґанок Їжак",
+        "שלום مرحبا، 안녕 東京タワー！ Ｆｒｅｅ",
+    ]
+    model = exported(TextNB().fit(messages, range(4)))["model"]
+    assert model.predict(messages, min_confidence=0.9) == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("message", ["नमस्ते", "อร่อย", "cafe\u0301", "👩‍🚀", "🇫🇷", "1️⃣", "𝐜𝐚𝐬𝐡"])
+def test_what_it_cannot_split_is_refused_and_tokens_are_taken(message):
+    names = exported(TextNB().fit(["win cash", "see you"], ["spam", "ham"]))
+    model, before = names["model"], names["dumps"](names["model"])
+    with pytest.raises(ValueError, match="cannot split .* give a list of tokens"):
+        model.partial_fit(["fine", message], ["ham", "ham"])
+    assert names["dumps"](model) == before
+    assert model.partial_fit([[message, "too"]], ["ham"]).predict([[message]]) == ["ham"]
+
+
+def test_a_model_of_another_script_is_refused_at_export():
+    with pytest.raises(PynbError, match="cannot split most .* export a predictor"):
+        to_source(TextNB().fit(["नमस्ते दुनिया", "धन्यवाद ok"], [0, 1]))
+
+
+def test_a_token_pattern_needs_more_than_micropython(tmp_path):
+    model = TextNB(token_pattern=r"\S+").fit(["a-b c", "a b"], [0, 1])
+    assert exported(model)["model"].predict(["A-B"]) == [0]
+    script = """
+from bayes import model
+try:
+    model.predict(["a-b"])
+except ValueError as error:
+    print(json.dumps([str(error), model.predict([["a-b", "z"]])]))
+"""
+    [[error, labels]] = run("micropython", tmp_path, {"bayes": to_source(model)}, script)
+    assert "cannot run a token_pattern" in error and labels == [0]
+
+
+def test_a_list_of_one_string_is_a_message_unless_longer_lists_came():
+    names = exported()
+    messages = names["TextNB"]().fit([["New York"], ["Los Angeles"]], ["east", "west"])
+    tokens = names["TextNB"]().fit([["New York"], ["Los Angeles", "CA"]], ["east", "west"])
+    assert messages.predict(["york", ["the angeles"]], 0.6) == ["east", "west"]
+    assert tokens.predict(["york", ["New York"]], 0.6) == [None, "east"]
+    assert tokens.blank().partial_fit([["A B"]], [0]).predict(["a"], 0) == [None]
