@@ -1,8 +1,7 @@
-"""A model's sizes, settings and statistics, written as the constants that `learner.h` reads."""
+"""A model's sizes, settings and statistics, written in C for the slots of `learner.h`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from math import sqrt
 from textwrap import indent
 
@@ -17,92 +16,66 @@ from ..c_syntax import (
     string_literal,
     utf8,
 )
-from ..layout import bracketed
 from ..plan import unwritable
-from .shipped import CategoryColumn, CountColumn, FlagColumn, Moments, NumberColumn, Shipped
-from .trained import Reading
+from .shipped import CategoryColumn, Moments, NumberColumn, Shipped
 
 LIGHTEST_CLASS = 1e-30  # the header's MODEL_LIGHTEST
 LEAST_WEIGHT = 2.0**-126  # C's FLT_MIN
-NEGLIGIBLE = 1e-5  # of a deviation; it moves no probability by 1e-4
+NEGLIGIBLE = 1e-5  # of a deviation; a mean that is off by this much gives the same answers
+INDENT = "    "
 
 
 class Constants:
-    def __init__(self, shipped: Shipped, reading: Reading, name: str) -> None:
+    def __init__(self, shipped: Shipped, name: str) -> None:
         self.shipped = shipped
-        self.reading = reading
-        self.prefix = name
-        self.macro = name.upper()
+        self.cell_type = f"{name.upper()}_CELL"
 
-    def column_name(self, position: int) -> str:
-        if self.shipped.has_names:
-            return f"{position} {in_comment(self.shipped.keys[position])}"
-        return str(position)
+    def slots(self) -> dict[str, object]:
+        return {**self.sizes(), **self.settings(), **self.tables(), **self.category_tables()}
 
-    # What stands before the types
-
-    def settings(self) -> str:
+    def sizes(self) -> dict[str, object]:
         shipped = self.shipped
-        sizes = {
-            "CLASSES": len(shipped.classes),
-            "COLUMNS": len(shipped.keys),
-            "NUMBERS": len(shipped.numbers),
-            "CATEGORY_COLUMNS": len(shipped.categories),
-            "CATEGORIES": sum(len(column.categories) for column in shipped.categories),
-            "FLAGS": len(shipped.flags),
-            "COUNTS": len(shipped.counts),
-            "GAPS": len(self.reading.gaps),
+        return {
+            "class_count": len(shipped.classes),
+            "column_count": len(shipped.keys),
+            "number_count": len(shipped.numbers),
+            "flag_count": len(shipped.flags),
+            "count_count": len(shipped.counts),
+            "category_column_count": len(shipped.categories),
         }
-        values = {name: str(size) for name, size in sizes.items() if size}
-        if shipped.categories:
-            names = [name for column in shipped.categories for name in self.cells_by_name(column)]
-            values["LONGEST_NAME"] = str(max(len(utf8(name)) for name in names))
-        if shipped.categories or shipped.flags or shipped.counts:
-            values["ALPHA"] = float_literal(shipped.settings["alpha"])
-        if shipped.flags:
-            threshold = shipped.settings.get("binarize") or 0
-            values["THRESHOLD"] = f"(({self.macro}_CELL){threshold})"
-        if shipped.settings.get("var_smoothing") is not None:
-            values["VAR_SMOOTHING"] = float_literal(shipped.settings["var_smoothing"])
-        if shipped.settings.get("ddof"):
-            values["DDOF"] = float_literal(shipped.settings["ddof"])
-        return "".join(f"#define {self.macro}_{name} {value}\n" for name, value in values.items())
 
-    # What stands after them
+    def settings(self) -> dict[str, object]:
+        settings = self.shipped.settings
+        return {
+            "alpha": float_literal(settings.get("alpha") or 0),
+            "var_smoothing": float_literal(settings.get("var_smoothing") or 0),
+            "ddof": float_literal(settings.get("ddof") or 0),
+            "threshold": self.shipped.threshold or 0,
+        }
 
-    def tables(self) -> str:
+    def tables(self) -> dict[str, object]:
         shipped = self.shipped
-        cell_type = f"{self.macro}_CELL"
-        means = [braced(self.shipped_means(column)) for column in shipped.numbers]
-        number_columns = [] if shipped.has_only_numbers() else positions(shipped.numbers)
-        tables = [
-            self.class_names(),
-            self.table("float", "log_priors[]", map(float_literal, shipped.log_priors or [])),
-            self.table(cell_type, "gaps[]", map(self.cell, self.reading.gaps)),
-            self.table("int", "number_columns[]", number_columns),
-            self.table(cell_type, f"shipped_means[][{self.macro}_CLASSES]", means),
-            *self.category_tables(),
-            self.table("int", "flag_columns[]", positions(shipped.flags)),
-            self.table("int", "count_columns[]", positions(shipped.counts)),
-            self.state(),
-        ]
-        return "\n".join(table + "\n" for table in tables if table)
-
-    def table(self, item_type: str, name: str, values: Iterable[object]) -> str:
-        """An array in flash, or nothing if there are no values, as C has no empty arrays."""
-        items = [str(value) for value in values]
-        if not items:
-            return ""
-        opening = f"static const {item_type} {self.prefix}_{name} {self.macro}_FLASH = {{"
-        return bracketed(opening, items, "};")
+        labels = [utf8(str(label)) for label in shipped.classes]
+        classes = "\n".join(self.one_class(k) for k in range(len(labels)))
+        return {
+            "class_name_size": max(map(len, labels)) + 1,
+            "class_names": braced(map(string_literal, labels)),
+            "log_priors": braced(map(float_literal, shipped.log_priors or [])),
+            "gaps": braced(map(self.cell, shipped.gaps())),
+            "number_columns": braced(column.position for column in shipped.numbers),
+            "flag_columns": braced(column.position for column in shipped.flags),
+            "count_columns": braced(column.position for column in shipped.counts),
+            "means": braced(map(self.means, shipped.numbers)),
+            "classes": indent(classes, INDENT).lstrip(),
+        }
 
     def cell(self, x: float) -> str:
         """The compiler rounds it as it does the caller's cells, so that equal ones stay equal."""
         if as_float32(x) == x:
             return double_literal(float(x)).removesuffix(".0")
-        return f"({self.macro}_CELL){double_literal(x)}"
+        return f"({self.cell_type}){double_literal(x)}"
 
-    def shipped_means(self, column: NumberColumn) -> list[str]:
+    def means(self, column: NumberColumn) -> str:
         """A class's only value is written as a cell, so that more of it adds no spread."""
         means = {}
         for k, moments in enumerate(column.by_class):
@@ -112,19 +85,13 @@ class Constants:
                 means[k] = self.cell(moments.mean)
         # The header counts on each class that has no value having the same mean as the first.
         first = next(iter(means.values()), "0")
-        return [means.get(k, first) for k in range(len(column.by_class))]
+        return braced(means.get(k, first) for k in range(len(column.by_class)))
 
-    def class_names(self) -> str:
-        """They are not in flash, as the caller reads them."""
-        labels = [utf8(str(label)) for label in self.shipped.classes]
-        room = max(map(len, labels)) + 1
-        opening = f"static const char {self.prefix}_class_names[][{room}] = {{"
-        return bracketed(opening, [string_literal(label) for label in labels], "};")
-
-    def category_tables(self) -> list[str]:
+    def category_tables(self) -> dict[str, object]:
         columns = []
         cells: list[float] = []
         spellings = []
+        longest_name = 0
         for column in self.shipped.categories:
             first = len(cells)
             size = len(column.categories)
@@ -133,34 +100,27 @@ class Constants:
             columns.append(braced(map(int, fields)))
             cells += cells_of(column.categories).values()
             for name, cell in self.cells_by_name(column).items():
-                spellings.append(
-                    braced([column.position, self.cell(cell), string_literal(utf8(name))])
-                )
-        return [
-            self.table(f"{self.prefix}_category_column", "category_columns[]", columns),
-            self.table(f"{self.macro}_CELL", "category_cells[]", map(self.cell, cells)),
-            self.table(f"{self.prefix}_spelling", "spellings[]", spellings),
-        ]
+                spellings.append(braced([column.position, self.cell(cell), string_literal(name)]))
+                longest_name = max(longest_name, len(name))
+        return {
+            "category_count": len(cells),
+            "longest_name": longest_name,
+            "category_columns": f",\n{INDENT}".join(columns),
+            "category_cells": braced(map(self.cell, cells)),
+            "spellings": braced(spellings),
+        }
 
-    def cells_by_name(self, column: CategoryColumn) -> dict[str, float]:
+    def cells_by_name(self, column: CategoryColumn) -> dict[bytes, float]:
         cells = cells_of(column.categories)
-        by_name = {str(category): cell for category, cell in cells.items()}
+        by_name = {utf8(str(category)): cell for category, cell in cells.items()}
         if len(by_name) < len(cells):
             raise unwritable(column.categories, "C, which knows categories by their spelling,")
-        for spelling, category in self.reading.spellings.get(column.position, {}).items():
-            by_name.setdefault(spelling, cells[category])
+        for spelling, category in self.shipped.rules.spellings.get(column.position, {}).items():
+            by_name.setdefault(utf8(spelling), cells[category])
         return by_name
 
-    def state(self) -> str:
-        classes = []
-        for k, label in enumerate(self.shipped.classes):
-            fields = indent(self.class_fields(k), "    ")
-            classes.append(f"{{ // class {k}: {in_comment(label)}\n{fields}}},\n")
-        opening = f"static const {self.prefix}_state {self.prefix}_shipped {self.macro}_FLASH"
-        body = indent("".join(classes), "    ")
-        return f"{opening} = {{{self.macro}_SIGNATURE, 0, {{\n{body}}}}};"
-
-    def class_fields(self, k: int) -> str:
+    def one_class(self, k: int) -> str:
+        """A `model_class`, with each field named in a comment."""
         shipped = self.shipped
         # pynb lets a class fade further than a float can. Its proportions stay as they are.
         scale = max(1.0, LIGHTEST_CLASS / shipped.weights[k])
@@ -169,23 +129,22 @@ class Constants:
             return float_literal(max(amount * scale, LEAST_WEIGHT)) if amount else "0"
 
         def moments(each: Moments) -> str:
-            return braced(
-                [weight(each.weight), float_literal(shift_of(each)), float_literal(each.variance)]
-            )
+            shift = float_literal(shift_of(each))
+            return braced([weight(each.weight), shift, float_literal(each.variance)])
 
         flags = [column.by_class[k] for column in shipped.flags]
-        arrays = [
-            [moments(column.by_class[k]) for column in shipped.numbers],
-            [weight(count) for column in shipped.categories for count in column.by_class[k]],
-            [braced([weight(flag.present), weight(flag.absent)]) for flag in flags],
-            [weight(column.by_class[k]) for column in shipped.counts],
-        ]
-        fields = [weight(shipped.weights[k]), *(braced(array) for array in arrays if array)]
-        return "".join(field + ",\n" for field in fields)
-
-
-def positions(columns: Iterable[NumberColumn | FlagColumn | CountColumn]) -> list[int]:
-    return [column.position for column in columns]
+        categories = [count for column in shipped.categories for count in column.by_class[k]]
+        arrays = {
+            "numbers": [moments(column.by_class[k]) for column in shipped.numbers],
+            "categories": [weight(count) for count in categories],
+            "flags": [braced([weight(flag.present), weight(flag.absent)]) for flag in flags],
+            "counts": [weight(column.by_class[k]) for column in shipped.counts],
+        }
+        fields = f"// weight\n{weight(shipped.weights[k])},\n"
+        for field, items in arrays.items():
+            if items:
+                fields += f"// {field}\n{braced(items)},\n"
+        return f"{{ // class {k}: {in_comment(shipped.classes[k])}\n{indent(fields, INDENT)}}},"
 
 
 def shift_of(moments: Moments) -> float:

@@ -10,6 +10,8 @@ from ...errors import PynbError, shown
 from ...fitted import Fitted
 from ...hints import Key
 from ...store import to_document
+from ..c_syntax import SHORT_INTEGER
+from ..table_rules import table_rules
 
 Json = Any  # a part of the saved document, which docs/model-format.md describes
 
@@ -70,6 +72,10 @@ class Shipped:
         self.log_priors = None if self.learns_priors() else fitted.start()
         self.keys = list(fitted.kinds)
         self.has_names = fitted.has_names
+        self.rules = table_rules(model)
+        self.takes_missing_cells = "count" not in fitted.kinds.values()
+        # A flag is present above this. With None, it must be 0 or 1.
+        self.threshold: float | None = self.settings.get("binarize", 0)
 
         self.numbers: list[NumberColumn] = []
         self.categories: list[CategoryColumn] = []
@@ -89,6 +95,11 @@ class Shipped:
                 self.add_flags(position, saved.get(key, no_values))
         if not (self.numbers or self.categories or self.flags or self.counts):
             raise PynbError("the model uses no column; train it on rows that have values")
+
+    def gaps(self) -> list[float]:
+        """The numbers that `pynb train` read as missing, among numbers or among categories."""
+        codes = [float(word) for word in self.rules.missing_words if SHORT_INTEGER.fullmatch(word)]
+        return sorted({*self.rules.missing_numbers, *codes})
 
     def has_only_numbers(self) -> bool:
         return len(self.numbers) == len(self.keys)

@@ -1,7 +1,26 @@
-// The fixed code of the C learner. A line that ends in tags stays only if the model needs one.
-// ---- Code
-#ifndef MODEL_LEARNER_H
-#define MODEL_LEARNER_H
+// The code of the C learner. template.py explains its tags and slots.
+
+// Naive Bayes that goes on learning: a $class_name, exported by pynb $version.
+// It is C99 and C++, and uses no heap. Link with -lm.
+//
+// Start from the model that was shipped, and fill a row with a cell for each column:
+//     static model_state s;
+//     model_init(&s);
+//     MODEL_CELL row[MODEL_COLUMNS] = {0};
+// Learn that the row is of class 0, with a weight of 1:
+//     model_learn(&s, row, 0, 1);
+// Ask for the index of a row's class, which is -1 for a bad row:
+//     int k = model_predict(&s, row);
+// Follow drift, by letting all that was learned count half:
+//     model_fade(&s, 0.5f);
+// To survive a restart, store the state byte for byte. If its signature is not MODEL_SIGNATURE
+// when you restore it, call model_init.
+//
+$classes_and_columns
+
+// One model may be included twice. Another of the same name has another guard.
+#ifndef MODEL_LEARNER_$signature
+#define MODEL_LEARNER_$signature
 #ifdef MODEL_CLASSES
 #error "Another model has this name: export one of them with another --name"
 #endif
@@ -35,8 +54,23 @@ typedef char model_cells_must_have_32_bits[sizeof(MODEL_CELL) == 4 ? 1 : -1];
 #define MODEL_READ_CELL(in_flash) (*(in_flash))
 #endif
 
-// ---- The model's sizes and settings, from c_learner/
-// ---- Code
+// ---- Sizes and settings
+
+#define MODEL_SIGNATURE UINT32_C(0x$signature)
+#define MODEL_CLASSES $class_count
+#define MODEL_COLUMNS $column_count
+#define MODEL_NUMBERS $number_count // columns of numbers //: numbers
+#define MODEL_FLAGS $flag_count // columns of yes or no //: flags
+#define MODEL_COUNTS $count_count // columns of counts //: counts
+#define MODEL_CATEGORY_COLUMNS $category_column_count //: categories
+#define MODEL_CATEGORIES $category_count // in all of those together //: categories
+#define MODEL_LONGEST_NAME $longest_name // of a category, in bytes //: categories
+#define MODEL_ALPHA $alpha //: categories flags counts
+#define MODEL_THRESHOLD ((MODEL_CELL)$threshold) //: flags
+#define MODEL_VAR_SMOOTHING $var_smoothing //: var_smoothing
+#define MODEL_DDOF $ddof //: ddof
+
+// ---- The state
 
 // What a class has learned of a column of numbers. The mean is kept as its shift from the mean
 // that was shipped, so that a float has digits to spare where values are like 1013.25.
@@ -78,14 +112,50 @@ typedef struct { //: categories
     char is_pruned; // whether learning passes over other categories
 } model_category_column;
 
+// One way to write a category, for model_category.
 typedef struct { //: categories
     int column;
     MODEL_CELL cell;
     char name[MODEL_LONGEST_NAME + 1];
 } model_spelling;
 
-// ---- The model's data, from c_learner/
-// ---- Code
+// ---- The model as it was shipped
+
+// Callers read these, so they are in RAM.
+static const char model_class_names[][$class_name_size] = $class_names;
+
+// The priors are fixed, and learning leaves them alone.
+static const float model_log_priors[] MODEL_FLASH = $log_priors; //: fixed_priors
+
+// Numbers that stand for a missing cell.
+static const MODEL_CELL model_gaps[] MODEL_FLASH = $gaps; //: gaps
+
+// Where each column of numbers is in a row.
+static const int model_number_columns[] MODEL_FLASH = $number_columns; //: some_numbers
+
+// By column, and then by class. A class that had no value in a column has the first class's mean.
+static const MODEL_CELL model_shipped_means[][MODEL_CLASSES] MODEL_FLASH = $means; //: numbers
+
+static const model_category_column model_category_columns[] MODEL_FLASH = { //: categories
+    $category_columns
+};
+
+// The cell that stands for each category, in the order of a class's counts.
+static const MODEL_CELL model_category_cells[] MODEL_FLASH = $category_cells; //: categories
+
+static const model_spelling model_spellings[] MODEL_FLASH = $spellings; //: categories
+
+// Where each flag is in a row.
+static const int model_flag_columns[] MODEL_FLASH = $flag_columns; //: flags
+
+// Where each count is in a row.
+static const int model_count_columns[] MODEL_FLASH = $count_columns; //: counts
+
+static const model_state model_shipped MODEL_FLASH = {MODEL_SIGNATURE, 0, {
+    $classes
+}};
+
+// ---- Limits and cells
 
 // Past this size, the square of a cell or the product of a cell and a weight could overflow.
 #define MODEL_LARGEST 1e15f
@@ -98,9 +168,9 @@ typedef struct { //: categories
 // The cell for a category that the model lacks.
 #define MODEL_UNSEEN ((MODEL_CELL)-1e38) //: categories
 
-// A row's cell, or NAN if it is a number that stands for a missing one.
 static inline MODEL_CELL model_cell(const MODEL_CELL *row, int column) {
-    for (int i = 0; i < MODEL_GAPS; i++) { //: gaps
+    // A number that stands for a missing cell becomes NAN.
+    for (size_t i = 0; i < sizeof model_gaps / sizeof *model_gaps; i++) { //: gaps
         if (row[column] == MODEL_READ_CELL(&model_gaps[i])) return NAN;
     }
     return row[column];
@@ -110,7 +180,7 @@ static inline int model_is_too_large(MODEL_CELL x) { //: numbers flags counts
     return fabsf((float)x) > MODEL_LARGEST;
 }
 
-// ARITHMETIC THAT LASTS
+// ---- Arithmetic that lasts
 
 // The next of a sequence that covers -0.5 to 0.5 evenly. It steps round by the golden ratio.
 static inline float model_next_dither(uint32_t *phase) {
@@ -143,15 +213,12 @@ static inline float model_log_share( //: categories flags counts
     return logf((count + MODEL_ALPHA) / (total + MODEL_ALPHA * outcomes));
 }
 
-// NUMBERS: in each class, each column follows a bell curve //: numbers
-
-// The cell in the jth column of numbers.
+// ---- Numbers: in each class, each column follows a bell curve
 static inline MODEL_CELL model_number(const MODEL_CELL *row, int j) { //: numbers
     return model_cell(row, j); //: only_numbers
     return model_cell(row, MODEL_READ_INT(&model_number_columns[j])); //: some_numbers
 }
 
-// A class that was shipped with no value in a column has the first class's mean there.
 static inline MODEL_CELL model_shipped_mean(int k, int j) { //: numbers
     return MODEL_READ_CELL(&model_shipped_means[j][k]);
 }
@@ -259,9 +326,7 @@ static inline void model_score_numbers( //: numbers
     }
 }
 
-// CATEGORIES: each class counts how often each has come //: categories
-
-// What model_find gives for a cell that is not one of its column's categories.
+// ---- Categories: each class counts how often each has come
 enum { MODEL_IS_MISSING = -1, MODEL_IS_NEW = -2, MODEL_IS_BAD = -3 }; //: categories
 
 static inline model_category_column model_read_column(int j) { //: categories
@@ -270,15 +335,16 @@ static inline model_category_column model_read_column(int j) { //: categories
     return column;
 }
 
-// The place of a row's category among a class's counts.
+// The place of a row's category among a class's counts, or else why it has none.
 static inline int model_find( //: categories
     const MODEL_CELL *row, const model_category_column *column
 ) {
-    MODEL_CELL x = column->is_coded ? row[column->column] : model_cell(row, column->column);
+    MODEL_CELL x = row[column->column];
     if (isnan(x)) return MODEL_IS_MISSING;
     for (int place = column->first; place < column->first + column->size; place++) {
         if (x == MODEL_READ_CELL(&model_category_cells[place])) return place;
     }
+    if (isnan(model_cell(row, column->column))) return MODEL_IS_MISSING; //: gaps
     if (isinf(x) || (column->is_coded && x != MODEL_UNSEEN)) return MODEL_IS_BAD;
     return MODEL_IS_NEW;
 }
@@ -312,8 +378,7 @@ static inline void model_score_categories( //: categories
     }
 }
 
-// FLAGS: a cell above the threshold is present, and absence is evidence too //: flags
-
+// ---- Flags: a cell above the threshold is present, and absence is evidence too
 static inline MODEL_CELL model_flag_cell(const MODEL_CELL *row, int j) { //: flags
     return model_cell(row, MODEL_READ_INT(&model_flag_columns[j]));
 }
@@ -339,8 +404,7 @@ static inline void model_score_flags( //: flags
     }
 }
 
-// COUNTS: each cell says how often its feature occurred //: counts
-
+// ---- Counts: each cell says how often its feature occurred
 static inline MODEL_CELL model_count(const MODEL_CELL *row, int j) { //: counts
     return model_cell(row, MODEL_READ_INT(&model_count_columns[j]));
 }
@@ -386,7 +450,7 @@ static inline void model_score_counts( //: complement
     }
 }
 
-// WHOLE ROWS
+// ---- Whole rows
 
 static inline int model_is_good_row(const MODEL_CELL *row) {
     for (int j = 0; j < MODEL_NUMBERS; j++) { //: numbers
@@ -479,7 +543,7 @@ static inline int model_score(const model_state *s, const MODEL_CELL *row, float
     return model_best(scores);
 }
 
-// WHAT YOU CALL
+// ---- What you call
 
 // Start from the model that was shipped.
 static inline void model_init(model_state *s) {

@@ -366,3 +366,15 @@ def test_it_reads_cells_as_train_did(tmp_path, monkeypatch):
     *_, answer = board.run(learn([-999, -999, "MALE"], 1, 20), predict([0.5, 11, "male"]))
     model.partial_fit([[None, None, "Male"]], model.classes_[1:], sample_weight=[20])
     assert_agrees(answer, expected_of(model, [None, "11", "Male"]))
+
+
+def test_a_missing_code_is_no_category_in_a_table_with_no_numbers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "table.csv").write_text("a,b,y\n1,1,x\n9,2,x\n2,2,y\n2,1,y\n")
+    options = "--missing=9 --model=categorical --target=y"
+    assert main(["train", "table.csv", *options.split(), "-o", "model.json"]) == 0
+    model = pynb.load("model.json")
+    change, answer = Board(model, tmp_path).run(learn([9, 1], 0, 5), predict([1, 1]))
+    model.partial_fit([[None, "1"]], ["x"], sample_weight=[5])
+    assert change == LEARNED
+    assert_agrees(answer, expected_of(model, ["1", "1"]))
