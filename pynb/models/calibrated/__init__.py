@@ -1,10 +1,23 @@
 """Naive Bayes whose probabilities can be believed.
 
-Plain Naive Bayes counts the same evidence again in every column that repeats it. Here each term has a weight:
+Plain Naive Bayes counts the same evidence again in every column that repeats it. Here what each
+cell says is a *term*, and each term has a weight:
 
-    score(class) = log P(class) + intercept(class) + Σ weight(term) · term(value, class)
+    score(class) = log P(class) + trust · (intercept(class) + Σ weight(term, class) · term)
 
-terms.py has the terms, and weights.py fits their weights to the rows that sample.py picks as they pass.
+A call to `fit` or `partial_fit` goes through these files, in this order:
+
+    training         adds the rows to the counts, as `MixedNB` does, and runs the other steps
+    histogram, gaps  count two things more
+    sample           keeps a few thousand of the rows, until the call ends
+    class_shares     decides which classes those rows can teach about
+    calibration_set  decides what to leave out of the counts, so that each row is judged as if new
+    terms, curve_term, word_terms
+                     work out the terms of those rows
+    update           moves the `weights`, by a logistic `regression` under a `prior`
+
+The regression meets some `candidates` for each row, and is solved by `lbfgs`. To predict, `columns`
+turns terms and weights into the scorer's tables.
 """
 
 from __future__ import annotations
@@ -29,11 +42,20 @@ from .training import MESSAGE, CalibratedTraining
 
 
 class CalibratedNB(WithKinds):
-    """Weighted Naive Bayes, for the rows of `MixedNB` or the messages of `TextNB`. It needs no tuning.
+    """Weighted Naive Bayes, for the rows of `MixedNB` or the messages of `TextNB`.
 
-    kinds: by column, "gaussian", "categorical", "bernoulli", "text" or "ignore", instead of the guess.
-    analyzer: whether the tokens of a text are words or characters. Characters suit names and short strings.
-    ngram_range: the shortest and longest runs of words or characters that count as a token.
+    kinds (dict or None, default None): the kind of some columns, instead of the guess: "gaussian",
+        "categorical", "bernoulli", "text" or "ignore". The guess is `MixedNB`'s, except that strings
+        are text if they average five words, or more than one and a half and mostly differ. They are
+        judged when the first come, and if they seem to be categories, again once 20 differ.
+    analyzer (str, default "word"): whether the tokens of a text are words ("word") or characters
+        ("char"). Characters suit names and short strings.
+    ngram_range (pair of int, default (1, 1)): the shortest and longest runs of words or characters
+        that count as a token.
+    fit_prior (bool, default True): whether to learn how common each class is. Otherwise all are
+        equally likely before a row is read.
+    class_prior (list, dict or None, default None): your own priors instead, as a list in `classes_`
+        order or a dict by label. Like `fit_prior`, it shifts the odds and leaves the weights alone.
 
     Here ten columns say the same thing, which is right four times in five:
 
@@ -52,38 +74,47 @@ class CalibratedNB(WithKinds):
         fit_prior: bool = True,
         class_prior: GivenPriors = None,
     ) -> None:
+        self.kinds = kinds
+        self.analyzer = analyzer
+        self.ngram_range = ngram_range
         self.fit_prior = fit_prior
         self.class_prior = class_prior
-        self.kinds, self.analyzer, self.ngram_range = kinds, analyzer, ngram_range
         self._configure()
 
     def _new_training(self, settings: Settings) -> CalibratedTraining:
         return CalibratedTraining(settings)
 
     def calibrate(self: Model, X: Rows, y: Labels, sample_weight: SampleWeights = None) -> Model:
-        """Fit the weights afresh, on rows that the model has not learned. The counts stay as they are.
+        """Fit the weights afresh, and return the model. The counts stay as they are.
+
+        X (rows): rows that the model has not learned, in any form that `fit` takes.
+        y (labels): the class of each row. There must be two at least, all known to the model.
+        sample_weight (numbers or None, default None): how many times each row counts.
 
         >>> model = CalibratedNB().fit([["sun"], ["rain"]] * 50, ["walk", "read"] * 50)
         >>> _ = model.calibrate([["sun"], ["sun"], ["rain"], ["rain"]] * 100, ["walk", "read"] * 200)
         >>> round(model.predict_proba([["sun"]])[0][0], 1)
         0.5
         """
-        self._fitted().calibrate(X, y, sample_weight)
+        self._calibrated().calibrate(X, y, sample_weight)
         return self
 
     @property
     def weights_(self) -> dict[Key, float]:
-        """How much each column counts: the mean weight of its terms, where plain Naive Bayes has 1."""
-        weights = self._fitted().column_weights()  # type: ignore[attr-defined]
-        return (
-            {MESSAGE: weights[None]}
-            if None in weights
-            else {key: weights[key] for key in self.kinds_}
-        )
+        """How much each column counts: the mean weight of its terms. Plain Naive Bayes has 1."""
+        weights = self._calibrated().column_weights()
+        if None in weights:
+            return {MESSAGE: weights[None]}
+        return {key: weights[key] for key in self.kinds_}
+
+    def _calibrated(self) -> CalibratedTraining:
+        training = self._fitted()
+        assert isinstance(training, CalibratedTraining)
+        return training
 
     def _curves(self, column: Any) -> list[Curve]:
         if not column.statistics:
             return []
-        training: Any = self._fitted()
+        training = self._calibrated()
         curves = OfNumbers(column, training.classes, training.scale).curves
         return list(zip(curves.means, curves.variances, curves.deviations))

@@ -19,7 +19,7 @@ from ..tallies import EMPTY_BAG, Tally
 from ..text import text_column
 from .curve_term import CLIP, CurveTerm, Spread
 from .histogram import EMPTY, Values, read_histogram
-from .terms import BinTerm, CategoryTerm, GapTerm, Terms, transposed
+from .terms import BinTerm, CategoryTerm, Feature, GapTerm, Group, Terms, transposed
 from .word_terms import TERM_COUNT, WordCounts, WordTerms
 
 
@@ -105,6 +105,16 @@ class ColumnTerms:
     def values(self, cells: Cells) -> Cells:
         """Plain cells as the terms take them."""
         return cells
+
+    def features(self, groups: Sequence[Group]) -> list[Feature]:
+        """Each term, in rows that are left out of the counts. The groups have plain cells."""
+        groups = [Group(group.truth, group.left_out, self.values(group.cells)) for group in groups]
+        features = []
+        for part in self.parts:
+            for number, values in enumerate(part.leave_one_out(groups)):
+                family = f"{type(part).__name__} {number}"
+                features.append(Feature(values, family, part.has_offsets))
+        return features
 
     def tables(self, weights: ByClass) -> list[Table]:
         """What a cell adds, where `weights[j][k]` is the weight of term j in class k."""

@@ -31,9 +31,9 @@ POINTS_FILLED = 5
 VALUES_POOLED = 500
 # Fewer values are too few to average. So many of them may each ask for one new point.
 VALUES_STEPPED = 10
-CROWDED = 1.5  # A point is crowded if it has this many times its due weight.
+CROWDED = 0.9  # A point is crowded once it has this share of its due weight.
 NEAR = 0.26  # A value is near a point within this share of the way to the next point.
-STEP_BITS = 1  # A step to a new point is rounded to so many binary digits.
+STEP_BITS = 6  # A step to a new point is rounded to so many binary digits.
 
 # Bounds for a file, which are wider than any training can reach.
 LARGEST_POINT = 1e120
@@ -114,29 +114,48 @@ class Histogram:
         if 0 < weight < LEAST_WEIGHT:  # So early a point may be a measurement, and must not stay.
             return EMPTY.with_values(self.as_values().plus(values), deviation)
         added = values.total_weight()
-        due_weight = max((weight + added) / POINT_COUNT, LEAST_WEIGHT)  # of one point
-        if self.points and added < POINTS_FILLED * due_weight:
+        due = due_weight(weight + added)
+        if self.points and added < POINTS_FILLED * due:
             numbers = values.some(VALUES_STEPPED).numbers
-            return self.with_points(self.steps_toward(numbers, due_weight, deviation), values)
+            return self.with_points(self.steps_toward(numbers, due, deviation), values)
         some = values.some(VALUES_POOLED) if self.points else values
-        enough = max(due_weight * some.total_weight() / added, LEAST_WEIGHT)
-        return self.with_points(pooled(tally(some.numbers, some.weights), enough), values)
+        enough = max(due * some.total_weight() / added, LEAST_WEIGHT)
+        means = pooled(tally(some.numbers, some.weights), enough)
+        return self.with_points(self.uncrowded(means, due), values)
 
-    def steps_toward(self, numbers: Vector, due_weight: float, deviation: float) -> list[float]:
+    def is_near(self, x: float, index: int) -> bool:
+        """Whether x is near the point at this index, going by the distance to the next point."""
+        point = self.points[index]
+        around = self.points[max(index - 1, 0) : index + 2]
+        spacing = min([abs(other - point) for other in around if other != point], default=0)
+        return abs(x - point) <= NEAR * spacing
+
+    def steps_toward(self, numbers: Vector, due: float, deviation: float) -> list[float]:
         """New points, for the numbers whose nearest point is crowded and not near them."""
-        if not deviation:
-            return []
         between = boundaries(self.points)
         new_points = []
         for x in numbers:
             index = bisect_left(between, x)
-            nearest = self.points[index]
-            around = self.points[max(index - 1, 0) : index + 2]
-            spacing = min([abs(other - nearest) for other in around if other != nearest], default=0)
-            is_crowded = self.totals[index] >= CROWDED * due_weight
-            if is_crowded and abs(x - nearest) > NEAR * spacing:
-                new_points.append(nearest + deviation * rounded((x - nearest) / deviation))
+            if deviation and self.totals[index] >= CROWDED * due and not self.is_near(x, index):
+                point = self.points[index]
+                new_points.append(point + deviation * rounded((x - point) / deviation))
         return new_points
+
+    def uncrowded(self, new_points: Vector, due: float) -> Vector:
+        """The new points, less those that are near a crowded one.
+
+        Such a point would take the later rows of a value whose earlier rows stay at the old point.
+        If the rows come sorted by class, the two points would then seem to tell the classes apart.
+        """
+        if not self.points:
+            return new_points
+        between = boundaries(self.points)
+        kept = []
+        for x in new_points:
+            index = bisect_left(between, x)
+            if self.totals[index] < CROWDED * due or not self.is_near(x, index):
+                kept.append(x)
+        return kept
 
     def with_points(self, new_points: Vector, values: Values) -> Histogram:
         """With more points, and with the values counted."""
@@ -154,7 +173,8 @@ class Histogram:
             return heavier
         if sum(lighter.totals) < LEAST_WEIGHT:
             return heavier.with_values(lighter.as_values(), deviation)
-        return heavier.with_points(lighter.points, lighter.as_values())
+        due = due_weight(sum(self.totals) + sum(other.totals))
+        return heavier.with_points(heavier.uncrowded(lighter.points, due), lighter.as_values())
 
     def without(self, label: Label, numbers: Vector, weights: Weights, left: float) -> Histogram:
         """Less some values of one class, which keeps the weight `left`.
@@ -180,6 +200,11 @@ class Histogram:
 
     def saved(self) -> dict[str, object]:
         return {"points": self.points, "counts": self.counts, "edges": self.edges}
+
+
+def due_weight(total: float) -> float:
+    """What one point should hold, in a histogram of this weight."""
+    return max(total / POINT_COUNT, LEAST_WEIGHT)
 
 
 def boundaries(points: Vector) -> list[float]:
@@ -211,24 +236,31 @@ def rounded(step: float) -> float:
 def pooled(weights: Counts, enough: float) -> list[float]:
     """The means of neighbouring values, which are pooled until they weigh enough.
 
-    `weights` has the weight of each value. One that weighs enough by itself stays apart.
+    `weights` has the weight of each value. One that weighs enough by itself, as 0 often does, is a
+    point as it stands. Otherwise its rows of different calls would be counted at different points.
 
     >>> pooled({0.0: 9, 1.0: 1, 2.0: 1, 6.0: 1}, enough=3)
     [0.0, 3.0]
     """
-    means: list[float] = []
+    points: list[float] = []
     pool = 0.0
     ahead = sum(weights.values())
+    is_fixed = False
     for x in sorted(weights):
         weight = weights[x]
         is_due = pool >= enough or weight >= enough
-        if not means or (is_due and pool >= LEAST_WEIGHT and ahead >= LEAST_WEIGHT):
-            means.append(float(x))
+        if not points or (is_due and pool >= LEAST_WEIGHT and ahead >= LEAST_WEIGHT):
+            points.append(float(x))
             pool = 0.0
+            is_fixed = False
         pool += weight
         ahead -= weight
-        means[-1] += (x - means[-1]) * (weight / pool)
-    return means
+        if weight >= enough:
+            points[-1] = float(x)
+            is_fixed = True
+        elif not is_fixed:
+            points[-1] += (x - points[-1]) * (weight / pool)
+    return points
 
 
 def counted_at(

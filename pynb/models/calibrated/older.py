@@ -3,111 +3,94 @@
 from __future__ import annotations
 
 from math import sqrt
-from struct import pack, unpack
 
-from ...cells import tally
 from ...copying import restore
-from ...hints import Any, Label
-from ...saved import fields, read_key, read_list, read_mapping, read_number, require
+from ...hints import Any, Counts, Key
+from ...saved import fields, read_key, read_list, read_mapping, read_number
 from ...upgrade import from_older, words_in
-from .histogram import POINT_COUNT, Histogram, Values, bin_starts, counted_at, pooled
+from .older_histogram import histogram_from_format_2
+from .training import CalibratedTraining
 from .weights import INTERCEPT, UNFITTED, TermWeight, TermWeights, trust_in
 
-OLD_TERMS = {"gaussian": 2, "text": 2, "categorical": 1, "bernoulli": 1, "ignore": 0}
+Document = dict[str, Any]  # parsed JSON, which is checked as it is read
+
+# Text has since gained a third term.
+OLD_TERM_COUNTS = {"gaussian": 2, "text": 2, "categorical": 1, "bernoulli": 1, "ignore": 0}
+NEW_TERM = 2
 # No file says how many rows its weights were fitted to. They may have been only the first few.
-ASSUMED_ROWS, ASSUMED_EVIDENCE = 500, 0.1
+ASSUMED_ROWS = 500
+ASSUMED_PRECISION = 0.1  # for each row
+LARGEST_WEIGHT = 1e6
 
 
-def from_format_2(data: dict[str, Any], training: Any) -> dict[str, Any]:
-    """The third term of words gets a weight of 0. The others make up for the change in trust."""
-    state, messages, fitted = fields(data.get("state"), "kinds", "messages", "weights")
-    fitted = read_mapping(fitted, lambda value: read_number(value, -1e6, 1e6))
-    classes = read_list(
-        data.get("classes"), lambda entry: fields(entry, "label", "weight", "summary")
+def from_format_2(data: Document, blank: CalibratedTraining) -> Document:
+    """The same model in format 3."""
+    state, has_messages, saved_weights = fields(data.get("state"), "kinds", "messages", "weights")
+    old_weights = read_mapping(
+        saved_weights, lambda weight: read_number(weight, -LARGEST_WEIGHT, LARGEST_WEIGHT)
     )
-    summaries = [read_mapping(summary, lambda each: each) for _, _, summary in classes]
-    if messages:
-        training.take_messages()
-        bags = [own.get("message", ["text", None]) for own in summaries]
-        data = dict(
-            data, classes=[dict(entry, summary=bag) for entry, bag in zip(data["classes"], bags)]
-        )
-    new = from_older(dict(data, state=state), training)
-    for column in [column for column in new["columns"] if column["kind"] == "gaussian"]:
-        parts = [
-            own and fields(own, "moments", "shift", "cells", "counts") for own in column["by_class"]
-        ]
-        histogram = old_histogram(
-            {read_key(entry[0]): own[1:] for entry, own in zip(classes, parts) if own}
-        )
-        column.update(by_class=[own and own[0] for own in parts], histogram=histogram.saved())
-    new["state"].update(messages=messages, weights=UNFITTED.saved())
+    # A class's summary maps each column to [its kind, its statistics].
+    classes = read_list(data.get("classes"), lambda own: fields(own, "label", "weight", "summary"))
+    labels = [read_key(label) for label, _, _ in classes]
+    summaries = [read_mapping(summary, lambda entry: entry) for _, _, summary in classes]
+    if has_messages:  # They were a table of one column, and are now like `TextNB`'s.
+        blank.take_messages()
+        bags = [summary.get("message", ["text", None]) for summary in summaries]
+        entries = [dict(entry, summary=bag) for entry, bag in zip(data["classes"], bags)]
+        data = dict(data, classes=entries)
 
-    model: Any = restore(type(training)(training.settings), new)
-    found = [(column.key, column.kind) for column in model.counted()]
-    kinds = {"message": "text"} if messages else dict(found + list(model.given.items()))
-    terms = sum([OLD_TERMS[kind] for kind in kinds.values()]) or 1
-    texts = [
-        (key, each[1]) for own in summaries for key, each in own.items() if kinds.get(key) == "text"
-    ]
-    words = len({(key, word) for key, bag in texts for word in words_in(bag)})
-    gain = trust_in(model.total_weight(), terms + words) / model.trust()
-    rows = min(model.total_weight(), ASSUMED_ROWS)
-    intercepts = {
-        label: fitted.get(("intercept", label), 0) / model.trust() for label in model.classes
-    }
-    weights = {INTERCEPT: TermWeight(0.0, 0.0, intercepts)}
-    for name in model.term_names():
-        tilts = {
-            label: gain * fitted.get(("tilt", name[0], name[1], label), 0)
-            for label in model.classes
-        }
-        weight = gain * fitted.get(("weight",) + name, 1 / sqrt(terms)) * (name[1] < 2)
-        weights[name] = TermWeight(weight, ASSUMED_EVIDENCE * rows, tilts)
-    new["state"]["weights"] = TermWeights(weights, rows, {}).saved()
+    new = from_older(dict(data, state=state), blank)
+    for column in new["columns"]:
+        if column["kind"] == "gaussian":
+            separate_histogram(column, labels)
+    new["state"].update(messages=has_messages, weights=UNFITTED.saved())
+
+    # The weights depend on the counts, so a model is first made without them.
+    model = type(blank)(blank.settings)
+    restore(model, new)
+    kinds = {column.key: column.kind for column in model.counted()}
+    kinds = {"message": "text"} if has_messages else {**kinds, **model.given}
+    term_count = sum([OLD_TERM_COUNTS[kind] for kind in kinds.values()]) or 1
+    old_trust = trust_in(model.total_weight(), term_count + word_count(summaries, kinds))
+    weights = converted_weights(old_weights, model, old_trust, 1 / sqrt(term_count))
+    new["state"]["weights"] = weights.saved()
     return new
 
 
-def old_histogram(by_class: dict[Label, Any]) -> Histogram:
-    """Each class had (shift, cells, counts), where a cell was a value without its last `shift` bits.
+def separate_histogram(column: Document, labels: list[Key]) -> None:
+    """Each class had a histogram of its own beside its moments. Now the column has one."""
+    histograms = {}
+    for k, statistics in enumerate(column["by_class"]):
+        if statistics:
+            moments, *histogram = fields(statistics, "moments", "shift", "cells", "counts")
+            column["by_class"][k] = moments
+            histograms[labels[k]] = histogram
+    column["histogram"] = histogram_from_format_2(histograms).saved()
 
-    Deciles came from cells that had lost more bits, until no more than 96 differed.
-    """
 
-    def number(bits: int) -> float:
-        return unpack("<d", pack("<Q", bits))[0]  # type: ignore[no-any-return]
+def word_count(summaries: list[dict[Key, Any]], kinds: dict[Key, str]) -> int:
+    """The size of the vocabularies, in the spelling that the words then had."""
+    words = set()
+    for summary in summaries:
+        for key, entry in summary.items():
+            if kinds.get(key) == "text":
+                words.update([(key, word) for word in words_in(entry[1])])
+    return len(words)
 
-    found: list[Any] = []
-    for label, (_, cells, counts) in by_class.items():
-        cells = read_list(
-            cells, lambda x: unpack("<Q", pack("<d", read_number(x, -1e120, 1e120) + 0.0))[0]
-        )
-        found += zip(
-            cells, [label] * len(cells), read_list(counts, lambda n: read_number(n, 1e-80, 1e80))
-        )
-    require(found, "expected some cells", by_class)
-    shift = int(max([read_number(own[0], 0, 59) for own in by_class.values()]))
-    while len({bits >> shift for bits, _, _ in found}) > 96:
-        shift += 1
-    codes, labels, counts = zip(*[(bits >> shift << shift, label, n) for bits, label, n in found])
-    weights, cells = tally(codes, counts), sorted(set(codes), key=number)
-    starts, width = (
-        bin_starts([weights[cell] for cell in cells]),
-        2**shift - 1 - (2**shift >> 10),
-    )
-    ends = [sorted([number(cell), number(cell | width)]) for cell in cells]
-    edges = [(ends[start - 1][1] + ends[start][0]) / 2 for start in starts]
 
-    homes = {}  # Each cell moves to a point in its own bin.
-    for start, end in zip([0] + starts, starts + [len(cells)]):
-        points = pooled(
-            {number(cell): weights[cell] for cell in cells[start:end]}, sum(counts) / POINT_COUNT
-        )
-        for cell in cells[start:end]:
-            homes[cell] = min([(abs(x - number(cell)), x) for x in points])[1]
-    points = sorted(set(homes.values()))
-    return Histogram(
-        points,
-        counted_at(points, Values([homes[code] for code in codes], labels, counts), {}),
-        edges,
-    )
+def converted_weights(
+    old: Counts, model: CalibratedTraining, old_trust: float, old_starting_weight: float
+) -> TermWeights:
+    """They make up for the change in trust, which the intercepts were then free of."""
+    trust = model.trust()
+    gain = old_trust / trust
+    rows = min(model.total_weight(), ASSUMED_ROWS)
+    precision = ASSUMED_PRECISION * rows
+    intercepts = {label: old.get(("intercept", label), 0) / trust for label in model.classes}
+    by_name = {INTERCEPT: TermWeight(0.0, precision, intercepts)}
+    for name in model.term_names():
+        _, number = name
+        value = 0 if number == NEW_TERM else old.get(("weight", *name), old_starting_weight)
+        offsets = {label: gain * old.get(("tilt", *name, label), 0) for label in model.classes}
+        by_name[name] = TermWeight(gain * value, precision, offsets)
+    return TermWeights(by_name, rows, {})

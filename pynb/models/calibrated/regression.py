@@ -17,6 +17,7 @@ from ...cells import flattened
 from ...hints import ByClass, Sequence, Vector
 from . import lbfgs
 from .candidates import Candidates, drawn_candidates, every_candidate
+from .prior import Prior
 from .vectors import Matrix, dot, moved
 
 # A step of the search costs about candidates × (terms + OVERHEAD) multiplications.
@@ -44,7 +45,7 @@ class ClassFeatures:
 class Regression:
     """The loss and its derivatives, for some rows.
 
-    terms: `terms[j][k][i]` is term j, for class k, in row i.
+    terms: `terms[j][k][i]` is term j, for class k, in row i. Term 0 is the intercept.
     truths: the true class of each row.
     starting_weight: candidates are drawn by the scores that they have if all terms weigh this.
 
@@ -121,13 +122,12 @@ class Regression:
         self,
         targets: Vector,
         totals: Vector,
-        start: Vector,
-        penalties: Vector,
+        prior: Prior,
         is_free: Sequence[bool],
     ) -> Vector:
         """The point with the least loss. Only the coordinates that are free move.
 
-            loss = −Σ target · log P(candidate) + Σ penalty · (point − start)² / 2
+            loss = −Σ target · log P(candidate) + the prior's penalty
 
         Each candidate has a target, and in `totals` the sum of the targets of its row.
         """
@@ -136,16 +136,17 @@ class Regression:
             logs = self.log_probabilities(point)
             expected = map(mul, map(exp, logs), totals)
             errors = tuple(map(sub, expected, targets))
-            shifts = list(map(sub, point, start))
-            pulls = list(map(mul, penalties, shifts))
-            loss = dot(pulls, shifts) / 2 - dot(targets, logs)
-            return loss, moved(pulls, self.trust, self.gradient(errors))
+            penalty, penalty_gradient = prior.penalty_and_gradient(point)
+            loss = penalty - dot(targets, logs)
+            return loss, moved(penalty_gradient, self.trust, self.gradient(errors))
 
-        curvatures = map(add, self.rough_curvatures(sum(targets) / len(targets)), penalties)
+        curvatures = map(add, self.rough_curvatures(sum(targets) / len(targets)), prior.precisions)
         scales = [1 / curvature if free else 0.0 for curvature, free in zip(curvatures, is_free)]
         cost = len(targets) * (self.term_count + OVERHEAD)
         haste = min(max(cost / USUAL_COST, 1), MOST_HASTE)
-        return lbfgs.minimize(loss_and_gradient, start, scales, self.term_count, TOLERANCE * haste)
+        return lbfgs.minimize(
+            loss_and_gradient, prior.centre, scales, self.term_count, TOLERANCE * haste
+        )
 
     def rough_curvatures(self, mean_target: float) -> list[float]:
         """A guess at the second derivative along each coordinate: it grows with Σ term²."""
@@ -160,6 +161,9 @@ class Regression:
 
         It goes by each row's two likeliest candidates. If the likeliest has the probability p, it
         is Σ count · p · (1 − p) · (trust · the difference of their terms)².
+
+        The intercept's weight makes no difference. Its place has the curvature along its offsets,
+        for which the difference of the terms is 1.
         """
         terms = flattened([features.by_row.rows for features in self.classes])
         logs = self.log_probabilities(point)
@@ -167,8 +171,11 @@ class Regression:
         for candidate in sorted(range(len(logs)), key=logs.__getitem__, reverse=True):
             by_row.setdefault(self.rows[candidate], []).append(candidate)
         differences = []
+        scales = []
         for i, (best, rival, *_) in by_row.items():
             p = exp(logs[best])
             scale = self.trust * sqrt(counts[i] * p * abs(1 - p))
+            scales.append(scale)
             differences.append(map(mul, map(sub, terms[best], terms[rival]), repeat(scale)))
-        return [hypot(*own) ** 2 for own in zip(*differences)]
+        along_weights = [hypot(*own) ** 2 for own in zip(*differences)]
+        return [hypot(*scales) ** 2, *along_weights[1:]]

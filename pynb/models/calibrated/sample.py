@@ -74,6 +74,7 @@ class Sample:
 
     def __init__(self) -> None:
         self.class_weights: Counts = {}  # of all rows, sampled or not
+        self.row_count = 0  # likewise
         self.limit = 1  # the number of rows to aim at
         self._kept: dict[Label, dict[float, SampledRow]] = {}  # by class, and then by draw
         self._thresholds: Counts = {}  # A class takes new rows whose priority is below its own.
@@ -88,6 +89,7 @@ class Sample:
         weights: Weights,
     ) -> None:
         """Take some rows, as their numeric columns and their others. A gap is None."""
+        self.row_count += len(labels)
         for label, weight in tally(labels, weights).items():
             self.class_weights[label] = self.class_weights.get(label, 0) + weight
             self._kept.setdefault(label, {})

@@ -30,6 +30,19 @@ class Group:
         self.cells = cells
 
 
+class Feature:
+    """One term in some rows, for the regression: `values[k][i]` is its value for class k in row i.
+
+    family: which sort of term it is. All columns' curves are one family, for example.
+    has_offsets: whether its weight may differ by class.
+    """
+
+    def __init__(self, values: ByClass, family: str, has_offsets: bool) -> None:
+        self.values = values
+        self.family = family
+        self.has_offsets = has_offsets
+
+
 class Terms:
     """One or more terms that are worked out together, from the statistics of one column."""
 

@@ -17,11 +17,12 @@ from ...tables import Table
 from ..messages import holds_messages
 from ..mixed import KINDS, OWN_KINDS, MixedTraining
 from . import gaps
-from .calibration_set import CalibrationSet, held_out_set, learned_set
+from .calibration_set import CalibrationSet, calibration_set, held_out_examples, learned_examples
+from .class_shares import RecentClasses, class_shares, established_classes
 from .columns import TERMS_BY_KIND, ColumnTerms, Numbers, OfGaps, distinct_words, plain_cells
 from .sample import Sample
-from .terms import Group
-from .update import Feature, updated
+from .terms import Feature
+from .update import updated
 from .weights import (
     INTERCEPT,
     UNFITTED,
@@ -192,12 +193,18 @@ class CalibratedTraining(MixedTraining):
     def learn_blocks(self, blocks: Iterable[Block], journal: Journal) -> None:
         before = dict(self.weights)
         sample = self.count(blocks, journal)
+        if not sample.row_count:
+            return
         if self.scale < 1:  # The new rows count in full.
             old_share = fsum(before.values()) / self.total_weight()
             journal.assign(self, "scale", 1 - old_share + old_share * self.scale)
-        examples = learned_set(sample, before, self.weights)
-        if examples:
-            journal.assign(self, "term_weights", self.fitted(self.term_weights, examples))
+
+        recent = RecentClasses(self.term_weights.recent, sample)
+        established = established_classes(sample, before, self.weights)
+        shares = class_shares(sample, recent, self.weights, established)
+        examples = calibration_set(sample, learned_examples(sample, self.weights), shares)
+        term_weights = self.fitted(self.term_weights, examples) if examples else self.term_weights
+        journal.assign(self, "term_weights", term_weights.with_recent(recent.remembered()))
 
     def count(self, blocks: Iterable[Block], journal: Journal) -> Sample:
         """Add the rows to the counts, and return a sample of them."""
@@ -248,16 +255,12 @@ class CalibratedTraining(MixedTraining):
 
     def fitted(self, old: TermWeights, examples: CalibrationSet) -> TermWeights:
         """The weights, moved to suit the examples."""
-        features = []
+        features: list[tuple[Name, Feature]] = []
         for column in self.counted():
-            names = iter(self.names_in(column))
-            cell_groups = examples.groups(column.key)
-            for terms in self.terms_of(column):
-                groups = [Group(g.truth, g.left_out, terms.values(g.cells)) for g in cell_groups]
-                for part in terms.parts:
-                    for values in part.leave_one_out(groups):
-                        features.append(Feature(next(names), values, part.has_offsets))
-        return updated(old, examples, features, self.trust())
+            groups = examples.groups(column.key)
+            own = [feature for terms in self.terms_of(column) for feature in terms.features(groups)]
+            features += zip(self.names_in(column), own)
+        return updated(old, examples, dict(features), self.trust())
 
     def calibrate(self, X: Any, y: Any, sample_weight: Any) -> None:
         with Journal() as moment:  # Counting the rows checks them.
@@ -267,8 +270,10 @@ class CalibratedTraining(MixedTraining):
             raise PynbError(f"label {shown(label)}: the model has no such class; learn it first")
         if len(sample.class_weights) < min(2, len(self.classes)):
             raise PynbError("calibrating needs rows of at least two classes")
-        if sample.class_weights and len(self.classes) > 1:
-            term_weights = self.fitted(UNFITTED, held_out_set(sample, self.weights))
+        shares = class_shares(sample, RecentClasses({}, sample), self.weights, self.weights)
+        examples = calibration_set(sample, held_out_examples(sample), shares)
+        if examples:
+            term_weights = self.fitted(UNFITTED, examples)
             self.scorer = None
             self.term_weights = term_weights
 

@@ -86,6 +86,9 @@ class TermWeights:
         shared = 0.0 if name == INTERCEPT else weight.value
         return [shared + weight.offsets.get(label, 0) for label in classes]
 
+    def with_recent(self, recent: Counts) -> TermWeights:
+        return TermWeights(self.by_name, self.rows, recent)
+
     def faded(self, factor: float) -> TermWeights:
         """The same weights, which earlier rows hold less firmly."""
         by_name = {

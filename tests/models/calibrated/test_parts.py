@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from pynb.models.calibrated import regression
 from pynb.models.calibrated.curve_term import PADDING_ROWS, CurveTerm, Spread
 from pynb.models.calibrated.histogram import EMPTY, POINT_COUNT, Values
+from pynb.models.calibrated.prior import Prior
 from pynb.models.calibrated.terms import CategoryTerm, GapTerm, Group
 from pynb.models.calibrated.word_terms import WordTerms
 from tests.support import slow
@@ -120,6 +121,7 @@ def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
         return (
             -(targets * (scores - np.log(np.exp(scores).sum(0)))).sum()
             + 3 * ((point - start) ** 2).sum() / 2
+            - 3 * 2 * (point - start)[:3].mean() ** 2 / 2
         )
 
     expected = optimize.minimize(
@@ -129,7 +131,10 @@ def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
     problem = regression.Regression(terms.tolist(), truths, [1 / classes] * classes, 0.9, 0.6)
     totals = targets.sum(0).tolist() * classes
     found = problem.fit(
-        targets.ravel().tolist(), totals, start, [3] * len(start), [True] * len(start)
+        targets.ravel().tolist(),
+        totals,
+        Prior(start, [3] * len(start), [[0, 1, 2]], 3),
+        [True] * len(start),
     )
     assert found == pytest.approx(expected.tolist(), abs=1e-3)
     assert found[2] == 0
@@ -147,7 +152,6 @@ def test_drawing_a_few_of_many_classes_finds_the_weight_that_made_the_labels(mon
             [list(zip(*term))], truths, [1 / classes] * classes, 1, first
         )
         assert len(problem.rows) < 0.75 * classes * len(term)
-        found = problem.fit(
-            problem.is_true, [1] * len(problem.is_true), start, [1e-3] * len(start), free
-        )
+        prior = Prior(start, [1e-3] * len(start), [], 0)
+        found = problem.fit(problem.is_true, [1] * len(problem.is_true), prior, free)
         assert found[0] == pytest.approx(2, abs=0.15)
