@@ -1,11 +1,14 @@
 # pynb check --allow variance-ddof-1 -- Rscript e1071.R
 library(jsonlite)
 
+# e1071 matches columns by name, so both tables get the names V1, V2 and so on.
+as_table <- function(rows) as.data.frame(unname(rows))
+
 answer <- function(case) {
-  if (case$model != "gaussian" || length(case$params) || length(case$steps) || length(case$sample_weight))
-    return(list(unsupported = TRUE))
-  model <- e1071::naiveBayes(data.frame(case$X), factor(case$y))
-  list(proba = predict(model, data.frame(case$query), type = "raw"))
+  has_more <- length(case$params) || length(case$steps) || length(case$sample_weight)
+  if (case$model != "gaussian" || has_more) return(list(unsupported = TRUE))
+  model <- e1071::naiveBayes(as_table(case$X), factor(case$y))
+  list(proba = predict(model, as_table(case$query), type = "raw"))
 }
 
 input <- file("stdin", "r")

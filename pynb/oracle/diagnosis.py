@@ -1,191 +1,210 @@
-"""Find the quirks that give a port's very answers, and say so only if the evidence is enough.
+"""Find the quirks that give a port's very answers, and name them only if the evidence is enough.
 
-A theory is up to three quirks. It is a cause if it reproduces every right answer and three quarters of the
-ordinary wrong ones, if each of its quirks is needed for answers that luck would match less than once in
-2 ** 24 times, and if it has at most one rival.
+First a search finds theories, of up to three quirks, that give every answer which the port got
+right and some that it got wrong. The best of these is then the cause if
+
+1. it covers the wrong answers: three in four at least, and all that set a formula's parameter;
+2. at most one other theory does as well, and then both are told;
+3. where the port gave only labels, it foretells the labels of new rows at its own boundary;
+4. each of its quirks is needed for answers that luck would match less than once in 2 ** 24 times.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from itertools import accumulate, cycle, islice
-from math import log2
+from collections.abc import Callable
+from typing import NamedTuple
 
 from .cases.case import Case
 from .cases.queries import aimed
-from .exact.conventions import CONVENTIONS, NUMBERS
-from .exact.model import ExactModel, Reply
-from .judge import Answer, Claim, agrees, claims, invalidity
+from .evidence import NO_ANSWER, Observation, observe
+from .judge import Answer
 from .mistakes import mistakes
-from .sketch import Quirk, Theory, conventions_in
+from .quirks import Quirk, Theory, usual_conventions
 
-MOST_QUIRKS, BEAM, RETRIALS, MOST_CASES = 3, 3, 8, 200
-TOSS_UP = 0.003  # nearer to a tie than this, a port of few digits may give either label
-ENOUGH_BITS, BITS_IN_A_ROW = 24, 10
-SMALL_CASE = 3000  # cells or characters
-NO_ANSWER = (ArithmeticError, ValueError)  # what a wrong formula raises, as on the log of 0
-USUAL = conventions_in(
-    name + (k and f"={k}") for name in CONVENTIONS for k in NUMBERS.get(name, [""])
-)
+Ask = Callable[[Case], Answer]
 
-
-class Observation:
-    """A valid answer to one case, and what each theory makes of it."""
-
-    def __init__(self, case: Case, answer: Answer, tolerance: float) -> None:
-        self.case, self.tolerance, self.verdicts = case, tolerance, dict[Theory, bool]()
-        rows = zip(case.query, claims(case, answer), case.replies or ())
-        # Wrong rows come first, as that is where a false theory falls.
-        self.rows = sorted(rows, key=lambda row: agrees(row[2], row[1], tolerance))
-        _, claim, exact = self.rows[0]
-        self.wrong, self.only_labels = not agrees(exact, claim, tolerance), not claim[0]
-        self.firm = (
-            case.suite != "edge" or not self.wrong
-        )  # at the edges, rounding spoils any theory
-
-    def replies(self, theory: Theory) -> Iterator[tuple[Reply | None, Claim]]:
-        """The theory's reply to each row beside the port's, ending with None if it has no more."""
-        try:
-            model = self.case.sketch(theory)
-            for row, claim, _ in self.rows:
-                yield model.reply(row), claim
-        except NO_ANSWER:
-            yield None, ([], None)
-
-    def fits(self, theory: Theory) -> bool:
-        if theory not in self.verdicts:
-            pairs = self.replies(theory)
-            self.verdicts[theory] = all(
-                r and agrees(r, claim, self.tolerance) for r, claim in pairs
-            )
-        return self.verdicts[theory]
-
-    def is_moved_by(self, quirk: Quirk) -> bool:
-        """Whether the quirk changes the reply to the first row."""
-        before, after = (next(self.replies(theory))[0] for theory in ((), (quirk,)))
-        return bool(before and after and not agrees(after, ([before.proba], None), self.tolerance))
-
-    def evidence(self, without: Theory) -> float:
-        """Bits of luck that it would take to match the rows which this theory does not."""
-        bits: dict[object, float] = {}
-        others = [reply for reply, _ in self.replies(without)] + [None] * len(self.rows)
-        for i, (other, (_, claim, _)) in enumerate(zip(others, self.rows)):
-            if not (other and agrees(other, claim, self.tolerance)):
-                # A label is one bit, and so is a posterior of 0 or 1. A repeated posterior counts once.
-                doubt = (1 - max(claim[0][0]) if claim[0] else 0) / self.tolerance
-                bits |= (
-                    {round(doubt): min(log2(doubt), BITS_IN_A_ROW)} if doubt > 2 else {str(i): 1}
-                )
-        return sum(bits.values())
+MOST_QUIRKS = 3  # mlpack has three.
+BEAM = 3  # At each step, only so many of the best theories are followed up.
+PROBES = 3  # A second fault may spoil one or two of the cases that a quirk is first tried on.
+SHARE_TO_COVER = 0.75  # A second fault, such as a limit on size, may spoil the other cases.
+MOST_RIVALS = 2  # Beyond that, a list of possible causes is no help.
+ENOUGH_BITS = 24  # Some 2 ** 12 theories are tried, so a false one passes once in 4,000 checks.
+RETRIALS = 8
+TOSS_UP = 0.003  # Nearer to a tie than this, a port of few digits may give either label.
+# Sizes of cases, in cells or characters, up to which it is quick enough to
+TINY_CASE = 50  # try every quirk on each,
+SMALL_CASE = 1500  # aim new queries,
+MEDIUM_CASE = 3000  # and try pairs of quirks on one.
+READING_PARAMS = {"ngram_range", "min_count"}  # They choose words, and enter no formula.
 
 
-def observed(answers: Iterable[tuple[Case, Answer]], tolerance: float) -> list[Observation]:
-    """The answers that theories can be held to: valid ones, to cases on which floats are good enough."""
-    found = []
-    for case, answer in islice(answers, MOST_CASES):
-        if case.replies and "unsupported" not in answer and not invalidity(case, answer, tolerance):
-            seen = Observation(case, answer, tolerance)
-            pairs = zip(seen.replies(case.conventions), seen.rows)
-            if all(
-                r and agrees(r, ([exact.proba], None), tolerance / 10)
-                for (r, _), (*_, exact) in pairs
-            ):
-                found.append(seen)
-    return sorted(found, key=lambda seen: seen.case.cells)
+class Diagnosis(NamedTuple):
+    theory: Theory
+    cause: str
 
 
 def diagnose(
-    seen: list[Observation], followed: Theory, allowed: Theory, ask: Callable[[Case], Answer]
-) -> tuple[Theory, str]:
-    """The theory that is the cause, and its telling; or else the conventions that were followed, and ""."""
-    wrong, right = [o for o in seen if o.wrong], [o for o in seen if not o.wrong]
+    observations: list[Observation], followed: Theory, allowed: Theory, ask: Ask
+) -> Diagnosis | None:
+    """`followed` are those of the `allowed` conventions that the port seems to follow."""
+    # The first case is the plainest. After it, the smallest are the quickest to try a theory on.
+    ordered = observations[:1] + sorted(observations[1:], key=lambda each: each.case.size)
+    wrong = [each for each in ordered if each.is_wrong]
+    right = [each for each in ordered if not each.is_wrong]
     if not wrong:
-        return followed, ""
-    quirks = list(dict.fromkeys([*USUAL, *allowed, *mistakes(wrong[0].case.model)]))
-    # An allowed convention may have been taken up by chance, so the search also starts without it.
-    explained = {theory: sum(o.fits(theory) for o in wrong) for theory in ((), followed)}
-    frontier = list(explained)
-    while frontier and max(explained.values()) < len(wrong):
-        found = {
-            theory: count
-            for base in frontier
-            for theory in extensions(base, quirks, wrong, right)
-            if theory not in explained
-            and (count := sum(o.fits(theory) for o in wrong)) > explained[base]
-        }
-        explained |= found
-        growing = [theory for theory in found if len(theory) < MOST_QUIRKS]
-        frontier = sorted(growing, key=lambda theory: (-found[theory], size(theory)))[:BEAM]
-    ranked = sorted(
-        (t for t in explained if t and explained[t]), key=lambda t: (-explained[t], size(t))
-    )
-    for best in [theory for theory in ranked if covers(theory, wrong)][:BEAM]:
-        rivals = [t for t in ranked if (explained[t], size(t)) == (explained[best], size(best))]
-        if len(rivals) <= 2 and is_supported(
-            best, followed, [o for o in wrong if o.fits(best)], ask
-        ):
+        return None
+    quirks = list(dict.fromkeys([*usual_conventions(), *allowed, *mistakes(wrong[0].case.model)]))
+    search = Search(quirks, wrong, right)
+    theories = search.theories(followed)
+    for theory in [each for each in theories if covers(each, wrong)][:BEAM]:
+        rivals = [each for each in theories if search.rank(each) == search.rank(theory)]
+        explained = [each for each in wrong if each.fits(theory)]
+        if len(rivals) <= MOST_RIVALS and is_beyond_luck(theory, followed, explained, ask):
             cause = "; or else, as the cases cannot tell them apart, ".join(map(told, rivals))
-            return best, cause + ", as far as labels can tell" * all(o.only_labels for o in wrong)
-    return followed, ""
+            if all(each.has_only_labels for each in wrong):
+                cause += ", as far as labels can tell"
+            return Diagnosis(theory, cause)
+    return None
 
 
 def told(theory: Theory) -> str:
-    return "it " + "; and it ".join(q.does + (q.name and f" ({q.name})") for q in theory)
+    clauses = []
+    for quirk in theory:
+        spelling = f" ({quirk.spelling})" if quirk.is_convention else ""
+        clauses.append(f"it {quirk.does}{spelling}")
+    return "; and ".join(clauses)
+
+
+class Rank(NamedTuple):
+    """The smaller, the better a theory. Of two that explain as much, the better claims less."""
+
+    unexplained: int
+    quirks: int
+    confined_quirks: int
+    mistakes: int  # A mistake claims more than a convention.
+
+
+class Search:
+    """Grows theories one quirk at a time."""
+
+    def __init__(self, quirks: list[Quirk], wrong: list[Observation], right: list[Observation]):
+        self.quirks = quirks
+        self.places = {quirk: place for place, quirk in enumerate(quirks)}
+        self.wrong = wrong
+        self.right = right
+
+    def theories(self, followed: Theory) -> list[Theory]:
+        """Those that explain something, from the best."""
+        # An allowed convention may only seem to be followed, so the search also starts without it.
+        found = list(dict.fromkeys([(), followed]))
+        frontier = list(found)
+        while frontier and all(self.unexplained(theory) for theory in found):
+            grown = [theory for base in frontier for theory in self.extensions(base)]
+            new = [theory for theory in dict.fromkeys(grown) if theory not in found]
+            found += new
+            can_grow = [theory for theory in new if len(theory) < MOST_QUIRKS]
+            frontier = sorted(can_grow, key=self.rank)[:BEAM]
+        useful = [theory for theory in found if len(self.unexplained(theory)) < len(self.wrong)]
+        return sorted(filter(None, useful), key=self.rank)
+
+    def unexplained(self, theory: Theory) -> list[Observation]:
+        return [each for each in self.wrong if not each.fits(theory)]
+
+    def rank(self, theory: Theory) -> Rank:
+        return Rank(
+            unexplained=len(self.unexplained(theory)),
+            quirks=len(theory),
+            confined_quirks=sum(quirk.is_confined for quirk in theory),
+            mistakes=sum(not quirk.is_convention for quirk in theory),
+        )
+
+    def extensions(self, base: Theory) -> list[Theory]:
+        """The base with a quirk or two more, such that it explains more and spoils nothing."""
+        left = self.unexplained(base)
+        firm = [each for each in left if each.is_firm]
+        edges = [each for each in left if not each.is_firm]
+        # To try each quirk on every case would be slow. The first few dismiss nearly all of them.
+        probes = (firm + edges)[:PROBES]
+        probes += [each for each in edges if each.case.size < TINY_CASE]
+        theories = [self.joined(base, quirk) for quirk in self.quirks]
+        theories = [theory for theory in theories if any(each.fits(theory) for each in probes)]
+        theories = list(filter(self.spoils_nothing, theories))
+        if not theories and not base and firm and firm[0].case.size < MEDIUM_CASE:
+            theories = self.pairs(firm[0])
+        return [theory for theory in theories if len(self.unexplained(theory)) < len(left)]
+
+    def pairs(self, probe: Observation) -> list[Theory]:
+        """Two quirks that both show in every case hide each other, so they are tried together.
+
+        All pairs would be too many. One of the two is taken to be a convention, or in the prior.
+        """
+        showing = [quirk for quirk in self.quirks if probe.is_moved_by(quirk)]
+        possible = [quirk for quirk in showing if all(o.fits((quirk,)) for o in self.right[:2])]
+        common = [quirk for quirk in possible if quirk.is_convention or quirk.step == "score"]
+        pairs = [self.joined((a,), b) for a in common for b in possible if a != b]
+        return [theory for theory in pairs if probe.fits(theory) and self.spoils_nothing(theory)]
+
+    def spoils_nothing(self, theory: Theory) -> bool:
+        return all(each.fits(theory) for each in self.right)
+
+    def joined(self, base: Theory, quirk: Quirk) -> Theory:
+        """Quirks keep one order, so that a theory is found only once."""
+        return tuple(sorted({*base, quirk}, key=self.places.__getitem__))
 
 
 def covers(theory: Theory, wrong: list[Observation]) -> bool:
-    """A second fault may spoil a few cases. But a formula's parameter may show a rival, alike by default."""
-    left = [o.case for o in wrong if o.firm and not o.fits(theory)]
-    telling = any(case.params.keys() - {"ngram_range", "min_count"} for case in left)
-    return len(left) <= sum(o.firm for o in wrong) / 4 and not telling
+    """Two formulas may be alike by default, so a miss where a parameter is set refutes a theory."""
+    firm = [each for each in wrong if each.is_firm]
+    missed = [each.case for each in firm if not each.fits(theory)]
+    if any(set(case.params) - READING_PARAMS for case in missed):
+        return False
+    return len(firm) - len(missed) >= SHARE_TO_COVER * len(firm)
 
 
-def size(theory: Theory) -> tuple[int, ...]:
-    """How much a theory claims. A mistake claims more than a convention, and a confined one more still."""
-    return (
-        len(theory),
-        sum(quirk.confined for quirk in theory),
-        sum(not quirk.name for quirk in theory),
-    )
-
-
-def extensions(
-    base: Theory, quirks: list[Quirk], wrong: list[Observation], right: list[Observation]
-) -> list[Theory]:
-    """The base with one more quirk, or two, such that it explains a further case and spoils none."""
-
-    def joined(*more: Quirk) -> Theory:
-        return tuple(sorted({*base, *more}, key=quirks.index))
-
-    probe, *others = sorted((o for o in wrong if not o.fits(base)), key=lambda o: not o.firm)
-    # The smallest open cases, and the edges, are the quickest way to dismiss a theory.
-    probes = [probe, *others[:1], *(o for o in others if not o.firm and o.case.cells < 50)]
-    likely = [theory for theory in map(joined, quirks) if any(o.fits(theory) for o in probes)]
-    theories = [t for t in likely if all(o.fits(t) for o in right)]
-    if not theories and not base and probe.firm and probe.case.cells < SMALL_CASE:
-        # Two quirks may hide each other. One of the two is then taken to be a convention, or in the prior.
-        pool = [q for q in quirks if probe.is_moved_by(q) and all(o.fits((q,)) for o in right[:2])]
-        common = [q for q in pool if q.name or q.method == ExactModel.log_joint.__name__]
-        pairs = {joined(a, b): None for a in common for b in pool if a != b}
-        theories = [t for t in pairs if all(o.fits(t) for o in [probe, *right])]
-    return theories
-
-
-def is_supported(
-    theory: Theory, followed: Theory, seen: list[Observation], ask: Callable[[Case], Answer]
+def is_beyond_luck(
+    theory: Theory, followed: Theory, explained: list[Observation], ask: Ask
 ) -> bool:
-    def bits(quirk: Quirk) -> Iterator[float]:
-        return accumulate(o.evidence(tuple(q for q in theory if q != quirk)) for o in seen)
+    foretold = retrial(theory, explained, ask)
+    if foretold is None:
+        return False
+    evidence = explained + foretold
+    return all(is_needed(quirk, theory, evidence) for quirk in theory if quirk not in followed)
 
-    # Labels say little, so a port that gives no more must also foretell new ones, at the theory's boundary.
-    labelled = [o for o in seen if o.case.X and o.firm and o.only_labels and not o.case.proves]
-    small = [o for o in labelled if o.case.cells < SMALL_CASE / 2][-4:] or labelled
-    for round_, old in zip(range(RETRIALS), cycle(small)):
-        with suppress(*NO_ANSWER):
-            case = aimed(old.case, old.case.query, theory, str(round_))
-            asked = [(case, ask(case))]
-            if not all(o.fits(theory) for o in observed(asked, max(old.tolerance, TOSS_UP))):
-                return False
-            seen = seen + [o for o in observed(asked, old.tolerance) if o.fits(theory)]
-    return all(any(total >= ENOUGH_BITS for total in bits(q)) for q in theory if q not in followed)
+
+def is_needed(quirk: Quirk, theory: Theory, evidence: list[Observation]) -> bool:
+    others = tuple(each for each in theory if each != quirk)
+    bits = 0.0
+    for observation in evidence:
+        bits += observation.bits_against(others)
+        if bits >= ENOUGH_BITS:
+            return True
+    return False
+
+
+def retrial(theory: Theory, explained: list[Observation], ask: Ask) -> list[Observation] | None:
+    """Labels say little, so a port that gives no more is asked new rows at the theory's boundary.
+
+    Returns the new answers that the theory foretold, or None if one of them refutes it.
+    """
+    usable = [
+        each
+        for each in explained
+        if each.has_only_labels and each.is_firm and each.case.X and not each.case.difference
+    ]
+    # More columns give closer calls, so take the four largest that are still quick.
+    chosen = [each for each in usable if each.case.size < SMALL_CASE][-4:] or usable
+    foretold = []
+    for attempt in range(RETRIALS if chosen else 0):
+        old = chosen[attempt % len(chosen)]
+        try:
+            case = aimed(old.case, old.case.query, theory, seed=str(attempt))
+            answer = ask(case)
+        except NO_ANSWER:  # also if the program has broken down
+            continue
+        roughly = observe(case, answer, max(old.tolerance, TOSS_UP))
+        if roughly and not roughly.fits(theory):
+            return None
+        exactly = observe(case, answer, old.tolerance)
+        if exactly and exactly.fits(theory):
+            foretold.append(exactly)
+    return foretold

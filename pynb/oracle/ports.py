@@ -2,109 +2,146 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from copy import deepcopy
-from inspect import signature
+from inspect import Parameter, signature
 from math import exp
 from numbers import Number
-from reprlib import repr as brief
 from typing import Any
 
 from ..errors import PynbError
-from .cases.case import Case
+from .cases.case import OTHER_LABELS, Case, Json
 from .judge import Answer
 
-METHODS = {"proba": "predict_proba", "predict": "predict"}
-ATTRIBUTES = [
-    ("mean", "theta_", float),
-    ("variance", "var_", float),
-    ("probability", "feature_log_prob_", exp),
-]
+Convert = Callable[[list[Any]], object]
+
+METHODS = {"proba": "predict_proba", "predict": "predict"}  # by their key in an answer
+LARGEST_WHOLE_FLOAT = 2**53
 
 
-def ask_class(
-    factory: Callable[..., Any], convert: Callable[[list[Any]], Any] | None, case: Case
-) -> Answer:
-    def data(rows: list[Any]) -> Any:
-        return (
-            convert(deepcopy(rows)) if convert else deepcopy(rows)
-        )  # a port may change what it is given
-
-    def perform(call: str, on: int, **rows: Any) -> None:
-        if call == "predict":
-            for name in methods.values():
-                with suppress(Exception):  # half a training may well define no answer
-                    getattr(models[on], name)(data(case.query))
-        elif call == "merge":
-            merged = models[on].merge(models[1 - on])
-            models[on] = models[on] if merged is None else merged
-        else:
-            method = getattr(models[on], call)
-            takes = signature(method).parameters
-            extra = {"classes": data(sorted(set(case.y)))} if "classes" in takes else {}
-            if case.weights:
-                if "sample_weight" not in takes and all(
-                    p.kind != p.VAR_KEYWORD for p in takes.values()
-                ):
-                    raise NotImplementedError
-                extra["sample_weight"] = data(rows["sample_weight"])
-            method(data(rows["X"]), data(rows["y"]), **extra)
-
+def ask_class(factory: Callable[..., Any], convert: Convert | None, case: Case) -> Answer:
+    count = 2 if any(step.on == 1 for step in case.steps) else 1
     try:
-        models = [
-            factory(**deepcopy(case.params)) for _ in range(1 + any(on for _, on in case.steps))
-        ]
+        models = [factory(**deepcopy(case.params)) for _ in range(count)]
     except (TypeError, ValueError, NotImplementedError):
         if case.params:
             return {"unsupported": True}
         raise
-    methods = {key: name for key, name in METHODS.items() if hasattr(models[0], name)}
-    if not methods or not hasattr(models[0], "fit"):
+    if not hasattr(models[0], "fit") or not methods_of(models[0]):
         raise PynbError(f"{type(models[0]).__name__} needs fit, and predict or predict_proba")
-    if not all(hasattr(models[0], call) for call, _ in case.steps if call != "predict"):
+    if any(step.call != "predict" and not hasattr(models[0], step.call) for step in case.steps):
         return {"unsupported": True}
-    answer: Answer = {}
-    request = case.request
-    try:
-        for step in request.get("steps") or [{"call": "fit", "on": 0, **request}]:
-            perform(**step)
-        for key, name in methods.items():
-            answer[key] = plain(getattr(models[0], name)(data(case.query)))
-    except NotImplementedError:
-        return {"unsupported": True}
-    except Exception as error:  # a refusal, to be judged with whatever was answered before it
-        answer["error"] = f"{type(error).__name__}: {error}"
-    return answer | fitted_attributes(models[0], case)
+    return Session(models, case, convert).answer()
+
+
+def methods_of(model: object) -> dict[str, str]:
+    return {key: name for key, name in METHODS.items() if hasattr(model, name)}
+
+
+class Session:
+    """The calls of one case, on new models."""
+
+    def __init__(self, models: list[Any], case: Case, convert: Convert | None) -> None:
+        self.models = models
+        self.case = case
+        self.convert = convert
+        self.methods = methods_of(models[0])
+
+    def answer(self) -> Answer:
+        request = self.case.request
+        answer: Answer = {}
+        try:
+            for step in request.get("steps", [{"call": "fit", "on": 0, **request}]):
+                self.perform(step)
+            for key, name in self.methods.items():
+                answer[key] = to_plain_data(self.query(self.models[0], name))
+        except NotImplementedError:
+            return {"unsupported": True}
+        except Exception as error:  # a refusal, to be judged with whatever was answered before it
+            if OTHER_LABELS in self.case.needs:  # To refuse them misleads nobody.
+                return {"unsupported": True}
+            answer["error"] = f"{type(error).__name__}: {error}"
+        return answer | fitted_attributes(self.models[0], self.case)
+
+    def perform(self, step: Json) -> None:
+        on = step["on"]
+        if step["call"] == "predict":
+            for name in self.methods.values():
+                with suppress(Exception):  # Half a training may well define no answer.
+                    self.query(self.models[on], name)
+        elif step["call"] == "merge":
+            merged = self.models[on].merge(self.models[1 - on])
+            if merged is not None:
+                self.models[on] = merged
+        else:
+            self.learn(getattr(self.models[on], step["call"]), step)
+
+    def learn(self, method: Callable[..., object], step: Json) -> None:
+        takes = signature(method).parameters
+        keywords = {}
+        if "classes" in takes:
+            keywords["classes"] = self.handed(self.case.labels)
+        if "sample_weight" in step:
+            takes_any = any(each.kind == Parameter.VAR_KEYWORD for each in takes.values())
+            if "sample_weight" not in takes and not takes_any:
+                raise NotImplementedError
+            keywords["sample_weight"] = self.handed(step["sample_weight"])
+        method(self.handed(step["X"]), self.handed(step["y"]), **keywords)
+
+    def query(self, model: object, method: str) -> object:
+        return getattr(model, method)(self.handed(self.case.query))
+
+    def handed(self, items: list[Any]) -> object:
+        """A copy, since a port may change what it is given."""
+        copy = [list(item) if isinstance(item, list) else item for item in items]
+        return self.convert(copy) if self.convert else copy
 
 
 def fitted_attributes(model: Any, case: Case) -> Answer:
-    """What a model shows under scikit-learn's names. They only help to explain a fault, so any may fail."""
+    """What a model shows under scikit-learn's names. They only explain a fault, so any may fail."""
     found: Answer = {}
-    with suppress(Exception):
-        found["priors"] = plain(model.class_prior_) if case.exact.kind != "complement" else None
-    for key, name, value_of in (
-        ATTRIBUTES if case.model in ("gaussian", "multinomial", "bernoulli") else ()
-    ):
+    if case.params.get("kind", case.model) != "complement":  # It has priors, but uses none.
         with suppress(Exception):
-            table = [list(map(value_of, row)) for row in plain(getattr(model, name))]
-            before = found.get("parameters", [[{}] * len(row) for row in table])
-            found["parameters"] = [
-                [old | {key: x} for old, x in zip(*rows)] for rows in zip(before, table)
-            ]
+            found["priors"] = to_plain_data(model.class_prior_)
+    tables = {}  # each by class and column
+    if case.model == "gaussian":
+        with suppress(Exception):
+            tables["mean"] = table_of(model.theta_, float)
+        with suppress(Exception):
+            tables["variance"] = table_of(model.var_, float)
+    if case.model in ("multinomial", "bernoulli"):
+        with suppress(Exception):
+            tables["probability"] = table_of(model.feature_log_prob_, exp)
+    if tables:
+        found["parameters"] = [
+            [dict(zip(tables, values)) for values in zip(*rows_of_a_class)]
+            for rows_of_a_class in zip(*tables.values())
+        ]
     return found
 
 
-def plain(value: Any, depth: int = 2) -> Any:
-    """Turn arrays, tuples and numbers of any type into lists and floats, and the rest into short text."""
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if value is None or isinstance(value, (bool, str)) or type(value) is int and abs(value) < 2**53:
+def table_of(attribute: object, value_of: Callable[[float], float]) -> list[list[float]]:
+    return [list(map(value_of, row)) for row in to_plain_data(attribute)]
+
+
+def to_plain_data(value: Any, depth: int = 2) -> Any:
+    """Arrays and tuples as lists, and numbers of any type as floats, to the given depth.
+
+    Anything else, or deeper, becomes a short text, which the judge will object to.
+    """
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if value is None or isinstance(value, (bool, str)):
+        return value
+    if type(value) is int and abs(value) < LARGEST_WHOLE_FLOAT:
         return value
     if isinstance(value, Number):
         with suppress(TypeError, OverflowError):
             return float(value)  # type: ignore[arg-type]
-    if depth > 2 and isinstance(value, Mapping):
-        return {key: plain(item, depth - 1) for key, item in value.items()}
-    if depth and isinstance(value, Iterable) and not isinstance(value, Mapping):
-        return [plain(item, depth - 1) for item in value]
-    return brief(value)
+    if depth and isinstance(value, Mapping):
+        return {key: to_plain_data(item, depth - 1) for key, item in value.items()}
+    if depth and isinstance(value, Iterable):
+        return [to_plain_data(item, depth - 1) for item in value]
+    return reprlib.repr(value)

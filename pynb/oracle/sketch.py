@@ -1,70 +1,167 @@
-"""The exact model in floats, with the quirks of some port: quick enough to try a thousand theories."""
+"""The exact model in floats, with some port's quirks: quick enough to try a thousand theories."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Hashable
 from copy import copy
-from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from .exact.conventions import CONVENTIONS, parsed
-from .exact.model import ExactModel
+from ..hints import Label, Row
+from .exact.arithmetic import Number
+from .exact.columns import Cell, Column, Table, weighted_sum
+from .exact.model import (
+    Bernoulli,
+    Categorical,
+    Distribution,
+    ExactModel,
+    Example,
+    Normal,
+    Params,
+    Reply,
+)
+from .quirks import Theory, conventions_of
 
-Method = Callable[..., Any]
-
-
-@dataclass(frozen=True)
-class Quirk:
-    """A departure from the textbook. A convention has a name, by which the exact model knows it.
-
-    A mistake overrides one `method` of the exact model, as `wrong(model, right, *arguments)`,
-    where `right` is the method as it was.
-    """
-
-    does: str
-    name: str = ""
-    method: str = ""
-    wrong: Any = field(default=None, compare=False)
-    in_training: bool = True
-    in_queries: bool = True
-    confined: bool = False  # to one of those two, though it might be in both
+USUAL_WORDS: Callable[[str], list[str]] = re.compile(r"\w+").findall
 
 
-Theory = tuple[Quirk, ...]
+class Spread(NamedTuple):
+    """What a class's variance is estimated from."""
+
+    variance: float  # the right one
+    cells: list[Cell]  # the class's own
+    column: Column  # those of every class
 
 
-def conventions_in(spellings: str | Iterable[str]) -> Theory:
-    """In one order, however they were given."""
-    given = dict.fromkeys([spellings] if isinstance(spellings, str) else spellings)
-    ordered = sorted(given, key=lambda spelling: list(CONVENTIONS).index(parsed(spelling)[0]))
-    return tuple(Quirk(CONVENTIONS[parsed(s)[0]].format(s.partition("=")[2]), s) for s in ordered)
+class Count(NamedTuple):
+    """What a probability is estimated from: an outcome that was met x times in n."""
+
+    x: float
+    n: float
+    outcomes: int
+    alpha: float
+    classes: int
 
 
-def numbers_of(theory: Theory) -> dict[str, float]:
-    """Its conventions, as the exact model takes them."""
-    return dict(parsed(quirk.name) for quirk in theory if quirk.name)
+class WrongFormulas(NamedTuple):
+    """The steps at which a port may slip. `mistakes.py` has the formulas. None is the right one."""
+
+    params: Callable[[Params], Params] | None = None
+    rows: Callable[[list[Example]], list[Example]] | None = None
+    label_order: Callable[[Label], str] | None = None
+    letter_case: Callable[[str], str] | None = None
+    words: Callable[[str], list[str]] | None = None
+    cell: Callable[[float], float] | None = None
+    variance: Callable[[Spread], float] | None = None
+    outcomes: Callable[[list[float]], int] | None = None
+    probability: Callable[[Count], float] | None = None
+    density: Callable[[float, float], float] | None = None
+    flag: Callable[[float, float, bool], float] | None = None
+    terms: Callable[[list[float]], list[float]] | None = None
+    score: Callable[[float, list[float]], float] | None = None
+    scores: Callable[[list[float]], list[float]] | None = None
+    ranking: Callable[[list[float]], list[float]] | None = None
+
+
+def formulas_of(theory: Theory) -> WrongFormulas:
+    by_step: dict[str, Any] = {quirk.step: quirk.formula for quirk in theory if quirk.step}
+    return WrongFormulas(**by_step)
 
 
 class Sketch(ExactModel):
-    def number(self, x: Any) -> float:
-        return float(x)
+    """Each method uses the wrong formula for its step if there is one, and else the right one."""
+
+    def __init__(
+        self, name: str, examples: list[Example], params: Params, theory: Theory = ()
+    ) -> None:
+        self.wrong = formulas_of(theory)
+        if self.wrong.params:
+            params = self.wrong.params(params)
+        if self.wrong.rows:
+            examples = self.wrong.rows(examples)
+        super().__init__(name, examples, params, conventions_of(theory))
 
     def asked_with(self, theory: Theory) -> Sketch:
         """This fitted model, with the mistakes that the theory makes in queries."""
         model = copy(self)
-        model.__class__ = mistaken(tuple(quirk for quirk in theory if quirk.in_queries))
+        model.wrong = formulas_of(tuple(quirk for quirk in theory if quirk.in_queries))
         return model
 
+    def number(self, x: Any) -> float:
+        return float(x)
 
-@lru_cache(maxsize=1024)
-def mistaken(theory: Theory) -> type[Sketch]:
-    """The subclass that makes the theory's mistakes."""
-    if not theory:
-        return Sketch
-    base, last = mistaken(theory[:-1]), theory[-1]
+    # Reading rows
 
-    def override(model: Sketch, *arguments: Any) -> Any:
-        return last.wrong(model, getattr(base, last.method).__get__(model), *arguments)
+    def words(self, message: Row) -> list[str]:
+        if not self.wrong.letter_case and not self.wrong.words:
+            return super().words(message)
+        if self.wrong.letter_case:
+            message = self.wrong.letter_case(message)
+        elif "case-kept" not in self.conventions:
+            message = message.lower()
+        return (self.wrong.words or USUAL_WORDS)(message)
 
-    return type("Mistaken", (base,), {last.method: override}) if last.method else base
+    def cells(self, row: Row) -> dict[Hashable, Any]:
+        cells = super().cells(row)
+        if self.wrong.cell:
+            return {column: self.wrong.cell(x) for column, x in cells.items()}
+        return cells
+
+    # Training
+
+    def ordered(self, labels: list[Label]) -> list[Label]:
+        if self.wrong.label_order:
+            return sorted(set(labels), key=self.wrong.label_order)
+        return super().ordered(labels)
+
+    def normal(self, cells: list[Cell], column: Column, floor: Number | None) -> Normal:
+        right = super().normal(cells, column, floor)
+        if self.wrong.variance:
+            spread = Spread(float(right.variance), cells, column)
+            return Normal(right.mean, self.wrong.variance(spread))
+        return right
+
+    def shares(self, table: Table, c: int, outcomes: int) -> Categorical:
+        if self.wrong.outcomes:
+            counts = [float(weighted_sum(column[c])) for column in table.values()]
+            outcomes = self.wrong.outcomes(counts)
+        return super().shares(table, c, outcomes)
+
+    def probability(self, count: Number, n: Number, outcomes: int) -> Number:
+        if self.wrong.probability:
+            counted = Count(float(count), float(n), outcomes, float(self.alpha), len(self.classes))
+            return self.wrong.probability(counted)
+        return super().probability(count, n, outcomes)
+
+    # Scoring
+
+    def log_likelihood(self, distribution: Distribution, x: Any) -> Number:
+        if self.wrong.density and isinstance(distribution, Normal):
+            return self.wrong.density(x - distribution.mean, float(distribution.variance))
+        if self.wrong.flag and isinstance(distribution, Bernoulli):
+            return self.wrong.flag(float(distribution.probability), x, x > distribution.threshold)
+        return super().log_likelihood(distribution, x)
+
+    def score(self, prior: Number, log_likelihoods: list[Number]) -> Number:
+        if self.wrong.terms:
+            log_likelihoods = list(self.wrong.terms(floats(log_likelihoods)))
+        if self.wrong.score:
+            return self.wrong.score(float(prior), floats(log_likelihoods))
+        return super().score(prior, log_likelihoods)
+
+    def joint_log(self, row: Row) -> list[Number]:
+        scores = super().joint_log(row)
+        if self.wrong.scores:
+            return list(self.wrong.scores(floats(scores)))
+        return scores
+
+    def reply(self, row: Row) -> Reply:
+        right = super().reply(row)
+        if self.wrong.ranking:
+            ranks = self.wrong.ranking(floats(self.joint_log(row)))
+            return Reply(right.proba, dict(zip(self.classes, ranks)))
+        return right
+
+
+def floats(numbers: list[Number]) -> list[float]:
+    return list(map(float, numbers))

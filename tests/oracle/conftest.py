@@ -8,10 +8,10 @@ from pynb.oracle import shrink
 @pytest.fixture(autouse=True)
 def no_deadline(monkeypatch):
     """How far a case is shrunk must not depend on how busy the machine is."""
-    monkeypatch.setattr(shrink, "SECONDS", math.inf)
+    monkeypatch.setattr(shrink, "MOST_SECONDS", math.inf)
 
 
 @pytest.fixture
 def unshrunk(monkeypatch):
     """For a port that is slow to ask."""
-    monkeypatch.setattr(shrink, "CELLS", 0)
+    monkeypatch.setattr(shrink, "MOST_CELLS", 0)

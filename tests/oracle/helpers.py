@@ -6,12 +6,13 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 import pynb.textbook
 from pynb.oracle.cases import cases, suites_in
 from pynb.oracle.checker import Examiner
 from pynb.oracle.ports import ask_class
-from tests.support import ROOT, slow
+from tests.support import ALL_TESTS, ROOT, slow
 
 TEXTBOOK_MODELS = ["gaussian", "multinomial", "bernoulli", "categorical"]
 MODELS = [*TEXTBOOK_MODELS, "complement"]
@@ -37,6 +38,11 @@ def mostly_slow(rows, *quick):
     """Of a long table, the quick run takes only the rows at these places."""
     rows = [row if isinstance(row, tuple) else (row,) for row in rows]
     return [pytest.param(*row, marks=() if i in quick else slow) for i, row in enumerate(rows)]
+
+
+def examples(full, quick):
+    """For Hypothesis: so many examples in the full run, and so many in the quick one."""
+    return settings(max_examples=full if ALL_TESTS else quick)
 
 
 def every_suite(model):
@@ -77,7 +83,15 @@ def report_on(factory, *arguments, **options):
 
 
 def causes(report):
-    return {fault.cause for fault in report.faults if fault.established}
+    return {finding.cause for finding in report.findings if finding.cause}
+
+
+def findings_by_case(report):
+    return {fault.case.name: each for each in report.findings for fault in each.faults}
+
+
+def unwrapped(report):
+    return " ".join(str(report).split())
 
 
 def pynb_check(*arguments, **options):

@@ -10,10 +10,11 @@ import pynb
 from pynb.cli import main
 from pynb.datasets import load_iris
 from pynb.export import to_predictor
+from pynb.fitted import Fitted
 from pynb.oracle.cases.saved import saved_cases
 from pynb.oracle.checker import Examiner
 from tests.export.runners import RUNNERS
-from tests.support import ROOT, slow
+from tests.support import ROOT
 
 from .helpers import causes, mostly_slow
 
@@ -67,8 +68,7 @@ TABLES = [
 TEXTS = ["text", "text of presence", "text of characters", "text in a table", "text, calibrated"]
 
 
-@slow
-@pytest.mark.parametrize("target", ["python", "node", "c", "sqlite"])
+@pytest.mark.parametrize("target", mostly_slow(["python", "node", "c", "sqlite"], 3))
 def test_the_exported_predictors_pass(tmp_path, target):
     precision = 32 if target == "c" else 64
     models = [trained(name) for name in TABLES + TEXTS * (target != "sqlite")]
@@ -94,8 +94,7 @@ def test_the_exported_predictors_pass(tmp_path, target):
         assert report.ok and report.passed >= 4, f"{model}: {report}"
 
 
-@slow
-@pytest.mark.parametrize("name", TABLES + TEXTS)
+@pytest.mark.parametrize("name", mostly_slow(TABLES + TEXTS, 0, 3, 6, 7))
 def test_made_up_queries_come_near_a_boundary(name):
     replies = [
         reply for case in saved_cases(trained(name), None, ["core"], 64) for reply in case.replies
@@ -134,7 +133,9 @@ def test_made_up_queries_come_near_a_boundary(name):
                 None,
             ),
         ],
+        0,
         2,
+        3,
     ),
 )
 def test_a_wrong_predictor_is_caught_and_never_misnamed(name, wrong, words):
@@ -147,11 +148,10 @@ def test_a_wrong_predictor_is_caught_and_never_misnamed(name, wrong, words):
     )
 
 
-@slow
 def test_a_large_vocabulary_is_put_in_tables_once():
     model = pynb.TextNB().fit([f"w{i} w{i + 1}" for i in range(3000)], [i % 2 for i in range(3000)])
     first, *_, last = saved_cases(model, None, ["core"], 64)
-    assert first.plain is last.plain and len(first.plain.columns) == 3001
+    assert first.saved is last.saved and len(first.sketch(()).columns) == 3001
 
 
 def against(capsys, folder, source, *options):
@@ -168,7 +168,6 @@ def against(capsys, folder, source, *options):
     return main(["check", *map(str, arguments)]), capsys.readouterr().out
 
 
-@slow
 def test_a_model_from_the_command_line_is_checked_on_its_own_table(tmp_path, capsys):
     assert (
         main(["train", str(PENGUINS), "--target", "species", "-o", str(tmp_path / "model.json")])
@@ -181,7 +180,8 @@ def test_a_model_from_the_command_line_is_checked_on_its_own_table(tmp_path, cap
     by_position = source.replace(
         "predict(query)", "[CLASSES.index(label) for label in predict(query)]"
     )
-    assert against(capsys, tmp_path, by_position)[0] == 0
+    status, out = against(capsys, tmp_path, by_position)
+    assert status == 1 and "not a training label" in out
     status, out = against(
         capsys, tmp_path, source.replace("predict(query)", "['Adelie'] * len(query)")
     )
@@ -193,3 +193,41 @@ def test_the_queries_can_be_written_with_their_answers(tmp_path, capsys):
     assert main(["check", "--against", str(tmp_path / "model.json"), "--write", "-"]) == 0
     first = json.loads(capsys.readouterr().out)[0]
     assert first["predict"] == model.predict(first["query"]) and first["classes"] == model.classes_
+
+
+def with_gaps():
+    """A weight is missing far more often in class 1."""
+    draw = random.Random(0)
+    y = [i % 2 for i in range(300)]
+    X = [[None if draw.random() < 0.6 * c else draw.gauss(c, 1), draw.gauss(2 * c, 1)] for c in y]
+    return pynb.CalibratedNB().fit(X, y)
+
+
+def failed_cases(model, suite, change):
+    def ask(case):
+        return {"proba": model.predict_proba([change(row) for row in case.query])}
+
+    report = Examiner(ask).examine("", saved_cases(model, None, [suite], 64))
+    assert not causes(report) and (report.ok or "explain(row)" in str(report))
+    return {fault.case.name for fault in report.faults}
+
+
+def test_a_port_must_score_a_gap_as_the_model_does():
+    far_out = 1e9  # It adds nothing, but counts as present.
+
+    def no_gaps(row):
+        return [far_out if x is None else x for x in row]
+
+    assert failed_cases(with_gaps(), "missing", list) == set()
+    assert failed_cases(with_gaps(), "missing", no_gaps) == {"missing cells"}
+
+
+def test_a_port_must_leave_out_a_number_beyond_the_range():
+    model = with_gaps()
+    ranges = Fitted(model).ranges()
+
+    def clamped(row):
+        return [min(max(x, ranges[j][0]), ranges[j][1]) for j, x in enumerate(row)]
+
+    assert failed_cases(model, "core", list) == set()
+    assert failed_cases(model, "core", clamped) == {"ends of the range"}

@@ -12,9 +12,9 @@ from pynb.oracle import check
 from pynb.oracle.cases import cases, suites_in
 from pynb.oracle.cases.case import Case
 from pynb.oracle.judge import objection
-from tests.support import ROOT, slow
+from tests.support import ROOT
 
-from .helpers import MODELS, every_suite, port, report_on
+from .helpers import ALL_MODELS, MODELS, every_suite, mostly_slow, port, report_on
 
 APART = [[1, 0], [0, 1]]
 TWO_TO_ONE = Case("", "", APART, [0, 1], [[1, 0]], model="multinomial")
@@ -59,8 +59,7 @@ def test_no_tolerance_excuses_a_wrong_sum():
     assert "sum to 1" in objection(TWO_TO_ONE, {"proba": [[0.9, 0.4]]}, 0.4)
 
 
-@slow
-@pytest.mark.parametrize("model", [*MODELS, "text", "mixed"])
+@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1, 5))
 def test_all_but_the_edges_is_defined_comes_close_to_the_boundary_and_keeps_to_the_stated_sizes(
     model,
 ):
@@ -70,7 +69,6 @@ def test_all_but_the_edges_is_defined_comes_close_to_the_boundary_and_keeps_to_t
     assert all(len(json.dumps(case.request)) < 32_000 for case in chosen + cases(model, ("all",)))
 
 
-@slow
 def test_core_has_the_sizes_at_which_ports_break():
     gaussian = cases("gaussian", ("core",))
     assert (
@@ -83,18 +81,18 @@ def test_core_has_the_sizes_at_which_ports_break():
         max(sum(map(sum, case.X)) / len(case.labels) for case in cases("multinomial", ("core",)))
         > 2**32
     )
-    assert all(len(case.exact.columns) >= 10 for case in cases("text", ("core",)))
+    assert all(
+        len(case.exact.columns) >= 10 for case in cases("text", ("core",)) if not case.params
+    )
 
 
-@slow
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", mostly_slow(MODELS, 0, 1))
 def test_core_and_edge_send_only_the_five_keys_that_every_adapter_knows(model):
     assert {tuple(case.request) for case in cases(model, ("all",))} == {
         ("model", "params", "X", "y", "query")
     }
 
 
-@slow
 def test_the_manual_leads_to_a_verdict():
     first = re.search(
         "```python\n(.*?)```", (ROOT / "docs" / "oracle.md").read_text("utf-8"), re.DOTALL
@@ -104,20 +102,17 @@ def test_the_manual_leads_to_a_verdict():
         exec(first, {"MyGaussianNB": port("gaussian", ("y.count(label) /", "1 /"))})
 
 
-@slow
 def test_the_tolerance_decides_whether_rounded_posteriors_pass():
     rounded = port("gaussian", ("    return shares", "    return [round(p, 4) for p in shares]"))
     check(rounded, tolerance=1e-4)
     assert not report_on(rounded).ok
 
 
-@slow
 def test_parameters_that_a_factory_does_not_take_are_skipped():
     report = report_on(lambda: GaussianNB())
     assert report.ok and report.unsupported == ["given priors"]
 
 
-@slow
 def test_a_port_may_spoil_its_input_and_answer_with_any_iterable_of_numbers():
     class Careless(GaussianNB):
         def fit(self, X, y):
@@ -148,7 +143,6 @@ def test_convert_is_applied_to_rows_labels_and_queries():
     assert seen == {tuple}
 
 
-@slow
 def test_an_exception_is_a_fault_and_its_text_is_made_printable():
     factory = port(
         "gaussian", ("self.classes_ = list(examples)", r"raise OSError(f'\x1b[2Jboom {len(y)}')")
@@ -159,7 +153,6 @@ def test_an_exception_is_a_fault_and_its_text_is_made_printable():
     assert str(caught.value).count("Symptom") == 1 and "built to expose" not in str(caught.value)
 
 
-@slow
 @pytest.mark.parametrize(
     ("bug", "fact"),
     [
@@ -179,10 +172,9 @@ def test_fitted_attributes_say_where_a_fault_lies(bug, fact):
         def predict_proba(self, X):
             return self.wrong.predict_proba(X)
 
-    assert fact in report_on(Port).faults[0].known[-1]
+    assert fact in report_on(Port).findings[0].facts[-1]
 
 
-@slow
 def test_no_printed_line_is_wide_and_no_example_is_long():
     report = report_on(
         port("bernoulli", ("largest = max(logs)", "largest = 0")), "bernoulli", "edge"

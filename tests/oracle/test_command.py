@@ -10,8 +10,7 @@ import pytest
 
 from pynb import GaussianNB
 from pynb.cli import main
-from pynb.oracle.program import parse
-from tests.support import slow
+from pynb.oracle.protocol import parse
 
 from .helpers import (
     SERVER,
@@ -43,17 +42,15 @@ def run(capsys):
     return run_program
 
 
-@slow
 def test_a_correct_program_passes_and_keeps_its_own_arguments(tmp_path):
     (tmp_path / "port.py").write_text(edited(TEXTBOOK) + SERVER + "print('goodbye')", "utf-8")
     result = pynb_check(
         "--model", "bernoulli", "--", sys.executable, "--", tmp_path / "port.py", "--json"
     )
     assert (result.returncode, result.stderr) == (0, "")
-    assert result.stdout.startswith("ok: bernoulli, core: 13 passed, 0 failed, 3 unsupported\n")
+    assert result.stdout.startswith("ok: bernoulli, core: 16 passed, 0 failed, 3 unsupported\n")
 
 
-@slow
 @pytest.mark.parametrize("word", mostly_slow(["nan", "-nan", "-nan(ind)", "inf", "+Inf", "NA"], 0))
 def test_what_c_or_r_prints_for_nan_is_a_fault_and_not_a_broken_protocol(run, word):
     reply = f"json.dumps(dict(proba=[[7, 7]] * len(case['query']))).replace('7', '{word}')"
@@ -66,34 +63,33 @@ def test_log_0_may_be_written_as_c_prints_it():
     assert parse(b'{"predict": ["a,nan,b", "NA"]}') == {"predict": ["a,nan,b", "NA"]}
 
 
-@slow
 def test_cases_can_be_written_to_standard_output(capsys):
     assert main(["check", "--write", "-"]) == 0
-    assert len(strict(capsys.readouterr().out)) == 15
+    assert len(strict(capsys.readouterr().out)) == 18
 
 
-@slow
 def test_few_digits_are_suspected_and_no_cause_is_named():
     class Blurred(GaussianNB):
         def predict_proba(self, X):
             return [[round(p, 4) for p in row] for row in super().predict_proba(X)]
 
     report = report_on(Blurred)
-    assert not causes(report) and str(report).count("Known: each posterior is within 0.001")
+    assert not causes(report) and str(report).count("Hint: each posterior is within 0.001")
 
 
-@slow
 def test_json_names_a_convention_and_allow_accepts_it(run):
     source = edited(TEXTBOOK, ("y.count(label) /", "(y.count(label) + 1) /")) + SERVER
     status, out, _ = run(source, "--json")
     report = strict(out)
     assert (status, report["ok"], report["conventions"]) == (1, False, ["prior-add-one"])
-    assert len(report["faults"]) == 14  # every case but the one that gives the priors
+    assert len(report["faults"]) == 16  # all but those with given or equal priors
     assert list(report["faults"][0]) == [
         "case",
         "cause",
         "established",
         "known",
+        "hints",
+        "next",
         "input",
         "expected",
         "got",
@@ -102,17 +98,20 @@ def test_json_names_a_convention_and_allow_accepts_it(run):
     assert (status, strict(out)["ok"], strict(out)["faults"]) == (0, True, [])
 
 
-@slow
 @pytest.mark.parametrize(
     ("reply", "message"),
-    [
-        ("{'unsupported': True}", "Nothing was checked"),
-        ("{'proba': [[0.5, 0.5]]}", "wrong shape"),
-        ("{'predict': 'a' * 100_000, 'proba': None, 'error': ''}", "wrong shape"),
-        ("{'proba': [[float('nan'), None]] * len(case['query'])}", "proba holds NaN"),
-        ("{'joint_log': [[10**400, {}]] * len(case['query'])}", "joint_log holds NaN"),
-        (r"{'error': '\x1b[2J\x9b\u202e\rno'}", r"\x1b[2J\x9b\u202e\rno"),
-    ],
+    mostly_slow(
+        [
+            ("{'unsupported': True}", "Nothing was checked"),
+            ("{'proba': [[0.5, 0.5]]}", "wrong shape"),
+            ("{'predict': 'a' * 100_000, 'proba': None, 'error': ''}", "wrong shape"),
+            ("{'proba': [[float('nan'), None]] * len(case['query'])}", "proba holds NaN"),
+            ("{'joint_log': [[10**400, {}]] * len(case['query'])}", "joint_log holds NaN"),
+            (r"{'error': '\x1b[2J\x9b\u202e\rno'}", r"\x1b[2J\x9b\u202e\rno"),
+        ],
+        0,
+        5,
+    ),
 )
 def test_a_wrong_answer_is_a_fault(run, reply, message):
     source = LOOP + f"print(json.dumps({reply}), flush=True)"
@@ -147,6 +146,8 @@ def test_a_wrong_answer_is_a_fault(run, reply, message):
         ],
         1,
         2,
+        6,
+        8,
     ),
 )
 def test_a_broken_program_gets_one_line(run, source, message):
@@ -155,24 +156,22 @@ def test_a_broken_program_gets_one_line(run, source, message):
     assert message in err and len(err) < 1200
 
 
-@slow
 @pytest.mark.parametrize(
-    "source", ["import time; time.sleep(99)", "import os\nwhile 1: os.write(2, b'x' * 99)"]
+    "source",
+    mostly_slow(["import time; time.sleep(99)", "import os\nwhile 1: os.write(2, b'x' * 99)"], 0),
 )
 def test_a_silent_program_runs_out_of_time(run, source):
     status, _, err = run(source, "--timeout", "0.2")
-    assert status == 2 and "'two columns' the program gave no answer in 0.2 s" in err
+    assert status == 2 and '"two columns", the program gave no answer in 0.2 s' in err
 
 
-@slow
 def test_a_program_that_dies_while_a_case_is_shrunk_still_gets_its_report(run):
     status, out, _ = run(
-        LOOP + "assert len(case['X']) > 8; print('{\"error\": \"no\"}', flush=True)"
+        LOOP + "assert len(case['query']) != 36 // 2; print('{\"error\": \"no\"}', flush=True)"
     )
     assert status == 1 and "an error, where the textbook defines an answer (no)" in out
 
 
-@slow
 def test_a_run_that_breaks_still_shows_what_it_found(run):
     edits = (
         ("y.count(label) /", "1 /"),
@@ -180,10 +179,9 @@ def test_a_run_that_breaks_still_shows_what_it_found(run):
     )
     status, out, err = run(edited(TEXTBOOK, *edits) + SERVER)
     assert status == 2 and out.startswith("BROKEN OFF") and "Cause: it learns no prior" in out
-    assert "at case 'seventy columns'" in err and "a limit on columns" in err
+    assert 'case named "seventy columns"' in err and "a limit on columns" in err
 
 
-@slow
 def test_a_program_may_answer_with_its_fitted_parameters(run):
     fitted = "[[{'mean': m, 'variance': v} for m, v in row] for row in model.parameters.values()]"
     server = SERVER.replace(
@@ -193,9 +191,8 @@ def test_a_program_may_answer_with_its_fitted_parameters(run):
     assert "differs: parameters[0][0]['mean'] is" in " ".join(out.split())
 
 
-@slow
 @pytest.mark.skipif(os.name != "posix", reason="needs named pipes and process groups")
-@pytest.mark.parametrize("ending", ["finishes", "crashes", "is terminated"])
+@pytest.mark.parametrize("ending", mostly_slow(["finishes", "crashes", "is terminated"], 2))
 def test_no_process_is_left_behind(tmp_path, ending):
     """The program and its child hold a pipe open, so the pipe ends only when both are gone."""
     os.mkfifo(tmp_path / "alive")
@@ -254,7 +251,6 @@ def written(tmp_path, model, *options):
     return strict((tmp_path / "cases.json").read_text())
 
 
-@slow
 def test_a_written_case_holds_every_step(tmp_path):
     examples = {example["name"]: example for example in written(tmp_path, "gaussian")}
     tie = examples["tie"]
@@ -274,7 +270,6 @@ def test_a_written_case_holds_every_step(tmp_path):
     )
 
 
-@slow
 def test_written_cases_follow_the_allowed_conventions(tmp_path):
     (tie,) = [
         case
@@ -284,8 +279,7 @@ def test_written_cases_follow_the_allowed_conventions(tmp_path):
     assert tie["parameters"][0] == [{"mean": 0.5, "variance": 0.5}]
 
 
-@slow
-@pytest.mark.parametrize("model", TEXTBOOK_MODELS)
+@pytest.mark.parametrize("model", mostly_slow(TEXTBOOK_MODELS, 1))
 def test_written_joint_logs_match_the_textbook(tmp_path, model):
     core = [
         case for case in written(tmp_path, model) if case["suite"] == "core" and not case["params"]
@@ -296,7 +290,6 @@ def test_written_joint_logs_match_the_textbook(tmp_path, model):
         assert sum(got, []) == pytest.approx(sum(case["joint_log"], []), abs=1e-9)
 
 
-@slow
 def test_another_process_writes_the_same_cases(tmp_path):
     options = ["--model", "categorical", "--suite", "all", "--write", tmp_path / "again.json"]
     assert pynb_check(*options, env={**os.environ, "PYTHONHASHSEED": "7"}).returncode == 0

@@ -34,6 +34,8 @@ def test_gaussian_is_prior_times_density():
     ("params", "a", "b"),
     [
         ({"variance_ddof_1": True}, (2, 2), (3, 4)),
+        ({"ddof": 1}, (2, 2), (3, 4)),
+        ({"ddof": 2}, (2, 2 / 3), (3, 8)),  # Class a has no spread left, and gets P / 3.
         ({"var_smoothing": 0.5}, (2, 1 + 2.92), (3, 8 / 3 + 2.92)),  # the column's variance is 5.84
         ({"variance_floor_sklearn": True}, (2, 1 + 5.84e-9), (3, 8 / 3 + 5.84e-9)),
         ({"variance_plus": 0.5}, (2, 1.5), (3, 8 / 3 + 0.5)),

@@ -1,29 +1,27 @@
 """pynb's own models, held to exact arithmetic."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import pynb
 from pynb.oracle import check, exact_proba
 from pynb.oracle.exact.model import ExactModel, Example
-from tests.support import ALL_TESTS, slow
 
-from .helpers import ALL_MODELS, every_suite, mostly_slow, report_on
+from .helpers import ALL_MODELS, every_suite, examples, mostly_slow, report_on
 
 
 def model_class(name):
     return getattr(pynb, name.title() + "NB")
 
 
-@slow
-@pytest.mark.parametrize("model", ALL_MODELS)
+@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 0, 1, 5))
 def test_the_models_pass_every_suite(model):
     report = report_on(model_class(model), model, every_suite(model), tolerance=1e-9)
     assert report.ok and not report.unsupported, str(report)
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS))
+@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1, 6))
 def test_the_models_pass_the_edge_cases_for_32_bits(model):
     check(model_class(model), model, "edge", precision=32)
 
@@ -100,8 +98,7 @@ def assert_agrees(name, params, X, y, weights, row, accurate=True):
             assert proba == pytest.approx(exact, abs=tolerance)
 
 
-@slow
-@settings(max_examples=150)
+@examples(150, 12)
 @given(st.data(), labelled(), st.lists(measurements(), min_size=1, max_size=3))
 def test_gaussian_is_accurate_near_the_data_and_valid_far_from_it(data, labels, cells):
     y, weights = labels
@@ -138,11 +135,10 @@ def test_gaussian_is_right_far_out_where_the_fitted_variances_are_equal(means, p
 ALPHAS = st.sampled_from([1.0, 0.0, 1e-10, 0.5, 1e6])
 
 
-@slow
 @pytest.mark.parametrize(
     ("name", "params"), [("multinomial", {}), ("complement", {}), ("complement", {"norm": True})]
 )
-@settings(max_examples=60)
+@examples(60, 6)
 @given(data=st.data(), labels=labelled(), alpha=ALPHAS, width=st.integers(1, 4))
 def test_counts_of_any_size(name, params, data, labels, alpha, width):
     y, weights = labels
@@ -160,7 +156,7 @@ def test_counts_of_any_size(name, params, data, labels, alpha, width):
         ("categorical", [0, 1, 2, 1e100, None], [{}, {"min_categories": 3}, {"min_categories": 9}]),
     ],
 )
-@settings(max_examples=60 if ALL_TESTS else 10)
+@examples(60, 10)
 @given(data=st.data(), labels=labelled(), alpha=ALPHAS, width=st.integers(1, 4))
 def test_flags_and_categories(name, cell, options, data, labels, alpha, width):
     y, weights = labels

@@ -11,15 +11,15 @@ import pytest
 from pynb import GaussianNB
 from pynb.oracle import check
 from pynb.oracle.cases import cases
-from pynb.oracle.diagnosis import USUAL
 from pynb.oracle.judge import objection
-from pynb.oracle.mistakes import mistakes
-from pynb.oracle.sketch import conventions_in
-from tests.support import slow
+from pynb.oracle.mistakes import FLAGS, mistakes
+from pynb.oracle.quirks import theory_of, usual_conventions
+from tests.support import ALL_TESTS
 
 from .helpers import ALL_MODELS, STREAMING, examine, labels_only, mostly_slow, port, report_on
 
 TOLERANCE = 1e-6
+USUAL = usual_conventions()
 
 
 @cache
@@ -64,13 +64,15 @@ def fair_cases(model):
 
 def excuse(mistake, questions, key):
     """The first conventions under which the mistake passes: none, any one, or any two."""
-    one_of_each = {convention.name.partition("=")[0]: convention for convention in USUAL}.values()
+    one_of_each = {
+        convention.spelling.partition("=")[0]: convention for convention in USUAL
+    }.values()
     for conventions in [(), *zip(USUAL), *combinations(one_of_each, 2)]:
         telling = next(
             (case for case in questions if differ(case, mistake, conventions, key)), None
         )
         if telling is None:
-            return [convention.name for convention in conventions]
+            return [convention.spelling for convention in conventions]
         questions = sorted(
             questions, key=lambda case: case is not telling
         )  # it will likely tell again
@@ -96,7 +98,7 @@ HIDDEN_WITHOUT_PARAMETERS = {
     "adds the number of outcomes to the denominator, without alpha": [],
     "adds 1 to each count, whatever alpha is": [],
 }
-HIDDEN_WITHOUT_KIND_BERNOULLI = {"ignores absent features": [], "does not binarize queries": []}
+HIDDEN_WITHOUT_KIND_BERNOULLI = {does: [] for does in FLAGS}
 # These give the right answer to any input: Complement's scores are above 0, and "" is a word never seen.
 HARMLESS = {
     ("complement", "starts its search for the best score at 0"),
@@ -105,7 +107,7 @@ HARMLESS = {
 }
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS))
+@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1))
 def test_every_mistake_fails_under_any_convention(model):
     everything = fair_cases(model)
     plain = [case for case in everything if not case.params]
@@ -113,7 +115,7 @@ def test_every_mistake_fails_under_any_convention(model):
     hidden |= {"mixed": HIDDEN_FROM_LABELS_IF_MIXED, "text": HIDDEN_WITHOUT_KIND_BERNOULLI}.get(
         model, {}
     )
-    for mistake in mistakes(model):
+    for mistake in mistakes(model)[:: 1 if ALL_TESTS else 6]:
         assert replies(plain[0], (mistake,)), mistake.does
         if (model, mistake.does) not in HARMLESS:
             assert excuse(mistake, plain, "predict") == hidden.get(mistake.does), mistake.does
@@ -124,7 +126,7 @@ def test_every_mistake_fails_under_any_convention(model):
 
 @pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1))
 def test_every_entry_of_the_catalogue_runs_on_the_smallest_cases_and_beside_another(model):
-    small = [case for case in cases(model, ("edge",)) if case.replies and case.cells < 200]
+    small = [case for case in cases(model, ("edge",)) if case.replies and case.size < 200]
     catalogue, random = list(mistakes(model)), Random(model)
     for mistake in catalogue:
         assert any(replies(case, (mistake,)) for case in small), mistake.does
@@ -193,7 +195,6 @@ def test_zero_times_log_zero_shows_in_labels_whatever_is_made_of_the_nan(model, 
         )
 
 
-@slow
 def test_a_vocabulary_for_each_class_is_not_taken_for_the_words_seen_in_all():
     own = labels_only(port("multinomial", ("len(counts)", "sum(map(bool, counts))")))
     report = report_on(lambda: own(), "multinomial", allow="vocabulary-seen")
@@ -208,7 +209,8 @@ def test_a_vocabulary_for_each_class_is_not_taken_for_the_words_seen_in_all():
             ("gaussian", "no-prior", "skips the last training row"),
             ("text", "default-alpha=0", "drops the last word, in training only"),
             ("categorical", "no-prior", "smooths over one word or value too many"),
-        ]
+        ],
+        3,
     ),
 )
 def test_a_convention_that_is_followed_hides_no_mistake_beside_it(model, convention, does):
@@ -217,7 +219,7 @@ def test_a_convention_that_is_followed_hides_no_mistake_beside_it(model, convent
             {"unsupported": True} if case.params else answer(case, theory, "predict")
         )
 
-    followed = conventions_in(convention)
+    followed = theory_of([convention])
     (mistake,) = [mistake for mistake in mistakes(model) if mistake.does == does]
     assert examine(labels_under(followed), model, allow=convention).ok
     assert not examine(labels_under((*followed, mistake)), model, allow=convention).ok
@@ -240,7 +242,6 @@ def test_a_suite_that_never_ran_fails_and_says_what_is_lacking(suite, lacking):
         check(OnlyFits, suite=["edge", suite])
 
 
-@slow
 def test_a_stream_suite_runs_without_merge():
     report = report_on(
         port("gaussian", ("def merge(", "def unused("), source=STREAMING), suite="stream"

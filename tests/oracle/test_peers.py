@@ -14,7 +14,7 @@ from pynb.oracle.cases import cases
 from pynb.oracle.program import Program
 from tests.support import TOOLS, absent, npm_package, program, slow
 
-from .helpers import ADAPTERS, MODELS, causes, examine, report_on
+from .helpers import ADAPTERS, MODELS, causes, examine, findings_by_case, report_on
 
 pytestmark = slow
 OURS = Path(__file__).with_name("adapters")
@@ -54,6 +54,10 @@ def by_case(report):
     return {fault.case.name: fault for fault in report.faults}
 
 
+def cause_by_case(report):
+    return {name: finding.cause for name, finding in findings_by_case(report).items()}
+
+
 @pytest.mark.parametrize("model", MODELS)
 def test_scikit_learn_passes_core_with_room_to_spare(model):
     check(scikit_learn(model), model, tolerance=5e-7, convert=pytest.importorskip("numpy").array)
@@ -62,8 +66,10 @@ def test_scikit_learn_passes_core_with_room_to_spare(model):
 def test_scikit_learn_gaussian_at_the_edges():
     pytest.importorskip("sklearn")
     with running(sys.executable, ADAPTERS / "scikit_learn.py") as adapter:
-        faults = by_case(examine(adapter.ask, "gaussian", "all weights stream"))
-    assert "variance-floor-sklearn" in faults.pop("mixed scales").cause
+        report = examine(adapter.ask, "gaussian", "all weights stream")
+    assert "variance-floor-sklearn" in cause_by_case(report)["mixed scales"]
+    faults = by_case(report)
+    del faults["mixed scales"]
     assert math.isnan(faults.pop("every column constant").got["proba"][0][0])
     sums = {case: sum(fault.got["proba"][-1]) for case, fault in faults.items()}
     assert sums == {"far outlier": 2, "alike column asked far out": 2, "constant column": 2}
@@ -80,24 +86,26 @@ def test_scikit_learn_gaussian_at_the_edges():
     ],
 )
 def test_scikit_learn_discrete_models_at_the_edges(model, failing):
-    faults = report_on(scikit_learn(model), model, "edge").faults
-    assert {fault.case.name for fault in faults} == failing
-    for fault in faults:
+    report = report_on(scikit_learn(model), model, "edge")
+    assert set(by_case(report)) == failing
+    for fault in report.faults:
         if fault.case.name in NO_SMOOTHING:
             assert math.isnan(sum(fault.got["proba"][0]))
         elif fault.case.name == "huge counts":
             assert sum(fault.got["proba"][0]) > 1.1
         else:
-            assert "categories-from-largest-code" in fault.cause
+            assert "categories-from-largest-code" in cause_by_case(report)[fault.case.name]
 
 
 def test_ml_naivebayes_reads_only_two_features():
     with from_npm("ml-naivebayes", ADAPTERS / "ml_naivebayes.js") as adapter:
-        faults = by_case(examine(adapter.ask, "gaussian", "all"))
+        report = examine(adapter.ask, "gaussian", "all")
         assert examine(adapter.ask, "multinomial", "all").ok
-    assert re.search("n - 1.*only the first 2 of the columns", faults["thirty columns"].cause)
-    assert "TypeError" in faults["one column"].cause
-    assert faults["alike column asked far out"].got == {"predict": [-1, -1]}
+    assert re.search(
+        "n - 1.*only the first 2 of the columns", cause_by_case(report)["thirty columns"]
+    )
+    assert "TypeError" in findings_by_case(report)["one column"].symptom
+    assert by_case(report)["alike column asked far out"].got == {"predict": [-1, -1]}
 
 
 def test_bayes_passes_core_under_its_conventions():
@@ -143,13 +151,14 @@ def test_natural_ignores_absent_words_and_smooths_in_its_own_way():
 def test_e1071_divides_by_n_minus_1():
     with from_r("e1071", ADAPTERS / "e1071.R") as adapter:
         assert examine(adapter.ask).conventions == ["variance-ddof-1"]
+        assert examine(adapter.ask, allow="variance-ddof-1").ok
 
 
 def test_naivebayes_divides_by_n_minus_1_and_prints_na_without_ending_the_run():
     with from_r("naivebayes", OURS / "naivebayes.R") as adapter:
         assert examine(adapter.ask, allow="variance-ddof-1").conventions == ["variance-ddof-1"]
         report = examine(adapter.ask, "multinomial", "edge")
-    assert set(by_case(report)) == NO_SMOOTHING and not report.broken
+    assert set(by_case(report)) == NO_SMOOTHING | {"rare word"} and not report.broken
 
 
 def test_weka_adds_one_to_each_class_and_its_gaussian_gets_no_false_cause():
@@ -182,15 +191,15 @@ def test_several_conventions_are_found_together(library, model, conventions):
 
 def test_mixed_naive_bayes_fails_on_a_query_of_one_row():
     with from_pypi("mixed_naive_bayes") as adapter:
-        (fault,) = examine(adapter.ask).faults
-    assert fault.established and "a query of one row" in fault.cause and "error" in fault.got
+        (finding,) = examine(adapter.ask).findings
+    assert "a query of one row" in finding.cause and "an error" in finding.symptom
 
 
 def test_emlearn_has_no_prior_and_fixed_point(unshrunk):
     with from_pypi("emlearn") as adapter:
-        faults = by_case(examine(adapter.ask, precision=32))
-    assert "no-prior" in faults["two columns"].cause
-    assert all("fixed point" in faults[name].cause for name in ("small scale", "large scale"))
+        found = cause_by_case(examine(adapter.ask, precision=32))
+    assert "no-prior" in found["two columns"]
+    assert all("fixed point" in found[name] for name in ("small scale", "large scale"))
 
 
 def test_micromlgen_has_another_formula(unshrunk):
@@ -201,22 +210,24 @@ def test_micromlgen_has_another_formula(unshrunk):
 
 @pytest.fixture(scope="module")
 def river():
-    """A function from a model to its faults. They share one process, since river is slow to import."""
+    """A function from a model to its report. They share one process, since river is slow to import."""
     pytest.importorskip("river")
     with running(sys.executable, ADAPTERS / "river_online.py") as adapter:
-        yield lambda model: by_case(examine(adapter.ask, model, "all"))
+        yield lambda model: examine(adapter.ask, model, "all")
 
 
 def test_river_adds_a_constant_to_each_density(river):
-    faults = river("gaussian")
-    assert {faults[name].cause for name in ("large scale", "densities underflow")} == {
+    report = river("gaussian")
+    faults = by_case(report)
+    assert {cause_by_case(report)[name] for name in ("large scale", "densities underflow")} == {
         "it adds 1e-09 to each density"
     }
     assert faults["densities underflow"].got["proba"][-1] == pytest.approx([0.5, 0.5])
 
 
-def test_river_discrete_models_fail_only_at_the_edges(river):
-    for faults in (river("multinomial"), river("complement")):
+def test_river_discrete_models_fail_at_the_edges_and_bernoulli_adds_a_constant(river):
+    for faults in (by_case(river("multinomial")), by_case(river("complement"))):
         assert faults.pop("huge counts").got == {"proba": [[1, 1]]}
         assert "error" in faults["no smoothing"].got and set(faults) <= NO_SMOOTHING
-    assert not river("bernoulli")
+    (cause,) = causes(river("bernoulli"))
+    assert cause.startswith("very small probabilities")

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pynb import TextNB
 from pynb.oracle import check, exact_proba
 from pynb.oracle.program import Program
-from tests.support import program, slow
+from tests.support import ALL_TESTS, program
 
 from .helpers import (
     ADAPTERS,
@@ -21,10 +21,12 @@ from .helpers import (
     causes,
     edited,
     examine,
+    findings_by_case,
     labels_only,
     mostly_slow,
     port,
     report_on,
+    unwrapped,
 )
 
 SPREAD, PRIOR = "pvariance(column))", "y.count(label) / len(y)"
@@ -90,25 +92,25 @@ STREAMING_BUGS = [
         "gaussian",
         "weights stream",
         ("self.sizes[label] += w", "self.sizes[label] += 1"),
-        Pointer("weights left out"),
+        "its use of sample_weight",
     ),
-    ("gaussian", "weights", ("{}), row, w)", "{}), row, 1)"), Pointer("weights left out")),
+    ("gaussian", "weights", ("{}), row, w)", "{}), row, 1)"), "its use of sample_weight"),
     (
         "gaussian",
         "weights",
         ("w * (x - mean) * (x", "(x - mean) * (x"),
-        Pointer("weights left out"),
+        "its use of sample_weight",
     ),
     (
         "gaussian",
         "weights",
         (LEARN, "            if w := w or 1:\n"),
-        Pointer("a weight of 0 read as 1"),
+        "rows of weight 0",
     ),
-    ("gaussian", "missing", ("continue", "x = 0"), Pointer("a missing cell that is counted")),
-    ("gaussian", "missing", ("continue", "break"), Pointer("a missing cell that is counted")),
+    ("gaussian", "missing", ("continue", "x = 0"), "missing cells in training"),
+    ("gaussian", "missing", ("continue", "break"), "missing cells in training"),
     ("gaussian", "missing", ("if x is not None]", "if x]"), None),
-    ("gaussian", "stream", ("(x - moved)", "(x - mean)"), None),
+    ("gaussian", "stream", ("(x - moved)", "(x - mean)"), "Welford's update"),
     (
         "gaussian",
         "stream",
@@ -125,13 +127,13 @@ STREAMING_BUGS = [
         "gaussian",
         "stream",
         (" + gap**2 * n * m / (n + m)", ""),
-        Pointer("unlike 'merge'"),
+        "merges two models",
     ),
     (
         "gaussian",
         "stream",
         ("mean + gap * m / (n + m)", "mean + gap / 2"),
-        Pointer("unlike 'merge'"),
+        "merges two models",
     ),
     ("gaussian", "stream", ("deepcopy(other.stats)", "other.stats"), "shares"),
     ("gaussian", "stream", ("both.stats[label] = theirs", "pass"), "only one model has"),
@@ -141,7 +143,7 @@ STREAMING_BUGS = [
         "text",
         "stream",
         ("both.sizes.update(other.sizes)", "pass"),
-        Pointer("unlike 'merge'"),
+        "merges two models",
     ),
     ("text", "core", (WORDS, "message.lower().split()"), "splits at white space only"),
     ("text", "core", (WORDS, WORDS.replace(".lower()", "")), "case-kept"),
@@ -153,7 +155,7 @@ STREAMING_BUGS = [
         "text",
         "stream",
         ("self.join(both.stats[label], theirs)", "both.stats[label].update(theirs)"),
-        Pointer("unlike 'merge'"),
+        "merges two models",
     ),
     ("text", "core", (" if word in known]", "]"), "unseen-words-scored"),
     (
@@ -197,9 +199,7 @@ def assert_named(report, words):
     assert report.faults
     if words is None or isinstance(words, Pointer):
         assert not causes(report), str(report)
-        assert not words or any(words in fact for fault in report.faults for fact in fault.known), (
-            str(report)
-        )
+        assert not words or words in unwrapped(report), str(report)
     else:
         assert causes(report) and all(words in cause for cause in causes(report)), str(report)
 
@@ -221,26 +221,29 @@ def test_the_textbook_passes_core_even_if_it_multiplies_probabilities(model):
         assert report.ok and report.passed >= 12 and not report.conventions, str(report)
 
 
-@slow
-@pytest.mark.parametrize(("model", "suites"), [("gaussian", "core missing"), ("text", "core")])
+@pytest.mark.parametrize(
+    ("model", "suites"), mostly_slow([("gaussian", "core missing"), ("text", "core")], 1)
+)
 def test_a_streaming_port_passes(model, suites):
     report = report_on(port(model, source=STREAMING), model, f"{suites} weights stream")
     assert report.ok and report.passed > 40, str(report)
 
 
-@pytest.mark.parametrize(("model", "edit", "words"), mostly_slow(TEXTBOOK_BUGS, 10))
+@pytest.mark.parametrize(("model", "edit", "words"), mostly_slow(TEXTBOOK_BUGS, 4, 10, 12, 14, 16))
 def test_a_bug_in_the_textbook_is_caught_and_never_misnamed(model, edit, words):
     assert_named(report_on(port(model, edit), model), words)
 
 
-@pytest.mark.parametrize(("model", "edit", "words"), mostly_slow(TEXTBOOK_BUGS[::3]))
+@pytest.mark.parametrize(("model", "edit", "words"), mostly_slow(TEXTBOOK_BUGS[::3], 6))
 def test_labels_alone_catch_it_too(model, edit, words):
     report = report_on(labels_only(port(model, edit)), model)
     vaguer = {"adds 1e-09 to each density": "a floor under densities"}.get(words, words)
     assert report.faults and all(words in cause or vaguer in cause for cause in causes(report))
 
 
-@pytest.mark.parametrize(("model", "suite", "edit", "words"), mostly_slow(STREAMING_BUGS))
+@pytest.mark.parametrize(
+    ("model", "suite", "edit", "words"), mostly_slow(STREAMING_BUGS, 1, 4, 8, 10, 12, 15, 29)
+)
 def test_a_bug_in_a_streaming_port_is_caught_and_never_misnamed(model, suite, edit, words):
     assert_named(report_on(port(model, edit, source=STREAMING), model, suite), words)
 
@@ -271,7 +274,7 @@ def test_a_right_32_bit_port_passes_at_its_precision_and_is_told_of_it_otherwise
         report = examine(c.ask)
     assert (
         not causes(report)
-        and all("32 bits" in fault.known[-1] for fault in report.faults)
+        and all("32 bits" in finding.hints[0] for finding in report.findings)
         and report.faults
     )
 
@@ -290,8 +293,7 @@ FAMILIES = [
 ]
 
 
-@slow
-@settings(max_examples=15, phases=[Phase.generate])
+@settings(max_examples=15 if ALL_TESTS else 2, phases=[Phase.generate])
 @given(
     st.sampled_from(FAMILIES),
     st.sampled_from([1, 0.5, 0.01, 0.9, 1.1, 0.45, 0.013, 3]),
@@ -346,7 +348,7 @@ CONVENTIONS = [
 
 
 @pytest.mark.parametrize(
-    ("name", "model", "suite", "edit"), mostly_slow(CONVENTIONS), ids=[c[0] for c in CONVENTIONS]
+    ("name", "model", "suite", "edit"), mostly_slow(CONVENTIONS, 4), ids=[c[0] for c in CONVENTIONS]
 )
 def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit):
     report = report_on(port(model, edit), model, suite)
@@ -360,23 +362,20 @@ def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit
     assert allowed.conventions == [name]
 
 
-@slow
 def test_a_fault_is_not_confined_to_training_unless_queries_are_shown_to_be_free_of_it():
     no_numbers = port("text", (WORDS, f"[w for w in {WORDS} if not w.isdigit()]"), source=STREAMING)
     assert causes(report_on(no_numbers, "text")) == {"it drops words that are all digits"}
 
 
-@slow
 def test_one_mistake_in_every_case_is_not_put_down_to_the_edges_too():
     report = report_on(port("gaussian", (SPREAD, "pvariance(column) ** 0.5)")), suite="all")
-    (huge,) = [fault for fault in report.faults if fault.case.name == "huge units"]
+    huge = findings_by_case(report)["huge units"]
     assert (
         huge.cause == "it uses the deviation for the variance"
-        and "free of this fault" not in str(report)
+        and "the plainer" not in unwrapped(report)
     )
 
 
-@slow
 def test_a_fault_that_comes_and_goes_is_not_put_down_to_its_case():
     spoiled = {"thousandths"}
 
@@ -391,7 +390,6 @@ def test_a_fault_that_comes_and_goes_is_not_put_down_to_its_case():
     assert len(report.faults) == 1 and not causes(report)
 
 
-@slow
 def test_a_cause_is_named_though_the_port_makes_pairs_of_words_in_its_own_way():
     class Once(TextNB):
         def predict_proba(self, X):
@@ -404,13 +402,11 @@ def test_a_cause_is_named_though_the_port_makes_pairs_of_words_in_its_own_way():
     assert_named(report_on(Once, "text"), "repeated word once, in queries only")
 
 
-@slow
 def test_two_conventions_are_named_and_allowing_one_is_not_enough():
     report = report_on(port("gaussian", DDOF, ADD_ONE), allow=["prior-add-one"])
     assert not report.ok and report.conventions == ["variance-ddof-1", "prior-add-one"]
 
 
-@slow
 def test_a_convention_that_is_dropped_in_one_case_gets_no_false_cause():
     if_small = port(
         "gaussian",
@@ -423,13 +419,11 @@ def test_a_convention_that_is_dropped_in_one_case_gets_no_false_cause():
         )
 
 
-@slow
 def test_an_allowed_convention_is_not_required():
     report = report_on(port("gaussian"), allow=["variance-ddof-1", "categories-from-largest-code"])
     assert report.ok and not report.conventions
 
 
-@slow
 def test_an_allowed_convention_must_hold_in_every_case_and_half_a_cause_is_not_told():
     sometimes = port("bernoulli", (PRIOR, "y.count(label) + (1 if len(y) < 23 else 0.3)"))
     assert not report_on(sometimes, "bernoulli", allow=["prior-add-one"]).ok
@@ -437,17 +431,15 @@ def test_an_allowed_convention_must_hold_in_every_case_and_half_a_cause_is_not_t
     assert not causes(report) and "prior-add-one" not in str(report)
 
 
-@slow
 def test_a_sum_of_squares_passes_core_and_fails_edge():
     factory = port(
         "gaussian", (SPREAD, "mean([float(x) * x for x in column]) - mean(column) ** 2)")
     )
     check(factory)
-    with pytest.raises(AssertionError, match="large offset\nCause: .*sum of squares"):
+    with pytest.raises(AssertionError, match="Cause: digits lost .*sum of squares"):
         check(factory, suite="edge")
 
 
-@slow
 def test_an_unknown_bug_is_shrunk_to_a_test_that_can_be_pasted():
     factory = port("gaussian", (SPREAD, "pvariance(column) * 1.3)"))
     pasted = {}
@@ -466,14 +458,16 @@ def test_an_unknown_bug_is_shrunk_to_a_test_that_can_be_pasted():
     assert factory().fit(X, y).predict_proba(query) == pasted["got"]["proba"]
 
 
-@slow
 @pytest.mark.parametrize(
     ("model", "source", "suites"),
-    [
-        *((model, TEXTBOOK, "core") for model in TEXTBOOK_MODELS[1:]),
-        ("gaussian", STREAMING, "core weights missing stream"),
-        ("text", STREAMING, "core weights stream"),
-    ],
+    mostly_slow(
+        [
+            *((model, TEXTBOOK, "core") for model in TEXTBOOK_MODELS[1:]),
+            ("gaussian", STREAMING, "core weights missing stream"),
+            ("text", STREAMING, "core weights stream"),
+        ],
+        0,
+    ),
 )
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")  # from queries after one row
 def test_other_right_ports_pass_in_32_bits_with_room_to_spare(model, source, suites):

@@ -1,4 +1,4 @@
-"""The questions that a port is asked."""
+"""The questions that a port is asked, suite by suite."""
 
 from __future__ import annotations
 
@@ -8,53 +8,90 @@ from functools import cache
 
 from ...cells import one_of
 from ...errors import PynbError
+from ..exact.model import PARAMETERS
+from . import streams, variations
+from .by_hand import hand_written_cases
 from .case import Case
-from .core import ORDINARY, WHOLE_NUMBERS, generated
-from .edge import EDGES, OFFSET
-from .rewritten import one_query, rescaled, row_by_row, streamed, weighted, with_gaps, with_offset
+from .core import drawn_cases
+from .edge import OFFSET, edge_cases
+from .recipes import ORDINARY, WHOLE_NUMBERS
 
 SUITES = ("core", "edge", "all", "weights", "missing", "stream")
-TOLERANCES = {64: 1e-6, 32: 1e-3}
+MODELS_OF_MEASUREMENTS = ("gaussian", "mixed")
+MODELS_WITH_GAPS = ("gaussian", "categorical", "mixed")
 
 
 def suites_in(names: str | Iterable[str]) -> tuple[str, ...]:
-    asked = ",".join([names] if isinstance(names, str) else names).replace(",", " ").split()
-    return tuple({one_of("suite", name, SUITES): None for name in asked or [""]})
+    """
+    >>> suites_in(["core, edge", "stream", "core"])
+    ('core', 'edge', 'stream')
+    """
+    text = names if isinstance(names, str) else " ".join(names)
+    asked = text.replace(",", " ").split() or [""]
+    return tuple(dict.fromkeys(one_of("suite", name, SUITES) for name in asked))
 
 
-def chosen(found: list[Case], suites: tuple[str, ...]) -> list[Case]:
+def in_suites(found: list[Case], suites: tuple[str, ...]) -> list[Case]:
     """Those of the suites. To pass a suite that has no cases would be to pass for nothing."""
-    if empty := [
-        suite for suite in suites if suite not in {"all", *(case.suite for case in found)}
-    ]:
-        raise PynbError(f"this model has no {empty[0]} cases: leave that suite out")
-    wanted = {*suites, "core", "edge"} if "all" in suites else suites
+    for suite in suites:
+        if suite != "all" and not any(case.suite == suite for case in found):
+            raise PynbError(f"this model has no {suite} cases: leave that suite out")
+    wanted = {*suites, "core", "edge"} if "all" in suites else set(suites)
     return [case for case in found if case.suite in wanted]
 
 
 @cache
 def cases(model: str, suites: tuple[str, ...], precision: int = 64) -> list[Case]:
-    """Suites that are asked for together also combine: streams then have weights, gaps and offsets."""
-    made = generated(one_of("model", model, list(EDGES)))
-    (plainest, *others), origin = made.values(), made[ORDINARY]
-    measures = model in ("gaussian", "mixed")
-    found = [plainest, one_query(plainest), *(rescaled(origin) if measures else ()), *others]
-    for case in EDGES[model](precision == 64):
-        own = [replace(control, model=model) for control in case.controls]
-        found.append(replace(case, model=model, controls=(*own, plainest, origin)))
-    offset = [with_offset(plainest)] if measures and precision == 32 else []
-    weights = list(weighted(origin)) if "weights" in suites else []
-    has_gaps = "missing" in suites and (measures or model == "categorical")
-    gaps = list(with_gaps(made.get(WHOLE_NUMBERS, origin))) if has_gaps else []
-    found += offset + weights + gaps
+    """Suites that are asked for together also combine: streams then have weights and gaps."""
+    drawn = drawn_cases(one_of("model", model, list(PARAMETERS)))
+    found = list(core_and_edge(model, precision))
+    if "weights" in suites:
+        found += variations.weighted(drawn[ORDINARY])
+    if "missing" in suites and model in MODELS_WITH_GAPS:
+        found += variations.with_gaps(drawn.get(WHOLE_NUMBERS, drawn[ORDINARY]))
     if "stream" in suites:
-        also = [case for recipe, case in made.items() if recipe.streamed] + weights[1:2] + gaps[2:3]
-        pairs = [(stream, case) for case in also for stream in streamed(case)[:3]]
-        found += streamed(origin)
-        pairs += [
-            (row_by_row(case, case), case)
-            for case in chosen(found, suites)
-            if case.catches is OFFSET
-        ]
-        found += [replace(stream, name=f"{stream.name} with {case.name}") for stream, case in pairs]
-    return chosen(found, suites)
+        found += streams.all_routes(drawn[ORDINARY])
+        found += combined_streams(model, found, suites)
+    return in_suites(found, suites)
+
+
+def cases_for_a_class(model: str, suites: tuple[str, ...], precision: int = 64) -> list[Case]:
+    """A Python class gets one more core case than a program, whose labels the protocol fixes."""
+    found = cases(model, suites, precision)
+    if "core" in suites or "all" in suites:
+        return [*found, variations.other_labels(drawn_cases(model)[ORDINARY])]
+    return found
+
+
+@cache
+def core_and_edge(model: str, precision: int) -> list[Case]:
+    plainest, *others = drawn_cases(model).values()
+    ordinary = drawn_cases(model)[ORDINARY]
+    found = [plainest, variations.one_query(plainest), variations.repeated_rows(plainest)]
+    if model != "text":
+        found.append(variations.repeated_column(plainest))
+    if model in MODELS_OF_MEASUREMENTS:
+        found += variations.rescaled(ordinary)
+    found += hand_written_cases(model, plainest)
+    found += others
+    for case in edge_cases(model, has_64_bits=precision == 64):
+        twins = [replace(twin, model=model) for twin in case.controls]
+        found.append(replace(case, model=model, controls=(*twins, plainest, ordinary)))
+    if model in MODELS_OF_MEASUREMENTS and precision == 32:
+        found.append(variations.with_offset(plainest))
+    return found
+
+
+def combined_streams(model: str, found: list[Case], suites: tuple[str, ...]) -> list[Case]:
+    """Streams of cases that have something more: a parameter, weights, gaps or an offset."""
+    origins = [case for recipe, case in drawn_cases(model).items() if recipe.is_streamed]
+    origins += [case for case in found if case.name in ("fractional weights", "missing in both")]
+    combined = []
+    for origin in origins:
+        for stream in streams.usual_routes(origin):
+            combined.append(replace(stream, name=f"{stream.name} with {origin.name}"))
+    for origin in in_suites(found, suites):
+        if origin.catches == OFFSET.mistake:
+            stream = streams.row_by_row(streams.dealt(origin), origin)
+            combined.append(replace(stream, name=f"{stream.name} with {origin.name}"))
+    return combined

@@ -5,155 +5,217 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from ...errors import PynbError
-from ..exact.model import ExactModel, Example, Reply
-from ..sketch import Sketch, Theory, mistaken, numbers_of
+from ...hints import Label, Row
+from ..exact.model import ExactModel, Example, Params, Reply
+from ..quirks import Theory, conventions_of
+from ..sketch import Sketch
 
-Rows = list[Any]  # each a list of cells, or a message
-Step = tuple[str, int]  # a call, and which of two models it is made on
-LEARNING = ("fit", "partial_fit")
+Rows = list[Row]  # each a list of cells, or a message
+Json = dict[str, Any]  # a request or an answer, as the protocol has it
+Item = TypeVar("Item")
+
+OTHER_LABELS = "labels other than 0, 1, 2 and so on"
+
+
+class Step(NamedTuple):
+    """One call of a stream."""
+
+    call: str  # "fit", "partial_fit", "predict" or "merge"
+    on: int = 0  # which of the two models it is made on
+
+    @property
+    def learns(self) -> bool:
+        return self.call in ("fit", "partial_fit")
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
+    """Training data and a query, and what a failure would suggest.
+
+    `controls` are plainer cases, from the most alike. Only if they pass does a failure say
+    something of this case. If the first control is a twin, which differs from this case in just
+    one thing, then `difference` names that thing.
+    """
+
     name: str
     catches: str  # the mistake that the case is built to expose
     X: Rows
     y: list[int]
     query: Rows
-    params: dict[str, Any] = field(default_factory=dict)
+    params: Params = field(default_factory=dict)
     model: str = ""
     suite: str = "edge"
     weights: list[float] = field(default_factory=list)
     steps: tuple[Step, ...] = ()  # a stream's calls, in place of one fit
     batches: list[int] = field(default_factory=list)  # the step at which each row is learned
-    conventions: Theory = ()  # those that the answer follows
-    controls: tuple[Case, ...] = ()  # plainer cases: only if they pass is `catches` worth a mention
-    proves: bool = False  # whether the first is a twin, so alike that `catches` is then the cause
+    conventions: Theory = ()  # those that the exact answer follows
+    controls: tuple[Case, ...] = ()
+    difference: str = ""
+    fix: str = ""  # for an edge case, how ports usually come to pass it
+
+    # The question
 
     @property
-    def request(self) -> dict[str, Any]:
-        def batch(step: int) -> dict[str, Any]:
-            lists = {"X": self.X, "y": self.y, "sample_weight": self.weights}
-            chosen = [i for i in range(len(self.y)) if not self.steps or self.batches[i] == step]
-            return {
-                key: [items[i] for i in chosen] for key, items in lists.items() if items and chosen
-            }
-
-        steps = [
-            {"call": call, "on": on, **batch(step)}
-            for step, (call, on) in enumerate(self.steps)
-            if call not in LEARNING or step in self.batches
-        ]
-        training = {"steps": steps} if steps else batch(0)
+    def request(self) -> Json:
+        if self.steps:
+            training: Json = {"steps": self._calls()}
+        else:
+            training = self._batch(list(range(len(self.y))))
         return {"model": self.model, "params": self.params, **training, "query": self.query}
 
+    def _calls(self) -> list[Json]:
+        calls = []
+        for number, step in enumerate(self.steps):
+            places = [i for i, batch in enumerate(self.batches) if batch == number]
+            if not step.learns:
+                calls.append(step._asdict())
+            elif places:  # Shrinking may have left the call no row.
+                calls.append(step._asdict() | self._batch(places))
+        return calls
+
+    def _batch(self, places: list[int]) -> Json:
+        batch: Json = {"X": [self.X[i] for i in places], "y": [self.y[i] for i in places]}
+        if self.weights:
+            batch["sample_weight"] = [self.weights[i] for i in places]
+        return batch
+
     @property
+    def labels(self) -> list[Label]:
+        return sorted(set(self.y))
+
+    @cached_property
+    def size(self) -> int:
+        """In cells, or for text in characters."""
+        return sum(map(len, self.X + self.query))
+
+    @cached_property
     def needs(self) -> set[str]:
-        """What it takes to answer, beyond `fit` and `predict`."""
-        calls = {call for call, _ in self.steps} - {"fit", "predict"}
-        return {*calls, *self.params, *["sample_weight"] * bool(self.weights)}
+        """What it takes to answer, beyond `fit` and `predict`. A right port may lack any of it."""
+        needs = {step.call for step in self.steps} - {"fit", "predict"}
+        needs.update(self.params)
+        if self.weights:
+            needs.add("sample_weight")
+        if any(None in row for row in self.X + self.query if not isinstance(row, str)):
+            needs.add("missing cells")
+        if set(self.y) != set(range(len(set(self.y)))):
+            needs.add(OTHER_LABELS)
+        return needs
+
+    # The answer
 
     @cached_property
     def examples(self) -> list[Example]:
         """The rows that model 0 holds in the end."""
-        held: list[list[int]] = [[], []]  # by each model, the steps whose rows it holds
-        for step, (call, on) in enumerate(self.steps or [("fit", 0)]):
-            held[on] = (
-                [step]
-                if call == "fit"
-                else held[on] + (held[1 - on] if call == "merge" else [step])
-            )
-        rows = map(Example, self.X, self.y, self.weights or [1] * len(self.y))
-        return [
-            e
-            for e, step in zip(rows, self.batches or [0] * len(self.y))
-            if e.weight and step in held[0]
-        ]
+        weights = self.weights or [1] * len(self.y)
+        examples = list(map(Example, self.X, self.y, weights))
+        if self.steps:
+            held = self._steps_held()
+            examples = [example for example, step in zip(examples, self.batches) if step in held]
+        return [example for example in examples if example.weight]
 
-    @property
-    def labels(self) -> list[Any]:
-        return sorted(set(self.y))
-
-    @cached_property
-    def cells(self) -> int:
-        return sum(map(len, self.X + self.query))
+    def _steps_held(self) -> set[int]:
+        """The steps whose rows model 0 holds in the end."""
+        held: list[set[int]] = [set(), set()]  # by each model
+        for number, step in enumerate(self.steps):
+            if step.call == "fit":
+                held[step.on] = {number}
+            elif step.call == "partial_fit":
+                held[step.on].add(number)
+            elif step.call == "merge":
+                held[step.on] |= held[1 - step.on]
+        return held[0]
 
     @cached_property
     def exact(self) -> ExactModel:
-        return ExactModel(self.model, self.examples, self.params, numbers_of(self.conventions))
-
-    @cached_property
-    def plain(self) -> Sketch:
-        return Sketch(self.model, self.examples, self.params, {})
-
-    def sketch(self, theory: Theory) -> Sketch:
-        """The model in floats. It is fitted again only for a quirk in training."""
-        if not self.X or not (quirks := tuple(quirk for quirk in theory if quirk.in_training)):
-            return self.plain.asked_with(theory)
-        return mistaken(quirks)(
-            self.model, self.examples, self.params, numbers_of(quirks)
-        ).asked_with(theory)
+        return ExactModel(self.model, self.examples, self.params, conventions_of(self.conventions))
 
     @cached_property
     def replies(self) -> list[Reply] | None:
-        """The textbook's answers, or None where it defines none and pynb's own rules would decide."""
+        """The textbook's answers, or None where it has none and pynb's own rules would decide."""
         try:
-            if self.model in ("gaussian", "categorical", "mixed") and self._lacks_values():
-                return None
-            if self.model == "complement" and any(
-                inf in self.exact.joint_log(row) for row in self.query
-            ):
+            if self._is_undefined():
                 return None
             return [self.exact.reply(row) for row in self.query]
         except PynbError:
             return None
 
+    def _is_undefined(self) -> bool:
+        if self.model == "complement":
+            return any(inf in self.exact.joint_log(row) for row in self.query)
+        if self.model in ("gaussian", "categorical", "mixed"):
+            columns = enumerate(zip(*self.query))
+            return any(self._lacks_values(j, set(asked)) for j, asked in columns)
+        return False
+
+    def _lacks_values(self, j: int, asked: set[Any]) -> bool:
+        """Whether a class has no spread in Gaussian column j, or a category asked is new."""
+        seen: dict[Label, set[Any]] = {label: set() for label in self.labels}
+        for example in self.examples:
+            if example.row[j] is not None:
+                seen[example.label].add(example.row[j])
+        if self.exact.kinds.get(j, self.model) == "gaussian":
+            return any(len(values) < 2 for values in seen.values())
+        has_room_for = range(self.params.get("min_categories", 0))
+        return bool(asked.difference([None], has_room_for, *seen.values()))
+
     @property
-    def expected(self) -> dict[str, Any] | None:
+    def expected(self) -> Json | None:
         if self.replies is None:
             return None
-        labels = [
-            self.labels[max(by_label, key=by_label.__getitem__)] for _, by_label in self.replies
-        ]
-        return {"proba": [reply.proba for reply in self.replies], "predict": labels}
+        return {
+            "proba": [reply.proba for reply in self.replies],
+            "predict": [reply.label for reply in self.replies],
+        }
 
     def under(self, conventions: Theory) -> Case:
-        return self if conventions == self.conventions else replace(self, conventions=conventions)
+        """The same question, with the answer of a model that follows these conventions."""
+        if conventions not in self._variants:
+            self._variants[conventions] = replace(self, conventions=conventions)
+        return self._variants[conventions]
+
+    @cached_property
+    def _variants(self) -> dict[Theory, Case]:
+        """Kept, as an exact answer is slow to work out."""
+        return {self.conventions: self}
+
+    def sketch(self, theory: Theory) -> Sketch:
+        """The model in floats. It is fitted again only for a quirk in training."""
+        quirks = tuple(quirk for quirk in theory if quirk.in_training)
+        if quirks:
+            return Sketch(self.model, self.examples, self.params, quirks).asked_with(theory)
+        return self._textbook_sketch.asked_with(theory)
+
+    @cached_property
+    def _textbook_sketch(self) -> Sketch:
+        return Sketch(self.model, self.examples, self.params)
+
+    # Smaller cases
 
     def without_rows(self, part: slice) -> Case:
-        lists: Any = {
-            key: without(getattr(self, key), part) for key in ("X", "y", "weights", "batches")
-        }
-        return replace(self, **lists)
+        return replace(
+            self,
+            X=without(self.X, part),
+            y=without(self.y, part),
+            weights=without(self.weights, part),
+            batches=without(self.batches, part),
+        )
 
     def without_columns(self, part: slice) -> Case:
         """A message's columns are its words."""
 
-        def cut(row: Any) -> Any:
-            return (
-                " ".join(without(row.split(" "), part))
-                if isinstance(row, str)
-                else without(row, part)
-            )
+        def cut(row: Row) -> Row:
+            if isinstance(row, str):
+                return " ".join(without(row.split(" "), part))
+            return without(row, part)
 
         return replace(self, X=list(map(cut, self.X)), query=list(map(cut, self.query)))
 
     def without_queries(self, part: slice) -> Case:
         return replace(self, query=without(self.query, part))
 
-    def _lacks_values(self) -> bool:
-        """Whether a class has no spread in a Gaussian column, or a category is new."""
-        room = {None, *range(self.params.get("min_categories", 0))}
-        for j, asked in enumerate(zip(*self.query)):
-            seen = [{e.row[j] for e in self.examples if e.label == c} - {None} for c in self.labels]
-            is_measured = self.exact.kinds.get(j, self.model) == "gaussian"
-            if min(map(len, seen)) < 2 if is_measured else set(asked) - room.union(*seen):
-                return True
-        return False
 
-
-def without(items: list[Any], part: slice) -> list[Any]:
+def without(items: list[Item], part: slice) -> list[Item]:
     return items[: part.start] + items[part.stop :]

@@ -1,183 +1,228 @@
 """The edge suite: small inputs on which a plain implementation goes wrong.
 
-Such a fault often gives every row the same label, the first or the last or that of a NaN, and a port may
-give nothing but labels. So the queries of a case have different labels, or else that of a middle class.
+Such a fault often gives every row the same label: the first, the last or that of a NaN. A port may
+give nothing but labels, so the queries of a case have different labels, or that of a middle class.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 from .case import Case, Rows
 
-PAIRS, UNEVEN = [0, 0, 1, 1], [0, 0, 1, 1, 1]
-UNDERFLOW = "probabilities beyond a float's range, as in a product, or in exp of a whole score"
-ABSORBED = "a huge term that swallows the difference between classes"
-OFFSET = "digits lost where values lie far from 0, as with a variance from the sum of squares"
-NO_SPREAD = "division by a variance of 0"
-NO_SMOOTHING = "log(0), 0 * log(0) or 0/0"
-TIE = "a tie that is not shared equally"
-EMPTY = "an empty row that is not scored"
-NO_WORDS = "division by a length of 0"
+
+class Pitfall(NamedTuple):
+    mistake: str
+    fix: str  # completes the sentence "Ports usually ..."
+
+
+UNDERFLOW = Pitfall(
+    "probabilities beyond a float's range, as in a product, or in exp of a whole score",
+    "add logs in place of multiplying, and subtract the largest score from all before exp",
+)
+ABSORBED = Pitfall(
+    "a huge term that swallows the difference between classes",
+    "subtract one class's term from the others' in each column before they add, with z^2 - w^2 as "
+    "(z - w)(z + w), and divide the posteriors by their sum; or accept this limit of floats",
+)
+OFFSET = Pitfall(
+    "digits lost where values lie far from 0, as with a variance from the sum of squares",
+    "subtract the mean before they square, in a second pass or by Welford's update",
+)
+UNITS = Pitfall(
+    "a fixed floor, a constant added to each density, or 32-bit floats",
+    "work in logs of 64 bits, and make any floor a share of the column's own variance",
+)
+BORROWED_FLOOR = Pitfall(
+    "a floor taken from another column", "take each column's floor from that column's own variance"
+)
+NO_SPREAD = Pitfall(
+    "division by a variance of 0",
+    "give a variance of 0 a small share of the column's variance, and leave out a column that has "
+    "none; or refuse such data with an error",
+)
+ZERO_PROBABILITY = Pitfall(
+    "log(0), 0 * log(0) or 0/0",
+    "take log(0) as minus infinity, skip a term whose count is 0, and raise an error if every "
+    "class is impossible",
+)
+FLOOR = Pitfall(
+    "a floor under probabilities, or totals held in 32-bit integers",
+    "keep totals in floats, and put no floor under a smoothed probability, which is never 0",
+)
+TIE = Pitfall(
+    "a tie that is not shared equally", "divide each class's share by the sum of them all"
+)
+EMPTY_ROW = Pitfall(
+    "an empty row that is not scored",
+    "start each score at the log prior, and score an empty row too",
+)
+EMPTY_EXAMPLE = Pitfall(
+    "a message left out of the prior", "count a row in the prior even if it has no words"
+)
+NO_WORDS = Pitfall(
+    "division by a length of 0",
+    "add alpha for each word to a class's total before they divide by it",
+)
+UNCOUNTED = Pitfall("a count that is never started", "read a count that is absent as 0")
+LARGEST_CODE = Pitfall(
+    "a number of categories taken from the largest code",
+    "count the different codes that training had, or else allow categories-from-largest-code",
+)
+PAST_THE_END = Pitfall(
+    "a look-up past the end of a table", "leave out a category that training never had"
+)
+NO_ROOM = Pitfall(
+    "min_categories ignored",
+    "smooth over at least min_categories values, and give an unseen one a count of 0",
+)
+
+PAIRS = [0, 0, 1, 1]
+UNEVEN = [0, 0, 1, 1, 1]
+
+
+def edge_cases(model: str, has_64_bits: bool) -> list[Case]:
+    if model == "gaussian":
+        return gaussian(has_64_bits)
+    if model == "mixed":
+        return [case for case in gaussian(has_64_bits) if not case.params]
+    if model == "bernoulli":
+        return bernoulli(has_64_bits)
+    if model == "categorical":
+        return bernoulli(has_64_bits) + codes()
+    if model == "text":
+        return text(has_64_bits)
+    return counts(has_64_bits)
+
+
+def edge(name: str, pitfall: Pitfall, X: Rows, y: list[int], query: Rows, **params: object) -> Case:
+    return Case(name, pitfall.mistake, X, y, query, params, fix=pitfall.fix)
+
+
+def with_twin(case: Case, X: Rows, query: Rows) -> Case:
+    """The case, with a twin that is as large but keeps clear of the pitfall."""
+    twin = replace(case, name=f"{case.name}, but less", X=X, query=query)
+    return replace(case, controls=(twin,), difference=case.catches)
 
 
 def column(*values: float) -> Rows:
     return [[value] for value in values]
 
 
-def repeated(*values: float) -> Rows:
+def forty_columns(*values: float) -> Rows:
     return [[value] * 40 for value in values]
 
 
-def beside(*values: float) -> Rows:
-    """Put a column beside one that tells the classes apart."""
+def second_column(*values: float) -> Rows:
+    """The values, beside a column that tells the classes apart."""
     return [[telling, value] for telling, value in zip((0, 1, 3, 4), values)]
 
 
-def moved(name: str, catches: str, scale: float = 1, offset: float = 0) -> Case:
-    X, query = (column(*(x * scale + offset for x in xs)) for xs in ((0, 1, 3, 4, 8), (1.5, 2)))
-    return Case(name, catches, X, UNEVEN, query)
+def moved(name: str, pitfall: Pitfall, scale: float = 1, offset: float = 0) -> Case:
+    X = [[x * scale + offset] for x in (0, 1, 3, 4, 8)]
+    query = [[x * scale + offset] for x in (1.5, 2)]
+    return edge(name, pitfall, X, UNEVEN, query)
 
 
-def underflow(name: str, X: Rows, y: list[int], query: Rows, /, **bearable: Any) -> Case:
-    """A query whose probabilities no float holds, beside one as large whose probabilities fit."""
-    case = Case(name, UNDERFLOW, X, y, query)
-    return replace(
-        case, controls=(replace(case, name=f"{name}, but less", **bearable),), proves=True
-    )
-
-
-LINE = column(0, 1, 3, 4)
-MIXED: Rows = [[0, 0], [1, 1e6], [3, 0], [4, 1e6], [5, 5e5]]
-APART: Rows = [[1, 0], [0, 1]]
-SHARED: Rows = [[1, 0, 1], [1, 1, 0], [0, 1, 0], [0, 1, 1], [0, 1, 1]]
-# Its first three rows never have the last column, and always the first: so log 0 meets a factor of 0.
-LACKING: Rows = [[1, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 1, 1], [1, 0, 0], [1, 1, 0]]
-LOPSIDED: Rows = [[1, 0]] * 8 + [[1, 1]]  # with any smoothing, the prior would decide
-CODES = column(0, 1, 1, 2, 2)
-
-
-def gaussian(wide: bool) -> list[Case]:
-    offset = moved("large offset", OFFSET, offset=1e9)
-    needing_64_bits = [
-        Case("many columns", UNDERFLOW, repeated(0, 1, 7, 8), PAIRS, repeated(4.001, 3.999)),
-        Case("far outlier", ABSORBED, LINE, PAIRS, column(-1e17, 1e17)),
-        Case(
-            "alike column asked far out", ABSORBED, beside(0, 1, 0, 1), PAIRS, [[1, 1e9], [3, 1e9]]
-        ),
-        replace(offset, controls=(moved("no offset", ""),), proves=True),
-        moved("tiny units", "a fixed floor, or 32-bit floats", scale=1e-90),
-        moved("huge units", "a constant added to each density, or 32-bit floats", scale=1e90),
+def gaussian(has_64_bits: bool) -> list[Case]:
+    line = column(0, 1, 3, 4)
+    two_scales = [[0, 0], [1, 1e6], [3, 0], [4, 1e6], [5, 5e5]]
+    across = [[x, 0] for x in (0.5, 3, 1.5, 2, 2.5)]
+    underflow = edge("densities underflow", UNDERFLOW, line, PAIRS, column(40, -1000))
+    cases = [
+        edge("mixed scales", BORROWED_FLOOR, two_scales, UNEVEN, across),
+        with_twin(underflow, line, column(20 if has_64_bits else 9.5)),
     ]
-    floor = "a floor taken from another column"
+    if has_64_bits:
+        wide = forty_columns(0, 1, 7, 8)
+        alike = second_column(0, 1, 0, 1)
+        at_zero = moved("no offset", OFFSET)
+        cases += [
+            edge("many columns", UNDERFLOW, wide, PAIRS, forty_columns(4.001, 3.999)),
+            edge("far outlier", ABSORBED, line, PAIRS, column(-1e17, 1e17)),
+            edge("alike column asked far out", ABSORBED, alike, PAIRS, [[1, 1e9], [3, 1e9]]),
+            with_twin(moved("large offset", OFFSET, offset=1e9), at_zero.X, at_zero.query),
+            moved("tiny units", UNITS, scale=1e-90),
+            moved("huge units", UNITS, scale=1e90),
+        ]
+    return cases + [
+        edge("constant column", NO_SPREAD, second_column(5, 5, 5, 5), PAIRS, [[3, 5], [3, 1e5]]),
+        edge("every column constant", NO_SPREAD, column(5, 5, 5, 5, 5), UNEVEN, column(5, 9)),
+        edge("perfect predictor", NO_SPREAD, column(0, 0, 1, 1), PAIRS, column(0, 1, 0.5)),
+        edge("class of one row", NO_SPREAD, column(0, 1, 2, 9), [0, 0, 0, 1], column(9, 5)),
+        edge("prior of 0", ZERO_PROBABILITY, line, PAIRS, column(0), priors=[0.0, 1.0]),
+        edge("tie", TIE, line, PAIRS, column(2)),
+    ]
+
+
+def zeros_and_ones() -> list[Case]:
+    """These suit counts, flags and categories alike."""
+    apart = [[1, 0], [0, 1]]
+    shared = [[1, 0, 1], [1, 1, 0], [0, 1, 0], [0, 1, 1], [0, 1, 1]]
+    # Class 0 never has the last column, and always the first: so log 0 meets a factor of 0.
+    lacking = [[1, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0], [0, 1, 1], [1, 0, 0], [1, 1, 0]]
+    lopsided = [[1, 0]] * 8 + [[1, 1]]  # With any smoothing, the prior would decide.
+    zero = ZERO_PROBABILITY
     return [
-        Case("mixed scales", floor, MIXED, UNEVEN, [[x, 0] for x in (0.5, 3, 1.5, 2, 2.5)]),
-        underflow(
-            "densities underflow", LINE, PAIRS, column(40, -1000), query=column(20 if wide else 9.5)
-        ),
-        *needing_64_bits * wide,
-        Case("constant column", NO_SPREAD, beside(5, 5, 5, 5), PAIRS, [[3, 5], [3, 1e5]]),
-        Case("every column constant", NO_SPREAD, column(5, 5, 5, 5, 5), UNEVEN, column(5, 9)),
-        Case("perfect predictor", NO_SPREAD, column(0, 0, 1, 1), PAIRS, column(0, 1, 0.5)),
-        Case("class of one row", NO_SPREAD, column(0, 1, 2, 9), [0, 0, 0, 1], column(9, 5)),
-        Case("prior of 0", "log(0)", LINE, PAIRS, column(0), {"priors": [0.0, 1.0]}),
-        Case("tie", TIE, LINE, PAIRS, column(2)),
+        edge("class of one row", UNCOUNTED, shared[:3], [1, 0, 0], shared[:3]),
+        edge("row of zeros", EMPTY_ROW, shared, [0, 2, 1, 1, 1], [[0, 0, 0]]),
+        edge("no smoothing", zero, lacking, [0, 0, 0, 1, 1, 1, 1], lacking[1:4], alpha=0.0),
+        edge("impossible in one class", zero, lopsided, [0] * 8 + [1], lopsided[-2:], alpha=0.0),
+        edge("impossible in every class", zero, apart, [0, 1], [[1, 1]], alpha=0.0),
+        edge("tie", TIE, apart, [0, 1], [[1, 1]]),
     ]
 
 
-DISCRETE = [
-    Case("class of one row", "a count that is never started", SHARED[:3], [1, 0, 0], SHARED[:3]),
-    Case("row of zeros", EMPTY, SHARED, [0, 2, 1, 1, 1], [[0, 0, 0]]),
-    Case(
-        "no smoothing", NO_SMOOTHING, LACKING, [0, 0, 0, 1, 1, 1, 1], LACKING[1:4], {"alpha": 0.0}
-    ),
-    Case(
-        "impossible in one class",
-        NO_SMOOTHING,
-        LOPSIDED,
-        [0] * 8 + [1],
-        LOPSIDED[-2:],
-        {"alpha": 0.0},
-    ),
-    Case("impossible in every class", NO_SMOOTHING, APART, [0, 1], [[1, 1]], {"alpha": 0.0}),
-    Case("tie", TIE, APART, [0, 1], [[1, 1]]),
-]
+def counts(has_64_bits: bool) -> list[Case]:
+    X = [[2, 1], [1, 2]]
+    n = 5120 if has_64_bits else 256  # n - 1 fits in a byte that n leaves at 0.
+    long_document = edge("long document", UNDERFLOW, X, [0, 1], [[n, n - 1], [n - 1, n]])
+    cases = [*zeros_and_ones(), with_twin(long_document, [[1999, 1], [1998, 2]], [[n, 1]])]
+    if has_64_bits:
+        cases.append(edge("huge counts", ABSORBED, X, [0, 1], [[1e16, 1e16]]))
+    # Each count fits in 32 bits, but the second word has a probability of only 5e-11 or 3e-11.
+    one_word = [[2 * 10**9, 0]] * 40
+    return cases + [
+        edge("class with no words", NO_WORDS, [[0, 0], [1, 2]], [0, 1], [[1, 3], [3, 1]]),
+        edge("rare word", FLOOR, one_word + [[0, 1]], [0] * 10 + [1] * 31, [[0, 3], [1, 0]]),
+    ]
 
 
-def counts(wide: bool) -> list[Case]:
-    X, n = [[2, 1], [1, 2]], 5120 if wide else 256  # n - 1 fits in a byte that n leaves at 0
-    likely = {"X": [[1999, 1], [1998, 2]], "query": [[n, 1]]}
+def bernoulli(has_64_bits: bool) -> list[Case]:
+    width = 900 if has_64_bits else 130
+    y = [0, 0, 0, 1, 1, 1]
+    X = [[flag] * width + [label] for flag, label in zip((1, 1, 0, 1, 1, 0), y)]
+    many_columns = edge("many columns", UNDERFLOW, X, y, [X[2], X[5]])
+    return [*zeros_and_ones(), with_twin(many_columns, X, [X[3]])]
+
+
+def codes() -> list[Case]:
+    skipping = column(0, 3, 3, 7, 9, 7, 7, 3, 9, 7)
+    unbroken = column(0, 1, 1, 2, 2)
     return [
-        *DISCRETE,
-        underflow("long document", X, [0, 1], [[n, n - 1], [n - 1, n]], **likely),
-        *[Case("huge counts", ABSORBED, X, [0, 1], [[1e16, 1e16]])] * wide,
-        Case("class with no words", NO_WORDS, [[0, 0], [1, 2]], [0, 1], [[1, 3], [3, 1]]),
+        edge("gaps in the codes", LARGEST_CODE, skipping, [0] * 3 + [1] * 7, column(0, 3, 7, 9)),
+        edge("unseen category", PAST_THE_END, unbroken, UNEVEN, column(5)),
+        edge("room for more", NO_ROOM, unbroken, UNEVEN, column(0, 4), min_categories=5),
     ]
 
 
-def bernoulli(wide: bool) -> list[Case]:
-    width, y = 900 if wide else 130, [0, 0, 0, 1, 1, 1]
-    X = [[flag] * width + [label] for flag, label in zip((1, 1, 0) * 2, y)]
-    return [*DISCRETE, underflow("many columns", X, y, [X[2], X[5]], query=[X[3]])]
-
-
-def categorical(wide: bool) -> list[Case]:
-    gaps, y = column(0, 3, 3, 7, 9, 7, 7, 3, 9, 7), [0] * 3 + [1] * 7
+def text(has_64_bits: bool) -> list[Case]:
+    colours = "red orange yellow green blue indigo violet"
+    two = [f"{colours} black win win", f"{colours} black noon noon"]
+    three = [*two, "noon black"]
+    four = [*three, two[0]]
+    n = 256 if has_64_bits else 30
+    balanced = "win noon " * (n - 1)
+    long = edge("long message", UNDERFLOW, two, [0, 1], [balanced + "win", balanced + "noon"])
+    mostly_unseen = "zebra " * 2 * n + "win noon " * (n // 3) + "noon"
+    unsmoothed = ["black", "noon" + " red" * 24, colours]
     return [
-        *bernoulli(wide),
-        Case("gaps in the codes", "K from the largest code", gaps, y, column(0, 3, 7, 9)),
-        Case("unseen category", "a look-up past the end of a table", CODES, UNEVEN, column(5)),
-        Case(
-            "room for more",
-            "min_categories ignored",
-            CODES,
-            UNEVEN,
-            column(0, 4),
-            {"min_categories": 5},
-        ),
+        with_twin(long, two, [mostly_unseen]),
+        edge("empty message", EMPTY_ROW, four, [0, 1, 1, 2], ["", " ?! "]),
+        edge("only unseen words", EMPTY_ROW, four, [0, 1, 1, 2], ["zebra quartz"]),
+        edge("empty message in training", EMPTY_EXAMPLE, [*two, ""], [0, 1, 1], ["win", "red"]),
+        edge("class with no words", NO_WORDS, [*two, "?"], [0, 1, 2], ["win", "red noon"]),
+        edge("no smoothing", ZERO_PROBABILITY, three, [0, 1, 1], unsmoothed, alpha=0.0),
+        edge("tie", TIE, two, [0, 1], ["win noon"]),
     ]
-
-
-def text(wide: bool) -> list[Case]:
-    shared = "red orange yellow green blue indigo violet black"
-    X, y = [f"{shared} win win", f"{shared} noon noon"], [0, 1]
-    n = 256 if wide else 30
-    long, padded = "win noon " * (n - 1), "zebra " * 2 * n + "win noon " * (n // 3) + "noon"
-    lopsided = "noon" + " red" * 24
-    more, three, middle = [*X, "noon black"], [0, 1, 1], [0, 1, 1, 2]
-    return [
-        underflow("long message", X, y, [long + "win", long + "noon"], query=[padded]),
-        Case("empty message", EMPTY, [*more, X[0]], middle, ["", " ?! "]),
-        Case("only unseen words", EMPTY, [*more, X[0]], middle, ["zebra quartz"]),
-        Case(
-            "empty message in training",
-            "a message left out of the prior",
-            [*X, ""],
-            three,
-            ["win", "red"],
-        ),
-        Case("class with no words", NO_WORDS, [*X, "?"], [0, 1, 2], ["win", "red noon"]),
-        Case(
-            "no smoothing",
-            NO_SMOOTHING,
-            more,
-            three,
-            ["black", lopsided, shared[:-6]],
-            {"alpha": 0.0},
-        ),
-        Case("tie", TIE, X, y, ["win noon"]),
-    ]
-
-
-# Each takes whether the port has 64 bits.
-EDGES: dict[str, Callable[[bool], list[Case]]] = {
-    "gaussian": gaussian,
-    "multinomial": counts,
-    "bernoulli": bernoulli,
-    "complement": counts,
-    "categorical": categorical,
-    "text": text,
-    "mixed": lambda wide: [case for case in gaussian(wide) if not case.params],
-}

@@ -15,7 +15,8 @@ from typing import Union
 
 from ...errors import PynbError
 
-DIGITS = 40
+DIGITS = 40  # A float has 17, which leaves 23 for the digits that cancel between two scores.
+LOWEST_EXPONENT = -800  # e to this power is far below the smallest float.
 PI = Fraction("3.1415926535897932384626433832795028841971")
 
 Number = Union[Fraction, float]  # among fractions, a float only where it is infinite or 0/0
@@ -31,7 +32,7 @@ def log(base: Number, power: Number = 1) -> Number:
     """Return log(base ** power). A base of NaN stands for 0/0; any base to the power 0 is 1."""
     if power == 0 or base == 1:
         return 0
-    if base != base:
+    if base != base:  # NaN
         raise PynbError("the query needs a probability that is 0/0: use an alpha above 0")
     if base == 0:
         return -inf if power > 0 else inf
@@ -43,8 +44,9 @@ def log(base: Number, power: Number = 1) -> Number:
 
 
 def total(logs: Sequence[Number]) -> Number:
-    """Add logs. An infinite one decides the sum, even beside a fraction too large for a float."""
-    return sum([term for term in logs if type(term) is float] or logs)
+    """Add logs. Among fractions a float is infinite, and so decides the sum alone."""
+    floats = [term for term in logs if type(term) is float]
+    return sum(floats) if floats else sum(logs)
 
 
 def posterior(scores: Sequence[Number]) -> list[float]:
@@ -68,7 +70,7 @@ def posterior(scores: Sequence[Number]) -> list[float]:
 def _exp(x: Number) -> Number:
     if isinstance(x, float):
         return math.exp(x)
-    if x < -800:  # far below the smallest float
+    if x < LOWEST_EXPONENT:
         return 0
     context = Context(prec=DIGITS, traps=[])
     return Fraction(context.exp(context.divide(x.numerator, x.denominator)))

@@ -7,39 +7,63 @@ The input is taken to be well formed: `guarded.py` sees to that for a user's row
 
 from __future__ import annotations
 
+import numbers
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from fractions import Fraction
 from math import inf, nan
-from numbers import Number as AnyNumber
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Union
 
 from ...errors import PynbError
+from ...hints import Label, Row
 from ...models.tokenizer import Tokenizer
 from .arithmetic import PI, Number, log, posterior, total
+from .columns import (
+    Cell,
+    Column,
+    Table,
+    all_cells,
+    distinct_values,
+    mean,
+    pooled_variance,
+    split_by_key,
+    total_weight,
+    variance,
+    weighted_sum,
+)
+from .conventions import Conventions
 
 PRIORS = ("class_prior", "fit_prior")
 PARAMETERS = {
-    "gaussian": ("var_smoothing", "priors"),
+    "gaussian": ("var_smoothing", "ddof", "priors"),
     "multinomial": ("alpha", *PRIORS),
     "bernoulli": ("alpha", "binarize", *PRIORS),
     "complement": ("alpha", "norm"),
     "categorical": ("alpha", "min_categories", *PRIORS),
     "text": ("alpha", "min_count", "kind", "token_pattern", "ngram_range", "analyzer", *PRIORS),
-    "mixed": ("alpha", "kinds", *PRIORS),
+    "mixed": ("alpha", "ddof", "kinds", *PRIORS),
 }
+BILLIONTH = Fraction(1, 10**9)  # of a column's variance: scikit-learn's floor, and pynb's least
+
+Params = Mapping[str, Any]  # a model's constructor arguments, as the user gave them
 
 
 class Example(NamedTuple):
-    row: Any
-    label: Any
-    weight: Any = 1
+    row: Row
+    label: Label
+    weight: Number = 1
 
 
 class Reply(NamedTuple):
+    """What a model says of one row."""
+
     proba: list[float]  # in the order of the classes
-    by_label: dict[Any, float]  # the label that is predicted has the largest
+    by_label: dict[Label, float]  # the label that is predicted has the largest
+
+    @property
+    def label(self) -> Label:
+        return max(self.by_label, key=self.by_label.__getitem__)
 
 
 # What is known of one column in one class. A probability of NaN is 0/0.
@@ -55,139 +79,180 @@ class Word(NamedTuple):
     exponent: Number = 1  # negative for a word of the complement, which counts against the class
 
 
-class Coin(NamedTuple):
-    probability: Number
+class Bernoulli(NamedTuple):
+    probability: Number  # that a value is above the threshold
     threshold: Number
 
 
-class Die(NamedTuple):
+class Categorical(NamedTuple):
     probabilities: dict[Hashable, Number]
-    unseen: Number  # a factor of 1 leaves the cell out
+    unseen: Number  # for any other category; a factor of 1 leaves the cell out
 
 
-Params = Mapping[str, Any]
-Bag = dict[Hashable, Number]  # word -> probability, for a column of messages in a table
-Cells = list[tuple[Number, Any]]  # the (weight, value) of each of a class's cells in one column
-Table = dict[Hashable, list[Cells]]  # column -> the cells of each class
-Fitted = dict[Hashable, list[Any]]  # column -> the distribution of each class
+class BagOfWords(NamedTuple):
+    """For a column of messages in a table."""
+
+    probabilities: dict[Hashable, Number]
+
+
+Distribution = Union[Normal, Word, Bernoulli, Categorical, BagOfWords]
+Distributions = dict[Hashable, Sequence[Distribution]]  # by column, and then by class
 
 
 class ExactModel:
-    """A fitted model. `conventions` holds the names of those that it follows, each with its number."""
+    """A model of the kind that `name` says, fitted to the examples. `c` is a class's position."""
 
     def __init__(
-        self, name: str, examples: list[Example], params: Params, conventions: Params
+        self, name: str, examples: list[Example], params: Params, conventions: Conventions
     ) -> None:
-        self.name, self.params, self.conventions = name, params, conventions
-        self.kind = params.get("kind", "multinomial") if name == "text" else name
+        self.name = name
+        self.params = params
+        self.conventions = conventions
+        self.kind: str = params.get("kind", "multinomial") if name == "text" else name
         self.kinds: dict[Hashable, str] = dict(params.get("kinds") or {})
         self.alpha = self.number(params.get("alpha", conventions.get("default-alpha", 1)))
         self.tokenizer = Tokenizer(
             params.get("token_pattern"), analyzer=params.get("analyzer", "word")
         )
         self.examples = [
-            Example(self.cells(row), label, self.number(w)) for row, label, w in examples if w
+            Example(self.cells(row), label, self.number(weight))
+            for row, label, weight in examples
+            if weight
         ]
         self.classes = self.ordered([example.label for example in self.examples])
         self.priors = self.prior_probabilities()
-        self.unseen: list[Word] = []  # what a word scores that training never met
-        self.columns: Fitted = getattr(self, name)(self.table())
+        table = self.table()
+        self.columns = self.fit(self.kind, table)
+        self.unseen_word = self.fit_unseen_word(table)
+
+    def number(self, x: Any) -> Number:
+        return Fraction(x)
 
     # Bayes' rule
 
-    def reply(self, row: Any) -> Reply:
+    def reply(self, row: Row) -> Reply:
         proba = posterior(self.joint_log(row))
         return Reply(proba, dict(zip(self.classes, proba)))
 
-    def joint_log(self, row: Any) -> list[Number]:
+    def joint_log(self, row: Row) -> list[Number]:
         """log P(class) + Σ log P(cell | class), for each class."""
         cells = self.cells(row)
-        if self.kind == "bernoulli":  # an absent feature is evidence too
+        if self.kind == "bernoulli":  # An absent feature is evidence too.
             cells = dict.fromkeys(self.columns, 0) | cells
-        known = [
-            (each, x)
-            for column, x in cells.items()
-            if (each := self.columns.get(column, self.unseen))
-        ]
-        return [
-            self.log_joint(prior, [self.log_likelihood(each[c], x) for each, x in known])
-            for c, prior in enumerate(self.priors)
-        ]
+        terms: list[list[Number]] = [[] for _ in self.classes]
+        for column, x in cells.items():
+            for c, distribution in enumerate(self.columns.get(column, self.unseen_word)):
+                terms[c].append(self.log_likelihood(distribution, x))
+        return [self.score(prior, logs) for prior, logs in zip(self.priors, terms)]
 
-    def log_joint(self, prior: Number, log_likelihoods: list[Number]) -> Number:
+    def score(self, prior: Number, log_likelihoods: list[Number]) -> Number:
         return total([log(prior), *log_likelihoods])
 
-    def log_likelihood(self, d: Normal | Word | Coin | Die | Bag, x: Any) -> Any:
-        """log P(x | class), where d is the class's distribution in the column of x."""
-        if isinstance(d, Normal):
-            return -(log(2 * self.number(PI) * d.variance) + (x - d.mean) ** 2 / d.variance) / 2
-        if isinstance(d, Word):
-            return log(d.probability, x * d.exponent)
-        if isinstance(d, Coin):
-            return log(d.probability if x > d.threshold else 1 - d.probability)
-        if isinstance(d, Die):
-            return log(d.probabilities.get(x, d.unseen))
-        return total([log(d.get(word, 1), count) for word, count in x.items()])
+    def log_likelihood(self, distribution: Distribution, x: Any) -> Number:
+        """log P(x | class), given the class's distribution in the column of x."""
+        if isinstance(distribution, Normal):
+            z_squared: Number = (x - distribution.mean) ** 2 / distribution.variance
+            return -(log(2 * self.number(PI) * distribution.variance) + z_squared) / 2
+        if isinstance(distribution, Word):
+            return log(distribution.probability, x * distribution.exponent)
+        if isinstance(distribution, Bernoulli):
+            p = distribution.probability
+            return log(p if x > distribution.threshold else 1 - p)
+        if isinstance(distribution, Categorical):
+            return log(distribution.probabilities.get(x, distribution.unseen))
+        known = distribution.probabilities
+        return total([log(known[word], count) for word, count in x.items() if word in known])
 
     # The prior
 
-    def ordered(self, labels: list[Any]) -> list[Any]:
-        return (
-            [*dict.fromkeys(labels)]
-            if "classes-first-seen" in self.conventions
-            else sorted(set(labels))
-        )
+    def ordered(self, labels: list[Label]) -> list[Label]:
+        if "classes-first-seen" in self.conventions:
+            return list(dict.fromkeys(labels))
+        return sorted(set(labels))
 
     def prior_probabilities(self) -> list[Number]:
-        if self.kind == "complement":  # it uses no prior, which is a factor of 1
+        if self.kind == "complement":  # It uses no prior, which is a factor of 1.
             return [1] * len(self.classes)
-        if (given := self.params.get("priors", self.params.get("class_prior"))) is not None:
-            return [
-                *map(
-                    self.number,
-                    map(given.get, self.classes) if isinstance(given, Mapping) else given,
-                )
-            ]
-        sizes = [self.prior_count(label) for label in self.classes]
+        given = self.params.get("priors", self.params.get("class_prior"))
+        if isinstance(given, Mapping):
+            return [self.number(given.get(label)) for label in self.classes]
+        if given is not None:
+            return [self.number(prior) for prior in given]
+        sizes = [self.class_size(label) for label in self.classes]
         return [size / sum(sizes) for size in sizes]
 
-    def prior_count(self, label: Any) -> Number:
+    def class_size(self, label: Label) -> Number:
         if "no-prior" in self.conventions or not self.params.get("fit_prior", True):
             return self.number(1)
-        added = ("prior-add-one" in self.conventions) or ("prior-add-half" in self.conventions) / 2
-        return self.number(added) + sum(e.weight for e in self.examples if e.label == label)
+        size = sum(example.weight for example in self.examples if example.label == label)
+        if "prior-add-one" in self.conventions:
+            return size + 1
+        if "prior-add-half" in self.conventions:
+            return size + self.number(0.5)
+        return size
+
+    # Each kind of column has its own estimates.
+
+    def fit(self, kind: str, table: Table) -> Distributions:
+        estimators: dict[str, Callable[[Table], Distributions]] = {
+            "gaussian": self.fit_gaussian,
+            "multinomial": self.fit_multinomial,
+            "complement": self.fit_multinomial,
+            "bernoulli": self.fit_bernoulli,
+            "categorical": self.fit_categorical,
+            "text": self.fit_messages,
+            "mixed": self.fit_mixed,
+        }
+        return estimators[kind](table)
+
+    def fit_mixed(self, table: Table) -> Distributions:
+        fitted: Distributions = {}
+        for kind in dict.fromkeys(self.kinds[key] for key in table):
+            of_kind = {key: column for key, column in table.items() if self.kinds[key] == kind}
+            fitted |= self.fit(kind, of_kind)
+        return fitted
 
     # Measurements
 
-    def gaussian(self, table: Table) -> Fitted:
+    def fit_gaussian(self, table: Table) -> Distributions:
         """Without a floor, a column that has one value throughout is left out."""
         floor = self.variance_floor(table)
-        kept = {j: each for j, each in table.items() if floor is not None or len(values(each)) > 1}
-        return {j: [self.normal(cells, each, floor) for cells in each] for j, each in kept.items()}
+        return {
+            key: [self.normal(cells, column, floor) for cells in column]
+            for key, column in table.items()
+            if floor is not None or len(distinct_values(column)) > 1
+        }
 
     def variance_floor(self, table: Table) -> Number | None:
-        default = Fraction(1, 10**9) if "variance-floor-sklearn" in self.conventions else None
-        if (share := self.params.get("var_smoothing", default)) is None:
+        """scikit-learn's rule: every variance gains a share of the largest column variance."""
+        default = BILLIONTH if "variance-floor-sklearn" in self.conventions else None
+        share = self.params.get("var_smoothing", default)
+        if share is None:
             return None
-        return self.number(share) * max(
-            (spread(sum(each, [])) for each in table.values()), default=0
-        )
+        largest = max((variance(all_cells(column)) for column in table.values()), default=0)
+        return self.number(share) * largest
 
-    def normal(self, cells: Cells, column: list[Cells], floor: Number | None) -> Normal:
+    def normal(self, cells: list[Cell], column: Column, floor: Number | None) -> Normal:
         """A class with no value takes the whole column's. One with no spread borrows some."""
-        whole = sum(column, [])
-        variance = (self.variance(cells) if cells else spread(whole)) + (floor or 0)
-        if variance == 0 and floor is not None:
-            raise PynbError("a variance stays 0: leave var_smoothing out")
-        variance = variance or pooled(column) / (weight(cells) + 1) or spread(whole) / 10**9
-        return Normal(average(cells or whole), variance)
+        whole = all_cells(column)
+        spread = self.class_variance(cells) if cells else variance(whole)
+        if floor is not None:
+            spread += floor
+            if spread == 0:
+                raise PynbError("a variance stays 0: leave var_smoothing out")
+        if spread == 0:
+            spread = pooled_variance(column) / (total_weight(cells) + 1)
+        if spread == 0:  # No class has any.
+            spread = variance(whole) * BILLIONTH
+        return Normal(mean(cells or whole), spread)
 
-    def variance(self, cells: Cells) -> Number:
-        n, variance = weight(cells), spread(cells)
-        if "variance-ddof-1" in self.conventions and n > 1:
-            variance *= n / (n - 1)
-        variance += self.number(self.conventions.get("variance-plus", 0))
-        return max(variance, self.number(self.conventions.get("variance-at-least", 0)))
+    def class_variance(self, cells: list[Cell]) -> Number:
+        n = total_weight(cells)
+        is_sample = "variance-ddof-1" in self.conventions and n > 1
+        ddof = self.number(self.params.get("ddof", 1 if is_sample else 0))
+        spread = variance(cells) * (n / (n - ddof)) if n > ddof else 0
+        spread += self.number(self.conventions.get("variance-plus", 0))
+        return max(spread, self.number(self.conventions.get("variance-at-least", 0)))
 
     # Counts
 
@@ -196,181 +261,159 @@ class ExactModel:
         out_of = n + self.alpha * outcomes
         return (count + self.alpha) / out_of if out_of else nan
 
-    def die(self, table: Table, c: int, outcomes: int) -> Die:
+    def shares(self, table: Table, c: int, outcomes: int) -> Categorical:
         """The probability, in class c, of each of the table's words or categories."""
-        counts = {outcome: weighted_sum(each[c]) for outcome, each in table.items()}
+        counts = {key: weighted_sum(column[c]) for key, column in table.items()}
         n = sum(counts.values())
-        probabilities = {
-            outcome: self.probability(count, n, outcomes) for outcome, count in counts.items()
-        }
-        return Die(probabilities, self.probability(0, n, outcomes))
+        probabilities = {key: self.probability(count, n, outcomes) for key, count in counts.items()}
+        return Categorical(probabilities, unseen=self.probability(0, n, outcomes))
 
     def vocabulary(self, table: Table) -> Table:
+        """The words that the model keeps. Any other is as if it had never been there."""
+        least = self.params.get("min_count", 1)
+        if least > 1:
+            return {word: table[word] for word in table if occurrences(table[word]) >= least}
         if "vocabulary-seen" in self.conventions:
-            return {word: each for word, each in table.items() if any(map(weighted_sum, each))}
+            return {word: table[word] for word in table if any(map(weighted_sum, table[word]))}
         return table
 
-    def multinomial(self, table: Table, exponent: int = 1) -> Fitted:
-        table = self.vocabulary(table)
-        dice = [self.die(table, c, len(table)) for c in range(len(self.classes)) if table]
-        if "unseen-words-scored" in self.conventions:
-            self.unseen = [Word(die.unseen, exponent) for die in dice]
-        exponents = [normalizer(die) if self.params.get("norm") else exponent for die in dice]
-        return {
-            word: [Word(die.probabilities[word], e) for die, e in zip(dice, exponents)]
-            for word in table
-        }
+    def word_shares(self, table: Table) -> list[Categorical]:
+        """Of each class. Complement fits a class to the words of all the others."""
+        words = self.vocabulary(table)
+        if not words:
+            return []
+        if self.kind == "complement":
+            words = {word: other_classes(column) for word, column in words.items()}
+        return [self.shares(words, c, len(words)) for c in range(len(self.classes))]
 
-    def complement(self, table: Table) -> Fitted:
-        """Each class is fitted to the words of all the others, and these count against it."""
-        classes = range(len(self.classes))
-        others = {
-            word: [sum(each[:c] + each[c + 1 :], []) for c in classes]
-            for word, each in table.items()
-        }
-        return self.multinomial(others, -1)
+    def exponent(self, shares: Categorical) -> Number:
+        """The power to which each occurrence of a word raises its probability."""
+        if not self.params.get("norm"):
+            return -1 if self.kind == "complement" else 1
+        sum_of_logs = total([log(p) for p in shares.probabilities.values()])
+        if abs(sum_of_logs) in (0, inf):
+            raise PynbError("norm=True cannot scale weights whose sum is 0 or infinite")
+        return 1 / sum_of_logs
 
-    def bernoulli(self, table: Table) -> Fitted:
-        return {
-            column: list(map(self.coin, each)) for column, each in self.vocabulary(table).items()
-        }
+    def fit_multinomial(self, table: Table) -> Distributions:
+        fitted: dict[Hashable, list[Word]] = {}
+        for shares in self.word_shares(table):
+            exponent = self.exponent(shares)
+            for word, p in shares.probabilities.items():
+                fitted.setdefault(word, []).append(Word(p, exponent))
+        return dict(fitted)
 
-    def coin(self, cells: Cells) -> Coin:
-        threshold = self.number(self.params.get("binarize") or 0)
-        present = weight([(w, x) for w, x in cells if x > threshold])
-        return Coin(self.probability(present, weight(cells), 2), threshold)
+    def fit_unseen_word(self, table: Table) -> list[Word]:
+        """What a word that training never met scores in each class. Usually it is left out."""
+        is_counting = self.kind in ("multinomial", "complement")
+        if not is_counting or "unseen-words-scored" not in self.conventions:
+            return []
+        return [Word(shares.unseen, self.exponent(shares)) for shares in self.word_shares(table)]
 
-    def categorical(self, table: Table) -> Fitted:
-        least = self.params.get("min_categories")
-        minima = least if isinstance(least, Collection) else [least or 0] * len(table)
-        return {j: self.category_dice(table[j], int(minimum)) for j, minimum in zip(table, minima)}
-
-    def category_dice(self, column: list[Cells], minimum: int) -> list[Die]:
-        """An unseen category is left out, unless the column has room for more than were seen."""
-        seen = values(column)
-        are_codes = "categories-from-largest-code" in self.conventions and not isinstance(
-            seen[0], str
-        )
-        faces = max(minimum, max(seen) + 1 if are_codes else len(seen))
-        counted = transposed([[(w, {category: 1}) for w, category in cells] for cells in column])
-        dice = [self.die(counted, c, faces) for c in range(len(column))]
-        return dice if faces > len(seen) else [die._replace(unseen=1) for die in dice]
-
-    # Messages, and tables of several kinds
-
-    def text(self, table: Table) -> Any:
-        """A word that occurs fewer than `min_count` times is as if it had never been there."""
-        if (least := self.params.get("min_count", 1)) > 1:
-            table = {
-                word: each for word, each in table.items() if sum(map(weighted_sum, each)) >= least
-            }
-        return getattr(self, self.kind)(table)
-
-    def mixed(self, table: Table) -> Fitted:
-        fitted: Fitted = {}
-        for kind in dict.fromkeys(self.kinds[column] for column in table):
-            alike = {column: each for column, each in table.items() if self.kinds[column] == kind}
-            fitted |= self.bags(alike) if kind == "text" else getattr(self, kind)(alike)
+    def fit_messages(self, table: Table) -> Distributions:
+        """In a mixed table, each column of messages has a vocabulary of its own."""
+        fitted: Distributions = {}
+        for key, column in table.items():
+            words = split_by_key(column)
+            by_class = [self.shares(words, c, len(words)) for c in range(len(column))]
+            fitted[key] = [BagOfWords(shares.probabilities) for shares in by_class]
         return fitted
 
-    def bags(self, table: Table) -> Fitted:
-        """Each column of messages has a vocabulary of its own."""
-        classes, words = (
-            range(len(self.classes)),
-            {j: transposed(each) for j, each in table.items()},
-        )
-        return {
-            j: [self.die(words[j], c, len(words[j])).probabilities for c in classes] for j in table
-        }
+    # Flags and categories
+
+    def fit_bernoulli(self, table: Table) -> Distributions:
+        words = self.vocabulary(table)
+        return {key: [self.bernoulli(cells) for cells in column] for key, column in words.items()}
+
+    def bernoulli(self, cells: list[Cell]) -> Bernoulli:
+        threshold = self.number(self.params.get("binarize") or 0)
+        above = total_weight([cell for cell in cells if cell.value > threshold])
+        return Bernoulli(self.probability(above, total_weight(cells), 2), threshold)
+
+    def fit_categorical(self, table: Table) -> Distributions:
+        least = self.params.get("min_categories")
+        minima = least if isinstance(least, Collection) else [least or 0] * len(table)
+        return {key: self.categorical(table[key], int(n)) for key, n in zip(table, minima)}
+
+    def categorical(self, column: Column, min_categories: int) -> list[Categorical]:
+        """An unseen category is left out, unless the column has room for more than were seen."""
+        seen = distinct_values(column)
+        outcomes = len(seen)
+        if "categories-from-largest-code" in self.conventions and not isinstance(seen[0], str):
+            outcomes = max(seen) + 1
+        outcomes = max(outcomes, min_categories)
+        one_hot = [[Cell(cell.weight, {cell.value: 1}) for cell in cells] for cells in column]
+        counts = split_by_key(one_hot)
+        by_class = [self.shares(counts, c, outcomes) for c in range(len(column))]
+        if outcomes > len(seen):
+            return by_class
+        return [Categorical(shares.probabilities, unseen=1) for shares in by_class]
 
     # Reading rows
 
     def table(self) -> Table:
-        zeros = {column: 0 for e in self.examples for column in e.row if self.kind == "bernoulli"}
-        return transposed(
-            [[(w, zeros | row) for row, y, w in self.examples if y == c] for c in self.classes]
-        )
+        absent: dict[Hashable, int] = {}
+        if self.kind == "bernoulli":  # A row counts in every column, even one that it lacks.
+            absent = {key: 0 for example in self.examples for key in example.row}
+        rows_by_class: dict[Label, list[Cell]] = {label: [] for label in self.classes}
+        for row, label, weight in self.examples:
+            rows_by_class[label].append(Cell(weight, absent | row))
+        return split_by_key(list(rows_by_class.values()))
 
-    def cells(self, row: Any) -> dict[Hashable, Any]:
-        """A row's values by column, without those that are missing. A message's columns are its words."""
+    def cells(self, row: Row) -> dict[Hashable, Any]:
+        """A row's values by column, without missing ones. A message's columns are its words."""
         if self.name == "text":
-            return self.counts(row)
+            return self.word_counts(row)
         given = row.items() if isinstance(row, Mapping) else enumerate(row)
         return {
-            j: self.cell(j, x) for j, x in given if x is not None and self.kinds.get(j) != "ignore"
+            column: self.cell(column, x)
+            for column, x in given
+            if x is not None and self.kinds.get(column) != "ignore"
         }
 
     def cell(self, column: Hashable, x: Any) -> Any:
         kind = self.kind_of(column, x)
-        return x if kind == "categorical" else self.counts(x) if kind == "text" else self.number(x)
+        if kind == "categorical":
+            return x
+        if kind == "text":
+            return self.word_counts(x)
+        return self.number(x)
 
-    def kind_of(self, column: Hashable, x: Any) -> str:
+    def kind_of(self, column: Hashable, x: object) -> str:
         """In a mixed table, a column's first value decides its kind, unless that was given."""
         if self.name != "mixed":
             return self.name
-        measured = isinstance(x, AnyNumber) and not isinstance(x, bool)
-        return self.kinds.setdefault(column, "gaussian" if measured else "categorical")
+        if column not in self.kinds:
+            is_measured = isinstance(x, numbers.Number) and not isinstance(x, bool)
+            self.kinds[column] = "gaussian" if is_measured else "categorical"
+        return self.kinds[column]
 
-    def counts(self, message: Any) -> dict[Hashable, int]:
+    def word_counts(self, message: Row) -> dict[Hashable, int]:
         """How often a message has each run of words, or of characters, in the `ngram_range`."""
         if self.params.get("analyzer") == "char":
-            joint, units = "", self.tokenizer.tokens(message)
+            separator = ""
+            units = self.tokenizer.tokens(message)
         else:
+            separator = " "
             least = self.conventions.get("shortest-word", 0)
-            joint, units = " ", [word for word in self.words(message) if len(word) >= least]
+            units = [word for word in self.words(message) if len(word) >= least]
         shortest, longest = self.params.get("ngram_range", (1, 1))
-        sizes = range(shortest, min(longest, len(units)) + 1)
-        return Counter(
-            joint.join(units[i : i + n]) for n in sizes for i in range(len(units) - n + 1)
-        )
+        runs: list[Hashable] = []
+        for n in range(shortest, min(longest, len(units)) + 1):
+            runs += [separator.join(units[i : i + n]) for i in range(len(units) - n + 1)]
+        return Counter(runs)
 
-    def words(self, message: Any) -> list[str]:
-        is_folded = "case-kept" not in self.conventions or not isinstance(message, str)
-        return self.tokenizer.tokens(message) if is_folded else re.findall(r"\w+", message)
-
-    def number(self, x: Any) -> Number:
-        return Fraction(x)
+    def words(self, message: Row) -> list[str]:
+        if "case-kept" in self.conventions and isinstance(message, str):
+            return re.findall(r"\w+", message)
+        return self.tokenizer.tokens(message)
 
 
-def transposed(classes: list[Cells]) -> Table:
-    """From each class's weighted rows to each column's cells."""
-    table: Table = defaultdict(lambda: [[] for _ in classes])
-    for c, rows in enumerate(classes):
-        for w, row in rows:
-            for column, x in row.items():
-                table[column][c].append((w, x))
-    return dict(table)
+def occurrences(column: Column) -> Number:
+    """How often a word occurs in all classes."""
+    return weighted_sum(all_cells(column))
 
 
-def values(column: list[Cells]) -> list[Any]:
-    return list({x: None for cells in column for _, x in cells})
-
-
-def weight(cells: Cells) -> Number:
-    return sum([w for w, _ in cells])
-
-
-def weighted_sum(cells: Cells) -> Number:
-    return sum([w * x for w, x in cells])
-
-
-def average(cells: Cells) -> Number:
-    return weighted_sum(cells) / weight(cells)
-
-
-def spread(cells: Cells) -> Number:
-    """The variance, whatever the conventions."""
-    mean = average(cells)
-    return average([(w, (x - mean) ** 2) for w, x in cells])
-
-
-def pooled(column: list[Cells]) -> Number:
-    """The variance within the classes."""
-    return average([(weight(cells), spread(cells)) for cells in column if cells])
-
-
-def normalizer(die: Die) -> Number:
-    sum_of_logs = total([log(p) for p in die.probabilities.values()])
-    if abs(sum_of_logs) in (0, inf):
-        raise PynbError("norm=True cannot scale weights whose sum is 0 or infinite")
-    return 1 / sum_of_logs
+def other_classes(column: Column) -> Column:
+    """For each class, the cells of all the others."""
+    return [all_cells(column[:c] + column[c + 1 :]) for c in range(len(column))]

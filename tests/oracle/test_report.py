@@ -1,0 +1,99 @@
+"""A report says what to do next, and keeps facts, guesses and the names of cases apart."""
+
+import json
+
+import pytest
+
+from pynb import GaussianNB, MultinomialNB
+from pynb.oracle.cases import cases
+
+from .helpers import (
+    ALL_MODELS,
+    causes,
+    examine,
+    labels_only,
+    mostly_slow,
+    port,
+    report_on,
+    unwrapped,
+)
+
+NO_LARGEST = ("largest = max(logs)", "largest = 0")
+ODD_POWER = ("x * log_probability(p)", "x**0.9 * log_probability(p)")
+
+
+def test_without_a_cause_it_asks_for_fitted_values():
+    report = report_on(port("multinomial", ODD_POWER), "multinomial")
+    assert not causes(report)
+    assert unwrapped(report).count("Next: let the port show its fitted values") == 1
+    assert "fitted values" in json.loads(report.to_json())["faults"][0]["next"][0]
+
+
+def test_it_does_not_ask_for_them_if_it_has_them_or_has_a_cause():
+    class Squared(MultinomialNB):
+        def predict_proba(self, X):
+            return super().predict_proba([[x * x for x in row] for row in X])
+
+    report = report_on(Squared, "multinomial")
+    assert "so the fault lies in prediction" in unwrapped(report) and "Next" not in str(report)
+    assert "Next" not in str(report_on(port("multinomial", ("log(prior) +", "")), "multinomial"))
+
+
+def test_a_fault_at_an_edge_comes_with_its_usual_fix():
+    report = report_on(port("multinomial", NO_LARGEST), "multinomial", "all")
+    assert "Next: ports usually add logs in place of multiplying" in unwrapped(report)
+
+
+def test_the_fix_of_an_edge_is_not_offered_while_plainer_cases_fail():
+    report = report_on(port("multinomial", ODD_POWER), "multinomial", "edge")
+    assert report.faults and "ports usually" not in unwrapped(report)
+
+
+@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 0, 1, 5))
+def test_every_edge_has_a_fix(model):
+    assert all(case.fix for case in cases(model, ("edge",)))
+
+
+def test_the_name_of_a_case_stands_only_in_quotes_and_its_purpose_only_in_a_hint():
+    wrapping = ("sum(counts) + self.alpha * len(counts)", "sum(counts) % 2**32 + len(counts)")
+    report = report_on(lambda: port("multinomial", wrapping)(), "multinomial")
+    text = unwrapped(report)
+    assert text.count("huge totals") == text.count('"huge totals"') > 0
+    assert "Cause: not established" in text
+    assert 'Hint: the test case "huge totals" is built to expose totals held in 32-bit' in text
+
+
+class Reversed(GaussianNB):
+    def __init__(self, priors=None):
+        super().__init__(priors=priors and priors[::-1])
+
+
+def test_a_twin_without_the_parameter_proves_that_the_fault_is_in_its_use():
+    assert causes(report_on(Reversed)) == {"its use of the parameter priors"}
+
+
+def test_labels_that_differ_from_the_twins_prove_nothing():
+    report = report_on(labels_only(Reversed))
+    assert report.faults and not causes(report)
+
+
+def test_a_twin_proves_nothing_while_an_ordinary_case_fails_for_an_unknown_reason():
+    def ask(case):
+        proba = case.expected["proba"]
+        is_spoiled = case.name in ("given priors", "rare class")
+        return {"proba": [row[::-1] for row in proba] if is_spoiled else proba}
+
+    report = examine(ask, "multinomial")
+    assert len(report.faults) == 2 and not causes(report)
+
+
+def test_a_port_that_remembers_an_earlier_case_is_told_so():
+    asked = []
+
+    def ask(case):
+        asked.append(case)
+        proba = case.expected["proba"]
+        return {"proba": proba if len(asked) == 1 else [row[::-1] for row in proba]}
+
+    (cause,) = causes(examine(ask, "multinomial"))
+    assert cause.startswith("state that outlives a model")
