@@ -79,7 +79,7 @@ def test_the_file_has_the_settings_that_the_model_was_trained_with():
         ('"label": "b"', '"label": 1', "cannot be sorted"),
         ('"label": "b"', '"label": ' + "[" * 30 + "]" * 30, "bad name"),
         ('"label": "b"', '"label": ' + "[" * 10**6 + "]" * 10**6, "too deep"),
-        ('"weight": 2}', '"weight": 1}', "expected 1e-61 to 1.000001: 2.0"),
+        ('"weight": 2}', '"weight": 1}', "expected 1e-61 to 1.001: 2.0"),
         ('"squares": 0.5', '"squares": -0.5', "-0.5"),
         ('"mean": 0.5', '"mean": NaN', "not JSON"),
         ('"mean": 0.5', '"mean": 1e999', "inf"),

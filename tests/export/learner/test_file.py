@@ -1,7 +1,9 @@
 """What the learner's file holds, what it takes, and what it refuses."""
 
 import ast
+import json
 import math
+import random
 import subprocess
 import sys
 from array import array
@@ -256,3 +258,14 @@ def test_ddof(name):
     a = 3 * gaussian_pdf(4, mean=2, var=4)
     b = gaussian_pdf(4, mean=5, var=1)
     assert model.predict_proba([[4]]) == close_to([[a / (a + b), b / (a + b)]])
+
+
+def test_pynb_opens_a_file_whose_sums_were_rounded_to_32_bits():
+    def rounded(text):
+        return array("f", [float(text) * random.Random(text).uniform(1 - 1e-5, 1 + 1e-5)])[0]
+
+    for name in CASES:
+        names = exported(shipped(name))
+        text = names["dumps"](names["model"].fade(0.3))
+        loaded = pynb.loads(json.dumps(json.loads(text, parse_float=rounded)))
+        assert loaded.class_count_ == pytest.approx(pynb.loads(text).class_count_, rel=1e-4)

@@ -62,7 +62,7 @@ class Bags:
         return dict(saved, fixed=self.fixed, uncounted=sorted(uncounted, key=repr))
 
     def saved_bag(self, bag):
-        return {"counts": to_json(bag.counts), "total": bag.total}
+        return {"counts": to_json(bag.counts), "total": sum(bag.counts.values())}
 
     def load(self, data, classes):
         self.fixed = data.get("fixed", False)

@@ -66,7 +66,7 @@ class Bernoulli(Features):
         return bool(known) or not (features or self.tokenizer)
 
     def saved_bag(self, bag):
-        data = dict(super().saved_bag(bag), absent={})
+        data = {"counts": to_json(bag.counts), "total": bag.total, "absent": {}}
         if self.tokenizer:
             data["occurrences"] = to_json(bag.occurrences)
         return data
