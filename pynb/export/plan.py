@@ -92,6 +92,7 @@ class Plan:
         self.kinds = list(fitted.kinds.values())
         self.has_names = fitted.has_names
         self.takes_token_lists = fitted.takes_token_lists
+        self.is_from_table = "table" in model.metadata_  # as after `pynb train`
         self.rules = table_rules(model)
         self.start: Logs = fitted.start()
 
@@ -165,8 +166,10 @@ class Plan:
 
     def add_gaps(self, column: int, table: Gaps) -> None:
         blanks: list[str] | list[float] = self.rules.missing_numbers
-        if self.kinds[column] in ("categorical", "text"):
+        if self.kinds[column] == "categorical":
             blanks = self.rules.blanks.get(column, [])
+        elif self.kinds[column] == "text":
+            blanks = [""] if self.is_from_table else []
         if_missing = compact(table.if_missing)
         if_present = compact(table.if_present)
         self.gaps.append(GapColumn(column, blanks, if_missing, if_present))
@@ -237,6 +240,7 @@ class Plan:
             "names": is_table and self.has_names,
             "named_counts": self.counts and self.has_names,
             "positions": not self.has_names,
+            "from_table": self.is_from_table,
             "missing_numbers": self.rules.missing_numbers,
             # The parts of the model.
             "curves": self.curves or self.clipped,

@@ -30,7 +30,7 @@ def preface(plan: Plan, mark: str, quote: Quote, names: list[str], usage: list[s
         lines.append("A category that is a word may also be in lower, Title or UPPER case.")
     lines += listing("Classes: ", [quote(label) for label in plan.classes])
     lines += column_lines(plan, quote, names)
-    return "".join(f"{mark} {line}".rstrip() + "\n" for line in lines)
+    return "".join(f"{mark} {line}".rstrip() + "\n" for line in lines) + "\n"
 
 
 def column_lines(plan: Plan, quote: Quote, names: list[str]) -> list[str]:

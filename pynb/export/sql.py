@@ -206,7 +206,7 @@ class Query:
     def category_term(self, part: CategoryColumn) -> str:
         j = part.column
         logs = {str(category): log_of_class(each) for category, each in part.logs.items()}
-        is_trimmed = j in self.plan.rules.spellings
+        is_trimmed = self.plan.is_from_table
         cell = category_cell(f"c{j}", logs, part.sort, self.blanks(part), is_trimmed)
         self.cells[j] = cell.key
         if cell.may_be_in_doubt:

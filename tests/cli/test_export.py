@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from pynb import CategoricalNB, MultinomialNB, TextNB, save
 from tests.cli.conftest import PENGUINS
-from tests.support import close_to, slow
+from tests.support import close_to
 
 
 @pytest.fixture
@@ -13,7 +14,6 @@ def model(shell):
     return "model.json"
 
 
-@slow
 @pytest.mark.parametrize(
     "options, mark",
     [
@@ -68,3 +68,28 @@ def test_a_database_answers_as_the_predict_command_does(shell, model):
     assert [list(row[-3:]) for row in table] == close_to(
         [[*map(float, line[-3:])] for line in answers], 1e-4
     )
+
+
+NOTES = "note,shop,label\n" + "win a big cash prize now,north,a\nsee you at home now,south,b\n" * 9
+
+
+@pytest.mark.parametrize("options", ["-o a.py", "-o a.py --predict-only", "-o a.h", "-o a.mjs"])
+def test_it_says_how_many_words_and_categories_the_file_reveals(shell, options):
+    shell.run("export", shell.train(NOTES, "--kind=note=text"), *options.split())
+    assert "reveals 10 words and 2 categories" in shell.err
+
+
+@pytest.mark.parametrize(
+    "model, options, revealed",
+    [
+        (TextNB(min_count=2).fit(["a b", "a c"], [0, 1]), "-o a.h", "1 word and 0 categories"),
+        (TextNB(min_count=2).fit(["a b", "a c"], [0, 1]), "-o a.py", "3 words and 0 categories"),
+        (CategoricalNB().fit([["a"], ["a"]], [0, 1]), "-o a.h --learn", "0 words and 1 category"),
+        (MultinomialNB().fit([{"goal": 1, "vote": 2}], [0]), "-o a.sql", "2 words"),
+        (MultinomialNB().fit([[1, 2]], [0]), "-o a.sql", "no words and no categories"),
+    ],
+)
+def test_a_learner_reveals_even_the_words_that_are_not_in_use(shell, model, options, revealed):
+    save(model, "model.json")
+    shell.run("export", "model.json", *options.split())
+    assert f"reveals {revealed} " in shell.err

@@ -32,6 +32,13 @@ def output(*command, **options):
     return done.stdout.decode()
 
 
+def module_of(model):
+    """The names in a Python predictor."""
+    module = {}
+    exec(to_predictor(model, "python"), module)
+    return module
+
+
 def by_line(text):
     return [json.loads(line) for line in text.split("\n") if line]
 

@@ -11,9 +11,8 @@ from pynb.export import to_predictor
 from tests import samples
 from tests.export.models import penguins, sms
 from tests.export.runners import STRICT, UNO, atmega328p, cortex_m4, output
-from tests.support import close_to, program, slow
+from tests.support import close_to, program
 
-pytestmark = slow
 ON_AN_UNO = ["MultinomialNB", "BernoulliNB", "ComplementNB", "CategoricalNB", "TextNB"]
 
 

@@ -10,7 +10,7 @@ from pynb.export import to_predictor
 from pynb.export.template import cut
 from tests import samples
 from tests.export.runners import output
-from tests.support import ROOT, npm_package, program, runtime, slow
+from tests.support import ROOT, npm_package, program, runtime
 from tests.test_docs import blocks
 
 TEMPLATES = ROOT / "pynb" / "export" / "templates"
@@ -46,7 +46,6 @@ print(*[to_predictor(model, language) for language in ["python", "javascript", "
     assert output(*runtime(python), "-W", "error", "-c", script) == " ".join(expected)
 
 
-@slow
 def test_python_is_lint_free(tmp_path):
     pytest.importorskip("ruff")
     files = with_exports(tmp_path, "python", ".py")
@@ -70,7 +69,6 @@ def test_javascript_is_lint_free(tmp_path):
     output(program("node"), npm_package("eslint") / "bin" / "eslint.js", *files, cwd=tmp_path)
 
 
-@slow
 def test_the_manuals_c_and_javascript_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page = ROOT / "docs" / "embedding.md"

@@ -23,8 +23,8 @@ from pynb.datasets import load_iris
 from pynb.export import to_predictor
 from tests import samples
 from tests.export.models import penguins, random_case, read_table
-from tests.export.runners import DATABASES, SCRIPTS, TARGETS
-from tests.support import ALL_TESTS, ROOT, close_to, real_file, slow
+from tests.export.runners import DATABASES, SCRIPTS, TARGETS, module_of
+from tests.support import ALL_TESTS, ROOT, close_to, real_file
 
 MODELS = [name for name in pynb.__all__ if name.endswith("NB")]
 LANGUAGES = ["python", "javascript", "c", "sql"]
@@ -53,18 +53,12 @@ NASTY += [
 ]
 
 
-def module_of(model):
-    exec(to_predictor(model, "python"), module := {})
-    return module
-
-
-@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_random_models_of_every_kind(agree, target):
     text = target not in DATABASES
     names = [name for name in sorted(MODELS) if text or name != "TextNB"]
     agree(
-        [random_case(name, seed, text) for name in names for seed in range(12 if ALL_TESTS else 3)]
+        [random_case(name, seed, text) for name in names for seed in range(12 if ALL_TESTS else 8)]
     )
 
 
@@ -139,7 +133,6 @@ def test_far_out_an_answer_is_right_or_refused(agree):
     )
 
 
-@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_many_columns_and_many_classes(agree):
     rng = random.Random(1)
@@ -155,7 +148,6 @@ def test_many_columns_and_many_classes(agree):
     )
 
 
-@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_labels_names_and_words_stay_data(agree, target):
     rows = [
@@ -274,25 +266,6 @@ def test_tables_of_zeros_are_left_out(language):
         )
 
     assert size(12) - size(2) < 10 * (300 if language == "sql" else 15)  # only labels and priors
-
-
-def test_python_takes_the_rows_of_other_libraries_by_name():
-    pandas = pytest.importorskip("pandas")
-    frame = pandas.DataFrame({"x": [0.0, 1, 4, 6], "n": [1, 2, 2, 5]})
-    model = GaussianNB().fit(frame, [0, 0, 1, 1])
-    predict_proba, backwards = module_of(model)["predict_proba"], frame[["n", "x"]]
-    series = [row for _, row in backwards.iterrows()]
-    for rows in [
-        frame.to_numpy(),
-        backwards.itertuples(),
-        series,
-        backwards.to_records(index=False),
-    ]:
-        assert predict_proba(rows) == close_to(model.predict_proba(frame), 1e-6)
-    with pytest.raises(ValueError, match="not a data frame"):
-        predict_proba(frame)
-    with pytest.raises(ValueError, match="list of messages"):
-        module_of(TextNB().fit(["hi"], [0]))["predict"]("hi")
 
 
 @pytest.mark.parametrize("target", ["c"])

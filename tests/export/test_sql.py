@@ -4,7 +4,15 @@ import re
 
 import pytest
 
-from pynb import BernoulliNB, CategoricalNB, GaussianNB, MixedNB, MultinomialNB, PynbError
+from pynb import (
+    BernoulliNB,
+    CalibratedNB,
+    CategoricalNB,
+    GaussianNB,
+    MixedNB,
+    MultinomialNB,
+    PynbError,
+)
 from pynb.export import to_predictor
 from tests.export.runners import DATABASES, on_duckdb, on_sqlite
 from tests.support import close_to
@@ -210,3 +218,51 @@ def test_the_querys_own_names_hide_none_of_the_tables(execute, name):
     [row] = scored(execute, PETS, columns, "(6, 'a'" + ", 7" * len(others) + ")", name)
     assert row[:-3] == [6, "a", *[7] * len(others)]
     assert [row[-2:]] == close_to(PETS.predict_proba([[6, "a"]]), 1e-6)
+
+
+@pytest.mark.parametrize("target", ["duckdb", "postgres"])
+@pytest.mark.parametrize("sizes", [("s1", "s2", "s3"), ("1", "2", "x"), ("no", "yes", "maybe")])
+def test_an_unseen_category_of_an_enum_is_unseen(request, target, sizes):
+    execute = on_duckdb if target == "duckdb" else request.getfixturevalue("postgres")
+    model = CategoricalNB().fit([{"c": size} for size in sizes[:2]], [0, 1])
+    statements = [
+        "DROP SCHEMA IF EXISTS shop CASCADE",
+        "CREATE SCHEMA shop",
+        f'CREATE TYPE shop."Size" AS ENUM {sizes}',
+        'CREATE TEMPORARY TABLE model (c shop."Size")',
+        f"INSERT INTO model VALUES ('{sizes[1]}'), ('{sizes[2]}')",
+    ]
+    table = execute(statements, to_predictor(model, "sql"))
+    assert [list(row[-2:]) for row in table] == close_to([KNOWN, UNSEEN], 1e-6)
+
+
+def test_a_table_may_lie_in_a_schema(execute):
+    statements = ["DROP SCHEMA IF EXISTS shop CASCADE", "CREATE SCHEMA shop"]
+    if execute is on_sqlite:
+        statements = ["ATTACH ':memory:' AS shop"]
+    statements.append("CREATE TABLE shop.pets AS SELECT 9 AS kg, 'b' AS coat")
+    [row] = execute(statements, to_predictor(PETS, "sql", "shop.pets"))
+    assert row[2] == 1
+
+
+def test_empty_text_is_a_gap_unless_it_is_a_category(execute):
+    labels = ["x"] * 8 + ["gap"] * 8
+    for blank in None, "":
+        model = CalibratedNB().fit([{"c": "a"}] * 7 + [{}] + [{"c": blank}] * 8, labels)
+        [row] = scored(execute, model, "c TEXT", "('')")
+        assert [row[-2:]] == close_to(model.predict_proba([{"c": blank}]), 1e-6)
+
+
+@pytest.mark.parametrize("name", ["shop.", ".pets", "shop..pets"])
+def test_a_tables_name_has_no_empty_part(name):
+    with pytest.raises(PynbError, match="is no table's name"):
+        to_predictor(PETS, "sql", name)
+
+
+def test_more_columns_than_postgresql_allows_are_refused():
+    def model(columns):
+        return GaussianNB().fit([[0] * columns, [1] * columns], [0, 1])
+
+    assert "x529" in to_predictor(model(530), "sql")
+    with pytest.raises(PynbError, match="more columns or classes than a query can hold"):
+        to_predictor(model(540), "sql")

@@ -10,6 +10,7 @@ import pytest
 
 from pynb import load
 from pynb.cli import main
+from pynb.export import to_predictor
 from tests.export import runners
 from tests.support import ROOT, close_to, only_in_full, program
 
@@ -65,6 +66,46 @@ def test_a_model_of_one_text_column_takes_a_bare_message(run):
     )
 
 
+@pytest.mark.parametrize("target", ["python", "micropython", "node", "c", *runners.DATABASES])
+def test_spellings_that_training_merged_stay_merged(run):
+    spellings = ["Bank Of Example", "Bank of Example", "Bank  Of Example."]
+    lines = [f"{payee},bank" for payee in spellings[:1] * 3 + spellings]
+    Path("table.csv").write_text("\n".join(["payee,label", *lines, *["Corner Shop,shop"] * 9]))
+    assert main(["train", "table.csv", "--model=mixed", "-o", "model.json"]) == 0
+    [answers] = run([(load("model.json"), [[payee] for payee in spellings])])
+    # The odds are 6/15 × (6 + 1)/(6 + 2) to 9/15 × (0 + 1)/(9 + 2), which is 77 to 12.
+    assert [p for _, p, *_ in answers] == close_to([[77 / 89, 12 / 89]] * 3, 1e-4)
+
+
+@pytest.mark.parametrize("target", ["python", "micropython", "node", "c", *runners.DATABASES])
+@pytest.mark.parametrize(
+    "kind, cells, gaps",
+    [
+        ("number", [5, 7, 12], [-999]),
+        ("category", ["red", "blue", "red"], ["", "NA", "n/a", "-999"]),
+        ("category", ["1", "2", "3"], ["", "NA", "-999"]),
+        ("text", ["a b", "b c", "c"], [""]),
+    ],
+)
+def test_what_training_took_for_a_gap_is_the_evidence_of_one(run, target, kind, cells, gaps):
+    if kind == "text" and target in runners.DATABASES:
+        pytest.skip("SQL takes no text")
+    lines = [f"{cell},debit" for cell in cells * 4] + [",credit"] * 12
+    Path("table.csv").write_text("\n".join(["x,label", *lines]))
+    options = ["--missing=-999", f"--kind=x={kind}", "-o", "model.json"]
+    assert main(["train", "table.csv", *options]) == 0
+    model = load("model.json")
+    [answers] = run([(model, [[cell] for cell in [*gaps, cells[0]]])])
+    meant = model.predict_proba([[None]] * len(gaps) + [[cells[0]]])
+    assert [p for _, p, *_ in answers] == close_to(meant, 1e-4)
+    assert [model.classes_[k] for k, *_ in answers] == ["credit"] * len(gaps) + ["debit"]
+
+
+def test_to_predictor_knows_what_the_command_does():
+    model = trained("mixed")
+    assert to_predictor(model, "python") == exported(model, "python")
+
+
 def test_the_header_says_what_is_left_to_the_caller():
     header = exported(trained("mixed"), "python").partition("\nfrom math")[0]
     assert "So is -999, in a column of numbers." in header
@@ -103,15 +144,14 @@ def both_answers(request):
     def answers(types, *options):
         assert main(["train", "table.csv", "-o", "model.json", *options]) == 0
         assert main(["predict", "model.json", "table.csv", "--proba", "-o", "answers.csv"]) == 0
-        classes = len(load("model.json").classes_)
-        through = {"duckdb": through_duckdb, "postgres": through_postgres}.get(
-            request.param, through_sqlite
-        )
+        classes = load("model.json").classes_
+        imports = {"duckdb": through_duckdb, "postgres": through_postgres}
+        through = imports.get(request.param, through_sqlite)
         table = through(types, exported(None, "sql"), request)
-        lines = list(csv.reader(Path("answers.csv").read_text("utf-8-sig").splitlines()))[1:]
-        return [list(row[-classes:]) for row in table], [
-            list(map(float, line[-classes:])) for line in lines
-        ]
+        theirs = [list(row[-len(classes) :]) for row in table]
+        lines = csv.DictReader(Path("answers.csv").read_text("utf-8-sig").splitlines())
+        ours = [[float(line[f"P({label})"]) for label in classes] for line in lines]
+        return theirs, ours
 
     return answers
 
@@ -122,6 +162,20 @@ def test_penguins_with_their_gaps_through_each_databases_import(both_answers):
     theirs, ours = both_answers(
         dict.fromkeys(text.split("\n")[0].split(","), "TEXT"), "--target=species"
     )
+    assert theirs == close_to(ours, 1e-3)
+
+
+@pytest.mark.parametrize(
+    "day", ["2024-{:02}-{:02}", "{:02}/{:02}/2024", "2024-{:02}-{:02}T08:00:00Z"]
+)
+def test_a_statement_with_dates_debits_and_credits(both_answers, day):
+    lines = ["date,payee,debit,credit,label"]
+    for n in range(60):
+        date = day.format(1 + n // 5, 13 + n % 5)
+        lines.append(f"{date},Shop,{n % 7}.5,,food" if n % 3 else f"{date},,,{900 + n},pay")
+    Path("table.csv").write_text("\n".join(lines) + "\n")
+    types = {"date": "DATE", "payee": "TEXT", "debit": "REAL", "credit": "REAL", "label": "TEXT"}
+    theirs, ours = both_answers(types)
     assert theirs == close_to(ours, 1e-3)
 
 

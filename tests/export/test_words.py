@@ -11,7 +11,7 @@ from pynb.export import alphabet, to_predictor
 from pynb.interop import from_sklearn
 from pynb.models.words import folded
 from tests.export.models import sms
-from tests.support import ROOT, close_to, slow
+from tests.support import ALL_TESTS, ROOT, close_to
 
 TARGETS = ["python", "micropython", "node", "c"]
 TRICKY = "aZ9_ .'#\n\x1c\x85\u0301\u0345ÉéİıẞΣσςΑǅʰ©Ⓜ"
@@ -44,20 +44,20 @@ def telling(texts, **settings):
     return TextNB(alpha=5, **settings).fit(texts, [n % 3 for n in range(len(texts))], weights)
 
 
-@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_any_composed_text(agree):
-    texts = composed_texts(0, 600)
+    texts = composed_texts(0, 600 if ALL_TESTS else 100)
     settings = [{}, {"ngram_range": (1, 2)}, {"analyzer": "char", "ngram_range": (1, 3)}]
-    cases = [(telling(texts, **each), texts + composed_texts(1, 100)) for each in settings]
+    cases = [
+        (telling(texts, **each), texts + composed_texts(1, len(texts) // 5)) for each in settings
+    ]
     # A vocabulary with few letters leaves most capitals out of the predictor.
     agree([*cases, (telling(["a é", "z 9", "i _", "a a"]), texts)])
 
 
-@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_words_of_format_1(agree):
-    texts = composed_texts(2, 400)
+    texts = composed_texts(2, 400 if ALL_TESTS else 60)
     model = load(ROOT / "tests" / "saved" / "v1" / "TextNB.json")
     model.partial_fit(
         texts, model.classes_[:2] * (len(texts) // 2) + model.classes_[: len(texts) % 2]
@@ -78,18 +78,14 @@ def test_where_unicode_is_known_text_need_not_be_composed(agree):
     )
 
 
-@slow
 @pytest.mark.parametrize("rules", [1, 2, alphabet.CHARACTERS, alphabet.PATTERN])
 def test_the_packed_roles_are_right(rules):
     runs = re.findall(r"(\d*)(\D)", "".join(alphabet.role_lines(rules)[1]))
     unpacked = "".join([letter * int(length or 1) for length, letter in runs])
     assert len(unpacked) == 0x110000
-    for code in [
-        *range(0x3400),
-        *range(0xA000, 0xAC00),
-        *range(0x1F000, 0x1FB00),
-        *range(0, 0x110000, 97),
-    ]:
+    codes = [*range(0x3400), *range(0xA000, 0xAC00), *range(0x1F000, 0x1FB00)]
+    codes += range(0, 0x110000, 97)
+    for code in codes if ALL_TESTS else codes[:300] + codes[300::23]:
         assert unpacked[code] == alphabet.role_letter(chr(code), rules), hex(code)
 
 
@@ -110,7 +106,6 @@ def test_real_messages(agree, target):
     agree([(TextNB(alpha=30).fit(messages, labels), odd + list(messages[:200]))])
 
 
-@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_long_words_and_long_messages(agree):
     model = telling(["a a b", "a b b", "ab กขค"])
@@ -127,7 +122,7 @@ def test_scikit_learns_default_pipeline(run, target, sizes):
     from sklearn.naive_bayes import MultinomialNB
 
     texts = [
-        *composed_texts(3, 400),
+        *composed_texts(3, 400 if ALL_TESTS else 60),
         "ΟΔΟΣ ΣΤΟ οδος",
         "cafe\u0301 a b",
         "İstanbul xİy ｆｒｅｅ",
@@ -155,10 +150,9 @@ def intents(classes, letters, size):
     return list(map(" ".join, texts)), labels
 
 
-@slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_many_classes(agree):
-    texts, labels = intents(40, "abcdefgh", 200)
+    texts, labels = intents(40, "abcdefgh", 200) if ALL_TESTS else intents(12, "abcd", 48)
     kinds = ["multinomial", "bernoulli", "complement"]
     models = [
         CalibratedNB(),
@@ -167,13 +161,17 @@ def test_many_classes(agree):
     agree([(model.fit(texts, labels), texts[::9]) for model in models])
 
 
-@slow
-@pytest.mark.parametrize(
-    "model", [TextNB(), TextNB(alpha=0), TextNB(kind="complement"), CalibratedNB()]
-)
-@pytest.mark.parametrize(
-    "classes, letters, size", [(150, "etaoin", 6000), (2, "etaoin", 1300), (3, "оеаинт", 1300)]
-)
+MODELS = [TextNB(), TextNB(alpha=0), TextNB(kind="complement"), CalibratedNB()]
+VOCABULARIES = [
+    (30, "оеаинт", 1300),
+    (3, "оеаинт", 1300),
+    (2, "etaoin", 1300),
+    (150, "etaoin", 6000),
+]
+
+
+@pytest.mark.parametrize("model", MODELS if ALL_TESTS else MODELS[:1])
+@pytest.mark.parametrize("classes, letters, size", VOCABULARIES if ALL_TESTS else VOCABULARIES[:1])
 def test_a_predictor_is_at_most_twice_its_models_file(model, classes, letters, size):
     model.fit(*intents(classes, letters, size))
     assert len(model.feature_names_in_) >= 1000

@@ -601,9 +601,15 @@ static inline int model_score(
     for (int j = 0; j < MODEL_LENGTH(model_gaps); j++) { //: gaps
         model_gap_column part = MODEL_GET(model_gaps[j]);
         int is_gap;
-        if (part.kind == MODEL_TEXT) is_gap = !texts || !texts[part.column];
-        else if (part.kind == MODEL_CATEGORY) is_gap = isnan(row[part.column]);
-        else is_gap = isnan(model_number(row, part.column));
+        if (part.kind == MODEL_TEXT) {
+            is_gap = !texts || !texts[part.column];
+            // Empty text was a gap in the table that the model was trained on.
+            is_gap = is_gap || !*texts[part.column]; //: from_table
+        } else if (part.kind == MODEL_CATEGORY) {
+            is_gap = isnan(row[part.column]);
+        } else {
+            is_gap = isnan(model_number(row, part.column));
+        }
         *informed |= model_add(scores, is_gap ? part.first_logs : part.first_logs + 1, 1);
     }
 

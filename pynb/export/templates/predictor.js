@@ -94,12 +94,12 @@ function namedCells(row) { //: names counts
   const cells = new Map(Object.entries(row));
   const prototype = Object.getPrototypeOf(row);
   const isPlain = prototype === null || Object.getPrototypeOf(prototype) === null;
-  if (isPlain) return cells;
-  // An instance of a class may give its cells through getters.
+  if (isPlain && cells.size) return cells;
+  // An instance of a class may give its cells through getters, and so may a Proxy.
   for (const name of COLUMNS) {
-    if (name in row && !(name in Object.prototype)) cells.set(name, row[name]);
+    if (row[name] !== undefined && !(name in Object.prototype)) cells.set(name, row[name]);
   }
-  if (!COLUMNS.some((name) => cells.has(name))) {
+  if (!isPlain && !COLUMNS.some((name) => cells.has(name))) {
     throw new Error("this object has none of the model's columns; give a plain object");
   }
   return cells;

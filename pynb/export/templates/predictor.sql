@@ -1,6 +1,9 @@
 -- The steps of an SQL predictor. template.py explains its tags and slots, and sql.py fills them.
 
 -- Keep the comments: they nest except in SQLite, which thereby runs some code of its own.
+-- The model's columns are numbered from 0. Cell j is cj as it is given, and xj once it is read.
+
+-- In column j, a number x adds peakj - ((x - meanj) * scalej)^2 to a class's score. --: curves
 -- One row for each class k. A log of -1e300 rules a class out.
 WITH pynb_numbers(
     $class_columns
@@ -15,7 +18,8 @@ pynb_classes AS MATERIALIZED (
 ),
 -- The types that PostgreSQL's catalog counts as enums or strings.
 pynb_text_types(name) AS ( --: retyped
-    /* /* */ SELECT NULL -- */ SELECT format_type(oid, NULL) FROM pg_type WHERE typcategory IN ('E', 'S')
+    /* /* */ SELECT NULL -- */ SELECT format_type(oid, NULL) FROM pg_type
+    /* /* */ -- */ WHERE typcategory IN ('E', 'S')
 ),
 pynb_limits AS (
     SELECT
@@ -33,7 +37,7 @@ SELECT t.*,
 -- The steps below score one row of t. They give a JSON array: the best k, then the probabilities.
 FROM $table AS t LEFT JOIN json_each(json((
     -- Read each cell. A missing one becomes NULL, and a word in place of a number 1e308.
-    -- A category gets a mark: = if it is text, ~ if it has another type, or ! if in doubt.
+    -- A category is marked = if it is text, ~ if it has another type, or ! if in doubt.
     WITH cells AS MATERIALIZED (
         SELECT
             $cells
