@@ -162,20 +162,37 @@ def test_classes_with_no_spread_or_no_value_yet(settings, tmp_path):
     twins.assert_agree()
 
 
-def test_a_column_that_tells_the_classes_apart_perfectly(tmp_path):
-    twins = Twins(GaussianNB().fit([[0.1], [0.3]], list("ab")), tmp_path)
-    for _ in range(100):
-        twins.learn([0.1], "a", 0.7)
-    twins.ask([0.1], [0.3], [0.19], [0.21])
+@pytest.mark.parametrize("cell", ["float", "double"])
+def test_a_column_that_tells_two_classes_apart_perfectly(cell, tmp_path):
+    model = GaussianNB().fit([[0.1], [0.3], [None]], list("abc"), [1, 1, 10_000])
+    twins = Twins(model, tmp_path, flags=[f"-DMODEL_CELL={cell}"])
+    twins.learn([0.1], "a", 0.7)
+    twins.ask([0.1], [0.3], [0.19])
     twins.assert_agree()
+
+
+def test_a_category_that_has_long_faded_stays_possible(tmp_path):
+    twins = Twins(CategoricalNB(alpha=0).fit([["x"], ["y"], ["x"]], list("aab")), tmp_path)
+    for n in range(200):
+        twins.fade(0.1)
+        twins.learn(["x"], "ab"[n % 2])
+    twins.ask(["y"])
+    twins.assert_agree()
+
+
+def test_every_answer_is_sound_while_a_spread_fades_to_nothing(tmp_path):
+    board = Board(GaussianNB().fit([[4], [5], [4.5]], [0, 0, 1]), tmp_path)
+    replies = board.run(*["fade 0.9", learn([4.5], 0), learn([4.5], 1), predict([4.5])] * 1200)
+    for answer in replies[3::4]:
+        assert answer.best >= 0 and sum(answer.probabilities) == pytest.approx(1)
 
 
 def test_a_heavy_row_after_a_deep_fade(tmp_path):
     twins = Twins(GaussianNB().fit([[0], [2], [1], [5]], list("aabb")), tmp_path)
     twins.fade(1e-9)
-    for x, label in [(3, "a"), (3.5, "b")]:
-        twins.learn([x], label, 1000)
-    twins.ask([3], [3.5])
+    for label in "ab":
+        twins.learn([3], label, 1000)
+    twins.ask([3])  # Only the faded rows give the two classes their spreads.
     for x, label in [(4, "a"), (2, "b")]:
         twins.learn([x], label, 1000)
     twins.ask([2.5], [3.2], [4])
