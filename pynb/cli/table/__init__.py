@@ -6,7 +6,7 @@ Each step has its module, and each rule is a function with its reason and an exa
     lines to cells      delimiter, rows
     cells to a table    layout, table, header
     one cell            cells, numbers, dates
-    one column          survey, kinds, columns
+    one column          survey, amounts, marks, kinds, columns
     all the columns     schema, which comes from `infer` or, for a saved model, from `match`
     the result          examples, reading
 """

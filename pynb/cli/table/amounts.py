@@ -75,7 +75,8 @@ def _is_true_unit(profile: Profile) -> bool:
         return profile.has_fractions and profile.n_values > min(MANY_AMOUNTS, profile.size / 2)
     if _is_capital(unit) and not profile.has_fractions:  # 5K has a unit, but seat 18A has none.
         return set(profile.units.values()) <= {unit, ""}
-    return len(cells) > 1 and unit not in ORDINAL_ENDINGS
+    is_street = " " in unit and unit.istitle()  # 140 Main St
+    return len(cells) > 1 and not is_street and not _is_ordinal(unit)
 
 
 def _holds_amounts_in_several_units(profile: Profile) -> bool:
@@ -105,11 +106,17 @@ def _is_amount(cell: str, unit: str, is_measured: bool) -> bool:
         return True
     if unit.lower() in DEBIT_AND_CREDIT:
         return is_measured
-    if has_prefix(cell) or unit in ORDINAL_ENDINGS:
+    if has_prefix(cell) or _is_ordinal(unit) or " " in unit:
         return False
-    if _is_capital(unit):
-        return re.search(r"\d[.,]\d", cell) is not None  # 1.5K, but not seat 18A
-    return " " not in unit and (is_measured or len(unit) <= LONGEST_ABBREVIATION)
+    if re.search(r"\d[.,]\d", cell):
+        return True
+    if len(unit) <= LONGEST_ABBREVIATION:  # 5 kg, but not seat 18A
+        return not _is_capital(unit)
+    return is_measured and unit.islower()  # 5 deposit, but not 5 OAKMART
+
+
+def _is_ordinal(unit: str) -> bool:
+    return unit.split()[0] in ORDINAL_ENDINGS
 
 
 def _is_currency(unit: str) -> bool:

@@ -11,20 +11,20 @@ from typing import NamedTuple
 
 from .cells import tidy
 
-# How each month's name begins in English and the other languages of western and central Europe.
+# How each month's name begins in English, and then in other languages of Europe.
 MONTHS = (
-    "jan jän ene gen sty",
-    "feb fév fev lut",
-    "mar mär mrz mrt maa",
-    "apr avr abr kwi",
-    "may mai mag mei maj",
-    "jun juin giu cze",
-    "jul juil lug lip",
-    "aug aoû aou ago sie",
-    "sep set wrz",
-    "oct okt ott out paź",
-    "nov lis",
-    "dec dez déc dic des gru",
+    "jan jän ene gen sty янв",
+    "feb fév fev lut фев",
+    "mar mär mrz mrt maa мар",
+    "apr avr abr kwi апр",
+    "may mai mag mei maj мая май",
+    "jun juin giu cze июн",
+    "jul juil lug lip июл",
+    "aug aoû aou ago sie авг",
+    "sep set wrz сен",
+    "oct okt ott out paź окт",
+    "nov lis ноя",
+    "dec dez déc dic des gru дек",
 )
 FIRST_SHORT_YEAR = 69  # As in POSIX, 69 is 1969 and 68 is 2068.
 SHORTEST_DATE = 6  # characters, as in 1/2/24
@@ -42,10 +42,10 @@ _MONTH_NAME = r"(?P<month> [^\W\d_]{3,12} ) \.?"
 _ORDINAL = r"(?: st|nd|rd|th|er|\. )?"
 _BETWEEN = r"(?: \sde\s | ,\s | [-/.\s] )?"
 _SPELLINGS = {
-    "2024-01-31": rf"{_YEAR} [-/.年년]\s? {_MONTH} [-/.月월]\s? {_DAY} [日일]?",
+    "2024-01-31": rf"{_YEAR} [-/.年년]\s? {_MONTH} [-/.月월]\s? {_DAY} [.日일]?",
     "20240131": r"(?P<year> (?:19|20)\d\d ) (?P<month> \d\d ) (?P<day> \d\d ) (?: t?\d{6}z? )?",
     "31/1/24": rf"{_DAY} [-/] {_MONTH} [-/'] {_ANY_YEAR}",
-    "31.1.2024": rf"{_DAY} \.\s? {_MONTH} \.\s? {_YEAR}",
+    "31.1.2024": rf"{_DAY} \.\s? {_MONTH} \.\s? {_YEAR} \.?",
     # Without its leading zeros, this would be a version, such as 3.1.24.
     "31.01.24": r"(?P<day> \d\d ) \. (?P<month> \d\d ) \. (?P<year> \d\d )",
     "31 Jan 2024": rf"{_WEEKDAY} {_DAY} {_ORDINAL} {_BETWEEN} {_MONTH_NAME} {_BETWEEN} {_ANY_YEAR}",
@@ -54,15 +54,22 @@ _SPELLINGS = {
 }
 _DAY_PATTERNS = [re.compile(spelling, re.VERBOSE) for spelling in _SPELLINGS.values()]
 _CLOCK = re.compile(
-    r"""(?: ^ | t | ,?\s (?:at\s|-\s)? )
-    (?P<hour> \d\d? ) : (?P<minute> \d\d ) (?: : (?P<second> \d\d ) (?: [.,]\d+ )? )?
-    (?: \s? (?P<half> [ap] ) \.?m\.? )?
-    (?: \s? [a-z]{1,4}\b )? (?: \s? [-+]\d\d? :? (?:\d\d)? )? (?: \s \( [a-z]+ \) )?  # time zone
+    r"""
+    (?: ^ | t | (?<= \d{4} ) : | ,?\s (?: at\s | -\s )? )   # between the day and the time
+    (?P<hour> \d\d? ) [:h] (?P<minute> \d\d )
+    (?: : (?P<second> \d\d ) (?: [.,]\d+ )? )?
+    (?: \s? (?P<half> [ap] ) \.?\s?m\.? )?
+    (?: \s? [a-z]+ / [a-z_]+ | \s? [a-z]{1,4}\b )?          # Europe/Paris, or UTC
+    (?: \s? [-+]\d\d? :? (?:\d\d)? )?                       # +01:00
+    (?: \s \( [a-z]+ \) )?                                  # (CET)
     """,
     re.VERBOSE,
 )
 _ENGLISH_MONTH = "|".join(beginnings[:3] for beginnings in MONTHS)
-_DAY_OF_A_MONTH = re.compile(rf"\d\d?[- ]({_ENGLISH_MONTH})|({_ENGLISH_MONTH})[- ]\d\d?")
+_DAY_OF_A_MONTH = re.compile(
+    rf"\d\d?[- ]({_ENGLISH_MONTH})|({_ENGLISH_MONTH})[- ]\d\d?|[0-3]\d\.[01]\d\."
+)
+_DIGITS_OF_A_DATE = re.compile(r"(\d{6}|\d{8})$|\d+[-/ ]\D*\d|\d+\.\d+\.")
 # Programs count the seconds or milliseconds from one day, and spreadsheets the days from another.
 _UNIX_TIME = re.compile(r"(?P<seconds> 1\d{9} ) (?: \d{3} | [.,]\d+ )?", re.VERBOSE)
 _UNIX_EPOCH = datetime(1970, 1, 1)
@@ -86,11 +93,20 @@ def is_date(cell: str) -> bool:
     return bool(moment(cell, day_first=True) or moment(cell, day_first=False))
 
 
-def is_day_without_year(cell: str) -> bool:
-    """Whether a cell is a day and the short English name of its month.
+def may_be_date(cell: str) -> bool:
+    """Whether a cell is a date in some spelling that only its column's name can confirm.
 
-    >>> [is_day_without_year(cell) for cell in ("5 Jan", "Jan-05", "5 sets")]
-    [True, True, False]
+    >>> [may_be_date(cell) for cell in ("45322", "240131", "31 01 2024", "2024-01", "14", "2.5")]
+    [True, True, True, True, False, False]
+    """
+    return counted_moment(cell) is not None or _DIGITS_OF_A_DATE.match(cell) is not None
+
+
+def is_day_without_year(cell: str) -> bool:
+    """Whether a cell is a day and its month, and cannot be a number.
+
+    >>> [is_day_without_year(cell) for cell in ("5 Jan", "Jan-05", "05.01.", "05.01", "5 sets")]
+    [True, True, True, False, False]
     """
     return _DAY_OF_A_MONTH.fullmatch(cell.lower()) is not None
 

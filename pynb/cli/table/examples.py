@@ -105,8 +105,9 @@ def _check_ends(table: Table, schema: Schema, findings: Findings, suspects: list
     labels = witnesses.pop(schema.target.position)
     top = findings.ends[0]
     if table.has_header and top in suspects and _is_second_header(top, witnesses.values()):
-        advice = f"pass --skip {top.line - 1} if it has the names, or move it down if it is data"
-        raise PynbError(f"line {top.line} gives units or a second header; remove it, {advice}")
+        trouble = f"line {top.line} gives units or a second header"
+        skip = table.advice(top.line) or f"; if it has the names, pass --skip {top.line - 1}"
+        raise PynbError(f"{trouble}; remove it, or move it down if it is data{skip}")
     for row in suspects:
         if row != top and _lacks_its_date(row, witnesses.values()):
             trouble = f"line {row.line} has no date, and a label that no other row has"

@@ -8,7 +8,7 @@ from collections import Counter
 from ...models.messages import holds_messages
 from .amounts import FEW_VALUES, holds_numbers
 from .columns import Categories, Column, Dates, Empty, Numbers, Text
-from .dates import counted_moment, is_time_of_day
+from .dates import is_time_of_day, may_be_date
 from .survey import Profile, profile_of  # noqa: F401, for the examples
 
 QUARTER_HOURS = 24 * 4  # A timetable may have this many slots.
@@ -42,7 +42,7 @@ _CODE_NAME = re.compile(
 )
 _SERIAL_NAME = re.compile(r"\b(no|nr|num|number)$|^row$")
 _AGE_OR_YEAR_NAME = re.compile(r"\b(age|year)s?\b")
-_DATE_NAME = re.compile(r"\b(date|datetime|timestamp|ts|created|updated|fecha)\b|datum\b|^time$")
+_DATE_NAME = re.compile(r"\b(date|datetime|timestamp|created|fecha|tarih|дата)\b|datum\b")
 
 _TICKET_KEY = re.compile(r"[A-Z]+-\d+")
 _MAIL_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+\.[\w.-]+")
@@ -90,12 +90,12 @@ def words_of(name: str) -> str:
 
 
 def holds_dates(name: str, profile: Profile) -> bool:
-    """Most of its values are dates, or counts of seconds or days under a date's name.
+    """Most of its values are dates. Under a date's name, it is enough that they may be.
 
     >>> [holds_dates(name, profile_of(["45322", "45323"])) for name in ("due date", "salary")]
     [True, False]
     """
-    if _DATE_NAME.search(name) and profile.is_mostly(counted_moment):
+    if _DATE_NAME.search(name) and profile.is_mostly(may_be_date):
         return True
     return profile.has_dates
 
@@ -151,9 +151,10 @@ def _has_long_codes(profile: Profile) -> bool:
     >>> _has_long_codes(profile_of(["5407324931", "1002003004"]))
     True
     """
-    widths = set(map(len, profile.units))
+    digits = [cell.removeprefix("+") for cell in profile.units]
+    widths = set(map(len, digits))
     is_long = len(widths) == 1 and min(widths) >= FEWEST_DIGITS_OF_A_CODE
-    return is_long and all(map(str.isdecimal, profile.units))
+    return is_long and all(map(str.isdecimal, digits))
 
 
 def _counts_rows(name: str, profile: Profile) -> bool:

@@ -160,7 +160,7 @@ class Findings(NamedTuple):
 
 
 def survey_table(table: Table, known: Mapping[int, Sequence[str]]) -> Findings:
-    """Survey the columns at some positions, each with the cells that are `known` to belong in it."""
+    """Survey the columns at some positions, each with any cells that are `known` to be in it."""
     surveys = {position: Survey(cells) for position, cells in known.items()}
     ends: list[Row] = []
     for block in table.blocks("surveyed"):

@@ -226,7 +226,7 @@ class Table:
             return cells
         if len(cells) < self.used_width or any(cells[self.width :]):
             found = f"line {row.line} has {plural(len(cells), 'cell')}"
-            advice = self.advice(row.line) or "; check its quotes, or pass --delimiter or --skip"
+            advice = self.advice(row.line) or self._advice_on_width(row)
             raise PynbError(f"{found} where line {self.first.line} has {self.width}{advice}")
         return (cells + [""] * self.width)[: self.width]
 
@@ -240,6 +240,12 @@ class Table:
         if n_lines := self._footer_lines(line):
             return f"; if it is below the table, pass --skip-footer {n_lines}"
         return ""
+
+    def _advice_on_width(self, row: Row) -> str:
+        """The odd line may be the first one, and not the one that was found."""
+        if self.head and len(row.cells) == Shape(self.head).width:
+            return f"; check the delimiter, or pass --skip {row.line - 1} if the table starts there"
+        return "; check its delimiters and quotes, or remove it"
 
     def _headers_below(self) -> list[Row]:
         """Rows near the top that may be the true header, below a summary that is a table too."""

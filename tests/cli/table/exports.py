@@ -142,7 +142,7 @@ EXPORTS = {
         ),
         "ICNC",
         above="\n\n\nBrokerage\n\n",
-        below='\n\n"The data are for your use only, and are not to be shared."\n\n"Downloaded today"\n',
+        below='\n\n"These data are yours, and not to be shared."\n\n"Downloaded today"\n',
     ),
     "British, with a sort code": Export(
         "Transaction Date,Type,Sort Code,Account Number,Description,Debit,Credit,Balance,Category",
@@ -190,7 +190,7 @@ EXPORTS = {
         "ICINCNC",
         above=(
             "Umsatzanzeige;Datei erstellt am: 01.04.2024 10:00\n\nIBAN;XX00 1234\nKontoname;Giro\n"
-            "Bank;Beispiel\nKunde;Muster, M.\nZeitraum;01.01.2024 - 31.03.2024\nSaldo;1.234,00;EUR\n"
+            "Bank;Beispiel\nZeitraum;01.01.2024 - 31.03.2024\nSaldo;1.234,00;EUR\n"
             "\nSortierung;Datum absteigend\n\nHier sind, wie immer, nur gebuchte Umsätze.\n\n"
         ),
         below="\nAlter Kontostand;2.500,00 EUR\nNeuer Kontostand;1.234,00 EUR\n",
@@ -208,7 +208,8 @@ EXPORTS = {
         "Date;Libellé;Débit euros;Crédit euros;Catégorie",
         lambda p, n: (
             f'{p.time.day} {month(p, "janv. févr. mars avr.")} 2024;"PAIEMENT PAR CARTE\n'
-            f'X4071 {p.payee} {p.time:%d/%m}\n\n";{spent(p, nordic)};{received(p, nordic)};{p.label}'
+            f'X4071 {p.payee} {p.time:%d/%m}\n\n";'
+            f"{spent(p, nordic)};{received(p, nordic)};{p.label}"
         ),
         "ITNN",
         above=(
@@ -219,7 +220,7 @@ EXPORTS = {
     "Dutch": Export(
         '"Datum","Naam","Rekening","Af Bij","Bedrag (EUR)","Categorie"',
         lambda p, n: (
-            f'"{p.time:%Y%m%d}","{p.payee}","XX00BANK0001234567","{"Af" if p.amount < 0 else "Bij"}"'
+            f'"{p.time:%Y%m%d}","{p.payee}","XX00BANK0123","{"Af" if p.amount < 0 else "Bij"}"'
             f',"{german(abs(p.amount)).replace(".", "")}","{p.label}"'
         ),
         "ICCCN",
@@ -323,7 +324,8 @@ EXPORTS = {
     "a mailbox": Export(
         "Date\tSubject\tSize\tFolder",
         lambda p, n: (
-            f"{p.time:%a, %d %b %Y %H:%M:%S} +0000 (UTC)\tRe: {p.issue}\t{p.reference % 90} KB\t{p.team}"
+            f"{p.time:%a, %d %b %Y %H:%M:%S} +0000 (UTC)\tRe: {p.issue}\t"
+            f"{p.reference % 90} KB\t{p.team}"
         ),
         "ITN",
     ),

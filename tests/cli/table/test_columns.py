@@ -71,6 +71,39 @@ KINDS = {
     "names": ("x", ["New York", "San Jose", "Oslo"] * 9, "categorical"),
     "doors": ("x", [2, 3, 4, "5more"] * 9, "categorical"),
     "sentences": ("x", [f"see you at {i}" for i in range(40)], "text"),
+    "scores under an identifier's name": (
+        "id_match_score",
+        [i / 64 for i in range(40)],
+        "gaussian",
+    ),
+    "rooms": ("x", [f"Room {i % 25 * 37}" for i in range(90)], "categorical"),
+    "rooms with a floor": ("x", [f"Room {i % 3}.{i % 8 + 10}" for i in range(90)], "categorical"),
+    "floors": ("x", [f"{i % 9 + 4}th floor" for i in range(90)], "categorical"),
+    "houses in one street": ("x", [f"{i % 30} Main St" for i in range(90)], "categorical"),
+    "masked cards": ("x", [f"****{1234 + i % 3}" for i in range(40)], "categorical"),
+    "codes kept as text": ("x", [f'="{12345 + i % 30}"' for i in range(90)], "categorical"),
+    "a currency that is not listed": ("x", [f"RM{i * i}.25" for i in range(40)], "gaussian"),
+    "named postcodes": ("Zip Code", ["10001", "60601", "94110"] * 9, "categorical"),
+    "lines of code": ("lines_of_code", [i * i for i in range(40)], "gaussian"),
+    "a preference": ("preference", [i % 5 for i in range(40)], "gaussian"),
+    "telephone numbers": ("x", [f"+44207{1_000_000 + i**3}" for i in range(40)], "ignore"),
+    "payees with a reference": ("x", [f"{'abc'[i % 3]}shop #{i**3}" for i in range(40)], "text"),
+    "a reference first": ("x", [f"{i**3} {'ABC'[i % 3]}SHOP" for i in range(40)], "text"),
+    "a reference on some": (
+        "x",
+        [f"{'ABC'[i % 3]}SHOP" + f"*{i}" * (i % 4 == 0) for i in range(200)],
+        "text",
+    ),
+    "tickets": ("x", [f"{['OPS', 'WEB'][i % 2]}-{i}" for i in range(40)], "ignore"),
+    "mail addresses": ("x", [f"u{i}@{'ab'[i % 2] * 3}.example" for i in range(40)], "ignore"),
+    "hours": ("x", [f"{i % 24:02}:00" for i in range(90)], "categorical"),
+    "times of day": ("x", [f"{i % 23:02}:{i % 7:02}" for i in range(400)], "ignore"),
+    "short versions": (
+        "x",
+        [f"{i % 3 + 1}.{i % 5 + 1}.{i % 2 + 10}" for i in range(90)],
+        "categorical",
+    ),
+    "days since a date": ("days_to_due_date", [i % 30 for i in range(90)], "gaussian"),
     "sentences without spaces": ("x", [f"明天{i}点见面" for i in range(40)], "text"),
 }
 
@@ -387,3 +420,15 @@ def test_every_model_evaluates_trains_and_predicts(shell, name, content, model):
 )
 def test_refusals_name_the_cause(shell, content, options, cause):
     assert cause in shell.refusal("evaluate", shell.file(content), *options.split())
+
+
+def test_a_model_keeps_merged_spellings_only_while_it_has_their_category(shell):
+    def spellings(model):
+        return model.metadata_["table"]["columns"][0].get("spellings")
+
+    first, later = table(["red", "blue"] * 2), table(["O'Neill", "O’Neill", "O'Neill"])
+    assert spellings(shell.learned(first)) is None
+    update = "--update", "model.json"
+    assert spellings(pynb.load(shell.train(later, *update))) == {"O'Neill": ["O’Neill"]}
+    assert spellings(pynb.load(shell.train(first, *update))) == {"O'Neill": ["O’Neill"]}
+    assert spellings(pynb.load(shell.train(later, *update, "--forget"))) is None

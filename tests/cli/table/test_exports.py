@@ -22,7 +22,7 @@ every_export = pytest.mark.parametrize("name", EXPORTS)
 
 
 def following_advice(shell, *command):
-    """Run a command, and if need be again with the footer that its error names. Give the options."""
+    """Run a command, and if need be again with the option that its error names, and give that."""
     status = main(list(command))
     _, error = shell.capsys.readouterr()
     if status == 0:

@@ -9,9 +9,13 @@ import tarfile
 import zipfile
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import pynb
+from pynb.cli.table.columns import Numbers
 from pynb.cli.table.numbers import quantity
+from pynb.cli.table.table import Block
 from tests.cli.conftest import PENGUINS
 from tests.support import slow
 
@@ -402,3 +406,99 @@ def test_another_format_is_named(shell, name, content):
 @pytest.mark.parametrize("header", ["[x],[y]", "{x},y", "PK,y", "<x>,y"])
 def test_a_table_is_not_taken_for_another_format(shell, header):
     assert shell.learned(f"{header}\n{ROWS}").theta_ == [[1.5], [3.5]]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_apostrophes_do_not_join_cells(shell, delimiter):
+    rows = ["song,refrain,y", *["sky,la,a", "sun,oh,b"] * 9, "'90s hits,keep rockin',b"]
+    model = shell.learned("\n".join(rows).replace(",", delimiter))
+    assert model.categories_ == [["'90s hits", "sky", "sun"], ["keep rockin'", "la", "oh"]]
+
+
+@pytest.mark.parametrize("layout", ["{text},{y}", "{y},{text}", "{n}.50,{text},{y}"])
+@pytest.mark.parametrize("start", [10, 300])
+@pytest.mark.parametrize("n_swallowed", [1, 2, 40])
+def test_a_stray_quote_swallows_no_row(shell, layout, start, n_swallowed):
+    texts = [f"see you at {n}" for n in range(400)]
+    texts[start] = '"' + texts[start]
+    texts[start + n_swallowed] += '"'
+    rows = [layout.format(text=text, y="ab"[n % 2], n=n) for n, text in enumerate(texts)]
+    content = "\n".join([layout.format(text="text", y="y", n="n"), *rows])
+    message = shell.refusal("evaluate", shell.file(content), "--target", "y")
+    assert f"line {start + 2}: a quote opens here and closes on line" in message
+    assert shell.learned(content.replace(",", "\t"), "--target", "y").class_count_ == [200, 200]
+
+
+def test_the_lines_of_a_letter_are_no_rows(shell):
+    letter = '"Hello, Ann\nsee you, then\nyours, truly\nBob"'
+    assert shell.learned("text,y\n" + f"{letter},a\n{letter},b\n" * 9).class_count_ == [9, 9]
+
+
+STATEMENT = "day;payee;amount;y\n" + "".join(
+    f"0{i % 9 + 1}.01.24;Shop {'AB'[i % 2]};-{i},50;{'xy'[i % 2]}\n" for i in range(30)
+)
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "option"),
+    [
+        ("", "Closing balance;123,00\n", "--skip-footer 1"),
+        ("", "\nClosing balance;123,00\n\nThank you\n;;;\n\n", "--skip-footer 3"),
+        ("", "Closing balance;;;123,00\n", "--skip-footer 1"),
+        ("", "09.01.24;All;-450,00;Total\n", "--skip-footer 1"),
+        ("Account;From;To;Balance\n123;01.01.24;09.01.24;5,00\n\n", "", "--skip 3"),
+        ("Account;123;EUR;5,00\n\n", "", "--skip 2"),
+    ],
+)
+def test_advice_on_lines_outside_the_table_works(shell, above, below, option):
+    content = above + STATEMENT + below
+    assert f"pass {option}\n" in shell.refusal("evaluate", shell.file(content))
+    assert shell.learned(content, *option.split()).class_count_ == [15, 15]
+
+
+def test_a_row_without_a_label_is_not_read(shell):
+    content = STATEMENT + ";;Closing balance;\n"
+    assert shell.learned(content).class_count_ == [15, 15]
+    assert "pass --skip-footer 1" in shell.refusal("predict", "model.json", shell.file(content))
+
+
+def test_an_odd_line_among_the_rows_is_not_called_a_footer(shell):
+    content = STATEMENT.replace("01.01.24;Shop B;-9,50;y", "carried forward")
+    assert "--skip" not in shell.refusal("evaluate", shell.file(content))
+
+
+def test_a_header_that_spans_columns_is_no_title(shell):
+    rows = [f"{i % 3},{i % 4},{i % 5},{i % 6},{['Yes', 'No'][i % 2]}\n" for i in range(60)]
+    content = "Rank the films,,,,Fan?\nOne,Two,Three,Four,Response\n" + "".join(rows)
+    message = shell.refusal("evaluate", shell.file(content), "--target", "Fan?")
+    assert "line 2 gives units or a second header" in message and "--skip 1" in message
+
+
+def test_a_name_among_the_titles_is_pointed_out(shell):
+    content = "Fan?,Rank the films,,,\nResponse,One,Two,Three,Four\n" + "Yes,1,2,3,4\n" * 9
+    message = shell.refusal("evaluate", shell.file(content), "--target", "Fan?")
+    assert "if line 1 has the names, pass --skip 0" in message
+
+
+def test_a_label_that_is_read_as_missing_is_named(shell):
+    two = "x,y\n" + "1,alt\n2,null\n" * 5
+    assert "null is read as a missing label" in shell.refusal("evaluate", shell.file(two))
+    assert "(null is read as missing)" in shell.run("evaluate", shell.file(two + "3,other\n" * 5))
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from([*"01-+.,$ e_", "234", "kg", "NA", "inf"]), max_size=6).map("".join),
+    st.sampled_from(".,"),
+    st.sampled_from(["", "$", "kg"]),
+)
+def test_a_block_of_numbers_is_read_as_each_cell_is(cell, mark, unit):
+    column = Numbers("x", 0, frozenset(), unit, mark)
+    block = Block([2, 3], [[cell.strip(), "7"]], {})
+    try:
+        expected = [column.value(cell.strip()), 7]
+    except pynb.PynbError:
+        with pytest.raises(pynb.PynbError, match="line 2"):
+            column.read(block)
+    else:
+        assert column.read(block) == expected

@@ -31,7 +31,7 @@ POOLS = [
 
 
 def outcome(rows):
-    """How `train` reads the rows, with blocks and samples so small that a short table has several."""
+    """How `train` reads the rows, with blocks and samples so small that they are several."""
     with (
         TemporaryDirectory() as folder,
         redirect_stdout(io.StringIO()),
