@@ -12,8 +12,8 @@ from math import fsum, inf, log, sqrt
 from operator import sub
 
 from ...cells import flattened
-from ...hints import ByClass, Logs, Sequence, Vector
-from .terms import Group, Terms, remainder, transposed
+from ...hints import ByClass, Sequence, Vector
+from .terms import Group, Terms, gathered, remainder
 
 PADDING_ROWS = 8
 CLIP = 8.0  # No class falls further than this below the best, so an outlier cannot decide alone.
@@ -73,20 +73,17 @@ class CurveTerm(Terms):
         distinct = [list(set(group.cells) - {None}) if self.varies else [] for group in groups]
         numbers = flattened(distinct)
         by_class = list(map(log_densities, self.means, self.variances, repeat(numbers)))
+        missing = len(numbers)  # the position of the zeros, which follow the numbers
+        positions: list[int] = []
         start = 0
         for group, own in zip(groups, distinct):
             end = start + len(own)
             if group.left_out:
                 by_class[group.truth][start:end] = self.log_densities_without(group, own)
+            position_of = dict(zip(own, range(start, end)))
+            positions += map(position_of.get, group.cells, repeat(missing))
             start = end
-
-        by_number = iter(transposed(clipped(by_class)))
-        nothing = [0.0] * len(by_class)
-        by_row: list[Logs] = []
-        for group, own in zip(groups, distinct):
-            logs_of = dict(zip(own, by_number))
-            by_row += map(logs_of.get, group.cells, repeat(nothing))
-        return [transposed(by_row)]
+        return [gathered([[*logs, 0.0] for logs in clipped(by_class)], positions)]
 
     def log_densities_without(self, group: Group, numbers: Vector) -> list[float]:
         """Each number's log density in its own class, had the class never had that number.

@@ -85,17 +85,17 @@ class Histogram:
         self.points = list(compress(points, totals))
         self.totals = list(compress(totals, totals))
         self.counts = {label: list(compress(counts[label], totals)) for label in labels}
+        self.boundaries = boundaries_of(self.points)
         if edges is None:
-            between = boundaries(self.points)
-            edges = [between[start - 1] for start in bin_starts(self.totals)]
+            edges = [self.boundaries[start - 1] for start in bin_starts(self.totals)]
         self.edges = list(edges)
 
     def counts_by_bin(self, classes: Sequence[Label]) -> list[tuple[float, ...]]:
         """Each bin's weight in each class."""
         cuts = [bisect_left(self.points, edge) for edge in self.edges]
         bins = list(map(slice, [0, *cuts], [*cuts, len(self.points)]))
-        by_class = [self.counts.get(label, []) for label in classes]
-        return [tuple([sum(own[points]) for own in by_class]) for points in bins]
+        by_label = [self.counts.get(label, []) for label in classes]
+        return list(zip(*[[sum(own[points]) for points in bins] for own in by_label]))
 
     def as_values(self) -> Values:
         """The points, as if they were the values that were counted."""
@@ -132,10 +132,9 @@ class Histogram:
 
     def steps_toward(self, numbers: Vector, due: float, deviation: float) -> list[float]:
         """New points, for the numbers whose nearest point is crowded and not near them."""
-        between = boundaries(self.points)
         new_points = []
         for x in numbers:
-            index = bisect_left(between, x)
+            index = bisect_left(self.boundaries, x)
             if deviation and self.totals[index] >= CROWDED * due and not self.is_near(x, index):
                 point = self.points[index]
                 new_points.append(point + deviation * rounded((x - point) / deviation))
@@ -149,10 +148,9 @@ class Histogram:
         """
         if not self.points:
             return new_points
-        between = boundaries(self.points)
         kept = []
         for x in new_points:
-            index = bisect_left(between, x)
+            index = bisect_left(self.boundaries, x)
             if self.totals[index] < CROWDED * due or not self.is_near(x, index):
                 kept.append(x)
         return kept
@@ -207,7 +205,7 @@ def due_weight(total: float) -> float:
     return max(total / POINT_COUNT, LEAST_WEIGHT)
 
 
-def boundaries(points: Vector) -> list[float]:
+def boundaries_of(points: Vector) -> list[float]:
     """Where one point stops being the nearest, and the next begins."""
     return [low + (high - low) * MIDWAY for low, high in zip(points, points[1:])]
 
@@ -267,7 +265,7 @@ def counted_at(
     points: Vector, values: Values, before: Mapping[Label, Vector]
 ) -> dict[Label, list[float]]:
     """Each class's weight at each point, once every value is added to the nearest."""
-    between = boundaries(points)
+    between = boundaries_of(points)
     counts = {label: list(own) for label, own in before.items()}
     weights = by_class(values.labels, values.weights) if values.weights else {}
     for label, numbers in by_class(values.labels, values.numbers).items():

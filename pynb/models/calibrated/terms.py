@@ -10,7 +10,6 @@ with the row taken out of the counts again: *leave-one-out*.
 from __future__ import annotations
 
 from bisect import bisect_left
-from itertools import repeat
 from math import log
 
 from ...hints import ByClass, Cells, Counts, Key, Logs, Sequence, Vector
@@ -62,6 +61,11 @@ def transposed(by_row: Sequence[Vector]) -> ByClass:
     return list(zip(*by_row))
 
 
+def gathered(by_class: ByClass, positions: Sequence[int]) -> ByClass:
+    """Each class's numbers at these positions."""
+    return [list(map(own.__getitem__, positions)) for own in by_class]
+
+
 class CategoryTerm(Terms):
     """How much more common a category is in a class than in all classes together:
 
@@ -102,13 +106,13 @@ class CategoryTerm(Terms):
     def leave_one_out(self, groups: Sequence[Group]) -> list[ByClass]:
         # The other classes' terms are the same whichever class loses the row, so they are kept.
         shared: dict[tuple[Key, float], list[float]] = {}
-        nothing = [0.0] * len(self.totals)
-        by_row: list[Logs] = []
+        distinct_logs = [[0.0] * len(self.totals)]  # The first is for a missing cell.
+        positions: list[int] = []  # of each row's logs among those
         for group in groups:
             k = group.truth
             own_total = remainder(self.totals[k], group.left_out)
             all_totals = remainder(sum(self.totals), group.left_out)
-            by_category = {}
+            position_of = {None: 0}
             for category in set(group.cells) - {None}:
                 counts = self.counts_of(category)
                 all_counts = remainder(sum(counts), group.left_out)
@@ -118,9 +122,10 @@ class CategoryTerm(Terms):
                 logs = shared[key].copy()
                 own_count = remainder(counts[k], group.left_out)
                 [logs[k]] = self.log_ratios([own_count], [own_total], all_counts, all_totals)
-                by_category[category] = logs
-            by_row += map(by_category.get, group.cells, repeat(nothing))
-        return [transposed(by_row)]
+                position_of[category] = len(distinct_logs)
+                distinct_logs.append(logs)
+            positions += map(position_of.__getitem__, group.cells)
+        return [gathered(transposed(distinct_logs), positions)]
 
 
 class BinTerm(CategoryTerm):

@@ -16,7 +16,9 @@ from ...hints import Label, Mapping, Sequence, Vector
 from .calibration_set import CalibrationSet
 from .prior import Prior
 from .regression import Regression
+from .softmax import SoftmaxRegression
 from .terms import Feature
+from .two_classes import TwoClassRegression
 from .vectors import moved
 from .weights import INTERCEPT, Name, TermWeight, TermWeights, starting_weight_for
 
@@ -39,9 +41,6 @@ def updated(
     ones = [[1.0] * len(examples.truths)] * len(classes)
     names = [INTERCEPT, *by_name]
     features = [Feature(ones, "intercept", has_offsets=True), *by_name.values()]
-    terms = [feature.values for feature in features]
-    shares = list(examples.shares.values())
-    regression = Regression(terms, examples.truths, shares, trust, starting_weight)
 
     # The examples are a sample of the new rows, so the earlier rows are thinned to match.
     fitted_rows = min(sum(examples.counts), MOST_FITTED_ROWS)
@@ -55,6 +54,14 @@ def updated(
     centre = as_point(before, classes)
     precisions = prior_precisions(before, len(classes), thinning)
     prior = Prior(centre, precisions, families_of(features), WEIGHT_RIDGE)
+
+    terms = [feature.values for feature in features]
+    shares = list(examples.shares.values())
+    regression: Regression
+    if len(classes) == 2 and not any(weight.offsets for weight in before[1:]):
+        regression = TwoClassRegression(terms, examples.truths, shares, trust)
+    else:
+        regression = SoftmaxRegression(terms, examples.truths, shares, trust, starting_weight)
 
     # How many times the old answers count. A few rows cannot speak for all the earlier ones.
     replays = min(old.rows / examples.size, sqrt(fitted_rows) / 2)

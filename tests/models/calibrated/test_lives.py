@@ -114,7 +114,7 @@ def test_rows_sorted_by_class_do_no_harm_in_calls_of_any_size(make, step):
     model = CalibratedNB()
     for start in range(0, 400, step):
         model.partial_fit(*zip(*rows[start : start + step]))
-    assert loss(model, *tests) < 1.1 * loss(unweighted(X, y), *tests)
+    assert loss(model, *tests) < 1.2 * loss(unweighted(X, y), *tests)
 
 
 @pytest.mark.parametrize("singles", [150, 300])

@@ -10,11 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pynb.models.calibrated import regression
+from pynb.models.calibrated import regression, softmax
 from pynb.models.calibrated.curve_term import PADDING_ROWS, CurveTerm, Spread
 from pynb.models.calibrated.histogram import EMPTY, POINT_COUNT, Values
 from pynb.models.calibrated.prior import Prior
 from pynb.models.calibrated.terms import CategoryTerm, GapTerm, Group
+from pynb.models.calibrated.two_classes import TwoClassRegression
 from pynb.models.calibrated.word_terms import WordTerms
 from tests.support import slow
 
@@ -128,7 +129,7 @@ def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
         loss, start, bounds=[(0, None)] * 3 + [(None, None)] * 3 * classes, tol=1e-14
     ).x
     start, truths = start.tolist(), hits.argmax(0).tolist()
-    problem = regression.Regression(terms.tolist(), truths, [1 / classes] * classes, 0.9, 0.6)
+    problem = softmax.SoftmaxRegression(terms.tolist(), truths, [1 / classes] * classes, 0.9, 0.6)
     totals = targets.sum(0).tolist() * classes
     found = problem.fit(
         targets.ravel().tolist(),
@@ -142,16 +143,34 @@ def test_the_regression_finds_scipys_minimum(classes, monkeypatch):
 
 def test_drawing_a_few_of_many_classes_finds_the_weight_that_made_the_labels(monkeypatch):
     monkeypatch.setattr(regression, "USUAL_COST", 1)
+    monkeypatch.setattr(softmax, "USUAL_COST", 1)
     monkeypatch.setattr(regression, "TOLERANCE", 1e-7)
     rng, classes = random.Random(0), 20
     term = [[rng.gauss(0, 1) for _ in range(classes)] for _ in range(1500)]
     truths = [rng.choices(range(classes), [exp(2 * x) for x in row])[0] for row in term]
     for first in 0.5, 2, 4:
         start, free = [first] + [0] * classes, [True] + [False] * classes
-        problem = regression.Regression(
+        problem = softmax.SoftmaxRegression(
             [list(zip(*term))], truths, [1 / classes] * classes, 1, first
         )
         assert len(problem.rows) < 0.75 * classes * len(term)
         prior = Prior(start, [1e-3] * len(start), [], 0)
         found = problem.fit(problem.is_true, [1] * len(problem.is_true), prior, free)
         assert found[0] == pytest.approx(2, abs=0.15)
+
+
+def test_the_short_way_for_two_classes_agrees_with_the_softmax():
+    rng = random.Random(0)
+    truths = [rng.randrange(2) for _ in range(50)]
+    terms = [[[1.0] * 50] * 2]
+    terms += [[[rng.gauss(k == truth, 9) for truth in truths] for k in (0, 1)] for _ in range(3)]
+    short = TwoClassRegression(terms, truths, [0.3, 0.7], 0.9)
+    general = softmax.SoftmaxRegression(terms, truths, [0.3, 0.7], 0.9, 0.5)
+    point = [0.5, 0.1, 0.2, 0.3] + [0.4, 0, 0, 0] + [-0.4, 0, 0, 0]
+    counts = [rng.random() for _ in truths]
+    errors = [-count for count in counts] + counts
+    assert (short.rows, short.is_true) == (general.rows, general.is_true)
+    assert short.log_probabilities(point) == pytest.approx(general.log_probabilities(point))
+    assert short.curvatures(point, counts) == pytest.approx(general.curvatures(point, counts))
+    for free in 1, 2, 3, 4, 8:
+        assert short.gradient(errors)[free] == pytest.approx(general.gradient(errors)[free])
