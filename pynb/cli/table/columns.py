@@ -25,7 +25,7 @@ from .table import Block
 
 LARGEST_NUMBER = 1e100  # Sums of squares must stay finite.
 SCALES = frozenset({"%", "‰", "k", "K", "M", "B", "bn"})  # Beside 5k, a bare 5 is another size.
-SENTENCE_WORDS = 8  # No column's name is this long.
+SENTENCE_WORDS = 8  # A cell this long is data, and hardly a column's name.
 
 Spellings = dict[str, list[str]]  # The other spellings of each category that has some.
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from typing import NamedTuple
 
 from ...errors import PynbError, shown
@@ -77,14 +77,20 @@ def learn_categories(table: Table, schema: Schema, findings: Findings) -> None:
     profiles = {position: findings.profiles[position] for position in columns}
     for position, counts in count_exactly(table, profiles).items():
         columns[position].learn(counts)
-    suspects = _rows_with_a_lone_label(schema.target, findings, model_classes)
-    if suspects:
-        _check_ends(table, schema, findings, suspects)
+    if suspects := _ends_with_a_lone_label(schema.target, findings, model_classes):
+        witnesses = [
+            witness(profile, position, least_count=2)
+            for position, profile in findings.profiles.items()
+            if position != schema.target.position
+        ]
+        _refuse_captions(table, suspects, findings.ends[0], witnesses)
+        _refuse_totals(table, suspects, findings.ends, _summed_columns(schema))
 
 
-def _rows_with_a_lone_label(
+def _ends_with_a_lone_label(
     target: Categories, findings: Findings, model_classes: set[Hashable]
 ) -> list[Row]:
+    """A class that the model knows has had other rows."""
     assert target.position is not None
     labels = findings.profiles[target.position]
     if labels.size < FEWEST_ROWS_CHECKED:
@@ -96,42 +102,24 @@ def _rows_with_a_lone_label(
     return [row for row in findings.ends if target.known.get(row.cells[target.position]) in lone]
 
 
-def _check_ends(table: Table, schema: Schema, findings: Findings, suspects: list[Row]) -> None:
-    assert schema.target.position is not None
-    witnesses = {
-        position: witness(profile, position, least_count=2)
-        for position, profile in findings.profiles.items()
-    }
-    labels = witnesses.pop(schema.target.position)
-    top = findings.ends[0]
-    if table.has_header and top in suspects and _is_second_header(top, witnesses.values()):
-        trouble = f"line {top.line} gives units or a second header"
-        skip = table.advice(top.line) or f"; if it has the names, pass --skip {top.line - 1}"
-        raise PynbError(f"{trouble}; remove it, or move it down if it is data{skip}")
+def _refuse_captions(table: Table, suspects: list[Row], top: Row, witnesses: list[Column]) -> None:
+    """Refuse a row that has words of its own where the others have their values."""
     for row in suspects:
-        if row != top and _lacks_its_date(row, witnesses.values()):
+        if row == top and table.has_header and _is_second_header(row, witnesses):
+            trouble = f"line {row.line} gives units or a second header"
+            skip = table.advice(row.line) or f"; if it has the names, pass --skip {row.line - 1}"
+            raise PynbError(f"{trouble}; remove it, or move it down if it is data{skip}")
+        if row != top and _lacks_its_date(row, witnesses):
             trouble = f"line {row.line} has no date, and a label that no other row has"
             raise PynbError(f"{trouble}; correct it{table.advice(row.line)}")
-    summed = [column for column in schema.columns if type(column) is Numbers]
-    label_cells = findings.profiles[schema.target.position].counts
-    if isinstance(labels, Numbers) and all(map(is_number, label_cells)):
-        summed.append(labels)  # Classes such as 0 and 1 get added up too.
-    sums = _add_up(table, summed, findings.ends)
-    for row in suspects:
-        # A total on top covers all the other rows, and one at the bottom those above it.
-        outside = [row] if row == top else [end for end in findings.ends if end.line >= row.line]
-        if _is_row_of_totals(sums.totals, [sums.by_line[end.line] for end in outside]):
-            trouble = f"line {row.line} is a row of totals, not an example"
-            raise PynbError(f"{trouble}; remove it{table.advice(row.line)}")
 
 
-def _is_second_header(row: Row, witnesses: Iterable[Column]) -> bool:
+def _is_second_header(row: Row, witnesses: list[Column]) -> bool:
     """An example has a number where the others do or, in a table of words, their categories.
 
     >>> _is_second_header(Row(2, ["kg", "class"]), [Numbers("weight", 0, frozenset())])
     True
     """
-    witnesses = list(witnesses)
     figures = [column for column in witnesses if isinstance(column, (Numbers, Dates))]
     if figures:
         return not any(verdicts(figures, row.cells).values())
@@ -140,7 +128,7 @@ def _is_second_header(row: Row, witnesses: Iterable[Column]) -> bool:
     return not fits or not all(fits)
 
 
-def _lacks_its_date(row: Row, witnesses: Iterable[Column]) -> bool:
+def _lacks_its_date(row: Row, witnesses: list[Column]) -> bool:
     """A closing balance has a caption where the other rows have their date.
 
     >>> _lacks_its_date(Row(9, ["Closing balance", "123.00"]), [Dates("day", 0, frozenset())])
@@ -148,6 +136,27 @@ def _lacks_its_date(row: Row, witnesses: Iterable[Column]) -> bool:
     """
     fits = verdicts([column for column in witnesses if isinstance(column, Dates)], row.cells)
     return bool(fits) and not any(fits.values())
+
+
+def _summed_columns(schema: Schema) -> list[Numbers]:
+    """The columns that a row of totals adds up. Classes such as 0 and 1 get added up too."""
+    columns = [column for column in schema.columns if type(column) is Numbers]
+    target = schema.target
+    if all(map(is_number, target.known)):
+        columns.append(Numbers(target.name, target.position, target.missing))
+    return columns
+
+
+def _refuse_totals(
+    table: Table, suspects: list[Row], ends: list[Row], columns: list[Numbers]
+) -> None:
+    sums = _add_up(table, columns, ends)
+    for row in suspects:
+        # A total on top covers all the other rows, and one at the bottom those above it.
+        outside = [row] if row == ends[0] else [end for end in ends if end.line >= row.line]
+        if _is_row_of_totals(sums.totals, [sums.by_line[end.line] for end in outside]):
+            trouble = f"line {row.line} is a row of totals, not an example"
+            raise PynbError(f"{trouble}; remove it{table.advice(row.line)}")
 
 
 class Sums(NamedTuple):

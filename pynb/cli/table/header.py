@@ -22,7 +22,7 @@ _YEAR = re.compile(r"(19|20)\d\d")
 
 
 def witness(profile: Profile, position: int, least_count: int = 1) -> Column:
-    """A column that tells whether a cell is like the surveyed ones.
+    """A column whose `fits` tells whether a cell is like the surveyed ones.
 
     A category is one of theirs if it came at least `least_count` times.
     """

@@ -16,6 +16,7 @@ FEWEST_DIGITS_OF_A_CODE = 10  # Account and telephone numbers have at least this
 SHARE_OF_SLIPS = 0.1  # Up to this share of numbers may have a leading zero by a slip of the hand.
 HANDFUL = 10  # rows
 LONG_TABLE = 30  # rows
+SHARE_MISSED_BY_A_SAMPLE = 0.02  # at the most, of the first row numbers
 SHARE_WITH_REFERENCES = 0.1  # of the rows, which a column of categories would waste
 MOST_PROJECTS = 5  # whose tickets, such as OPS-12, share one table
 
@@ -174,7 +175,7 @@ def _counts_rows(name: str, profile: Profile) -> bool:
     span = max(profile.numbers, default=0) - lowest
     # A long table may have dropped half of its rows, and a sample may lack the first ones.
     widest_span = 2 * profile.size if profile.size >= LONG_TABLE else profile.size
-    latest_start = 1 if profile.is_whole else profile.size / 50
+    latest_start = 1 if profile.is_whole else profile.size * SHARE_MISSED_BY_A_SAMPLE
     runs_from_one = lowest <= latest_start and span < widest_span
     is_serial = _SERIAL_NAME.search(name) is not None and span < widest_span + lowest / 2
     if profile.size <= HANDFUL:  # So few measurements may well run from 1 to 5.
