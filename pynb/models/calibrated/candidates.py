@@ -12,6 +12,7 @@ from operator import sub
 
 from ...cells import flattened, tally
 from ...hints import ByClass, Sequence
+from .vectors import maxima
 
 # The chances go by this power of the odds, as the weights that gave the odds are yet to move.
 SOFTNESS = 0.6
@@ -61,7 +62,7 @@ def drawn_candidates(scores: ByClass, truths: Sequence[int], wanted: int) -> lis
 
 def softened_log_odds(scores: ByClass) -> ByClass:
     """Of each class against the row's best. Every class keeps odds of 1 / classes at least."""
-    best = list(map(max, *scores))
+    best = maxima(scores)
     floor = -log(len(scores)) / SOFTNESS
     return [[SOFTNESS * (x if x > floor else floor) for x in map(sub, own, best)] for own in scores]
 

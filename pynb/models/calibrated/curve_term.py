@@ -7,13 +7,14 @@ Each class's variance is padded with a few rows of the typical variance:
 
 from __future__ import annotations
 
-from itertools import repeat
+from itertools import accumulate, count, repeat
 from math import fsum, inf, log, sqrt
 from operator import sub
 
 from ...cells import flattened
 from ...hints import ByClass, Sequence, Vector
 from .terms import Group, Terms, gathered, remainder
+from .vectors import maxima
 
 PADDING_ROWS = 8
 CLIP = 8.0  # No class falls further than this below the best, so an outlier cannot decide alone.
@@ -69,21 +70,25 @@ class CurveTerm(Terms):
         self.highest = max(self.means) + reach
 
     def leave_one_out(self, groups: Sequence[Group]) -> list[ByClass]:
-        # Each group's distinct numbers are worked out once, and all groups in one list.
-        distinct = [list(set(group.cells) - {None}) if self.varies else [] for group in groups]
+        """Each group's distinct numbers are worked out once, and all groups in one list."""
+        distinct = [distinct_numbers(group.cells) if self.varies else [] for group in groups]
         numbers = flattened(distinct)
         by_class = list(map(log_densities, self.means, self.variances, repeat(numbers)))
+        starts = [0, *accumulate(map(len, distinct))]
+        for group, own, start in zip(groups, distinct, starts):
+            if group.left_out:
+                logs = self.log_densities_without(group, own)
+                by_class[group.truth][start : start + len(own)] = logs
+        terms = clipped(by_class)
+        if len(numbers) == sum([len(group.cells) for group in groups]):  # Each row has its own.
+            return [terms]
+
         missing = len(numbers)  # the position of the zeros, which follow the numbers
         positions: list[int] = []
-        start = 0
-        for group, own in zip(groups, distinct):
-            end = start + len(own)
-            if group.left_out:
-                by_class[group.truth][start:end] = self.log_densities_without(group, own)
-            position_of = dict(zip(own, range(start, end)))
+        for group, own, start in zip(groups, distinct, starts):
+            position_of = dict(zip(own, count(start)))
             positions += map(position_of.get, group.cells, repeat(missing))
-            start = end
-        return [gathered([[*logs, 0.0] for logs in clipped(by_class)], positions)]
+        return [gathered([[*own, 0.0] for own in terms], positions)]
 
     def log_densities_without(self, group: Group, numbers: Vector) -> list[float]:
         """Each number's log density in its own class, had the class never had that number.
@@ -111,6 +116,10 @@ class CurveTerm(Terms):
         return logs
 
 
+def distinct_numbers(cells: Sequence[float | None]) -> list[float]:
+    return [x for x in dict.fromkeys(cells) if x is not None]
+
+
 def log_densities(mean: float, variance: float, numbers: Vector) -> list[float]:
     """log N(x; mean, variance) for each number, but for the constant that all classes share."""
     peak = -0.5 * log(variance)
@@ -120,6 +129,6 @@ def log_densities(mean: float, variance: float, numbers: Vector) -> list[float]:
 
 def clipped(by_class: ByClass) -> ByClass:
     """Each log less the best class's, and no lower than −CLIP."""
-    best = list(map(max, *by_class))
+    best = maxima(by_class)
     floor = -CLIP
     return [[x if x > floor else floor for x in map(sub, own, best)] for own in by_class]

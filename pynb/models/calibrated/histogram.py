@@ -10,7 +10,7 @@ unit, and it is no row's measurement.
 from __future__ import annotations
 
 from bisect import bisect_left
-from itertools import compress
+from itertools import accumulate, compress
 from math import frexp, ldexp
 
 from ...cells import ordered, tally
@@ -157,12 +157,20 @@ class Histogram:
 
     def with_points(self, new_points: Vector, values: Values) -> Histogram:
         """With more points, and with the values counted."""
-        points = self.points
-        if len(points) > 2 * POINT_COUNT:
-            points = pooled(dict(zip(points, self.totals)), sum(self.totals) / POINT_COUNT)
-        points = sorted({*points, *new_points})
-        counts = self.counts if points == self.points else counted_at(points, self.as_values(), {})
+        old = self.thinned() if len(self.points) > 2 * POINT_COUNT else self
+        if not new_points:
+            return Histogram(old.points, counted_at(old.points, values, old.counts))
+        points = sorted({*old.points, *new_points})
+        counts = {}
+        for label, own in old.counts.items():
+            count_at = dict(zip(old.points, own))
+            counts[label] = [count_at.get(point, 0) for point in points]
         return Histogram(points, counted_at(points, values, counts))
+
+    def thinned(self) -> Histogram:
+        """With about POINT_COUNT points."""
+        points = pooled(dict(zip(self.points, self.totals)), sum(self.totals) / POINT_COUNT)
+        return Histogram(points, counted_at(points, self.as_values(), {}))
 
     def merged(self, other: Histogram, deviation: float) -> Histogram:
         """With the counts of both. `deviation` is that of both together."""
@@ -216,12 +224,9 @@ def bin_starts(weights: Vector) -> list[int]:
     >>> bin_starts([90, 2, 2])
     [1]
     """
-    total = sum(weights)
-    below = 0.0
-    tenths = []
-    for weight in weights:
-        tenths.append(int(BIN_COUNT * (below + weight / 2) / total + ROUNDING))
-        below += weight
+    bins_per_weight = BIN_COUNT / (sum(weights) or 1)
+    ends = zip(accumulate(weights), weights)
+    tenths = [int((end - weight / 2) * bins_per_weight + ROUNDING) for end, weight in ends]
     return [index for index in range(1, len(tenths)) if tenths[index - 1] < tenths[index]]
 
 

@@ -96,15 +96,14 @@ class Sample:
             self._thresholds.setdefault(label, inf)
 
         draws = self._draws(numbers, names) or [0.0] * len(labels)
-        position_of = dict(zip(draws, range(len(draws))))
         columns = {**numbers, **names}
+        cells_of = dict(zip(draws, zip(*columns.values())))
         for (label, draw), weight in tally(list(zip(labels, draws)), weights).items():
             kept = self._kept[label]
             if draw not in kept:
                 if draw >= self._thresholds[label] * weight:
                     continue
-                i = position_of[draw]
-                cells = {key: column[i] for key, column in columns.items()}
+                cells = dict(zip(columns, cells_of.get(draw, ())))
                 kept[draw] = SampledRow(label, draw, cells)
             kept[draw].weight += weight
 

@@ -6,7 +6,7 @@ from itertools import repeat
 from math import dist, hypot
 from operator import mul
 
-from ...hints import Iterable, Vector
+from ...hints import Iterable, Sequence, Vector
 
 
 def dot(first: Vector, second: Vector) -> float:
@@ -17,6 +17,14 @@ def dot(first: Vector, second: Vector) -> float:
 def moved(point: Vector, distance: float, direction: Vector) -> list[float]:
     """point + distance · direction."""
     return [x + distance * step for x, step in zip(point, direction)]
+
+
+def maxima(vectors: Sequence[Vector]) -> Vector:
+    """The largest entry at each position. For few vectors, this is quicker than `max`."""
+    largest = vectors[0]
+    for vector in vectors[1:]:
+        largest = [a if a > b else b for a, b in zip(largest, vector)]
+    return largest
 
 
 class Matrix:
