@@ -70,3 +70,10 @@ def test_bank_transactions():
         },
         {"THRUMBLEWICK": "home", "VEXMIRE": "fun", "NUMBRAY": "(left unsorted)"},
     ]
+
+
+def test_wristband():
+    text = output("wristband")
+    shipped, adapted, restarted = map(int, re.findall(r"(\d+)%", text))
+    assert shipped < 70 and adapted == restarted > 90
+    assert text.endswith("3,030 rows\n")

@@ -48,12 +48,7 @@ PART_IMPORT = re.compile(r"^from \.(\w+) import (?:\([^)]*\)|.*)\n", re.MULTILIN
 LINTER_NOTE = re.compile(r"  # (?:noqa|fmt):.*")
 DATA_LINE = re.compile(r".{1,93}(?:,|\Z)|.{93}")  # It ends at a comma, if it can.
 
-USAGE = '''\
-"""Naive Bayes that goes on learning, in Python or MicroPython. Exported by pynb {version}.
-
-It offers {offers}, `dumps` and `loads`. Bad input raises ValueError.
-"""
-'''
+TITLE = '"""Naive Bayes that goes on learning, from pynb {}. Import {}, dumps and loads."""\n'
 
 
 def to_python_learner(model: Classifier | None) -> str:
@@ -61,13 +56,13 @@ def to_python_learner(model: Classifier | None) -> str:
     if model is None:
         models = [part for name, part in MODEL_PARTS.items() if name != "CalibratedNB"]
         parts = [*models, *MIXED_PARTS.values(), *TEXT_KINDS, *OPTIONAL_PARTS]
-        return USAGE.format(version=__version__, offers="the plain models") + code_of(parts)
+        return TITLE.format(__version__, "a class") + code_of(parts)
     if not isinstance(model, Classifier):
         raise PynbError(f"{shown(model)} is not one of pynb's models")
     document = json.loads(dumps(model))
     parts = parts_for(model, document)
     check_words(model, document)
-    return USAGE.format(version=__version__, offers="`model`") + code_of(parts) + data_of(document)
+    return TITLE.format(__version__, "model") + code_of(parts) + data_of(document)
 
 
 def parts_for(model: Classifier, document: Document) -> list[str]:

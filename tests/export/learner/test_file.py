@@ -38,7 +38,10 @@ def test_the_file_is_small_and_has_only_what_the_model_uses():
 
 
 @slow
-@pytest.mark.parametrize("kind, compiled, heap", [(GaussianNB, False, 100), (GaussianNB, True, 40)])
+@pytest.mark.parametrize(
+    "kind, compiled, heap",
+    [(GaussianNB, False, 100), (GaussianNB, True, 40), (CalibratedNB, True, 80)],
+)
 def test_it_fits_a_small_heap(kind, compiled, heap, tmp_path):
     (tmp_path / "iris.py").write_text(to_source(kind().fit(*load_iris())))
     if compiled:
@@ -83,9 +86,11 @@ import bayes
 while line := sys.stdin.readline():
     case = json.loads(line)
     try:
-        model = getattr(bayes, case["model"][0].upper() + case["model"][1:] + "NB")(**case["params"])
+        name = case["model"][0].upper() + case["model"][1:] + "NB"
+        model = getattr(bayes, name)(**case["params"])
         model.fit(case["X"], case["y"], case.get("sample_weight"))
-        answer = {"proba": model.predict_proba(case["query"]), "predict": model.predict(case["query"])}
+        answer = {"proba": model.predict_proba(case["query"])}
+        answer["predict"] = model.predict(case["query"])
     except ValueError as error:
         answer = {"error": str(error)}
     print(json.dumps(answer))
@@ -186,6 +191,7 @@ def test_a_bad_row_changes_nothing(kind, row, label, weight, cause):
         (lambda model: model.partial_fit([{"new": 1}, {"new": "a"}], ["a", "b"]), "'new'"),
         (lambda model: model.partial_fit([{"new": "1.5"}], ["cat"]), "a number left as text"),
         (lambda model: model.fit([[1], [1, 2]], ["a", "b"]), "expected 1 cells"),
+        (lambda model: model.fit([{"kg": 1}, [1]], ["a", "b"]), "all lists, or all dicts"),
         (lambda model: model.fit([], []), "no rows"),
         (lambda model: model.fade(0), "'factor'"),
         (lambda model: model.fade(1.5), "'factor'"),

@@ -53,11 +53,9 @@ class Bags:
         return [self.statistics.get(label, NO_COUNTS) for label in classes]
 
     def saved(self, name, classes):
-        by_class, uncounted = [], set(self.known)
-        for label in classes:
-            bag = self.statistics.get(label)
-            by_class.append(bag and self.saved_bag(bag))
-            uncounted.difference_update(bag.counts if bag else ())
+        by_class = [bag and self.saved_bag(bag) for bag in map(self.statistics.get, classes)]
+        bags = self.statistics.values()
+        uncounted = [each for each in self.known if not any(each in bag.counts for bag in bags)]
         saved = {"name": name, "kind": self.kind, "by_class": by_class}
         return dict(saved, fixed=self.fixed, uncounted=sorted(uncounted, key=repr))
 

@@ -1,5 +1,6 @@
 """Naive Bayes in which each term has a weight. The counts learn, and the weights stay fixed."""
 
+import gc
 from math import log, sqrt
 
 from .mappings import from_json, to_json
@@ -8,6 +9,7 @@ from .values import faded
 
 INTERCEPT = ()  # the name of a term that is always 1
 DOUBTED_ROWS = 3  # So few rows agree by luck, so the weights are trusted as more come.
+HAS_SMALL_HEAP = hasattr(gc, "mem_free") and gc.mem_free() < 100_000  # bytes, on MicroPython
 
 
 def category_term(counts, totals, scale):
@@ -79,6 +81,8 @@ class CalibratedNB(Model):
             key = "message" if name is None else name
             column.term_weights = [weights_of((key, j)) for j in range(column.term_count)]
             column.scale = scale
+            if HAS_SMALL_HEAP:  # Estimates made amid garbage would leave it in small pieces.
+                gc.collect()
             column.estimate(classes)
         self.gap_terms, totals = {}, [self.weights[label] for label in classes]
         for name in gapped:

@@ -2,13 +2,14 @@
 
 from .curves import Curves
 from .model import PARTS, Model, part
+from .values import as_number
 
 
 class GaussianNB(Model):
     def __init__(self, *, priors=None, var_smoothing=None, ddof=0):
         super().__init__(priors=priors, var_smoothing=var_smoothing)
         if ddof:
-            self.params["ddof"] = ddof
+            self.params["ddof"] = as_number("ddof", ddof, 0)
         self.smooth = var_smoothing is not None and part("var_smoothing")
 
     def add_column(self, name, cell):

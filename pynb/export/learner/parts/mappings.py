@@ -7,8 +7,9 @@ def to_json(value):
     """A dict is sorted, as the order in which words came would spell out the messages."""
     if not isinstance(value, dict):
         return value
-    pairs = [[key, value[key]] for key in sorted(value, key=repr)]
-    return dict(pairs) if all(isinstance(key, str) for key in value) else pairs
+    if all(isinstance(key, str) for key in value):
+        return {key: value[key] for key in sorted(value)}
+    return [[key, value[key]] for key in sorted(value, key=repr)]
 
 
 def from_json(value):

@@ -4,6 +4,7 @@ from .categories import Categories
 from .curves import Curves
 from .mappings import from_json, to_json
 from .model import PARTS, Model
+from .values import as_number
 
 
 def spells_number(text):
@@ -25,7 +26,7 @@ class MixedNB(Model):
         self.params["kinds"] = to_json(kinds)
         self.kinds = from_json(kinds) or {}
         if ddof:
-            self.params["ddof"] = ddof
+            self.params["ddof"] = as_number("ddof", ddof, 0)
 
     def add_column(self, name, cell):
         """`kinds` names a column's kind, or else its first value decides."""

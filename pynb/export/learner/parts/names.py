@@ -19,6 +19,12 @@ class Names(Positions):
     def __contains__(self, name):
         return name in self.mentions or (type(name) is int and 0 <= name < self.width)
 
+    def rows(self, X, is_learning):
+        rows = as_list(X)
+        if not len(self) and len({hasattr(row, "keys") for row in rows}) > 1:
+            raise ValueError("the first rows must be all lists, or all dicts")
+        return rows
+
     def cells(self, row, is_learning):
         if hasattr(row, "keys"):
             cells = {as_key(name): cell for name, cell in dict(row).items()}

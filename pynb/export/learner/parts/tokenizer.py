@@ -11,8 +11,9 @@ LETTERS = (
 )  # fmt: skip
 ALONE = ("\u3041\u3096", "\u30a1\u30fa", "\u30fc\u30fc", "\u4e00\u9fef")  # kana and Han
 EMOJI = ("\xa9\xa9", "\xae\xae", "\u2122\u2122", "\u2600\u27bf", "\U0001f300\U0001faff")
+# Punctuation and signs of currency. Where the ranges above overlap these, those win.
 GAPS = ("\x00\xff", "\u060c\u060c", "\u061f\u061f", "\u2010\u2010", "\u2012\u2023", "\u2026\u2027")
-GAPS += ("\u20a0\u20bf", "\u3001\u3002", "\u300c\u300f")  # punctuation, and signs of currency
+GAPS += ("\u2030\u203b", "\u20a0\u20bf", "\u2116\u2116", "\u3001\u3002", "\u300c\u300f")
 UNSEEN = ("\xad\xad", "\u200b\u200c", "\u200e\u200f", "\ufe0e\ufe0f", "\ufeff\ufeff")
 UNSEEN += ("\U0001f3fb\U0001f3ff",)  # skin tones
 SPACES = "\t\n\x0b\x0c\r\x1c\x1d\x1e\x1f\x85\xa0\u2009\u202f\u3000"
