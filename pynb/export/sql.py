@@ -62,7 +62,7 @@ def to_sql(plan: Plan, name: str) -> str:
         f"It gives each row of {in_comment(name)} with its prediction and each class's probability.",
         "They are NULL if a cell is bad, or the row rules out every class.",
         "To keep them, put CREATE TABLE scored AS before it.",
-        "It needs SQLite 3.38, DuckDB 1.3 or PostgreSQL.",
+        "It needs SQLite 3.38, PostgreSQL, or DuckDB 1.3 (but not 1.4.0 to 1.4.2).",
     ]
     return preface(plan, "--", in_comment, [in_comment(each) for each in inputs], usage) + query
 

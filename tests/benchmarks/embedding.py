@@ -18,7 +18,7 @@ from pathlib import Path
 
 from pynb import CalibratedNB, GaussianNB, TextNB, dumps
 from pynb.datasets import load_iris, make_blobs
-from pynb.export import to_predictor, to_source
+from pynb.export import to_predictor
 from tests.export.models import sms
 from tests.export.runners import atmega328p, cortex_m4, output, postgres_server
 from tests.support import DATA, RUNTIMES, program, runtime
@@ -83,22 +83,20 @@ def childrens_time():
 
 
 def start_up(folder, iris):
-    (folder / "whole.py").write_text(to_source(iris))
     (folder / "small.py").write_text(to_predictor(iris, "python"))
-    imports = ["from small import predict", "from whole import model\npredict = model.predict"]
-    jobs = ["", *(f"import sys\nsys.path.insert(0, '.')\n{each}\n{IRIS_JOB}" for each in imports)]
-    print("\n| Runtime | Empty script | Predictor | Whole model |")
+    jobs = ["", f"import sys\nsys.path.insert(0, '.')\nfrom small import predict\n{IRIS_JOB}"]
+    print("\n| Runtime | Empty script | Predictor |")
     for name in RUNTIMES:
-        command = runtime(name) + ["-B"] * (
-            "-I" in runtime(name)
-        )  # No bytecode: each start compiles.
+        command = runtime(name)
+        if "-I" in command:
+            command.append("-B")  # With no bytecode, each start compiles the file.
         times = []
         for job in jobs:
             (folder / "job.py").write_text(job)
             timer = timeit.Timer(
                 partial(output, *command, folder / "job.py", cwd=folder), timer=childrens_time
             )
-            times.append(f"{1000 * min(timer.repeat(5, 1)):.0f} ms")
+            times.append(f"{1000 * min(timer.repeat(5, 1)):.1f} ms")
         print(f"| {name} | {' | '.join(times)} |")
 
 
@@ -177,15 +175,8 @@ def main(folder):
 
     print("| In Python | File | MicroPython heap | after mpy-cross |")
     for title, model, job in [("iris", iris, IRIS_JOB), ("SMS, 500 words", spam, SPAM_JOB)]:
-        small, whole = (
-            "from exported import predict\n",
-            "from exported import model\npredict = model.predict\n",
-        )
-        on_micropython(folder, f"{title}, predictor", to_predictor(model, "python"), small + job)
-        on_micropython(folder, f"{title}, whole model", to_source(model), whole + job)
-
-    default = to_source(CalibratedNB().fit(*load_iris()))
-    on_micropython(folder, "iris, whole CalibratedNB", default, whole + IRIS_JOB)
+        source = to_predictor(model, "python")
+        on_micropython(folder, title, source, "from exported import predict\n" + job)
 
     print("\n| Flash and static RAM in C, labels only | Cortex-M4F | Uno |")
     for title, model in [("iris", iris), ("SMS, 500 words", spam)]:

@@ -1,5 +1,6 @@
 """The templates as they stand, and what is cut from them."""
 
+import doctest
 import sys
 
 import pytest
@@ -69,16 +70,18 @@ def test_javascript_is_lint_free(tmp_path):
     output(program("node"), npm_package("eslint") / "bin" / "eslint.js", *files, cwd=tmp_path)
 
 
-def test_the_manuals_c_and_javascript_run(tmp_path, monkeypatch):
+def test_the_manuals_c_javascript_and_sql_print_what_it_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page = ROOT / "docs" / "embedding.md"
-    exec(blocks(page, "python")[0], scope := {})
-    [[cat, _]] = scope["model"].predict_proba([{"kg": 4.5, "coat": "tabby"}])
+    exec(doctest.script_from_examples(blocks(page, "pycon")[0]), {})
+    _, from_c, from_javascript, from_sql = blocks(page, "text")
     (tmp_path / "main.c").write_text(blocks(page, "c")[0])
     output(program("gcc"), "-Wall", "-Wextra", "-Werror", "main.c", "-o", "main", "-lm")
-    assert output(tmp_path / "main") == f"cat {cat:.2f}\n"
+    assert output(tmp_path / "main") == from_c
     (tmp_path / "main.mjs").write_text(blocks(page, "js")[0])
-    assert output(program("node"), "main.mjs").startswith("[ 'cat', 'dog' ] [ 'cat', 'dog' ]")
+    assert output(program("node"), "main.mjs") == from_javascript
+    program("sqlite3")
+    assert output("sh", "-c", blocks(page, "sh")[0]) == from_sql
 
 
 def test_iris_holds_only_what_it_needs_and_fits_a_small_heap(tmp_path):
