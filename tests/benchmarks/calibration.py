@@ -155,15 +155,32 @@ def quality(files):
 
 
 def in_steps(X, y, step):
-    model = CalibratedNB().fit(X[:20], y[:20])
-    for start in range(20, len(y), step):
+    model = CalibratedNB()
+    for start in range(0, len(y), step):
         model.partial_fit(X[start : start + step], y[start : start + step])
     return model
 
 
-def sorted_in_steps(X, y):
+def sorted_in_steps(X, y, step):
     order = np.argsort(y, kind="stable")
-    return in_steps([X[i] for i in order], [y[i] for i in order], 100)
+    return in_steps([X[i] for i in order], [y[i] for i in order], step)
+
+
+def forgetting(X, y):
+    """The first third is forgotten, two rows a call."""
+    model, gone = CalibratedNB().fit(X, y), len(y) // 6 * 2
+    for start in range(0, gone, 2):
+        model.forget(X[start : start + 2], y[start : start + 2])
+    return model
+
+
+def window(X, y):
+    """A window of a third of the rows slides over them all."""
+    size = len(y) // 3
+    model = CalibratedNB().fit(X[:size], y[:size])
+    for old, new in enumerate(range(size, len(y))):
+        model.partial_fit([X[new]], [y[new]]).forget([X[old]], [y[old]])
+    return model
 
 
 def with_mistakes(X, y, in_the_fit):
@@ -178,7 +195,6 @@ def with_mistakes(X, y, in_the_fit):
 
 
 ROUTES = {
-    "by 500": partial(in_steps, step=500),
     "by 100": partial(in_steps, step=100),
     "singly": partial(in_steps, step=1),
     "merged": lambda X, y: reduce(
@@ -186,12 +202,18 @@ ROUTES = {
     ),
     "wrong update": partial(with_mistakes, in_the_fit=False),
     "wrong fit": partial(with_mistakes, in_the_fit=True),
-    "sorted": sorted_in_steps,
+    "forgetting": forgetting,
+    "window": window,
+    "sorted, singly": partial(sorted_in_steps, step=1),
+    "sorted, by 10": partial(sorted_in_steps, step=10),
 }
 
 
 def routes(files):
-    """The log loss of each route to two thirds of the rows, or 1,000, over that of one fit."""
+    """The log loss of each route to two thirds of the rows, or 1,000, over that of one fit.
+
+    That fit is of the rows that the route ends with, which are always the last ones.
+    """
 
     def loss(model, X, y):
         answers = [dict(zip(model.classes_, logs)) for logs in model.predict_log_proba(X)]
@@ -201,13 +223,15 @@ def routes(files):
     for name, X, y in map(read, files):
         order, size = np.random.default_rng(0).permutation(len(y)), min(2 * len(y) // 3, 1000)
         X, y = X.iloc[order].to_numpy(object).tolist(), y[order].tolist()
-        learned, tests = (X[:size], y[:size]), (X[size:], y[size:])
-        one_fit = loss(CalibratedNB().fit(*learned), *tests)
-        ratios[name] = {
-            key: loss(route(*learned), *tests) / one_fit for key, route in ROUTES.items()
-        }
+        tests, ratios[name] = (X[size:], y[size:]), {}
+        for key, route in ROUTES.items():
+            model = route(X[:size], y[:size])
+            first = size - round(sum(model.class_count_))
+            one_fit = CalibratedNB().fit(X[first:size], y[first:size])
+            ratios[name][key] = loss(model, *tests) / loss(one_fit, *tests)
     ratios = pd.DataFrame(ratios).T
-    ratios.loc["geometric mean"] = np.exp(np.log(ratios).mean())
+    mean, worst = np.exp(np.log(ratios).mean()), ratios.max()
+    ratios.loc["geometric mean"], ratios.loc["worst"] = mean, worst
     print(ratios.round(2).to_string(), "\n")
 
 
