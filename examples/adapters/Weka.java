@@ -14,7 +14,9 @@ public class Weka {
   }
 
   static String answer(String line) throws Exception {
-    if (!line.matches(".*\"(gaussian|multinomial)\", \"params\": \\{\\}, \"X\"(?!.*(weight|null)).*"))
+    boolean isKnown = line.contains("\"gaussian\"") || line.contains("\"multinomial\"");
+    boolean isOneFit = line.contains("\"params\": {}, \"X\"");
+    if (!isKnown || !isOneFit || line.contains("sample_weight") || line.contains("null"))
       return "{\"unsupported\": true}";
     double[][] X = table(line, "X");
     double[] y = table(line, "y")[0];

@@ -11,7 +11,9 @@ static float size[CLASSES], mean[CLASSES][COLUMNS], var[CLASSES][COLUMNS];
 static int classes, columns;
 
 static void fit(const float *X, const float *y, int rows) {
-  memset(size, 0, sizeof size), memset(mean, 0, sizeof mean), memset(var, 0, sizeof var);
+  memset(size, 0, sizeof size);
+  memset(mean, 0, sizeof mean);
+  memset(var, 0, sizeof var);
   classes = 0;
   for (int i = 0; i < rows; i++) {
     int c = (int)y[i];
@@ -36,35 +38,47 @@ static float joint_log(const float *row, int c) { /* less a constant */
   return score;
 }
 
-/* Reads every number of the list that follows `key`, however nested, and returns how many there were. */
+/* Reads every number of the list that follows `key`, however nested, and returns their count. */
 static int numbers(const char *line, const char *key, float *out) {
   char *at = strchr(strstr(line, key), '[');
   int count = 0, depth = 0;
   do {
-    depth += (*at == '[') - (*at == ']');
+    if (*at == '[') depth++;
+    if (*at == ']') depth--;
     if (strchr("[], ", *at)) at++;
     else out[count++] = strtof(at, &at);
   } while (depth && count < CELLS);
   return count;
 }
 
+/* This port takes one fit, with no parameters, weights or missing cells. */
+static int is_supported(const char *line) {
+  return strstr(line, "\"gaussian\", \"params\": {}, \"X\"") && !strstr(line, "sample_weight") &&
+         !strstr(line, "null");
+}
+
+static void answer(const char *line) {
+  static float X[CELLS], y[CELLS], query[CELLS];
+  int rows = numbers(line, "\"y\"", y);
+  columns = numbers(line, "\"X\"", X) / rows;
+  fit(X, y, rows);
+  int asked = numbers(line, "\"query\"", query) / columns;
+  printf("{\"joint_log\": [");
+  for (int i = 0; i < asked; i++) {
+    printf(i ? ", [" : "[");
+    for (int c = 0; c < classes; c++)
+      printf("%s%.9g", c ? ", " : "", joint_log(query + i * columns, c));
+    printf("]");
+  }
+  puts("]}");
+}
+
 int main(void) {
   static char line[1 << 16];
-  static float X[CELLS], y[CELLS], query[CELLS];
-  for (; fgets(line, sizeof line, stdin); fflush(stdout)) {
-    if (!strstr(line, "\"gaussian\", \"params\": {}, \"X\"") || strstr(line, "weight") || strstr(line, "null")) {
-      puts("{\"unsupported\": true}");
-      continue;
-    }
-    int rows = numbers(line, "\"y\"", y);
-    columns = numbers(line, "\"X\"", X) / rows;
-    fit(X, y, rows);
-    int asked = numbers(line, "\"query\"", query) / columns;
-    printf("{\"joint_log\": [");
-    for (int i = 0; i < asked; i++)
-      for (int c = 0; c < classes; c++)
-        printf("%s%.9g", c ? ", " : i ? "], [" : "[", joint_log(query + i * columns, c));
-    puts("]]}");
+  while (fgets(line, sizeof line, stdin)) {
+    if (is_supported(line)) answer(line);
+    else puts("{\"unsupported\": true}");
+    fflush(stdout);
   }
   return 0;
 }

@@ -1,3 +1,4 @@
+// pynb check --model multinomial -- node ml_naivebayes.js
 const { GaussianNB, MultinomialNB } = require("ml-naivebayes");
 
 function answer({ model, params, X, y, query, sample_weight }) {
@@ -9,6 +10,9 @@ function answer({ model, params, X, y, query, sample_weight }) {
 }
 
 require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
-  try { console.log(JSON.stringify(answer(JSON.parse(line)))); }
-  catch (error) { console.log(JSON.stringify({ error: String(error) })); }
+  try {
+    console.log(JSON.stringify(answer(JSON.parse(line))));
+  } catch (error) {
+    console.log(JSON.stringify({ error: String(error) }));
+  }
 });

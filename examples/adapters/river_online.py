@@ -1,3 +1,5 @@
+"""pynb check --model multinomial -- python river_online.py"""
+
 import json
 import sys
 

@@ -1,3 +1,5 @@
+"""pynb check --model multinomial --suite core,weights,stream -- python scikit_learn.py"""
+
 import json
 import sys
 from contextlib import suppress

@@ -166,29 +166,35 @@ class Examiner:
     def _unchecked(self, cases: list[Case]) -> list[str]:
         """Why too little was checked to call it a pass."""
         defined = [case for case in cases if case.replies]
-        reasons = []
-        for suite in dict.fromkeys(case.suite for case in cases):
-            # A stream that only calls `fit` says nothing of streams.
-            telling = [
-                case for case in defined if case.suite == suite and (case.needs or not case.steps)
-            ]
-            if not any(case in self.transcript.answers for case in telling):
-                reasons.append(nothing_checked(suite, telling))
-        ordinary = [case for case in defined if not case.needs]
-        skipped = [case for case in ordinary if case in self.transcript.unsupported]
-        if not reasons and len(skipped) > self.share_to_skip * len(ordinary):
-            reasons.append(
-                f"The port skipped {len(skipped)} of the {len(ordinary)} cases that need only "
-                f'fitting and predicting. To accept that, pass allow="{ACCEPT_SKIPS}" or '
-                f"--allow {ACCEPT_SKIPS}."
-            )
-        return reasons
+        return self._empty_suites(defined) or self._too_many_skips(defined)
+
+    def _empty_suites(self, cases: list[Case]) -> list[str]:
+        by_suite: dict[str, list[Case]] = {}
+        for case in cases:
+            if case.needs or not case.steps:  # A stream that only fits says nothing of streams.
+                by_suite.setdefault(case.suite, []).append(case)
+        return [
+            nothing_checked(suite, of_suite)
+            for suite, of_suite in by_suite.items()
+            if self.transcript.unsupported.issuperset(of_suite)
+        ]
+
+    def _too_many_skips(self, cases: list[Case]) -> list[str]:
+        ordinary = [case for case in cases if not case.needs]
+        skipped = self.transcript.unsupported.intersection(ordinary)
+        if len(skipped) <= self.share_to_skip * len(ordinary):
+            return []
+        return [
+            f"The port skipped {len(skipped)} of the {len(ordinary)} cases that need only fitting "
+            f'and predicting. To accept that, pass allow="{ACCEPT_SKIPS}" or '
+            f"--allow {ACCEPT_SKIPS}."
+        ]
 
 
 def nothing_checked(suite: str, cases: list[Case]) -> str:
     where = f"the suite {suite}"
     if all(case.needs for case in cases):
-        fewest = min((len(case.needs) for case in cases), default=0)
+        fewest = min(len(case.needs) for case in cases)
         choices = {" and ".join(sorted(case.needs)) for case in cases if len(case.needs) == fewest}
         where += f", which needs {' or '.join(sorted(choices))}"
     return f"Nothing was checked in {where}: its cases were unsupported."

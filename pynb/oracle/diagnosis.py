@@ -24,7 +24,6 @@ from .quirks import Quirk, Theory, usual_conventions
 Ask = Callable[[Case], Answer]
 
 MOST_QUIRKS = 3  # mlpack has three.
-BEAM = 3  # At each step, only so many of the best theories are followed up.
 PROBES = 3  # A second fault may spoil one or two of the cases that a quirk is first tried on.
 SHARE_TO_COVER = 0.75  # A second fault, such as a limit on size, may spoil the other cases.
 MOST_RIVALS = 2  # Beyond that, a list of possible causes is no help.
@@ -55,16 +54,18 @@ def diagnose(
         return None
     quirks = list(dict.fromkeys([*usual_conventions(), *allowed, *mistakes(wrong[0].case.model)]))
     search = Search(quirks, wrong, right)
-    theories = search.theories(followed)
-    for theory in [each for each in theories if covers(each, wrong)][:BEAM]:
-        rivals = [each for each in theories if search.rank(each) == search.rank(theory)]
-        explained = [each for each in wrong if each.fits(theory)]
-        if len(rivals) <= MOST_RIVALS and is_beyond_luck(theory, followed, explained, ask):
-            cause = "; or else, as the cases cannot tell them apart, ".join(map(told, rivals))
-            if all(each.has_only_labels for each in wrong):
-                cause += ", as far as labels can tell"
-            return Diagnosis(theory, cause)
-    return None
+    theories = [theory for theory in search.theories(followed) if covers(theory, wrong)]
+    if not theories:
+        return None
+    best = min(theories, key=search.rank)
+    rivals = [theory for theory in theories if search.rank(theory) == search.rank(best)]
+    explained = [each for each in wrong if each.fits(best)]
+    if len(rivals) > MOST_RIVALS or not is_beyond_luck(best, followed, explained, ask):
+        return None
+    cause = "; or else, as the cases cannot tell them apart, ".join(map(told, rivals))
+    if all(each.has_only_labels for each in wrong):
+        cause += ", as far as labels can tell"
+    return Diagnosis(best, cause)
 
 
 def told(theory: Theory) -> str:
@@ -94,18 +95,17 @@ class Search:
         self.right = right
 
     def theories(self, followed: Theory) -> list[Theory]:
-        """Those that explain something, from the best."""
+        """Those that explain something. At each step, only the best so far is grown further."""
         # An allowed convention may only seem to be followed, so the search also starts without it.
-        found = list(dict.fromkeys([(), followed]))
-        frontier = list(found)
-        while frontier and all(self.unexplained(theory) for theory in found):
-            grown = [theory for base in frontier for theory in self.extensions(base)]
-            new = [theory for theory in dict.fromkeys(grown) if theory not in found]
+        new = self.extensions(()) + (self.extensions(followed) if followed else [])
+        found = list(new)
+        while new:
+            best = min(new, key=self.rank)
+            if len(best) >= MOST_QUIRKS or not self.unexplained(best):
+                break
+            new = self.extensions(best)
             found += new
-            can_grow = [theory for theory in new if len(theory) < MOST_QUIRKS]
-            frontier = sorted(can_grow, key=self.rank)[:BEAM]
-        useful = [theory for theory in found if len(self.unexplained(theory)) < len(self.wrong)]
-        return sorted(filter(None, useful), key=self.rank)
+        return list(dict.fromkeys(found))
 
     def unexplained(self, theory: Theory) -> list[Observation]:
         return [each for each in self.wrong if not each.fits(theory)]

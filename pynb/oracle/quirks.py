@@ -34,7 +34,7 @@ def theory_of(spellings: Iterable[str]) -> Theory:
     names = {spelling: name_and_number(spelling)[0] for spelling in spellings}
     quirks = []
     for spelling in sorted(names, key=lambda spelling: places[names[spelling]]):
-        number = spelling.partition("=")[2]
+        _, _, number = spelling.partition("=")
         quirks.append(Quirk(CONVENTIONS[names[spelling]].does.format(number), spelling))
     return tuple(quirks)
 

@@ -17,6 +17,10 @@ from tests.support import ALL_TESTS, ROOT, slow
 TEXTBOOK_MODELS = ["gaussian", "multinomial", "bernoulli", "categorical"]
 MODELS = [*TEXTBOOK_MODELS, "complement"]
 ALL_MODELS = [*MODELS, "text", "mixed"]
+LARGEST = {
+    *("thirty columns", "seventy columns", "eleven classes", "large classes", "many columns"),
+    *("long words", "long messages", "large vocabulary"),
+}
 ADAPTERS = ROOT / "examples" / "adapters"
 TEXTBOOK, STREAMING = Path(pynb.textbook.__file__), Path(__file__).with_name("streaming_port.py")
 SERVER = """
@@ -73,8 +77,13 @@ def labels_only(factory):
     return Labels
 
 
-def examine(ask, model="gaussian", suite="core", allow=(), precision=64, tolerance=None):
+def examine(
+    ask, model="gaussian", suite="core", allow=(), precision=64, tolerance=None, whole=False
+):
+    """The quick run leaves out the largest cases, unless a test needs the `whole` suite."""
     questions = cases(model, suites_in(suite), precision)
+    if not (ALL_TESTS or whole):
+        questions = [case for case in questions if case.name not in LARGEST]
     return Examiner(ask, allow, tolerance, precision).examine(model, questions)
 
 

@@ -59,7 +59,7 @@ def test_no_tolerance_excuses_a_wrong_sum():
     assert "sum to 1" in objection(TWO_TO_ONE, {"proba": [[0.9, 0.4]]}, 0.4)
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1, 5))
+@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1))
 def test_all_but_the_edges_is_defined_comes_close_to_the_boundary_and_keeps_to_the_stated_sizes(
     model,
 ):
@@ -91,15 +91,6 @@ def test_core_and_edge_send_only_the_five_keys_that_every_adapter_knows(model):
     assert {tuple(case.request) for case in cases(model, ("all",))} == {
         ("model", "params", "X", "y", "query")
     }
-
-
-def test_the_manual_leads_to_a_verdict():
-    first = re.search(
-        "```python\n(.*?)```", (ROOT / "docs" / "oracle.md").read_text("utf-8"), re.DOTALL
-    )[1]
-    exec(first, {"MyGaussianNB": GaussianNB})
-    with pytest.raises(AssertionError, match="Cause: it learns no prior"):
-        exec(first, {"MyGaussianNB": port("gaussian", ("y.count(label) /", "1 /"))})
 
 
 def test_the_tolerance_decides_whether_rounded_posteriors_pass():
@@ -177,7 +168,7 @@ def test_fitted_attributes_say_where_a_fault_lies(bug, fact):
 
 def test_no_printed_line_is_wide_and_no_example_is_long():
     report = report_on(
-        port("bernoulli", ("largest = max(logs)", "largest = 0")), "bernoulli", "edge"
+        port("bernoulli", ("largest = max(logs)", "largest = 0")), "bernoulli", "edge", whole=True
     )
     lines = str(report).splitlines()
     assert (

@@ -79,10 +79,10 @@ def test_few_digits_are_suspected_and_no_cause_is_named():
 
 def test_json_names_a_convention_and_allow_accepts_it(run):
     source = edited(TEXTBOOK, ("y.count(label) /", "(y.count(label) + 1) /")) + SERVER
-    status, out, _ = run(source, "--json")
+    status, out, _ = run(source, "--json", "--model=multinomial")
     report = strict(out)
     assert (status, report["ok"], report["conventions"]) == (1, False, ["prior-add-one"])
-    assert len(report["faults"]) == 16  # all but those with given or equal priors
+    assert len(report["faults"]) == 18  # all but the two that set the priors
     assert list(report["faults"][0]) == [
         "case",
         "cause",
@@ -94,7 +94,9 @@ def test_json_names_a_convention_and_allow_accepts_it(run):
         "expected",
         "got",
     ]
-    status, out, _ = run(source, "--json", "--allow", "prior-add-one", "--allow", "variance-ddof-1")
+    status, out, _ = run(
+        source, "--json", "--model=multinomial", "--allow", "prior-add-one", "--allow", "case-kept"
+    )
     assert (status, strict(out)["ok"], strict(out)["faults"]) == (0, True, [])
 
 
@@ -232,27 +234,14 @@ def test_bad_usage(capsys, arguments, message):
     assert message in capsys.readouterr().err
 
 
-def written(tmp_path, model, *options):
-    assert (
-        main(
-            [
-                "check",
-                *options,
-                "--model",
-                model,
-                "--suite",
-                "all",
-                "--write",
-                str(tmp_path / "cases.json"),
-            ]
-        )
-        == 0
-    )
-    return strict((tmp_path / "cases.json").read_text())
+def written(tmp_path, model, *options, suite="all"):
+    path = tmp_path / "cases.json"
+    assert main(["check", *options, "--model", model, "--suite", suite, "--write", str(path)]) == 0
+    return strict(path.read_text())
 
 
 def test_a_written_case_holds_every_step(tmp_path):
-    examples = {example["name"]: example for example in written(tmp_path, "gaussian")}
+    examples = {example["name"]: example for example in written(tmp_path, "gaussian", suite="edge")}
     tie = examples["tie"]
     assert (tie["X"], tie["y"], tie["query"]) == ([[0], [1], [3], [4]], [0, 0, 1, 1], [[2]])
     assert tie["priors"] == [0.5, 0.5]
@@ -273,7 +262,7 @@ def test_a_written_case_holds_every_step(tmp_path):
 def test_written_cases_follow_the_allowed_conventions(tmp_path):
     (tie,) = [
         case
-        for case in written(tmp_path, "gaussian", "--allow=variance-ddof-1")
+        for case in written(tmp_path, "gaussian", "--allow=variance-ddof-1", suite="edge")
         if case["name"] == "tie"
     ]
     assert tie["parameters"][0] == [{"mean": 0.5, "variance": 0.5}]
@@ -291,6 +280,6 @@ def test_written_joint_logs_match_the_textbook(tmp_path, model):
 
 
 def test_another_process_writes_the_same_cases(tmp_path):
-    options = ["--model", "categorical", "--suite", "all", "--write", tmp_path / "again.json"]
+    options = ["--model", "multinomial", "--suite", "all", "--write", tmp_path / "again.json"]
     assert pynb_check(*options, env={**os.environ, "PYTHONHASHSEED": "7"}).returncode == 0
-    assert strict((tmp_path / "again.json").read_text()) == written(tmp_path, "categorical")
+    assert strict((tmp_path / "again.json").read_text()) == written(tmp_path, "multinomial")

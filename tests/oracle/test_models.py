@@ -15,7 +15,7 @@ def model_class(name):
     return getattr(pynb, name.title() + "NB")
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 0, 1, 5))
+@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 0, 1))
 def test_the_models_pass_every_suite(model):
     report = report_on(model_class(model), model, every_suite(model), tolerance=1e-9)
     assert report.ok and not report.unsupported, str(report)

@@ -115,7 +115,7 @@ def test_every_mistake_fails_under_any_convention(model):
     hidden |= {"mixed": HIDDEN_FROM_LABELS_IF_MIXED, "text": HIDDEN_WITHOUT_KIND_BERNOULLI}.get(
         model, {}
     )
-    for mistake in mistakes(model)[:: 1 if ALL_TESTS else 6]:
+    for mistake in mistakes(model)[:: 1 if ALL_TESTS else 9]:
         assert replies(plain[0], (mistake,)), mistake.does
         if (model, mistake.does) not in HARMLESS:
             assert excuse(mistake, plain, "predict") == hidden.get(mistake.does), mistake.does

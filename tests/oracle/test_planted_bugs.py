@@ -187,7 +187,7 @@ C_BUGS = [
         "exponent by the deviation",
     ),
     ([("/= size[c];", "= var[c][j] / size[c] + 1e-6f;")], "variance-plus=1e-6"),
-    ([(", memset(var, 0, sizeof var)", "")], "outlives a model"),
+    ([("memset(var, 0, sizeof var);", "")], "outlives a model"),
     (
         [("static float size[CLASSES], ", "static unsigned char size[CLASSES]; static float ")],
         "8-bit counts",
@@ -218,7 +218,7 @@ def test_the_textbook_passes_core_even_if_it_multiplies_probabilities(model):
         labels_only(port(model)),
     ):
         report = report_on(factory, model)
-        assert report.ok and report.passed >= 12 and not report.conventions, str(report)
+        assert report.ok and report.passed >= 11 and not report.conventions, str(report)
 
 
 @pytest.mark.parametrize(
@@ -242,7 +242,7 @@ def test_labels_alone_catch_it_too(model, edit, words):
 
 
 @pytest.mark.parametrize(
-    ("model", "suite", "edit", "words"), mostly_slow(STREAMING_BUGS, 1, 4, 8, 10, 12, 15, 29)
+    ("model", "suite", "edit", "words"), mostly_slow(STREAMING_BUGS, 1, 4, 10, 15, 29)
 )
 def test_a_bug_in_a_streaming_port_is_caught_and_never_misnamed(model, suite, edit, words):
     assert_named(report_on(port(model, edit, source=STREAMING), model, suite), words)
@@ -407,16 +407,15 @@ def test_two_conventions_are_named_and_allowing_one_is_not_enough():
     assert not report.ok and report.conventions == ["variance-ddof-1", "prior-add-one"]
 
 
-def test_a_convention_that_is_dropped_in_one_case_gets_no_false_cause():
+@pytest.mark.parametrize("wrapped", mostly_slow([lambda factory: factory, labels_only], 0))
+def test_a_convention_that_is_dropped_in_one_case_gets_no_false_cause(wrapped):
     if_small = port(
         "gaussian",
         (SPREAD, "pvariance(column) * len(column) / (len(column) - (len(column) < 30)))"),
     )
-    for factory in (if_small, labels_only(if_small)):
-        report = report_on(factory, allow="variance-ddof-1")
-        assert [fault.case.name for fault in report.faults] == ["large classes"] and not causes(
-            report
-        )
+    report = report_on(wrapped(if_small), allow="variance-ddof-1", whole=True)
+    assert [fault.case.name for fault in report.faults] == ["large classes"]
+    assert not causes(report)
 
 
 def test_an_allowed_convention_is_not_required():

@@ -109,7 +109,7 @@ def test_a_floor_under_posteriors_is_caught_even_if_the_port_takes_no_parameters
             return {"unsupported": True}
         return {"proba": [[max(p, 1e-10) for p in reply.proba] for reply in case.replies]}
 
-    report = examine(ask, model)
+    report = examine(ask, model, whole=True)
     assert [(each.symptom, each.cause) for each in report.findings] == [(FLOORED, "")]
     assert "32 bits" not in str(report)
 
@@ -143,7 +143,9 @@ def test_a_class_that_skips_an_ordinary_case_fails_unless_that_is_accepted(wides
 
 def test_a_program_fails_if_it_skips_most_ordinary_cases():
     def skips(widest, **options):
-        return report_on(skipping(lambda X: len(X[0]) > widest), "multinomial", **options)
+        return report_on(
+            skipping(lambda X: len(X[0]) > widest), "multinomial", whole=True, **options
+        )
 
     assert skips(64).ok and 'skipped: "seventy columns"' in str(skips(64))
     assert not skips(2).ok and skips(2, allow="unsupported").ok

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import compress
 
-from .case import Case, Rows
+from ...hints import Row
+from .case import Case
 from .variations import with_default_twin
 
 # 7e-15: below the floors that ports use. As a power of 2, it is added to a count without rounding.
@@ -50,9 +52,9 @@ def tiny_probabilities(blank: Case) -> Case:
     case = replace(
         blank,
         name="smoothed probabilities",
-        X=spelled(first_class + second_class, blank.model),
+        X=[spelled(row, blank.model) for row in first_class + second_class],
         y=[0] * len(first_class) + [1] * len(second_class),
-        query=spelled(query, blank.model),
+        query=[spelled(row, blank.model) for row in query],
         params={"alpha": 0.125},
     )
     difference = "very small probabilities, as with a floor under them or a constant added to each"
@@ -66,14 +68,13 @@ def tiny_probabilities(blank: Case) -> Case:
     )
 
 
-def spelled(rows: Rows, model: str) -> Rows:
-    """Rows of 0 and 1, in the form that the model takes."""
+def spelled(row: list[int], model: str) -> Row:
+    """A row of 0 and 1, in the form that the model takes."""
     if model == "mixed":
-        return [["yes" if x else "no" for x in row] for row in rows]
+        return ["yes" if x else "no" for x in row]
     if model == "text":
-        words = ["win", "noon", "cash", "lunch"]
-        return [" ".join(word for word, x in zip(words, row) if x) for row in rows]
-    return rows
+        return " ".join(compress(["win", "noon", "cash", "lunch"], row))
+    return row
 
 
 def one_sided_message(blank: Case) -> Case:

@@ -192,9 +192,10 @@ def counts(has_64_bits: bool) -> list[Case]:
 def bernoulli(has_64_bits: bool) -> list[Case]:
     width = 900 if has_64_bits else 130
     y = [0, 0, 0, 1, 1, 1]
-    X = [[flag] * width + [label] for flag, label in zip((1, 1, 0, 1, 1, 0), y)]
-    many_columns = edge("many columns", UNDERFLOW, X, y, [X[2], X[5]])
-    return [*zeros_and_ones(), with_twin(many_columns, X, [X[3]])]
+    usual, rare = [1] * width, [0] * width  # alike in both classes; only the last column tells
+    X = [[*flags, label] for flags, label in zip([usual, usual, rare] * 2, y)]
+    many_columns = edge("many columns", UNDERFLOW, X, y, [[*rare, 0], [*rare, 1]])
+    return [*zeros_and_ones(), with_twin(many_columns, X, [[*usual, 1]])]
 
 
 def codes() -> list[Case]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import exp, inf, isfinite
 from random import Random
 from typing import Any, NamedTuple
@@ -89,22 +90,29 @@ class RowMaker:
         if (ends := range_of(table)) and self.changes(RANGE_ENDS):
             cells[table.column] = self.near_an_end(*ends)
         elif isinstance(table, Curves):
-            c = self.class_of(i)
-            spread = table.deviations[c] * (FAR_DEVIATIONS if self.twist is FAR else 1)
-            cells[table.column] = self.random.gauss(table.means[c], spread)
+            cells[table.column] = self.measurement(table, i)
         elif isinstance(table, Bins) and table.edges:
             if i % 2 == 1 or not cells[table.column]:  # It takes turns with the column's curves.
-                bin_width = (table.edges[-1] - table.edges[0]) / len(table.edges) or 1
-                cells[table.column] = self.random.gauss(self.random.choice(table.edges), bin_width)
+                cells[table.column] = self.near_an_edge(table.edges)
         elif isinstance(table, Lookup) and table.known:
-            (value,) = self.features(table, i, most=1)
-            is_new = self.changes(NEW_CATEGORIES)
-            cells[table.column] = UNSEEN_CATEGORY.get(type(value), value) if is_new else value
+            cells[table.column] = self.category(table, i)
+        elif isinstance(table, Features) and table.known and table.source.tokenizer:
+            cells[table.column] = self.message(table, i)
         elif isinstance(table, Features) and table.known:
-            if table.source.tokenizer:
-                cells[table.column] = self.message(table, i)
-            else:
-                self.add_counts(cells, table, i)
+            self.add_counts(cells, table, i)
+
+    def measurement(self, table: Curves, i: int) -> float:
+        c = self.class_of(i)
+        stretch = FAR_DEVIATIONS if self.twist is FAR else 1
+        return self.random.gauss(table.means[c], table.deviations[c] * stretch)
+
+    def near_an_edge(self, edges: Sequence[float]) -> float:
+        bin_width = (max(edges) - min(edges)) / len(edges) or 1
+        return self.random.gauss(self.random.choice(edges), bin_width)
+
+    def category(self, table: Lookup, i: int) -> Key:
+        (value,) = self.features(table, i, most=1)
+        return UNSEEN_CATEGORY.get(type(value), value) if self.changes(NEW_CATEGORIES) else value
 
     def near_an_end(self, lowest: float, highest: float) -> float:
         """Just inside the range, or just outside it."""
@@ -113,8 +121,9 @@ class RowMaker:
 
     def add_counts(self, cells: dict[Key, Any], table: Features, i: int) -> None:
         if table.blank:  # Bernoulli: up to half of the features are present.
+            threshold = table.source.threshold or 0
             for key in self.features(table, i, most=len(table.known) // 2 + 1):
-                cells[key] = (table.source.threshold or 0) + 1
+                cells[key] = threshold + 1
         else:
             for key in self.features(table, i, MOST_WORDS):
                 cells[key] += 1

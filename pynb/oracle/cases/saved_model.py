@@ -87,16 +87,20 @@ def distributions(table: Table, saved: SavedModel) -> dict[Hashable, Sequence[Di
         variances = [deviation**2 for deviation in table.deviations]
         return {table.column: list(map(Normal, table.means, variances))}
     if isinstance(table, Lookup):
-        by_class = []
-        for c in range(len(saved.classes)):
-            unseen = exp(table.unseen[c]) if table.unseen else 1
-            shares = saved.logs[table].items()
-            by_class.append(Categorical({value: exp(logs[c]) for value, logs in shares}, unseen))
-        return {table.column: by_class}
+        classes = range(len(saved.classes))
+        return {table.column: [categorical(table, saved.logs[table], c) for c in classes]}
     if isinstance(table, Features) and table.column is None:
         features = saved.logs[table].items()
-        if table.blank:
-            threshold = getattr(table.source, "threshold", 0) or 0
-            return {key: [Bernoulli(exp(x), threshold) for x in logs] for key, logs in features}
-        return {key: [Word(exp(x)) for x in logs] for key, logs in features}
+        return {key: [word_or_flag(table, log) for log in logs] for key, logs in features}
     return {}
+
+
+def categorical(table: Lookup, logs: LogsByFeature, c: int) -> Categorical:
+    unseen = exp(table.unseen[c]) if table.unseen else 1
+    return Categorical({category: exp(logs[category][c]) for category in logs}, unseen)
+
+
+def word_or_flag(table: Features, log: float) -> Distribution:
+    if table.blank:  # Absent features count too.
+        return Bernoulli(exp(log), getattr(table.source, "threshold", 0) or 0)
+    return Word(exp(log))
