@@ -1,55 +1,76 @@
 """Naive Bayes in pure Python, over plain lists, with no dependency.
 
 >>> from pynb import GaussianNB
->>> GaussianNB().fit([[1.0], [2.0], [8.0], [9.0]], ["low", "low", "high", "high"]).predict([[7.5]])
+>>> model = GaussianNB().fit([[1.0], [2.0], [8.0], [9.0]], ["low", "low", "high", "high"])
+>>> model.predict([[7.5]])
 ['high']
 """
 
 from .errors import PynbError
+from .models import MODEL_FILES, model_class
 
-TYPE_CHECKING = False
+TYPE_CHECKING: bool = False  # Without the annotation, editors built on Jedi skip the imports below.
 if TYPE_CHECKING:
     from .classifier import Classifier
-    from .models.bernoulli import BernoulliNB
     from .models.calibrated import CalibratedNB
-    from .models.categorical import CategoricalNB
-    from .models.counts import ComplementNB, MultinomialNB
+    from .models.counted.bernoulli import BernoulliNB
+    from .models.counted.categorical import CategoricalNB
+    from .models.counted.complement import ComplementNB
+    from .models.counted.multinomial import MultinomialNB
+    from .models.counted.text import TextNB
     from .models.gaussian import GaussianNB
     from .models.mixed import MixedNB, register_kind
-    from .models.text import TextNB
-    from .store import dumps, load, loads, save
+    from .store.saving import dumps, load, loads, save
 else:
-    _HOMES = dict.fromkeys(["dumps", "load", "loads", "save"], "store")
-    _HOMES.update(
-        ComplementNB="models.counts", MultinomialNB="models.counts", register_kind="models.mixed"
-    )
+    Classifier = object  # As in hints.py, it can be evaluated, but loads nothing.
 
     def __getattr__(name: str) -> object:
         """Import a file when one of its names is first used, so that start-up pays for no other."""
-        if name not in __all__:
+        if name in MODEL_FILES:
+            value = model_class(name)
+        elif name in ("dumps", "load", "loads", "save"):
+            from .store import saving
+
+            value = getattr(saving, name)
+        elif name == "register_kind":
+            from .models.mixed import register_kind as value
+        else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = _HOMES.get(name, "models." + name.removesuffix("NB").lower())
-        value = globals()[name] = getattr(
-            __import__(home, globals(), fromlist=[name], level=1), name
-        )
+        globals()[name] = value
         return value
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+        return sorted({*globals(), *__all__} - {"Classifier"})
 
 
 def new_model(name: str) -> "Classifier":
-    """An unfitted model of the class with this name. Pickles call it, and so name no other module.
+    """Return an unfitted model. Pickles call this, and so name nothing else in the package.
+
+    name (str): the name of the model's class.
 
     >>> new_model("TextNB")
     TextNB()
     """
-    if not (name in __all__ and name.endswith("NB")):
+    if name not in MODEL_FILES:
         raise PynbError(f"pynb has no model called {name!r}")
-    return getattr(__import__(__name__, fromlist=[name]), name)()  # type: ignore[no-any-return]
+    return model_class(name)()
 
 
 __version__ = "0.3.0"
-__all__ = ["BernoulliNB", "CalibratedNB", "CategoricalNB", "ComplementNB", "GaussianNB", "MixedNB"]
-__all__ += ["MultinomialNB", "TextNB"]
-__all__ += ["PynbError", "dumps", "load", "loads", "new_model", "register_kind", "save"]
+__all__ = [
+    "BernoulliNB",
+    "CalibratedNB",
+    "CategoricalNB",
+    "ComplementNB",
+    "GaussianNB",
+    "MixedNB",
+    "MultinomialNB",
+    "PynbError",
+    "TextNB",
+    "dumps",
+    "load",
+    "loads",
+    "new_model",
+    "register_kind",
+    "save",
+]

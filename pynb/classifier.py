@@ -1,4 +1,4 @@
-"""What every Naive Bayes model does. A subclass only says which kind each column is.
+"""The methods that every model has. A subclass only says what a row is, and each column's kind.
 
 Training adds rows to each class's statistics. Prediction is Bayes' rule, in logs:
 
@@ -8,36 +8,32 @@ Training adds rows to each class's statistics. Prediction is Bayes' rule, in log
 
 from __future__ import annotations
 
-from math import exp, log
+from math import inf, log
 
-from .cells import as_list, copied, each, one_of, to_float, whole_number
-from .errors import NotAvailable, PynbError, shown
-from .fading import as_factor
-from .hints import (
-    Any,
-    Iterable,
-    Key,
-    Label,
-    Labels,
-    Model,
-    Row,
-    Rows,
-    SampleWeights,
-    Sequence,
-    Settings,
-)
-from .journal import Journal
-from .rows import WHOLE, Block
-from .scorer import Scorer, posteriors
-from .tables import JOINT, ODDS, WINNERS
-from .training import Training, as_label
+from .errors import Declined, NotAvailable, PynbError, shown
+from .hints import Callable, Iterable, Json, Key, Label, Labels, Row, Rows, SampleWeights, Settings
+from .inputs.blocks import Block
+from .inputs.lists import copied, each
+from .inputs.values import as_label, as_weight, one_of, to_float, whole_number
+from .learning.state import ModelState
+from .learning.undo import NoUndo, all_or_nothing
+from .scoring.scorer import Scorer
+from .scoring.scores import JOINT, ODDS, WINNERS
+from .tables import TIE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from .explanation import Explanation
+    from typing import SupportsIndex, TypeVar
 
-# The parameters that decide how rows are counted. Only estimating reads the others.
-COUNTING = ("analyzer", "binarize", "kind", "kinds", "ngram_range", "token_pattern")
+    from .column import AnyColumn
+    from .scoring.explanation import Explanation
+
+    Model = TypeVar("Model", bound="Classifier")
+else:  # As in hints.py, these can be evaluated, but load nothing.
+    AnyColumn = Explanation = Model = SupportsIndex = object
+
+# The parameters that decide how rows are counted. The others matter only when estimating.
+COUNTING_PARAMETERS = ("analyzer", "binarize", "kind", "kinds", "ngram_range", "token_pattern")
 
 
 class Classifier:
@@ -51,114 +47,144 @@ class Classifier:
     [[0.5, 0.5]]
     """
 
-    def _new_training(self, settings: Settings) -> Training:
+    _defaults: Settings = {}  # of each parameter
+    _state: ModelState | None = None  # all that has been learned
+
+    def __init_subclass__(cls) -> None:
+        """A model's parameters are its constructor's keyword-only arguments, and its parent's."""
+        own = getattr(cls.__init__, "__kwdefaults__", None) or {}
+        cls._defaults = dict(sorted({**cls._defaults, **own}.items()))
+
+    def _new_state(self, settings: Settings) -> ModelState:
+        """Check the settings, and return the state of a model that has seen no rows."""
         raise NotImplementedError
+
+    def _blank(self) -> ModelState:
+        return self._new_state(as_settings(self.get_params()))
+
+    def _fitted(self) -> ModelState:
+        state = self._state
+        if state is None or not state.classes:
+            name = type(self).__name__
+            raise NotAvailable(f"this {name} is not fitted yet; call fit(X, y) first")
+        return state
 
     # Settings, as scikit-learn's users expect them. They are checked when training starts.
 
-    def _configure(self, **params: Any) -> None:
-        """The parameters are these, and the attributes that the constructor has set."""
-        for name, value in params.items():
-            setattr(self, name, value)
-        self._names: list[str] = getattr(self, "_names", None) or sorted(self.__dict__)
-        self._training: Training | None = None
+    def get_params(self, deep: bool = True) -> Settings:
+        """Return the constructor's arguments, as a dict.
 
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The constructor's arguments. `deep` is accepted for scikit-learn, and has no effect.
+        deep (bool, default True): accepted for scikit-learn's sake. It has no effect.
 
         >>> from pynb import ComplementNB
         >>> ComplementNB(alpha=0.5).get_params()
         {'alpha': 0.5, 'norm': False}
         """
-        return {name: getattr(self, name) for name in self._names}
+        return {name: getattr(self, name, default) for name, default in self._defaults.items()}
 
     def set_params(self: Model, **params: object) -> Model:
-        """Change settings, and discard the training. Assigning an attribute takes effect at the next `fit`.
+        """Change settings, discard the training, and return the model.
+
+        params: new values for any of the constructor's arguments.
+
+        To keep the training, use `with_params`. Assigning an attribute takes effect at the next `fit`.
 
         >>> from pynb import ComplementNB
         >>> ComplementNB().set_params(norm=True)
         ComplementNB(norm=True)
         """
         for name in params:
-            one_of(f"a parameter of {type(self).__name__}", name, self._names)
-        self._configure(**params)
+            one_of(f"a parameter of {type(self).__name__}", name, list(self._defaults))
+        self._state = None
+        for name, value in params.items():
+            setattr(self, name, value)
         return self
 
     def __repr__(self) -> str:
-        params, defaults = self.get_params(), type(self)().get_params()
-        changed = [name for name in self._names if repr(params[name]) != repr(defaults[name])]
-        return (
-            f"{type(self).__name__}({', '.join([f'{name}={params[name]!r}' for name in changed])})"
-        )
+        changed = [
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(self._defaults[name])
+        ]
+        return f"{type(self).__name__}({', '.join(changed)})"
 
     def __sklearn_tags__(self) -> None:
         # Not a ValueError: scikit-learn would swallow it, and report scores of NaN.
         raise RuntimeError("wrap a pynb model for scikit-learn: pynb.interop.as_sklearn(model)")
 
-    def _blank(self, params: Settings | None = None) -> Training:
-        """The training of a model that has seen no rows."""
-        return self._new_training(as_settings(self.get_params() if params is None else params))
-
-    def _fitted(self) -> Training:
-        training = self._training
-        if not (training and training.classes):
-            raise NotAvailable(
-                f"this {type(self).__name__} is not fitted yet; call fit(X, y) first"
-            )
-        return training
-
     # Training
 
     def fit(self: Model, X: Rows, y: Labels, sample_weight: SampleWeights = None) -> Model:
-        """Learn from these rows alone. A weight is a count: 3 equals three copies, 0 no row.
+        """Learn from these rows alone, and return the model.
 
-        Either all rows have names or none has. Values above 1e110 are refused, and so are weights outside
-        1e-60 to 1e60. A column whose values differ by less than about 1e-150 is refused at prediction.
+        X (rows): lists, dicts, records or messages, in any iterable; or an array or a data frame.
+            Either all rows name their cells or none does. Numbers above 1e110 are refused.
+        y (labels): the class of each row; any hashable values that sort together.
+        sample_weight (numbers, default None): how often each row counts. A weight of 3 equals three
+            copies, and 0 no row. Others must be from 1e-60 to 1e60. By default each row counts once.
+
+        A column whose values differ by less than about 1e-150 is refused at prediction.
 
         >>> from pynb import CategoricalNB
         >>> CategoricalNB().fit([["sun"], ["rain"]], ["walk", "read"], [3, 1]).class_prior_
         [0.25, 0.75]
         """
-        training = self._blank()
-        training.learn(X, y, sample_weight)
-        if not training.classes:
-            raise PynbError("every weight is 0, so there are no rows to learn from")
-        training.check()
-        self._training = training
+        state = self._blank()
+        state.learn(X, y, sample_weight, NoUndo())
+        if not state.classes and sample_weight is None:
+            raise PynbError("X has no rows")
+        if not state.classes:
+            raise PynbError(
+                "X has no rows, or every weight is 0, so there is nothing to learn from"
+            )
+        state.prepare()
+        self._state = state
         return self
 
     def partial_fit(
         self: Model, X: Rows, y: Labels, classes: object = None, sample_weight: SampleWeights = None
     ) -> Model:
-        """Learn from more rows. New classes may arrive at any time, so `classes` has no effect.
+        """Learn from more rows, and return the model.
+
+        X (rows), y (labels), sample_weight (numbers, default None): as for `fit`. They may be empty.
+        classes (labels, default None): accepted for scikit-learn's sake. It has no effect, as new
+            classes may arrive at any time.
 
         >>> from pynb import GaussianNB
         >>> GaussianNB().partial_fit([[1]], ["a"]).partial_fit([[3]], ["a"]).theta_
         [[2.0]]
         """
-        training = self._training if self._training and self._training.classes else self._blank()
-        is_one_row = (
-            sample_weight is None and type(X) is list and type(y) is list and len(X) == len(y) == 1
-        )
-        if not (is_one_row and training.learn_row(X[0], y[0])):  # type: ignore[index]
-            training.learn(X, y, sample_weight)
-        self._training = training
+        state = self._state
+        if state is None or not state.classes:
+            blank = self._blank()
+            blank.learn(X, y, sample_weight, NoUndo())
+            self._state = blank
+            return self
+        if sample_weight is None and type(X) is list and type(y) is list and len(X) == len(y) == 1:
+            try:
+                all_or_nothing(lambda undo: state.learn_single_row(X[0], y[0], undo))
+                return self
+            except (Declined, PynbError):  # If the row is bad, the plain way names its fault.
+                pass
+        all_or_nothing(lambda undo: state.learn(X, y, sample_weight, undo))
         return self
 
     def forget(self: Model, X: Rows, y: Labels, sample_weight: SampleWeights = None) -> Model:
-        """Undo `partial_fit` of these rows. The result is right, or the call is refused.
+        """Take rows out again, and return the model. The result is right, or the call is refused.
 
-        Rows that the model cannot have learned are refused. So is a call whose result rounding could spoil:
-        the squares of [1, 2, 3, 1e9] keep no trace of the spread of the first three. Where rows' weights
-        differ by a factor of 1e9, a light row could hide in the same way. A class is left with one value
-        in a column only where its fingerprint proves that, as models/gaussian_forgetting.py explains.
+        X (rows), y (labels), sample_weight (numbers, default None): as they were learned.
+
+        Rows that the model cannot have learned are refused. So is a call whose result rounding could
+        spoil: the squared deviations of [1, 2, 3, 1e9] keep no trace of the spread of the first
+        three. Where rows' weights differ by a factor of 1e9, a light row could hide in the same way.
 
         >>> from pynb import TextNB
         >>> model = TextNB().fit(["win cash", "see you", "see cash"], ["spam", "ham", "oops"])
         >>> model.forget(["see cash"], ["oops"]).classes_
         ['ham', 'spam']
         """
-        self._fitted().forget(X, y, sample_weight)
+        state = self._fitted()
+        all_or_nothing(lambda undo: state.forget(X, y, sample_weight, undo))
         return self
 
     def fade(self: Model, factor: float) -> Model:
@@ -175,24 +201,20 @@ class Classifier:
         >>> model.fade(0.5).partial_fit([[20]], ["a"]).theta_
         [[15.0]]
         """
-        training = self._fitted()
-        factor = as_factor(factor)
-        if factor < 1:
-            with Journal() as journal:
-                training.fade(factor, journal)
+        state = self._fitted()
+        number = to_float(factor)
+        if not 0 < number <= 1:
+            raise PynbError(f"factor must be a number above 0, and at most 1, not {shown(factor)}")
+        if number < 1:
+            all_or_nothing(lambda undo: state.fade(number, undo))
         return self
 
     # New models from the same training
 
-    def _copy(self: Model, changes: Settings) -> Model:
-        from .copying import model_with, restore, training_data
-
-        model = model_with(type(self), self._fitted().settings).set_params(**copied(changes))
-        model._training = restore(model._blank(), training_data(self._fitted()))
-        return model  # type: ignore[no-any-return]
-
     def merge(self: Model, other: Model) -> Model:
-        """A new model, as if fitted on the rows of both.
+        """Return a new model, as if fitted on the rows of both.
+
+        other (model): a fitted model of the same type, with the same settings.
 
         >>> from pynb import GaussianNB
         >>> GaussianNB().fit([[1]], ["a"]).merge(GaussianNB().fit([[3]], ["b"])).classes_
@@ -200,15 +222,17 @@ class Classifier:
         """
         settings = self._fitted().settings
         if type(other) is not type(self) or other._fitted().settings != settings:
-            raise PynbError(
-                f"cannot merge {shown(self)} with {shown(other)}: type and settings must match"
-            )
-        model = self._copy({})
-        model._training.merge(other._copy({})._training)
-        return model  # type: ignore[no-any-return]
+            models = f"{shown(self)} with {shown(other)}"
+            raise PynbError(f"cannot merge {models}: type and settings must match")
+        model = self._copy()
+        model._fitted().merge(other._copy()._fitted(), NoUndo())
+        return model
 
     def with_params(self: Model, **changes: object) -> Model:
-        """A new model, as if fitted on the same rows with another `alpha`, priors or the like.
+        """Return a new model, as if fitted on the same rows with other settings.
+
+        changes: new values for `alpha`, the priors, `var_smoothing`, `ddof`, `norm`,
+            `min_categories` or `min_count`. The other parameters need a new `fit`.
 
         >>> from pynb import CategoricalNB
         >>> model = CategoricalNB().fit([["sun"], ["rain"]], ["walk", "read"])
@@ -217,188 +241,241 @@ class Classifier:
         """
         trained = self._fitted().settings
         for name, value in as_settings(changes).items():
-            if name in COUNTING and value != trained.get(name, value):
+            if name in COUNTING_PARAMETERS and value != trained.get(name, value):
                 raise PynbError(
                     f"{name} decides how rows are counted, so changing it needs a new fit"
                 )
-        model = self._copy(changes)
-        model._training.check()
-        return model  # type: ignore[no-any-return]
+        model = self._copy(**changes)
+        model._fitted().prepare()
+        return model
 
     def pruned(self: Model, n: int) -> Model:
-        """A new model with only the n words or count features that have the most information gain.
+        """Return a smaller model, with only the features that have the most information gain.
 
-        It goes on learning and forgetting, but only those: its vocabulary is fixed. A model that has no
-        more than n is copied as it is. One fitted on lists still takes the whole width.
+        n (int): how many words or count features to keep in all, and how many categories to keep
+            in each column. A model that has no more than that is copied as it is.
+
+        What was pruned has a fixed vocabulary from then on: the model goes on learning and
+        forgetting, but passes over all other words and categories. One that was fitted on lists
+        still takes the whole width.
 
         >>> from pynb import TextNB
         >>> TextNB().fit(["win win the", "the cat"], ["spam", "ham"]).pruned(2).feature_names_in_
         ['cat', 'win']
         """
-        from .pruning import prune
+        from .learning.pruning import prune
 
-        model = self._copy({})
-        prune(model._training, whole_number("n", n))
-        return model  # type: ignore[no-any-return]
+        model = self._copy()
+        prune(model._fitted(), whole_number("n", n))
+        return model
 
-    # Pickles and copies hold plain data and public names, so that they outlive any change of layout.
+    def _copy(self: Model, **changes: object) -> Model:
+        """A model that shares no training with this one. It has the settings of that training."""
+        from .store.plain import restore, state_data
 
-    def __getstate__(self) -> dict[str, Any]:
-        from .copying import FORMAT_VERSION, training_data
+        state = self._fitted()
+        model = object.__new__(type(self))
+        vars(model).update(vars(self))  # A subclass may have attributes of its own.
+        model.set_params(**{**self._as_params(state.settings), **copied(changes)})
+        model._state = restore(model._blank(), state_data(state))
+        return model
 
-        attributes = {
-            name: x for name, x in self.__dict__.items() if name not in ("_training", "_names")
-        }
-        state = {"version": FORMAT_VERSION, "attributes": attributes, "parameters": self._names}
-        if self._training and self._training.classes:
-            state.update(training_data(self._training), params=self._training.settings)
-        return state
+    @classmethod
+    def _as_params(cls, settings: Settings) -> Settings:
+        """The inverse of `as_settings`: a parameter is a tuple again if its default is one."""
+        params: Settings = copied(settings)
+        for name, value in params.items():
+            if type(value) is list and type(cls._defaults.get(name)) is tuple:
+                params[name] = tuple(value)
+        return params
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        from .copying import restore
+    # Pickles hold plain data and public names, so that they outlive any change in this package.
 
-        defaults = self.get_params() if hasattr(self, "_names") else {}
-        self._configure(**dict(dict.fromkeys(state["parameters"]), **defaults))
-        self.__dict__.update(state["attributes"])
-        if "params" in state:
-            self._training = restore(self._blank(dict(defaults, **state["params"])), state)
+    def __getstate__(self) -> dict[str, Json]:
+        from .store.plain import FORMAT_VERSION, state_data
 
-    def __reduce_ex__(self, protocol: Any) -> Any:
-        package = __name__.rsplit(".", 1)[0]
-        if not type(self).__module__.startswith(package + ".models."):
-            return super().__reduce_ex__(max(protocol, 2))
-        new_model = __import__(package, fromlist=["new_model"]).new_model
+        attributes = {name: value for name, value in vars(self).items() if name != "_state"}
+        data = {"version": FORMAT_VERSION, "attributes": attributes}
+        if self._state and self._state.classes:
+            data.update(state_data(self._state), params=self._state.settings)
+        return data
+
+    def __setstate__(self, data: dict[str, Json]) -> None:
+        vars(self).update(data["attributes"])
+        if "params" in data:
+            self._restore({**self._defaults, **data["params"]}, data)
+
+    @classmethod
+    def _restored(cls: type[Model], settings: Settings, data: dict[str, Json]) -> Model:
+        """The model that a file describes."""
+        model = cls().set_params(**cls._as_params(settings))
+        model._restore(model.get_params(), data)
+        return model
+
+    def _restore(self, params: Settings, data: dict[str, Json]) -> None:
+        from .store.plain import FORMAT_VERSION, format_version, restore
+
+        state = self._new_state(as_settings(params))
+        if format_version(data) < FORMAT_VERSION:
+            data = self._upgraded(data, state)
+        self._state = restore(state, data)
+
+    def _upgraded(self, data: dict[str, Json], state: ModelState) -> dict[str, Json]:
+        from .store.older import upgraded
+
+        return upgraded(data, state)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
+        package = __name__.rpartition(".")[0]
+        if not type(self).__module__.startswith(f"{package}.models."):  # a user's subclass
+            return super().__reduce_ex__(max(int(protocol), 2))
+        new_model: Callable[[str], Classifier] = __import__(package, fromlist=["*"]).new_model
         return new_model, (type(self).__name__,), self.__getstate__()
 
     # Prediction
 
-    def _scorer(self) -> Scorer:
-        """Estimated on first use, so learning stays cheap. One assignment is safe from threads."""
-        training = self._fitted()
-        scorer = training.scorer = training.scorer or training.estimate()
-        return scorer
+    def _queries(self, X: Rows) -> tuple[Scorer, Iterable[Block]]:
+        state = self._fitted()
+        scorer = state.scorer()
+        blocks = state.schema.queries(X)
+        if scorer.gap_columns:
+            blocks = (block.including(scorer.gap_columns) for block in blocks)
+        return scorer, blocks
 
-    def _blocks(self, X: Any) -> Iterable[Block]:
-        training: Any = self._training
-        block = type(X) is list and len(X) == 1 and training.reader.lone(X[0], training.header)
-        if block:
-            return (block,)
-        reader = training.reader(training.header, True, training.takes_arrays)
-        blocks = (block for piece in reader.pieces(X) for block in reader.matched(piece))
-        gap_columns = self._scorer().gap_columns
-        return (block.including(gap_columns) for block in blocks)
+    def predict(self, X: Rows, min_confidence: float | None = None) -> list[Label]:
+        """Return the most probable label for each row. A tie goes to the first in `classes_`.
 
-    def predict_joint_log_proba(self, X: Rows) -> list[list[float]]:
-        """log(P(class) · P(row | class)) for each row, in the order of `classes_`.
+        X (rows): in any form that `fit` takes. It may be empty.
+        min_confidence (float, default None): if given, the answer is None for a row whose best
+            probability is below this, or in which no feature gave evidence.
 
-        >>> from pynb import CategoricalNB
-        >>> model = CategoricalNB(alpha=0).fit([["sun"], ["sun"], ["rain"]], ["walk", "read", "read"])
-        >>> [round(exp(score), 3) for score in model.predict_joint_log_proba([["rain"]])[0]]
-        [0.333, 0.0]
+        >>> from pynb import TextNB
+        >>> model = TextNB().fit(["win cash", "see you"], ["spam", "ham"])
+        >>> model.predict(["win win", "see cash", "bonjour"], min_confidence=0.7)
+        ['spam', None, None]
         """
-        scorer = self._scorer()
-        return [
-            list(row)
-            for block in self._blocks(X)
-            for row in as_list(scorer.scores(block, JOINT)[0])
-        ]
+        if min_confidence is not None:
+            return self._predict_if_sure(X, min_confidence)
+        scorer, blocks = self._queries(X)
+        classes = self._fitted().classes
+        labels: list[Label] = []
+        for block in blocks:
+            labels += [classes[winner] for winner in scorer.scores(block, WINNERS).winners]
+        return labels
+
+    def _predict_if_sure(self, X: Rows, min_confidence: float) -> list[Label]:
+        least = to_float(min_confidence)
+        if not 0 <= least <= 1:
+            given = shown(min_confidence)
+            raise PynbError(f"min_confidence must be a probability from 0 to 1, not {given}")
+        scorer, blocks = self._queries(X)
+        classes = self._fitted().classes
+        labels = []
+        for block in blocks:
+            scores = scorer.scores(block, ODDS)
+            for index, shares in enumerate(scores.posteriors()):
+                winner = scores.winners[index]
+                is_sure = shares[winner] >= least - TIE and scorer.has_evidence(block, index)
+                labels.append(classes[winner] if is_sure else None)
+        return labels
 
     def predict_proba(self, X: Rows) -> list[list[float]]:
-        """P(class | row) for each row, in the order of `classes_`.
+        """Return P(class | row) for each row, in the order of `classes_`.
 
-        The last digits may differ with the size of the batch. Far from all classes, a column whose curves
-        agree to 1e-12 of a deviation cancels. Each count in a query adds an error of about 1e-16.
+        X (rows): in any form that `fit` takes. It may be empty.
+
+        The last digits may differ with the size of the batch. Far from all classes, a column whose
+        curves agree to 1e-12 of a deviation cancels. Each count in a query adds an error of about
+        1e-16.
 
         >>> from pynb import CategoricalNB
         >>> model = CategoricalNB(alpha=0).fit([["sun"], ["sun"], ["rain"]], ["walk", "read", "read"])
         >>> model.predict_proba([["sun"], ["rain"]])
         [[0.5, 0.5], [1.0, 0.0]]
         """
-        scorer = (self._training and self._training.scorer) or self._scorer()
-        found: list[list[float]] = []
-        for block in self._blocks(X):
-            table, winners = scorer.scores(block, ODDS)
-            found += posteriors(table, winners)
-        return found
+        scorer, blocks = self._queries(X)
+        table: list[list[float]] = []
+        for block in blocks:
+            table += scorer.scores(block, ODDS).posteriors()
+        return table
 
     def predict_log_proba(self, X: Rows) -> list[list[float]]:
-        """log P(class | row), which still ranks classes whose probability rounds to 0.
+        """Return log P(class | row), which still ranks classes whose probability rounds to 0.
+
+        X (rows): in any form that `fit` takes. It may be empty.
 
         >>> from pynb import GaussianNB
         >>> GaussianNB().fit([[0], [2], [2], [4]], ["a", "a", "b", "b"]).predict_log_proba([[1002]])
         [[-2000.0, 0.0]]
         """
-        scorer, found = self._scorer(), []
-        for block in self._blocks(X):
-            for scores in as_list(scorer.scores(block, ODDS)[0]):
-                best = max(scores)
-                log_evidence = log(sum([exp(score - best) for score in scores]))
-                found.append([score - best - log_evidence for score in scores])
-        return found
+        scorer, blocks = self._queries(X)
+        return [row for block in blocks for row in scorer.scores(block, ODDS).log_posteriors()]
 
-    def predict(self, X: Rows, min_confidence: float | None = None) -> list[Label]:
-        """The most probable class of each row. A tie, to within 1e-12 in log score, goes to the first.
+    def predict_joint_log_proba(self, X: Rows) -> list[list[float]]:
+        """Return log(P(class) · P(row | class)) for each row, in the order of `classes_`.
 
-        With `min_confidence`, None where that class is less probable, or no feature gave evidence.
+        X (rows): in any form that `fit` takes. It may be empty.
 
+        >>> from math import exp
         >>> from pynb import CategoricalNB
-        >>> model = CategoricalNB().fit([["sun"], ["sun"], ["rain"]], ["walk", "walk", "read"])
-        >>> model.predict([["sun"], ["rain"], ["fog"]], min_confidence=0.6)
-        ['walk', None, None]
+        >>> model = CategoricalNB(alpha=0).fit([["sun"], ["sun"], ["rain"]], ["walk", "read", "read"])
+        >>> [round(exp(score), 3) for score in model.predict_joint_log_proba([["rain"]])[0]]
+        [0.333, 0.0]
         """
-        if min_confidence is not None and not 0 <= to_float(min_confidence) <= 1:
-            raise PynbError(
-                f"min_confidence must be a probability from 0 to 1, not {shown(min_confidence)}"
-            )
-        scorer, classes = self._scorer(), self._fitted().classes
-        labels: list[Label] = []
-        for block in self._blocks(X):
-            table, winners = scorer.scores(block, WINNERS if min_confidence is None else ODDS)
-            found = [classes[winner] for winner in winners]
-            if min_confidence is not None:
-                for index, shares in enumerate(posteriors(table, winners)):
-                    if max(shares) < min_confidence - 1e-12 or not scorer.has_evidence(
-                        block, index
-                    ):
-                        found[index] = None
-            labels += found
-        return labels
+        scorer, blocks = self._queries(X)
+        return [row for block in blocks for row in scorer.scores(block, JOINT).as_lists()]
 
-    def score(self, X: Rows, y: Labels) -> float:
-        """The share of rows whose label is predicted correctly.
+    def score(self, X: Rows, y: Labels, sample_weight: SampleWeights = None) -> float:
+        """Return the accuracy: the share of the rows whose label is predicted correctly.
+
+        X (rows), y (labels): the rows, and their true labels.
+        sample_weight (numbers, default None): how often each row counts. By default, once.
 
         >>> from pynb import GaussianNB
         >>> GaussianNB().fit([[0], [4]], ["a", "b"]).score([[1], [3]], ["a", "a"])
         0.5
         """
-        predicted, labels, known = self.predict(X), list(each("y", y)), self._fitted().weights
+        predicted = self.predict(X)
+        labels = list(map(as_label, each("y", y)))
         if len(labels) != len(predicted):
             raise PynbError(f"X has {len(predicted)} rows, but y has {len(labels)} labels")
-        return sum(
-            [guess == as_label(label, known) for guess, label in zip(predicted, labels)]
-        ) / len(labels)
+        require_comparable(labels, self.classes_)
+        weights = row_weights(sample_weight, len(labels))
+        right = [weight for weight, a, b in zip(weights, predicted, labels) if a == b]
+        return sum(right) / sum(weights)
 
     # What the model has learned
 
     def explain(self, row: Row) -> Explanation:
-        """One row's score before it is summed: the prior, and each feature's evidence.
+        """Return one row's score before it is summed: the prior, and each feature's evidence.
+
+        row: one list, dict, record or message.
 
         >>> from pynb import TextNB
         >>> why = TextNB().fit(["win cash", "see you"], ["spam", "ham"]).explain("win big")
         >>> why.label, list(why.terms), why.skipped
         ('spam', ['win'], ['big'])
         """
-        from .explanation import explained
+        from .scoring.explanation import Explanation, Line, feature_lines
 
-        scorer, training = self._scorer(), self._fitted()
-        row = row.reshape(1, -1) if hasattr(row, "tocsr") and len(row.shape) == 1 else row
-        [block] = self._blocks(row if tuple(getattr(row, "shape", ()))[:-1] == (1,) else [row])
-        cells, keys = dict(zip(block.keys, block.row(0))), training.keys()
-        whole = Block((0,), keys, [cells[None] if keys is WHOLE else list(map(cells.get, keys))])
-        return explained(training, scorer, whole)
+        state = self._fitted()
+        scorer, [block] = self._queries(as_one_row(row))
+        block = block.in_order_of(state.schema.column_keys())
+        [scores] = scorer.scores(block, ODDS).as_lists()
+        weights = state.column_weights()
+        lines = feature_lines(scorer.placed(block.keys), block.cells(0), weights)
+        is_plain_prior = state.uses_prior and not weights
+        formulas = state.priors.by_hand(state.classes, state.weights) if is_plain_prior else []
+        prior = Line("prior", scorer.start, formulas)
+        return Explanation(state.classes, scores, prior, lines, is_weighted=bool(weights))
 
     def top_features(self, label: Label, n: int = 10) -> list[tuple[Key, float]]:
-        """The words, counts or categories most typical of a class: log(P in it / P in the rest).
+        """Return the words, counts or categories most typical of a class, each with its strength.
+
+        label: one of `classes_`.
+        n (int, default 10): how many to return, at most.
+
+        A feature's strength is log(its probability in this class / that in all the others).
 
         >>> from pynb import TextNB
         >>> model = TextNB().fit(["win win cash", "see you soon"], ["spam", "ham"])
@@ -406,62 +483,90 @@ class Classifier:
         ['win', 'cash']
         """
         one_of("label", label, self.classes_)
-        strengths = [entry for column in self._columns() for entry in column.strengths(label)]
-        ranking = sorted(
-            [(-strength, position) for position, (_, strength) in enumerate(strengths)]
-        )
-        return [strengths[position] for _, position in ranking[: whole_number("n", n, least=0)]]
+        strengths = [pair for column in self._columns() for pair in column.strengths(label)]
+        strengths.sort(key=lambda pair: pair[1], reverse=True)
+        return strengths[: whole_number("n", n, least=0)]
 
     @property
     def classes_(self) -> list[Label]:
+        """The labels, sorted."""
         return list(self._fitted().classes)
 
     @property
     def class_count_(self) -> list[float]:
-        return [float(self._fitted().weights[label]) for label in self.classes_]
+        """The weight of the rows of each class."""
+        state = self._fitted()
+        return [float(state.weights[label]) for label in state.classes]
 
     @property
     def class_prior_(self) -> list[float]:
-        return self._fitted().priors()
+        """P(class) for each class."""
+        return self._fitted().class_priors()
+
+    @property
+    def class_log_prior_(self) -> list[float]:
+        """log P(class) for each class."""
+        return [log(prior) if prior else -inf for prior in self.class_prior_]
 
     @property
     def n_features_in_(self) -> int:
-        return len(self._features())
+        """The number of columns, or of words."""
+        return len(self._fitted().features())
 
     @property
     def feature_names_in_(self) -> list[Key]:
-        if self._fitted().header.width:
+        """The names of the columns, or the words. A model that was fitted on lists has none."""
+        if self._fitted().schema.names.width:
             raise NotAvailable("the model was fitted on lists, so its columns have no names")
-        return list(self._features())
+        return list(self._fitted().features())
 
     @property
-    def metadata_(self) -> dict[str, Any]:
-        """Any JSON data of your own. It is saved with the model, and stays until the next `fit`."""
+    def metadata_(self) -> dict[str, Json]:
+        """A dict for JSON data of your own. It is saved with the model, until the next `fit`."""
         return self._fitted().metadata
 
-    def _columns(self) -> list[Any]:
-        """The columns in order. Their estimates exist even while given priors do not match the classes."""
-        training = self._fitted()
-        training.check()
-        return list(map(training.columns.__getitem__, training.keys()))
-
-    def _features(self) -> Sequence[Key]:
-        """The columns of a table or of counts, or the words of messages."""
-        training = self._fitted()
-        if training.reader.has_header:
-            return training.header.in_order()
-        return sorted(self._columns()[0].in_use()[0])
-
-    def _kinds(self) -> dict[Key, str]:
-        """The kind of every cell of a row, in order. A message has no cells."""
-        training = self._fitted()
-        columns, is_whole = training.columns, training.reader.is_whole
-        return {key: columns[None if is_whole else key].kind for key in training.header.in_order()}
+    def _columns(self) -> list[AnyColumn]:
+        """The columns in order, ready to estimate even while given priors do not match the classes."""
+        state = self._fitted()
+        state.prepare()
+        return state.ordered_columns()
 
 
 def as_settings(params: Settings) -> Settings:
-    """Parameters in plain data of their own, so that a later change cannot reach the training."""
+    """Parameters as plain data of their own, so that a later change cannot reach the training."""
     return {
         name: copied(list(value) if type(value) is tuple else value)
         for name, value in params.items()
     }
+
+
+def as_one_row(row: Row) -> Rows:
+    """An X of this row alone. A row that was cut from a frame or a sparse matrix may be one already."""
+    shape = tuple(getattr(row, "shape", ()))
+    if hasattr(row, "tocsr") and len(shape) == 1:
+        row = row.reshape(1, -1)
+    elif shape[:-1] != (1,):
+        row = [row]
+    X: Rows = row
+    return X
+
+
+def require_comparable(labels: list[Label], classes: list[Label]) -> None:
+    """The labels 0 and "0" never match, which would look like a model that is always wrong."""
+    for label in set(labels).difference(classes):
+        try:
+            sorted([classes[0], label])
+        except TypeError:
+            problem = f"it is of another type than the model's classes, such as {shown(classes[0])}"
+            raise PynbError(f"label {shown(label)}: {problem}; convert y") from None
+
+
+def row_weights(sample_weight: SampleWeights, row_count: int) -> list[float]:
+    weights = [1.0] * row_count
+    if sample_weight is not None:
+        weights = list(map(as_weight, each("sample_weight", sample_weight)))
+    if len(weights) != row_count:
+        raise PynbError(f"X has {row_count} rows, but sample_weight has {len(weights)} weights")
+    if not any(weights):
+        raise PynbError("X has no rows, or every weight is 0, so there is nothing to score")
+    return weights

@@ -1,95 +1,146 @@
-"""One column of a model: its statistics in each class, their saved form, and the tables that they give."""
+"""One column of a model: its statistics in each class, and the tables that they give.
+
+Statistics hold nothing smoothed, and they add. So fitting, learning more, merging and loading are
+one operation, and forgetting is its inverse.
+"""
 
 from __future__ import annotations
 
-from .cells import copied, is_missing, plain, without_gaps
-from .errors import PynbError, bad_cell, never_learned, shown
-from .header import Header
-from .hints import Any, Key, Label, Logs, Sequence, Settings, Weights
-from .journal import Journal
+from math import isnan
+
+from .errors import Declined, PynbError, bad_cell, never_learned, shown
+from .hints import (
+    Any,
+    Callable,
+    Cell,
+    Cells,
+    Generic,
+    Json,
+    Key,
+    Label,
+    Logs,
+    Result,
+    Sequence,
+    Settings,
+    Statistics,
+    Weights,
+)
+from .inputs.lists import copied
+from .inputs.values import is_missing, plain, without_gaps
+from .learning.undo import UndoLog
 from .tables import Formula, Table
 
 
-class Column:
+class Column(Generic[Statistics]):
     """A kind of column. One of your own needs only `summarize`, `combine` and `log_likelihood`.
 
-    Statistics hold nothing smoothed, and they add. So fitting, learning more, merging and loading are one
-    operation. They are saved as they are, if they are made of lists, numbers and dicts with string keys.
+    key: the column's name or position.
+    kind (str): the name of its kind, as in `kinds` and in a file.
+    settings (dict): the model's parameters.
+    statistics (dict): the statistics of each label. A class that has had no value has none.
     """
 
-    kind = ""  # its name in `kinds` and in a file
+    def __init__(self, key: Key, kind: str, settings: Settings) -> None:
+        self.key = key
+        self.kind = kind
+        self.settings = settings
+        self.statistics: dict[Label, Statistics] = {}
 
-    def __init__(self, key: Key, settings: Settings, header: Header) -> None:
-        self.key, self.settings = key, settings
-        self.statistics: dict[Label, Any] = {}  # A class that has had no value has none.
+    # What a kind of your own must define
 
-    def summarize(self, values: Sequence[Any], weights: Any) -> Any:
-        """The statistics of some of one class's values, none of them missing. Bad values are refused here."""
+    def summarize(self, values: Cells, weights: Sequence[float]) -> Statistics:
+        """The statistics of some of one class's values, each with its weight. None is missing.
+
+        Raise ValueError for a value that the kind cannot take, and pynb names its row and column.
+        """
         raise NotImplementedError
 
-    def combine(self, first: Any, second: Any) -> Any:
-        """New statistics, for the rows of both."""
+    def combine(self, first: Statistics, second: Statistics) -> Statistics:
+        """New statistics, for the rows of both. Leave the two as they are, so a call can be undone."""
         raise NotImplementedError
 
-    def separate(self, total: Any, part: Any) -> Any:
-        """The inverse of `combine`, or None if no value is left."""
-        raise PynbError(f"column {shown(self.key)}: its kind, {shown(self.kind)}, cannot forget")
-
-    def scale(self, statistics: Any, factor: float) -> Any:
-        """New statistics, for the same rows with their weights multiplied by the factor."""
-        raise PynbError(f"column {shown(self.key)}: its kind, {shown(self.kind)}, cannot fade")
-
-    def log_likelihood(self, value: Any, statistics: Any) -> float:
-        """log P(value | class), from that class's statistics, which are None if it has had no value."""
+    def log_likelihood(self, value: Cell, statistics: Statistics | None) -> float:
+        """log P(value | class). The class's statistics are None if it has had no value."""
         raise NotImplementedError
 
-    # pynb's own kinds replace some of what follows.
+    # What it may define
 
-    def summary(self, cells: Sequence[Any], weights: Weights) -> Any:
-        """The statistics of some of one class's cells, or None if all are missing."""
+    def separate(self, total: Statistics, part: Statistics) -> Statistics | None:
+        """For `forget`: the inverse of `combine`, or None if no value is left."""
+        raise self._cannot("forget")
+
+    def scale(self, statistics: Statistics, factor: float) -> Statistics:
+        """For `fade`: new statistics, for the same rows with their weights times the factor."""
+        raise self._cannot("fade")
+
+    def save(self, statistics: Statistics) -> Json:
+        """One class's statistics as lists, numbers, and dicts with string keys."""
+        return copied(statistics)
+
+    def load(self, data: Json, weight: float) -> Statistics:
+        """The inverse of `save`, for a class of this weight. Check the data, and share none of it."""
+        statistics: Statistics = copied(data)
+        return statistics
+
+    def strengths(self, label: Label) -> list[tuple[Key, float]]:
+        """For `top_features`: each feature, with log(P in this class / P in the rest)."""
+        return []
+
+    def tables(self, classes: list[Label]) -> list[Table]:
+        """What the scorer needs of this column. This is the only step that smooths."""
+        by_class = [self.statistics.get(label) for label in classes]
+
+        def logs(cell: Cell) -> Logs | None:
+            if is_missing(cell) or not self.statistics:
+                return None
+            return [self._checked_log_likelihood(cell, statistics) for statistics in by_class]
+
+        return [Formula(self.key, logs)]
+
+    # What the model calls. pynb's own kinds replace some of these with quicker or stricter ones.
+
+    def summarize_cells(self, cells: Cells, weights: Weights) -> Statistics | None:
+        """The statistics of some of one class's cells, or None if all of them are missing."""
         cells = [None if is_missing(cell) else plain(cell) for cell in cells]
-        values, weights = without_gaps(cells, weights or [1] * len(cells))
-        return self.trying(values[0], self.summarize, values, weights) if values else None
+        values, weights = without_gaps(cells, weights)
+        if not values:
+            return None
+        value_weights = weights or [1] * len(values)
+        return self._naming(values[0], lambda: self.summarize(values, value_weights))
 
-    def trying(self, cell: Any, function: Any, *arguments: Any) -> Any:
-        """A kind of one's own need not check its cells: whatever it cannot work with is refused."""
-        try:
-            return function(*arguments)
-        except (TypeError, ValueError, ArithmeticError) as error:
-            raise bad_cell(
-                self.key, cell, f"does not suit the kind {shown(self.kind)}: {error}"
-            ) from None
-
-    def learn(self, label: Label, cells: Sequence[Any], weights: Weights, journal: Journal) -> None:
-        part = self.summary(cells, weights)
+    def learn(self, label: Label, cells: Cells, weights: Weights, undo: UndoLog) -> None:
+        part = self.summarize_cells(cells, weights)
         if part is not None:
-            self.add(label, part, journal)
+            self.add(label, part, undo)
 
-    def learn_cell(self, label: Label, cell: Any, journal: Journal) -> None:
-        """Learn one cell quickly, or raise ValueError, and its row then goes the long way."""
-        raise ValueError("this kind has no short way")
+    def learn_cell(self, label: Label, cell: Cell, undo: UndoLog) -> None:
+        """A fast path for one cell, of weight 1, of a class that the model has."""
+        raise Declined
 
-    def renew(self, table: Any, k: int, label: Label) -> bool:
-        """Bring its table up to date after class k has learned a cell, if that is quick, and say so."""
-        return False
-
-    def add(self, label: Label, part: Any, journal: Journal) -> None:
+    def add(self, label: Label, part: Statistics, undo: UndoLog) -> None:
+        """Add the statistics of more rows to those of their class."""
         total = self.statistics.get(label)
-        journal.put(self.statistics, label, part if total is None else self.combine(total, part))
+        undo.put(self.statistics, label, part if total is None else self.combine(total, part))
 
     def forget(
-        self, label: Label, cells: Any, weights: Weights, left: float, journal: Journal
+        self, label: Label, cells: Cells, weights: Weights, class_left: float, undo: UndoLog
     ) -> None:
-        """`left` is the weight that the class keeps. It is an int if no row had a weight."""
-        part = self.summary(cells, weights)
+        """`class_left` is the weight that the class keeps. It is an int if no row had a weight."""
+        part = self.summarize_cells(cells, weights)
         if part is not None:
-            journal.put(self.statistics, label, self.separate(self.learned(label), part))
+            undo.put(self.statistics, label, self.separate(self.learned(label), part))
 
-    def fade(self, label: Label, factor: float, journal: Journal) -> None:
+    def fade(self, label: Label, factor: float, undo: UndoLog) -> None:
         if label in self.statistics:
-            journal.put(self.statistics, label, self.scale(self.statistics[label], factor))
+            undo.put(self.statistics, label, self.scale(self.statistics[label], factor))
 
-    def learned(self, label: Label) -> Any:
+    def merge(self, other: Column[Statistics], undo: UndoLog) -> None:
+        """Add the same column of another model. That is a copy, so its parts can be taken over."""
+        for label, part in other.statistics.items():
+            self.add(label, part, undo)
+
+    def learned(self, label: Label) -> Statistics:
+        """The statistics that rows of this class are to be taken from."""
         if label not in self.statistics:
             raise never_learned("column", self.key)
         return self.statistics[label]
@@ -97,47 +148,39 @@ class Column:
     def is_empty(self) -> bool:
         return not self.statistics
 
-    def weight_of(self, statistics: Any) -> float:
+    def uses(self, name: Key) -> bool:
+        """Whether it has learned anything from the cells of this name."""
+        return not self.is_empty()
+
+    def weight_of(self, statistics: Statistics) -> float:
         """The weight of the rows that had a value, or 0 if the statistics do not say."""
         return 0
 
-    def merge(self, other: Any, journal: Journal) -> None:
-        """Add the same column of another model, which is used up."""
-        for label, part in other.statistics.items():
-            self.add(label, part, journal)
-
-    def tables(self, classes: list[Label]) -> list[Table]:
-        """The only step that smooths."""
-        by_class = [self.statistics.get(label) for label in classes]
-
-        def logs(cell: Any) -> Logs | None:
-            if is_missing(cell) or not self.statistics:
-                return None
-            found = [
-                float(self.trying(cell, self.log_likelihood, plain(cell), each))
-                for each in by_class
-            ]
-            if any(map(is_missing, found)):
-                raise bad_cell(self.key, cell, "has a log likelihood of NaN")
-            return found
-
-        return [Formula(self.key, logs)]
-
-    def strengths(self, label: Label) -> list[tuple[Key, float]]:
-        """Each discrete feature's log ratio of its probability in one class to that in the rest."""
-        return []
-
-    def save(self, statistics: Any) -> Any:
-        """One class's statistics as lists, numbers and dicts."""
-        return copied(statistics)
-
-    def load(self, data: Any, weight: float) -> Any:
-        """The inverse of `save`, for a class of this weight. The data may be a file's: check and copy it."""
-        return copied(data)
-
-    def state(self) -> dict[str, Any]:
-        """What must be saved besides the statistics."""
+    def saved_fields(self) -> dict[str, Json]:
+        """What a file must hold of the column, besides each class's statistics."""
         return {}
 
-    def restore(self, state: dict[str, Any]) -> None:
-        """Take the entries that `state` gives out of a file's. Any that are left are refused."""
+    def restore(self, fields: dict[str, Json]) -> None:
+        """Take the entries of `saved_fields` out of a file's. Any that are left are refused."""
+
+    # A kind of your own need not check its cells: whatever it cannot work with is refused.
+
+    def _checked_log_likelihood(self, cell: Cell, statistics: Statistics | None) -> float:
+        log = self._naming(cell, lambda: float(self.log_likelihood(plain(cell), statistics)))
+        if isnan(log):
+            raise bad_cell(self.key, cell, "has a log likelihood of NaN")
+        return log
+
+    def _naming(self, cell: Cell, work: Callable[[], Result]) -> Result:
+        try:
+            return work()
+        except (TypeError, ValueError, ArithmeticError) as error:
+            problem = f"does not suit the kind {shown(self.kind)}: {error}"
+            raise bad_cell(self.key, cell, problem) from None
+
+    def _cannot(self, operation: str) -> PynbError:
+        kind = shown(self.kind)
+        return PynbError(f"column {shown(self.key)}: its kind, {kind}, cannot {operation}")
+
+
+AnyColumn = Column[Any]  # The statistics of a user's kind are of a type of their own.

@@ -9,8 +9,11 @@ from typing import NamedTuple
 
 from .classifier import Classifier
 from .hints import Key, Label, Row
-from .scorer import terms_of
-from .tables import ODDS, ClippedCurves, Table
+from .inputs.schema import MessageSchema
+from .models.counted.multinomial import Multinomial
+from .scoring.scorer import terms_of
+from .scoring.scores import ODDS
+from .tables import ClippedCurves, Table
 
 
 class LogOdds(NamedTuple):
@@ -38,23 +41,23 @@ class Fitted:
 
         A model of messages has no columns.
         """
-        return self._model._kinds()
+        return self._state.cell_kinds()
 
     @property
     def has_names(self) -> bool:
         """Whether the columns have names. Otherwise they are the positions from 0."""
-        return not self._state.header.width
+        return not self._state.schema.names.width
 
     @property
     def list_width(self) -> int:
         """The cells in a row that is a list, or 0 if training left their order in doubt."""
-        self._state.header.in_order()
-        return self._state.header.list_width
+        return self._state.schema.names.order().list_width
 
     @property
     def takes_token_lists(self) -> bool:
         """Whether a list of one string is a token. Otherwise it is the message in it."""
-        return self._state.header.token_lists > 0
+        schema = self._state.schema
+        return isinstance(schema, MessageSchema) and schema.token_lists > 0
 
     @property
     def has_faded(self) -> bool:
@@ -63,11 +66,12 @@ class Fitted:
 
     def start(self) -> list[float]:
         """Each class's score before any cell is read."""
-        return list(self._model._scorer().start)
+        return list(self._state.scorer().start)
 
     def tables(self) -> list[Table]:
         """What the cells add to `start`, in the order of the columns."""
-        return [table for _, table in self._model._scorer().placed(self._state.keys())]
+        placed = self._state.scorer().placed(self._state.schema.column_keys())
+        return [table for _, table in placed]
 
     def ranges(self) -> dict[Key, tuple[float, float]]:
         """The lowest and highest number that counts, for each column that leaves others out."""
@@ -79,15 +83,18 @@ class Fitted:
 
     def log_odds(self, row: Row) -> LogOdds:
         """What `explain` finds, for the two best classes only, and without its text."""
-        scorer = self._model._scorer()
-        [block] = self._model._blocks([row])
-        [scores], [best] = scorer.scores(block, ODDS)
-        rival = max(range(len(scores)), key=lambda k: (k != best, scores[k]))
+        scorer, [block] = self._model._queries([row])
+        found = scorer.scores(block, ODDS)
+        [scores] = found.by_row
+        [best] = found.winners
+        others = [k for k in range(len(scores)) if k != best]
+        rival = max(others, key=scores.__getitem__, default=best)
         odds: dict[Key, float] = {}
-        for feature, logs in terms_of(scorer.placed(block.keys), block.row(0)):
-            if logs:  # A class that is ruled out ties with another that is.
-                lead = logs[best] - logs[rival] if logs[best] != logs[rival] else 0.0
-                odds[feature] = odds.get(feature, 0) + lead
+        for term in terms_of(scorer.placed(block.keys), block.cells(0)):
+            if term.logs:
+                is_tie = term.logs[best] == term.logs[rival]  # Both classes may be ruled out.
+                lead = 0.0 if is_tie else term.logs[best] - term.logs[rival]
+                odds[term.feature] = odds.get(term.feature, 0) + lead
         strongest = sorted(odds.items(), key=lambda entry: -abs(entry[1]))
         prior = scorer.start[best] - scorer.start[rival]
         return LogOdds(self.classes[rival], prior, dict(strongest))
@@ -98,7 +105,9 @@ class Fitted:
         It is None if the model is not pruned, or has been given no word.
         """
         columns = self._state.columns.values()
-        fixed = [column for column in columns if getattr(column, "fixed", False)]
+        fixed = [
+            column for column in columns if isinstance(column, Multinomial) and column.is_fixed
+        ]
         offered = sum(column.offered for column in fixed)
         if not offered:
             return None
@@ -106,4 +115,4 @@ class Fitted:
 
     def with_kinds(self, kinds: dict[Key, str]) -> Classifier:
         """A copy whose `kinds` also names columns that have had no value yet."""
-        return self._model._copy({"kinds": kinds})
+        return self._model._copy(kinds=kinds)

@@ -8,13 +8,12 @@ from functools import cache, wraps
 from math import fsum, inf, isclose
 from typing import Any, Generic, TypeVar
 
-from .cells import plain
 from .classifier import Classifier
-from .copying import model_with, restore
 from .errors import PynbError, shown
-from .models.gaussian import overall
-from .models.tallies import bag_of
-from .store import MODELS
+from .fitted import Fitted
+from .inputs.values import plain
+from .models.gaussian.moments import Moments, pooled
+from .store.document import from_plain_data
 
 __all__ = ["as_sklearn", "from_sklearn"]
 
@@ -92,12 +91,10 @@ def steps_of(fitted: Any) -> tuple[Any, Any]:
 def build(
     name: str, source: Any, header: Any, params: dict[str, Any], columns: list[Any]
 ) -> Classifier:
-    model: Classifier = model_with(MODELS[name], params)
     weights = zip(source.classes_, source.class_count_.tolist())
     classes = [{"label": plain(label), "weight": weight} for label, weight in weights]
     data = {"header": header, "classes": classes, "columns": columns, "state": {}, "metadata": {}}
-    model._training = restore(model._blank(), dict(data, version=3))
-    return model
+    return from_plain_data(name, params, data)
 
 
 def check_estimates(model: Any, source: Any) -> None:
@@ -126,6 +123,10 @@ def normalized(priors: Any) -> list[float] | None:
     return None if priors is None else [float(share) / fsum(priors) for share in priors]
 
 
+def bag_of(counts: dict[Any, float]) -> dict[str, Any] | None:
+    return {"counts": counts, "total": sum(counts.values())} if counts else None
+
+
 def nonzero(keys: Any, counts: Any) -> dict[Any, float]:
     return {key: count for key, count in zip(keys, counts.tolist()) if count}
 
@@ -140,13 +141,13 @@ def read_gaussian(source: Any, keys: Any) -> Parts:
             )
         if not all(variances):
             raise refusal(f"column {shown(key)}", "its variance is 0, so every posterior is NaN")
-        moments = [
-            (n, mean, (v - epsilon) * n, None, None)
-            for n, mean, v in zip(weights, means, variances)
+        by_class = [
+            {"weight": weight, "mean": mean, "squares": (variance - epsilon) * weight}
+            for weight, mean, variance in zip(weights, means, variances)
         ]
-        by_class = [dict(zip(("weight", "mean", "squares"), each)) for each in moments]
+        moments = [Moments(own["weight"], own["mean"], own["squares"]) for own in by_class]
         columns.append({"name": key, "kind": "gaussian", "by_class": by_class})
-        largest = max(largest, overall(moments)[2] / sum(weights))
+        largest = max(largest, pooled(moments).squares / sum(weights))
     if not largest:
         raise refusal("epsilon_", "no column varies, so no var_smoothing gives it")
     share = (
@@ -330,7 +331,7 @@ class Wrapper(Generic[Model]):
     @property
     def feature_names_in_(self) -> Array:
         """As in scikit-learn, only columns that are all named by text have names."""
-        names = list(self._trained()._kinds())
+        names = list(Fitted(self._trained()).kinds)
         if not names or not all(isinstance(name, str) for name in names):
             raise AttributeError("the model was not fitted on columns that are named by text")
         return as_array(names, object)

@@ -15,13 +15,13 @@ from copy import deepcopy
 from itertools import chain, permutations
 from typing import Any, Literal, NamedTuple, Protocol, cast, get_args, overload
 
-from .cells import one_of, plain_sum, to_float
 from .datasets import stratified_folds
 from .datasets.containers import classes_of, copied_rows, in_step, listed, take
 from .errors import PynbError, shown
-from .explanation import printable
 from .hints import Label, Labels, Rows
-from .rows import by_class
+from .inputs.lists import grouped
+from .inputs.values import one_of, plain_sum, to_float
+from .terminal import printable
 
 __all__ = [
     "accuracy_score",
@@ -398,7 +398,7 @@ def roc_auc_score(
     one_of("multi_class", multi_class, ("raise", "ovr", "ovo"))
     if multi_class == "raise" and len(classes) > 2:
         raise PynbError(f"there are {len(classes)} classes; pass multi_class='ovr' or 'ovo'")
-    rows_of = by_class(truths, rows)
+    rows_of = grouped(truths, rows)
 
     def area(label: Label, rivals: list[Label]) -> float:
         k = classes.index(label)

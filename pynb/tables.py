@@ -1,189 +1,97 @@
-"""A fitted model as tables, which know no model:
+"""A fitted model as tables. Each says what the cells of one column add to the score of each class:
 
     score(class) = start[class] + Σ what each table adds for its column's cell
 
-`Logs` have one number for each class, and −∞ rules a class out. A missing cell adds nothing, but
-in `Gaps`.
+What is added is a list of logs, one for each class, where −∞ rules a class out. A missing cell adds
+nothing, except in `Gaps`. The scorer, `explain`, the report and the predictors all read these
+tables, and none of them knows which model made them.
 """
 
 from __future__ import annotations
 
-from math import fsum, inf, log, pi, sqrt
+from itertools import repeat
+from math import fsum, inf, isfinite, log, pi, sqrt
 
-from .cells import as_number, is_missing, tally
-from .hints import Any, Callable, Collection, Counts, Formulas, Key, Logs, Sequence, Term
+from .hints import Callable, Cell, Collection, Counts, Key, Label, Logs, Sequence
+from .inputs.blocks import WHOLE_ROW
+from .inputs.values import as_number, is_missing
+from .learning.counting import tally
 
-Working = tuple[Any, Formulas]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .inputs.features import FeatureSource
 
-FAR = 1e5  # Past this size, a score's rounding error would show in the posterior.
-CLOSE = 1e-8  # Within this gap, rounding error could pick the label.
-TIE = 1e-12  # Within this gap, even careful scores differ by rounding alone.
-JOINT, ODDS, WINNERS = "joint", "odds", "winners"  # what a caller needs of the scores
-ROOT_HALF, LOG_ROOT_PI = sqrt(0.5), log(pi) / 2
+TIE = 1e-12  # Within this gap, even carefully calculated numbers differ by rounding alone.
+LONG_SUM = 200  # terms, in a plain sum of which rounding would pile up
+
+ROOT_HALF = sqrt(0.5)
+LOG_ROOT_PI = log(pi) / 2
+
+
+class Term:
+    """A feature, and the logs that it adds; or None if it is left out."""
+
+    def __init__(self, feature: Key, logs: Logs | None) -> None:
+        self.feature = feature
+        self.logs = logs
+
+
+class Working:
+    """How a term is calculated by hand: from which value, and by which formula in each class."""
+
+    def __init__(self, value: Cell = None, formulas: Sequence[str] = ()) -> None:
+        self.value = value
+        self.formulas = formulas
 
 
 class Table:
-    """What the cells of one column add. This one adds nothing. A subclass gives `logs`, or else `add`."""
-
-    damped = False  # whether a sum over features is divided by the square root of their number
+    """What the cells of one column add. A subclass gives `logs`, and may speed up the rest."""
 
     def __init__(self, column: Key) -> None:
         self.column = column
 
-    def logs(self, cell: Any) -> Logs | None:
+    def logs(self, cell: Cell) -> Logs | None:
         """What the cell adds to each class, or None if it is left out. A bad cell is refused."""
+        return None
 
-    def add(self, scores: list[float], cell: Any) -> None:
-        for k, term in enumerate(self.logs(cell) or ()):
-            scores[k] += term
+    def add(self, scores: list[float], cell: Cell) -> None:
+        logs = self.logs(cell)
+        if logs:
+            for k, term in enumerate(logs):
+                scores[k] += term
 
-    def terms(self, cell: Any, reference: int | None = None) -> list[Term]:
+    def terms(self, cell: Cell, reference: int | None = None) -> list[Term]:
         """The logs feature by feature. Given a reference class, they may lack a constant."""
-        return [(self.column, self.logs(cell))]
+        return [Term(self.column, self.logs(cell))]
 
-    def is_evidence(self, cell: Any) -> bool:
+    def is_evidence(self, cell: Cell) -> bool:
         return bool(self.logs(cell))
 
-    def working(self, cell: Any) -> list[Working]:
-        """For each term, the value that gave it, and how its factor is calculated by hand in each class."""
-        return [(cell, ())]
+    def working(self, cell: Cell) -> dict[Key, Working]:
+        """The calculation by hand of each feature in `terms`."""
+        return {self.column: Working(cell)}
+
+    def renew(self, k: int, label: Label) -> bool:
+        """Catch up after class k has learned a row, if that is quick, and say whether it was."""
+        return False
+
+
+class Nothing(Table):
+    """For a column that is ignored."""
+
+    def renew(self, k: int, label: Label) -> bool:
+        return True
 
 
 class Formula(Table):
-    """Any function of a cell. It cannot be exported."""
+    """Any function from a cell to its logs. It cannot be exported."""
 
-    def __init__(self, column: Key, logs: Callable[[Any], Logs | None]) -> None:
-        self.column, self.logs = column, logs  # type: ignore[method-assign, assignment]
+    def __init__(self, column: Key, logs: Callable[[Cell], Logs | None]) -> None:
+        self.column = column
+        self._function = logs
 
-
-class Curves(Table):
-    """A number x adds log N(x; mean, deviation²), which is peak − ((x − mean) · scale)²."""
-
-    weight, clip = 1.0, inf
-
-    def __init__(self, column: Key, means: Logs, deviations: Logs) -> None:
-        self.column, self.means, self.deviations = column, list(means), list(deviations)
-        self.shapes: list[Any] = list(means)
-        for k, deviation in enumerate(deviations):
-            self.place(k, means[k], deviation)
-
-    def place(self, k: int, mean: float, deviation: float) -> None:
-        self.means[k], self.deviations[k], scale = mean, deviation, ROOT_HALF / deviation
-        self.shapes[k] = k, mean, scale, log(scale) - LOG_ROOT_PI
-
-    def add(self, scores: list[float], cell: Any) -> None:
-        if (type(cell) is float and cell == cell) or (
-            cell := as_number(self.column, cell)
-        ) is not None:
-            for k, mean, scale, peak in self.shapes:
-                z = (cell - mean) * scale
-                scores[k] += peak - z * z
-
-    def logs(self, cell: Any) -> Logs | None:
-        logs, x = [0.0] * len(self.shapes), as_number(self.column, cell)
-        self.add(logs, x)
-        return None if x is None else logs
-
-    def terms(self, cell: Any, reference: int | None = None) -> list[Term]:
-        x = as_number(self.column, cell)
-        if reference is None or x is None or self.clip < inf:
-            return [(self.column, self.logs(cell))]
-        curves = list(zip(self.means, self.deviations))
-        return [(self.column, [log_density_ratio(x, curve, curves[reference]) for curve in curves])]
-
-    def working(self, cell: Any) -> list[Working]:
-        curves = zip(self.means, self.deviations)
-        return [
-            (cell, [f"N({cell}; mean {mean:.10g}, variance {sd * sd:.8g})" for mean, sd in curves])
-        ]
-
-
-class ClippedCurves(Curves):
-    """Each log has the best class's taken off, is raised to −clip, and is multiplied by the weight.
-
-    A number below `lowest` or above `highest` is left out.
-    """
-
-    def __init__(
-        self,
-        column: Key,
-        means: Logs,
-        deviations: Logs,
-        weight: float,
-        clip: float,
-        lowest: float = -inf,
-        highest: float = inf,
-    ) -> None:
-        super().__init__(column, means, deviations)
-        self.weight, self.clip = weight, clip
-        self.lowest, self.highest = lowest, highest
-        self.shapes = [
-            (k, mean, scale * sqrt(weight), peak * weight) for k, mean, scale, peak in self.shapes
-        ]
-
-    def add(self, scores: list[float], cell: Any) -> None:
-        x = as_number(self.column, cell)
-        if x is not None and self.lowest <= x <= self.highest:
-            heights = [
-                peak - (x - mean) * scale * (x - mean) * scale
-                for _, mean, scale, peak in self.shapes
-            ]
-            top, floor = max(heights), -self.clip * self.weight
-            for k, height in enumerate(heights):
-                scores[k] += height - top if height - top > floor else floor
-
-    def logs(self, cell: Any) -> Logs | None:
-        x = as_number(self.column, cell)
-        if x is None or not self.lowest <= x <= self.highest:
-            return None
-        return super().logs(x)
-
-
-def log_density_ratio(x: float, first: tuple[float, float], second: tuple[float, float]) -> float:
-    """log(first density / second density) at x, without subtracting one huge z² from another.
-
-    z² − z₂² is (z − z₂)(z + z₂), and z − z₂ is exact for equal curves however far out x is.
-    """
-    (mean, deviation), (narrow_mean, narrow_deviation) = first, second
-    if deviation < narrow_deviation:
-        return -log_density_ratio(x, second, first)
-    # Far out, even the last digit of a parameter would decide. So what only rounding parts is equal.
-    if deviation - narrow_deviation <= TIE * deviation:
-        deviation = narrow_deviation
-        mean = narrow_mean if abs(mean - narrow_mean) <= TIE * deviation else mean
-    narrow_z = (x - narrow_mean) / narrow_deviation
-    gap = narrow_z * ((narrow_deviation - deviation) / deviation) + (narrow_mean - mean) / deviation
-    return log(narrow_deviation) - log(deviation) - gap * ((x - mean) / deviation + narrow_z) / 2
-
-
-class Bins(Table):
-    """A number adds by_bin[i], where it is above i of the rising `edges`.
-
-    A number below `lowest` or above `highest` is left out. With no bins it is only checked.
-    """
-
-    written: Sequence[Formulas] = ()  # the same by hand
-
-    def __init__(
-        self,
-        column: Key,
-        edges: Sequence[float] = (),
-        by_bin: Sequence[Logs] = (),
-        lowest: float = -inf,
-        highest: float = inf,
-    ) -> None:
-        self.column, self.edges, self.by_bin = column, edges, by_bin
-        self.lowest, self.highest = lowest, highest
-
-    def logs(self, cell: Any) -> Logs | None:
-        x = as_number(self.column, cell)
-        if x is None or not self.by_bin or not self.lowest <= x <= self.highest:
-            return None
-        return self.by_bin[sum([edge < x for edge in self.edges])]
-
-    def working(self, cell: Any) -> list[Working]:
-        logs = self.written and self.logs(cell)
-        return [(cell, self.written[self.by_bin.index(logs)] if logs else ())]
+    def logs(self, cell: Cell) -> Logs | None:
+        return self._function(cell)
 
 
 class Gaps(Table):
@@ -197,111 +105,331 @@ class Gaps(Table):
         self.if_missing = if_missing
         self.if_present = if_present
 
-    def logs(self, cell: Any) -> Logs:
+    def logs(self, cell: Cell) -> Logs:
         return self.if_missing if is_missing(cell) else self.if_present
 
-    def working(self, cell: Any) -> list[Working]:
-        return [("(missing)" if is_missing(cell) else None, ())]
+    def working(self, cell: Cell) -> dict[Key, Working]:
+        return {self.column: Working("(missing)" if is_missing(cell) else None)}
+
+
+# Numbers
+
+
+class Curve:
+    """The Gaussian of class k, arranged so that its log density takes few steps:
+
+    log N(x; mean, deviation²) = peak − ((x − mean) · scale)²
+    """
+
+    __slots__ = ("deviation", "k", "mean", "peak", "scale")
+
+    def __init__(self, k: int, mean: float, deviation: float) -> None:
+        self.k = k
+        self.mean = mean
+        self.deviation = deviation
+        self.scale = ROOT_HALF / deviation
+        self.peak = log(self.scale) - LOG_ROOT_PI
+
+    def weighted(self, weight: float) -> Curve:
+        """A curve whose logs are so many times this one's."""
+        curve = Curve(self.k, self.mean, self.deviation)
+        curve.scale *= sqrt(weight)
+        curve.peak *= weight
+        return curve
+
+
+class Curves(Table):
+    """A number adds its log density under each class's Gaussian."""
+
+    weight = 1.0
+
+    def __init__(self, column: Key, means: Sequence[float], deviations: Sequence[float]) -> None:
+        self.column = column
+        self.curves = list(map(Curve, range(len(means)), means, deviations))
+
+    @property
+    def means(self) -> list[float]:
+        return [curve.mean for curve in self.curves]
+
+    @property
+    def deviations(self) -> list[float]:
+        return [curve.deviation for curve in self.curves]
+
+    def add(self, scores: list[float], cell: Cell) -> None:
+        # An infinite float passes here. It spoils the scores, and is refused on a second look.
+        x = cell if type(cell) is float and cell == cell else as_number(self.column, cell)
+        if x is not None:
+            for curve in self.curves:
+                z = (x - curve.mean) * curve.scale
+                scores[curve.k] += curve.peak - z * z
+
+    def logs(self, cell: Cell) -> Logs | None:
+        x = as_number(self.column, cell)
+        if x is None:
+            return None
+        logs = [0.0] * len(self.curves)
+        self.add(logs, x)
+        return logs
+
+    def terms(self, cell: Cell, reference: int | None = None) -> list[Term]:
+        x = as_number(self.column, cell)
+        if reference is None or x is None:
+            return super().terms(cell)
+        ratios = [log_density_ratio(x, curve, self.curves[reference]) for curve in self.curves]
+        return [Term(self.column, ratios)]
+
+    def working(self, cell: Cell) -> dict[Key, Working]:
+        formulas = [
+            f"N({cell}; mean {curve.mean:.10g}, variance {curve.deviation * curve.deviation:.8g})"
+            for curve in self.curves
+        ]
+        return {self.column: Working(cell, formulas)}
+
+
+def log_density_ratio(x: float, wide: Curve, narrow: Curve) -> float:
+    """log(one density / another) at x, without subtracting one huge z² from another.
+
+    z₁² − z₂² is (z₁ − z₂)(z₁ + z₂), and z₁ − z₂ is exactly 0 for equal curves, however far out x is.
+    """
+    if wide.deviation < narrow.deviation:
+        return -log_density_ratio(x, narrow, wide)
+    mean = wide.mean
+    deviation = wide.deviation
+    # Far out, even the last digit of a parameter would decide. So what only rounding parts is equal.
+    if deviation - narrow.deviation <= TIE * deviation:
+        deviation = narrow.deviation
+        if abs(mean - narrow.mean) <= TIE * deviation:
+            mean = narrow.mean
+    narrow_z = (x - narrow.mean) / narrow.deviation
+    z_sum = (x - mean) / deviation + narrow_z
+    z_difference = narrow_z * ((narrow.deviation - deviation) / deviation)
+    z_difference += (narrow.mean - mean) / deviation
+    return log(narrow.deviation) - log(deviation) - z_difference * z_sum / 2
+
+
+class ClippedCurves(Curves):
+    """A number adds weight · max(its log density − the best class's, −clip).
+
+    A number below `lowest` or above `highest` is left out.
+    """
+
+    def __init__(
+        self,
+        column: Key,
+        means: Sequence[float],
+        deviations: Sequence[float],
+        weight: float,
+        clip: float,
+        lowest: float = -inf,
+        highest: float = inf,
+    ) -> None:
+        super().__init__(column, means, deviations)
+        self.curves = [curve.weighted(weight) for curve in self.curves]
+        self.weight = weight
+        self.clip = clip
+        self.lowest = lowest
+        self.highest = highest
+
+    def add(self, scores: list[float], cell: Cell) -> None:
+        Table.add(self, scores, cell)
+
+    def logs(self, cell: Cell) -> Logs | None:
+        x = as_number(self.column, cell)
+        if x is None or not self.lowest <= x <= self.highest:
+            return None
+        heights = []
+        for curve in self.curves:
+            z = (x - curve.mean) * curve.scale
+            heights.append(curve.peak - z * z)
+        best = max(heights)
+        floor = -self.clip * self.weight
+        return [height - best if height - best > floor else floor for height in heights]
+
+    def terms(self, cell: Cell, reference: int | None = None) -> list[Term]:
+        return super().terms(cell)  # Clipped logs are never huge, so they need no reference.
+
+
+class Bins(Table):
+    """A number adds by_bin[i], where it is above i of the rising `edges`.
+
+    A number below `lowest` or above `highest` is left out. With no bins it is only checked.
+    """
+
+    def __init__(
+        self,
+        column: Key,
+        edges: Sequence[float] = (),
+        by_bin: Sequence[Logs] = (),
+        lowest: float = -inf,
+        highest: float = inf,
+    ) -> None:
+        self.column = column
+        self.edges = edges
+        self.by_bin = by_bin
+        self.lowest = lowest
+        self.highest = highest
+
+    def bin_of(self, x: float) -> int:
+        return len([edge for edge in self.edges if edge < x])
+
+    def logs(self, cell: Cell) -> Logs | None:
+        x = as_number(self.column, cell)
+        if x is None or not self.by_bin or not self.lowest <= x <= self.highest:
+            return None
+        return self.by_bin[self.bin_of(x)]
+
+
+# Categories, counts and words
 
 
 class Counted(Table):
-    """A known feature's logs are weigh(its count in each class).
+    """A known feature has the logs weigh(its count in each class).
 
-    They are worked out on first use, so that learning one more row never visits the whole vocabulary.
+    They are worked out on first use, so that learning one more row never visits the vocabulary.
     """
 
-    separable = True  # whether a class's log depends on that class's count alone
-
     def __init__(
-        self, column: Key, known: Collection[Key], counts: list[Counts], weigh: Any
+        self,
+        column: Key,
+        known: Collection[Key],
+        counts: list[Counts],
+        weigh: Callable[[Sequence[float]], Logs],
     ) -> None:
-        self.column, self.known, self.counts, self.weigh = column, known, counts, weigh
-        self.cache: dict[Key, Logs] = {}
-        self.packs: dict[int, Any] = {}  # the same, as long batches want it
+        self.column = column
+        self.known = known
+        self.counts = counts  # by class
+        self.weigh = weigh
+        self._cache: dict[Key, Logs] = {}
 
-    def counts_of(self, feature: Key) -> Logs:
+    def counts_of(self, feature: Key) -> Sequence[float]:
         return [counts.get(feature, 0) for counts in self.counts]
 
     def look_up(self, feature: Key) -> Logs | None:
-        if feature in self.known:
-            self.cache[feature] = self.weigh(self.counts_of(feature))
-        return self.cache.get(feature)
+        """What one occurrence of the feature adds, or None if it is unknown."""
+        logs = self._cache.get(feature)
+        if logs is None and feature in self.known:
+            logs = self._cache[feature] = self.work_out(feature)
+        return logs
 
-    def by_hand(self, feature: Key, count: float = 1) -> Formulas:
-        return (
-            self.weigh.written(self.counts_of(feature), count)
-            if hasattr(self.weigh, "written")
-            else ()
-        )
+    def work_out(self, feature: Key) -> Logs:
+        return self.weigh(self.counts_of(feature))
+
+    def is_separable(self) -> bool:
+        """Whether a class's log depends on nothing but the feature's count in that class."""
+        return False
+
+    def exceptions(self) -> Collection[Key]:
+        """The features of which `is_separable` does not hold."""
+        return ()
 
 
 class Lookup(Counted):
-    """A category adds its logs. An unknown one adds `unseen`, if `check` takes it for a category at all."""
+    """A category adds its logs.
 
-    check: Callable[[Any], bool]
-    unseen: Logs | None = (
-        None  # if the smoothing leaves a share for categories that were never seen
-    )
+    check: refuses an unknown cell that could never be a category, and says whether it has a value.
+    unseen: what an unknown category adds, if the smoothing leaves a share for such.
+    """
 
-    def logs(self, cell: Any) -> Logs | None:
+    def __init__(
+        self,
+        column: Key,
+        known: Collection[Key],
+        counts: list[Counts],
+        weigh: Callable[[Sequence[float]], Logs],
+        check: Callable[[Cell], bool] = lambda cell: not is_missing(cell),
+        unseen: Logs | None = None,
+    ) -> None:
+        super().__init__(column, known, counts, weigh)
+        self.check = check
+        self.unseen = unseen
+
+    def logs(self, cell: Cell) -> Logs | None:
         try:
-            logs = self.cache.get(cell) or self.look_up(cell)
-        except TypeError:  # It cannot be hashed.
+            logs = self._cache.get(cell) or self.look_up(cell)
+        except TypeError:  # It cannot be hashed, which `check` will say.
             logs = None
-        return logs or (self.unseen if cell is not None and self.check(cell) else None)
-
-    def working(self, cell: Any) -> list[Working]:
-        return [(cell, self.by_hand(cell) if self.logs(cell) else ())]
+        if logs is None and cell is not None and self.check(cell):
+            return self.unseen
+        return logs
 
 
 class Features(Counted):
     """Each known feature of a message, or of a row of counts, adds its logs as often as it occurs.
 
-    `source.read(cell)` gives the features, and their counts, or None if each counts once.
+    source: finds the features in a cell.
+    damped: whether the sum is divided by the square root of the number of known features.
     """
 
-    source: Any
-    blank: Logs = ()  # what a cell with no feature adds
-    irregular: Collection[Key] = ()  # features that are not `separable`, even if the rest are
+    def __init__(
+        self,
+        column: Key,
+        known: Collection[Key],
+        counts: list[Counts],
+        weigh: Callable[[Sequence[float]], Logs],
+        source: FeatureSource,
+        damped: bool = False,
+    ) -> None:
+        super().__init__(column, known, counts, weigh)
+        self.source = source
+        self.damped = damped
+        self.blank: Logs = ()  # what a cell with no feature adds, if anything
 
-    def add(self, scores: list[float], cell: Any) -> None:
+    def add(self, scores: list[float], cell: Cell) -> None:
         features, counts = self.source.read(cell)
-        cached, known, vectors = self.cache.get, self.known, []
-        for feature, n in zip(features, counts or [1] * len(features)):
-            if logs := cached(feature) or (feature in known and self.look_up(feature)):
-                vectors.append(logs if n == 1 else [n * x for x in logs])
-        total = sum if len(vectors) < 200 else fsum  # Rounding would pile up in a long plain sum.
-        divisor = sqrt(len(vectors)) if self.damped else 1
-        for k, column in enumerate(zip(*vectors)):
-            scores[k] += total(column) / divisor
+        cached = self._cache.get
+        by_feature = []
+        for feature, count in zip(features, counts or repeat(1)):
+            logs = cached(feature) or self.look_up(feature)
+            if logs:
+                by_feature.append(logs if count == 1 else [count * x for x in logs])
+        total = sum if len(by_feature) < LONG_SUM else exact_sum
+        divisor = sqrt(len(by_feature)) if self.damped else 1
+        for k, terms in enumerate(zip(*by_feature)):
+            scores[k] += total(terms) / divisor
 
-    def terms(self, cell: Any, reference: int | None = None) -> list[Term]:
-        counts, column = tally(*self.source.read(cell)), self.column
-        divisor = sqrt(sum([feature in self.known for feature in counts])) if self.damped else 1
-        terms: list[Term] = []
+    def terms(self, cell: Cell, reference: int | None = None) -> list[Term]:
+        counts = self.counts_in(cell)
+        if not counts and self.column is not WHOLE_ROW:
+            return [Term(self.column, None)]
+        known = [feature for feature in counts if feature in self.known]
+        divisor = sqrt(len(known)) if self.damped else 1
+        terms = []
         for feature, count in counts.items():
-            logs = [count * x / divisor for x in self.own_logs(feature) or ()]
-            terms.append((feature if column is None else (column, feature), logs or None))
-        return terms if terms or column is None else [(column, None)]
+            logs = self.own_logs(feature)
+            if logs is not None:
+                logs = [count * x / divisor for x in logs]
+            terms.append(Term(self.name_of(feature), logs))
+        return terms
 
-    def working(self, cell: Any) -> list[Working]:
-        counts = tally(*self.source.read(cell)).items()
-        return [
-            (None if n == 1 and self.source.tokenizer else n, self.by_hand(key, n))
-            for key, n in counts
-        ]
+    def counts_in(self, cell: Cell) -> Counts:
+        features, counts = self.source.read(cell)
+        return tally(features, counts)
 
-    def dense(self) -> list[Logs]:
-        """What a count of 1 adds, at each position of a list."""
-        nothing = [0.0] * len(self.counts)
-        return [
-            self.cache.get(key) or self.look_up(key) or nothing
-            for key in self.source.header.in_order()
-        ]
+    def name_of(self, feature: Key) -> Key:
+        """A word in a table's column of text is named by both."""
+        return feature if self.column is WHOLE_ROW else (self.column, feature)
 
     def own_logs(self, feature: Key) -> Logs | None:
-        """log P(feature | class)."""
-        return self.cache.get(feature) or self.look_up(feature)
+        """log P(feature | class). It is what the feature adds, unless its absence counts too."""
+        return self.look_up(feature)
 
-    def is_evidence(self, cell: Any) -> bool:
-        return any([feature in self.known for feature in self.source.read(cell)[0]])
+    def is_evidence(self, cell: Cell) -> bool:
+        features, _ = self.source.read(cell)
+        return any(feature in self.known for feature in features)
+
+    def working(self, cell: Cell) -> dict[Key, Working]:
+        workings = {}
+        for feature, count in self.counts_in(cell).items():
+            is_one_word = count == 1 and self.source.tokenizer
+            value = None if is_one_word else count
+            workings[self.name_of(feature)] = Working(value, self.by_hand(feature, count))
+        return workings
+
+    def by_hand(self, feature: Key, count: float) -> Sequence[str]:
+        """The formula, in each class, of the factor for so many occurrences of a feature."""
+        return ()
+
+
+def exact_sum(values: Sequence[float]) -> float:
+    rough = sum(values)
+    return fsum(values) if isfinite(rough) else rough  # `fsum` raises where a sum overflows.

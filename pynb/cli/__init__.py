@@ -15,7 +15,7 @@ from typing import NoReturn
 
 from .. import __version__
 from ..errors import PynbError
-from ..explanation import printable
+from ..terminal import printable
 
 COMMANDS = {
     "evaluate": "measure how well a table's labels can be predicted",

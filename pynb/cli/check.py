@@ -19,7 +19,7 @@ from ..oracle.judge import TOLERANCES
 from ..oracle.program import Program
 from ..oracle.report import Report
 from ..oracle.written import worked_example
-from ..store import load
+from ..store.saving import load
 from .output import writing
 from .table.match import rows_for
 

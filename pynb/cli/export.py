@@ -9,7 +9,7 @@ from argparse import ArgumentParser, Namespace
 from ..errors import PynbError
 from ..export import to_predictor, to_source
 from ..export.reveals import Revealed, revealed_by_learner, revealed_by_predictor
-from ..store import load
+from ..store.saving import load
 from .output import writing
 
 LANGUAGES = {".py": "python", ".h": "c", ".js": "javascript", ".mjs": "javascript", ".sql": "sql"}

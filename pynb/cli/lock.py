@@ -15,7 +15,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from ..explanation import printable
+from ..terminal import printable
 
 SECONDS_BETWEEN_TRIES = 0.05
 

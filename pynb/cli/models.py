@@ -10,7 +10,7 @@ from importlib import import_module
 from ..classifier import Classifier
 from ..errors import PynbError, shown
 from ..hints import Key, Row
-from ..store import load
+from ..store.saving import load
 from .output import some_of
 from .table.columns import Categories, Column, Numbers, Text
 from .table.schema import schema_of

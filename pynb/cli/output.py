@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from typing import IO
 
 from ..errors import PynbError
-from ..explanation import printable
 from ..store.files import is_stream, open_descriptor, replacing
+from ..terminal import printable
 
 Fact = tuple[str, str]  # a line of a summary: its subject, and what is said of it
 

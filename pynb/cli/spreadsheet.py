@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from ..explanation import printable
+from ..terminal import printable
 from .table.numbers import is_number
 from .table.table import Block
 

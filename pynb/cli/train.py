@@ -10,8 +10,8 @@ from contextlib import ExitStack
 from ..classifier import Classifier
 from ..errors import PynbError
 from ..fitted import Fitted
-from ..store import dumps
 from ..store.files import is_stream
+from ..store.saving import dumps
 from .arguments import add_shared_arguments, options_and_settings
 from .models import DEFAULT, Settings, load_model, name_of, new_model
 from .output import Fact, facts, is_standard_output, writing

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
-from ..cells import as_list, length
 from ..errors import PynbError
-from ..header import Header
-from ..rows import Reader
-from ..training import as_label, sorted_labels
+from ..inputs.lists import as_list, length
+from ..inputs.reading import uniform_examples
+from ..inputs.schema import TableSchema
+from ..inputs.values import as_label, sorted_labels
 
 
 def listed(values: Any) -> list[Any]:
@@ -49,14 +49,18 @@ def classes_of(labels: Iterable[Any]) -> list[Any]:
         distinct = dict.fromkeys(labels)
     except TypeError:
         raise PynbError("expected one label for each row, as `predict` gives, not a list") from None
-    return sorted_labels([as_label(label, {}) for label in distinct])
+    return sorted_labels([as_label(label) for label in distinct])
 
 
 def copied_rows(X: Any) -> list[Any]:
     """A copy of each row, read as the models read it: a dict if its cells have names, and else a list."""
-    reader, rows = Reader(Header(), is_query=False, takes_arrays=False), list[Any]()
-    for block in reader.pieces(X):
-        reader.make_uniform(block)
-        named = block.dicts or (zip(block.names, row) for row in block.rows)
-        rows += map(list, block.rows) if type(block.names) is range else map(dict, named)
+    schema = TableSchema()
+    rows: list[Any] = []
+    for batch in uniform_examples(schema.batches(X, is_query=False), schema.names):
+        if type(batch.titles) is range:
+            rows += map(list, batch.rows)
+        elif batch.titles:
+            rows += [dict(zip(batch.titles, row)) for row in batch.rows]
+        else:
+            rows += map(dict, batch.rows)
     return rows

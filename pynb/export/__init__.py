@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ..cells import one_of
 from ..classifier import Classifier
 from ..errors import PynbError, shown
+from ..inputs.values import one_of
 from .c import to_c
 from .c_learner import to_c_learner
 from .learner import to_python_learner

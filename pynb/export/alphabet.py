@@ -13,8 +13,8 @@ from itertools import groupby
 from typing import NamedTuple
 from unicodedata import category, normalize
 
-from ..models import words
-from ..models.tokenizer import Tokenizer
+from ..inputs.features import words
+from ..inputs.features.tokenizer import Tokenizer
 from .layout import in_lines
 
 LINE_OF_RUNS = 92  # characters; a search goes straight to the right line, and reads along it

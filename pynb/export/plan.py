@@ -9,14 +9,14 @@ from __future__ import annotations
 from math import fsum, isfinite, log, sqrt
 from typing import NamedTuple
 
-from ..cells import ordered
 from ..classifier import Classifier
 from ..errors import PynbError, shown
 from ..fitted import Fitted
 from ..hints import Key, Logs
-from ..models.bernoulli import Presences
-from ..models.categorical import sort_of
-from ..models.tokenizer import Tokenizer
+from ..inputs.features.tokenizer import Tokenizer
+from ..inputs.lists import ordered
+from ..inputs.values import sort_of
+from ..models.counted.bernoulli import Presences
 from ..tables import Bins, ClippedCurves, Curves, Features, Formula, Gaps, Lookup, Table
 from .logs import DECIMALS, compact, lowered, rounded
 from .table_rules import table_rules
@@ -182,9 +182,10 @@ class Plan:
         ]
         if isinstance(table, Presences):
             self.is_presence = True
-            self.threshold = table.source.threshold
+            self.threshold = table.threshold
 
     def add_text(self, column: int, table: Features) -> None:
+        assert table.source.tokenizer
         self.tokenizer = table.source.tokenizer
         if self.tokenizer.pattern not in (None, SKLEARN_PATTERN):
             raise PynbError(
@@ -208,7 +209,7 @@ class Plan:
             return logs
         absences = []
         for feature, if_present in logs.items():
-            if_absent = list(table.smoothed(table.absences(feature)))
+            if_absent = list(table.absent_logs(feature))
             for k, each in enumerate(if_absent):
                 if not isfinite(each):
                     self.required.append(Requirement(self.positions.get(feature, feature), k))

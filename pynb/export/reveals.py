@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..classifier import Classifier
 from ..fitted import Fitted
-from ..store import to_document
+from ..store.document import to_document
 from ..tables import Features, Lookup
 
 

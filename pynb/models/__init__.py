@@ -1,1 +1,29 @@
-"""One file for each model, and beside them the loops, smoothing and tokenizer that they use."""
+"""Each model, with its kind of column.
+
+gaussian/     measurements
+counted/      categories, counts and words, which are all tallied in bags
+mixed.py      a table with a kind for each column
+calibrated/   the same, with a learned weight for each column
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..classifier import Classifier
+
+MODEL_FILES = {
+    "BernoulliNB": "counted.bernoulli",
+    "CalibratedNB": "calibrated",
+    "CategoricalNB": "counted.categorical",
+    "ComplementNB": "counted.complement",
+    "GaussianNB": "gaussian",
+    "MixedNB": "mixed",
+    "MultinomialNB": "counted.multinomial",
+    "TextNB": "counted.text",
+}
+
+
+def model_class(name: str) -> "type[Classifier]":
+    """The class of this name. Its file is imported only now, so a program pays for no other."""
+    module = __import__(MODEL_FILES[name], globals(), fromlist=[name], level=1)
+    found: type[Classifier] = getattr(module, name)
+    return found

@@ -8,8 +8,8 @@ from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from ..cells import one_of
 from ..errors import PynbError
+from ..inputs.values import one_of
 from .cases import cases_for_a_class, suites_in
 from .cases.case import Case
 from .cases.queries import aimed

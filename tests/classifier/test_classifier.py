@@ -121,11 +121,11 @@ def test_the_explanation_puts_the_strongest_evidence_first():
     )  # in sevenths and sixths
     assert str(model.explain("the win zzz")).splitlines() == [
         "Predicted: spam",
-        "log probability     ham    spam  favours",
-        "(prior)          -0.693  -0.693",
-        "win              -1.792  -0.560  spam",
-        "the              -0.693  -1.253  ham",
-        "(total)          -3.178  -2.506  spam",
+        "log score     ham    spam  favours",
+        "(prior)    -0.693  -0.693",
+        "win        -1.792  -0.560  spam",
+        "the        -0.693  -1.253  ham",
+        "(total)    -3.178  -2.506  spam",
         "Left out: zzz",
         "Probabilities: spam 0.662, ham 0.338",  # 4/7 · 2/7 against 1/6 · 3/6
     ]

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pynb import CategoricalNB, GaussianNB, TextNB
-from pynb.explanation import Explanation, aligned
+from pynb.scoring.explanation import Explanation, Line
+from pynb.terminal import aligned, printable
 
 
 def cells(line):
@@ -24,7 +25,7 @@ def test_of_thirty_classes_it_shows_the_likeliest_first():
     # Each figure is -(z² + log 2π) / 2, and the prior is log(1 / 30).
     assert str(why).splitlines() == [
         "Predicted: class 17",
-        "log probability   class 17  class 18  class 16  class 19  class 15  favours",
+        "log score         class 17  class 18  class 16  class 19  class 15  favours",
         "(prior)             -3.401    -3.401    -3.401    -3.401    -3.401",
         "column 0 = 17.25    -0.950    -1.200    -1.700    -2.450    -3.450  class 17",
         "(total)             -4.351    -4.601    -5.101    -5.851    -6.851  class 17",
@@ -72,8 +73,9 @@ names = st.builds(
 def test_no_line_is_wider_than_a_terminal(classes, features, data):
     figure = st.sampled_from([0.0, -1.5, -999999.9999, -1e300, float("-inf")])
     logs = st.lists(figure, min_size=len(classes), max_size=len(classes))
-    terms = [(feature, data.draw(st.none() | logs)) for feature in features]
-    lines = str(Explanation(classes, data.draw(logs), data.draw(logs), terms)).split("\n")
+    terms = {name: Line(printable(name), data.draw(st.just(()) | logs)) for name in features}
+    prior = Line("prior", data.draw(logs))
+    lines = str(Explanation(classes, data.draw(logs), prior, terms)).split("\n")
     assert max(map(cells, lines)) <= 80 and all(line.isprintable() for line in lines)
     assert len(lines[1].split()) >= 3 + min(
         2, len(classes)

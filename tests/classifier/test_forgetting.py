@@ -194,14 +194,6 @@ def test_one_value_comes_back_to_the_last_bit_whatever_came_between(value, slips
     assert (model.theta_[0][0], model.var_[0][0]) == (value, 0)
 
 
-def test_where_floats_are_too_short_the_message_says_so(monkeypatch):
-    monkeypatch.setattr(
-        "pynb.models.gaussian_forgetting.EPSILON", 1e-30
-    )  # One rounding is lost in 1 + it.
-    with pytest.raises(PynbError, match="32-bit floats cannot forget numbers"):
-        GaussianNB().fit([[1], [2], [3]], [0] * 3).forget([[3]], [0])
-
-
 @pytest.mark.parametrize("form", ["lists", "array"])
 def test_whole_numbers_can_be_forgotten_down_to_one_value(form):
     X = [[x, i] for i, x in enumerate(list(range(-20, 40)) + [3] * 200)]

@@ -170,7 +170,7 @@ def test_one_row_without_a_header_updates_a_model_from_python(shell):
         (COLOURS, "--model mixed --set alpha=big", "alpha must be a number"),
         (COLOURS, "--update model.json --forget", "no rows"),
         (COLOURS, "--model mixed --set class_prior=0.2,0.3,0.5", "prior"),
-        (COLOURS, "--model mixed --keep 3", "words"),
+        ("kg,y\n1.5,a\n2.5,b\n1.7,a\n2.9,b\n", "--model gaussian --keep 3", "has none"),
         ("colour\nred\n", "--update model.json", "--target"),
         ("colour,y\nred,\n", "--update model.json", "is empty"),
         (COLOURS, "--update model.json --model gaussian", "holds a MixedNB"),

@@ -8,8 +8,8 @@ import pytest
 
 from pynb import CalibratedNB, TextNB, dumps, load
 from pynb.export import alphabet, to_predictor
+from pynb.inputs.features.words import folded
 from pynb.interop import from_sklearn
-from pynb.models.words import folded
 from tests.export.models import sms
 from tests.support import ALL_TESTS, ROOT, close_to
 

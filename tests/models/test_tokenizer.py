@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pynb import PynbError, TextNB
-from pynb.models.tokenizer import Tokenizer
-from pynb.models.words import folded, joined_words, words_of
+from pynb.inputs.features.tokenizer import Tokenizer
+from pynb.inputs.features.words import folded, joined_words, words_of
 from tests.support import slow
 
 TRICKY = "aZ9_ .=<#\x1c\u0338\u0301éİΣ©東กั๑ក\u200c\u200d\u00ad\u00a0\ufe0f\u20e3👍🏽🇫🇷\U000e0067"

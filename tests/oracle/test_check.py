@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from fractions import Fraction
 
 import pytest
@@ -12,7 +11,6 @@ from pynb.oracle import check
 from pynb.oracle.cases import cases, suites_in
 from pynb.oracle.cases.case import Case
 from pynb.oracle.judge import objection
-from tests.support import ROOT
 
 from .helpers import ALL_MODELS, MODELS, every_suite, mostly_slow, port, report_on
 

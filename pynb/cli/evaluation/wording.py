@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 from typing import NamedTuple
 
-from ...explanation import aligned, printable
+from ...terminal import aligned, printable
 from ..output import Fact, facts, plural, shorten, some_of
 from . import Evaluation
 from .figures import Figures, commonest_class

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
-from ...explanation import printable
+from ...terminal import printable
 from ..evaluation.wording import Table
 from ..output import shorten
 

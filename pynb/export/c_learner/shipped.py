@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from ...cells import ordered
 from ...classifier import Classifier
 from ...errors import PynbError, shown
 from ...fitted import Fitted
 from ...hints import Key
-from ...store import to_document
+from ...inputs.lists import ordered
+from ...store.document import to_document
 from ..c_syntax import SHORT_INTEGER
 from ..table_rules import table_rules
 

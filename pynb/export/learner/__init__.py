@@ -11,7 +11,7 @@ from ... import __version__
 from ...classifier import Classifier
 from ...errors import PynbError, shown
 from ...fitted import Fitted
-from ...store import dumps
+from ...store.saving import dumps
 from ..template import cut
 from .parts.tokenizer import plain_form
 

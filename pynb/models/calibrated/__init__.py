@@ -7,7 +7,7 @@ cell says is a *term*, and each term has a weight:
 
 A call to `fit` or `partial_fit` goes through these files, in this order:
 
-    training         adds the rows to the counts, as `MixedNB` does, and runs the other steps
+    state            adds the rows to the counts, as `MixedNB` does, and runs the other steps
     histogram, gaps  count two things more
     sample           keeps a few thousand of the rows, until the call ends
     class_shares     decides which classes those rows can teach about
@@ -16,32 +16,35 @@ A call to `fit` or `partial_fit` goes through these files, in this order:
                      work out the terms of those rows
     update           moves the `weights`, by a logistic `regression` under a `prior`
 
-The regression meets some `candidates` for each row, and is solved by `lbfgs`. To predict, `columns`
-turns terms and weights into the scorer's tables.
+The regression meets some `candidates` for each row, and is solved by `lbfgs`. To predict, `model_terms`
+and `columns` turn terms and weights into the scorer's tables.
 """
 
 from __future__ import annotations
 
 from ...hints import (
     Analyzer,
-    Any,
-    Curve,
     GivenPriors,
+    Json,
     Key,
     Labels,
     Mapping,
-    Model,
     Rows,
     SampleWeights,
     Sequence,
     Settings,
 )
-from ..mixed import WithKinds
-from .columns import OfNumbers
-from .training import MESSAGE, CalibratedTraining
+from ...inputs.blocks import WHOLE_ROW
+from ...learning.state import ModelState
+from ...learning.undo import all_or_nothing
+from ..gaussian.column import Gaussian, Normal
+from ..mixed import MixedAttributes
+from .columns import Numbers, OfNumbers
+from .model_terms import MESSAGE
+from .state import CalibratedState
 
 
-class CalibratedNB(WithKinds):
+class CalibratedNB(MixedAttributes):
     """Weighted Naive Bayes, for the rows of `MixedNB` or the messages of `TextNB`.
 
     kinds (dict or None, default None): the kind of some columns, instead of the guess: "gaussian",
@@ -68,7 +71,7 @@ class CalibratedNB(WithKinds):
     def __init__(
         self,
         *,
-        kinds: Mapping[Any, str] | None = None,
+        kinds: Mapping[Key, str] | None = None,
         analyzer: Analyzer = "word",
         ngram_range: Sequence[int] = (1, 1),
         fit_prior: bool = True,
@@ -79,12 +82,11 @@ class CalibratedNB(WithKinds):
         self.ngram_range = ngram_range
         self.fit_prior = fit_prior
         self.class_prior = class_prior
-        self._configure()
 
-    def _new_training(self, settings: Settings) -> CalibratedTraining:
-        return CalibratedTraining(settings)
+    def _new_state(self, settings: Settings) -> CalibratedState:
+        return CalibratedState(settings)
 
-    def calibrate(self: Model, X: Rows, y: Labels, sample_weight: SampleWeights = None) -> Model:
+    def calibrate(self, X: Rows, y: Labels, sample_weight: SampleWeights = None) -> CalibratedNB:
         """Fit the weights afresh, and return the model. The counts stay as they are.
 
         X (rows): rows that the model has not learned, in any form that `fit` takes.
@@ -96,25 +98,35 @@ class CalibratedNB(WithKinds):
         >>> round(model.predict_proba([["sun"]])[0][0], 1)
         0.5
         """
-        self._calibrated().calibrate(X, y, sample_weight)
+        state = self._calibrated()
+        all_or_nothing(lambda undo: state.calibrate(X, y, sample_weight, undo))
         return self
 
     @property
     def weights_(self) -> dict[Key, float]:
         """How much each column counts: the mean weight of its terms. Plain Naive Bayes has 1."""
         weights = self._calibrated().column_weights()
-        if None in weights:
-            return {MESSAGE: weights[None]}
+        if WHOLE_ROW in weights:
+            return {MESSAGE: weights[WHOLE_ROW]}
         return {key: weights[key] for key in self.kinds_}
 
-    def _calibrated(self) -> CalibratedTraining:
-        training = self._fitted()
-        assert isinstance(training, CalibratedTraining)
-        return training
+    def _calibrated(self) -> CalibratedState:
+        state = self._fitted()
+        assert isinstance(state, CalibratedState)
+        return state
 
-    def _curves(self, column: Any) -> list[Curve]:
+    def _normals(self, column: Gaussian) -> list[Normal]:
         if not column.statistics:
             return []
-        training = self._calibrated()
-        curves = OfNumbers(column, training.classes, training.scale).curves
-        return list(zip(curves.means, curves.variances, curves.deviations))
+        assert isinstance(column, Numbers)
+        state = self._calibrated()
+        curves = OfNumbers(column, state.classes, state.scale).curves
+        return [Normal(mean, variance, 1) for mean, variance in zip(curves.means, curves.variances)]
+
+    def _upgraded(self, data: dict[str, Json], state: ModelState) -> dict[str, Json]:
+        if data["version"] != 2:
+            return super()._upgraded(data, state)
+        from .older import from_format_2
+
+        assert isinstance(state, CalibratedState)
+        return from_format_2(data, state)

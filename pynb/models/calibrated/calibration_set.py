@@ -8,8 +8,8 @@ again and rows that are new.
 
 from __future__ import annotations
 
-from ...cells import tally
 from ...hints import Counts, Key, Sequence
+from ...learning.counting import tally
 from .sample import Sample, SampledRow
 from .terms import Group, remainder
 

@@ -10,8 +10,9 @@ from __future__ import annotations
 from math import log
 from operator import sub
 
-from ...cells import flattened, tally
 from ...hints import ByClass, Sequence
+from ...inputs.lists import flattened
+from ...learning.counting import tally
 from .vectors import maxima
 
 # The chances go by this power of the odds, as the weights that gave the odds are yet to move.

@@ -6,17 +6,31 @@ from functools import partial
 from math import isfinite, isnan
 from operator import mul
 
-from ...cells import as_numbers, is_missing, plain_sum, without_gaps
-from ...header import Header
-from ...hints import Any, ByClass, Cells, Key, Label, Logs, Sequence, Settings, Vector, Weights
-from ...journal import Journal
-from ...saved import require
+from ...column import AnyColumn, Column
+from ...hints import (
+    Any,
+    ByClass,
+    Cells,
+    Counts,
+    Json,
+    Key,
+    Label,
+    Logs,
+    Sequence,
+    Settings,
+    Vector,
+    Weights,
+)
+from ...inputs.features.messages import Words
+from ...inputs.values import as_numbers, is_missing, plain_sum, without_gaps
+from ...learning.undo import UndoLog
+from ...store.checks import require
 from ...tables import Bins, ClippedCurves, Features, Gaps, Lookup, Table
-from ..categorical import Categories
-from ..counts import Multinomial
-from ..gaussian import Gaussian, overall
-from ..tallies import EMPTY_BAG, Tally
-from ..text import text_column
+from ..counted.categorical import Categories
+from ..counted.multinomial import Multinomial
+from ..counted.tally import Tally
+from ..gaussian.column import Gaussian
+from ..gaussian.moments import Moments
 from .curve_term import CLIP, CurveTerm, Spread
 from .histogram import EMPTY, Values, read_histogram
 from .terms import BinTerm, CategoryTerm, Feature, GapTerm, Group, Terms, transposed
@@ -26,62 +40,67 @@ from .word_terms import TERM_COUNT, WordCounts, WordTerms
 class Numbers(Gaussian):
     """A Gaussian column with a histogram. The classes share its points."""
 
-    histogram = EMPTY
+    def __init__(self, key: Key, kind: str, settings: Settings) -> None:
+        super().__init__(key, kind, settings)
+        self.histogram = EMPTY
 
     def whole(self) -> Spread:
         """Of all classes together."""
-        by_class = [self.statistics[label] for label in sorted(self.statistics)]
-        weight, mean, squares, _, _ = overall([own[:3] + (None, None) for own in by_class])
-        return Spread(weight, mean, squares)
+        return spread_of(self.pooled())
 
     def count_in_histogram(
-        self, numbers: Cells, labels: Sequence[Label], weights: Weights, journal: Journal
+        self, numbers: Cells, labels: Sequence[Label], weights: Weights, undo: UndoLog
     ) -> None:
         """Take the cells of a whole block, once its moments are learned."""
         if isnan(plain_sum(numbers)):  # Some are missing.
-            _, labels = without_gaps(numbers, labels)
+            labels = [label for label, x in zip(labels, numbers) if x is not None]
             numbers, weights = without_gaps(numbers, weights)
         if numbers:
             values = Values(numbers, labels, weights)
             histogram = self.histogram.with_values(values, self.whole().deviation())
-            journal.assign(self, "histogram", histogram)
+            undo.assign(self, "histogram", histogram)
 
     def forget(
-        self, label: Label, cells: Cells, weights: Weights, left: float, journal: Journal
+        self, label: Label, cells: Cells, weights: Weights, class_left: float, undo: UndoLog
     ) -> None:
-        super().forget(label, cells, weights, left, journal)
+        super().forget(label, cells, weights, class_left, undo)
         numbers, weights = without_gaps(plain_cells(self, cells), weights)
         if numbers:
             left = self.weight_of(self.statistics[label]) if label in self.statistics else 0
-            journal.assign(self, "histogram", self.histogram.without(label, numbers, weights, left))
+            undo.assign(self, "histogram", self.histogram.without(label, numbers, weights, left))
 
-    def fade(self, label: Label, factor: float, journal: Journal) -> None:
+    def fade(self, label: Label, factor: float, undo: UndoLog) -> None:
         if label in self.statistics:
             before = self.weight_of(self.statistics[label])
-            super().fade(label, factor, journal)
+            super().fade(label, factor, undo)
             factor = self.weight_of(self.statistics[label]) / before  # Fading has a floor.
-            journal.assign(self, "histogram", self.histogram.scaled(label, factor))
+            undo.assign(self, "histogram", self.histogram.scaled(label, factor))
 
-    def merge(self, other: Numbers, journal: Journal) -> None:
-        super().merge(other, journal)
+    def merge(self, other: Column[Moments], undo: UndoLog) -> None:
+        assert isinstance(other, Numbers)
+        super().merge(other, undo)
         if other.statistics:
             self.histogram = self.histogram.merged(other.histogram, self.whole().deviation())
 
-    def state(self) -> dict[str, object]:
+    def saved_fields(self) -> dict[str, Json]:
         return {"histogram": self.histogram.saved()}
 
-    def restore(self, state: dict[str, object]) -> None:
-        self.histogram = read_histogram(state.pop("histogram", None))
+    def restore(self, fields: dict[str, Json]) -> None:
+        self.histogram = read_histogram(fields.pop("histogram", None))
         has_same_classes = set(self.histogram.counts) == set(self.statistics)
         require(has_same_classes, "bins for other classes", self.key)
 
 
-def distinct_words(key: Key, settings: Settings, header: Header) -> Multinomial:
+def spread_of(moments: Moments) -> Spread:
+    return Spread(moments.weight, moments.mean, moments.squares)
+
+
+def distinct_words(key: Key, kind: str, settings: Settings) -> Multinomial:
     """A column of text, in which a word counts once in a message."""
-    return text_column(key, settings, header, once=True)
+    return Multinomial(key, settings, Words(key, settings, once=True))
 
 
-def plain_cells(column: Any, cells: Cells) -> Cells:
+def plain_cells(column: AnyColumn, cells: Cells) -> Cells:
     """Cells that the column has accepted, as hashable Python values, with None for a gap."""
     if column.kind in ("gaussian", "bernoulli"):
         numbers = cells if isfinite(plain_sum(cells)) else as_numbers(column.key, cells)
@@ -90,7 +109,7 @@ def plain_cells(column: Any, cells: Cells) -> Cells:
         return [None if x is None else x > 0 for x in numbers]
     if set(map(type, cells)) == {str}:
         return cells
-    if column.kind == "categorical":
+    if isinstance(column, Categories):
         return list(map(column.category, cells))
     messages = [tuple(cell) if isinstance(cell, list) else cell for cell in cells]
     return [None if is_missing(message) else message for message in messages]
@@ -125,9 +144,9 @@ def weighted_logs(term: CategoryTerm, weights: Vector, counts: Vector) -> Logs:
     return list(map(mul, weights, term.logs(counts)))
 
 
-def counts_and_totals(column: Tally, classes: Sequence[Label]) -> tuple[list[Any], Vector]:
-    bags = [column.statistics.get(label, EMPTY_BAG) for label in classes]
-    return [bag["counts"] for bag in bags], [bag["total"] for bag in bags]
+def counts_and_totals(column: Tally, classes: Sequence[Label]) -> tuple[list[Counts], Vector]:
+    bags = column.bags_in_use(list(classes))
+    return [bag.counts for bag in bags], [bag.total for bag in bags]
 
 
 class OfCategories(ColumnTerms):
@@ -138,10 +157,8 @@ class OfCategories(ColumnTerms):
 
     def tables(self, weights: ByClass) -> list[Table]:
         weigh = partial(weighted_logs, self.term, weights[0])
-        table = Lookup(self.column.key, self.column.known, list(self.term.counts), weigh)
-        table.check = self.column.check_sort
-        table.separable = False
-        return [table]
+        column = self.column
+        return [Lookup(column.key, column.known, list(self.term.counts), weigh, column.check)]
 
 
 class OfFlags(OfCategories):
@@ -159,7 +176,7 @@ class OfNumbers(ColumnTerms):
         histogram = column.histogram
         self.bins = BinTerm(histogram.edges, histogram.counts_by_bin(classes), scale)
         moments = map(column.statistics.get, classes)
-        spreads = [Spread(*own[:3]) if own else None for own in moments]
+        spreads = [spread_of(own) if own else None for own in moments]
         self.curves = CurveTerm(spreads, column.whole(), scale)
         self.parts = [self.bins, self.curves]
 
@@ -203,11 +220,9 @@ class OfWords(ColumnTerms):
                 by_counts[key] = self.terms.weighted_logs(counts, by_class)
             return by_counts[key]
 
-        table = Features(self.column.key, self.column.known, list(self.terms.counts), weigh)
-        table.source = self.column.source
-        table.damped = True
-        table.separable = False
-        return [table]
+        column = self.column
+        counts = list(self.terms.counts)
+        return [Features(column.key, column.known, counts, weigh, column.source, damped=True)]
 
 
 class OfGaps(ColumnTerms):

@@ -11,8 +11,8 @@ from itertools import accumulate, count, repeat
 from math import fsum, inf, log, sqrt
 from operator import sub
 
-from ...cells import flattened
 from ...hints import ByClass, Sequence, Vector
+from ...inputs.lists import flattened
 from .terms import Group, Terms, gathered, remainder
 from .vectors import maxima
 

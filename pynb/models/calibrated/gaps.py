@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from itertools import compress
 
-from ...cells import tally
 from ...hints import Cells, Counts, Key, Label, Mapping, Sequence, Weights
+from ...learning.counting import tally
 from .terms import remainder
 
 

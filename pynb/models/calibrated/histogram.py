@@ -13,10 +13,10 @@ from bisect import bisect_left
 from itertools import accumulate, compress
 from math import frexp, ldexp
 
-from ...cells import ordered, tally
 from ...hints import Counts, Label, Mapping, Sequence, Vector, Weights
-from ...rows import by_class
-from ...saved import fields, read_list, read_mapping, read_number, require
+from ...inputs.lists import grouped, ordered
+from ...learning.counting import tally
+from ...store.checks import fields, read_list, read_mapping, read_number, require
 from .candidates import GOLDEN_RATIO
 
 BIN_COUNT = 10
@@ -272,8 +272,8 @@ def counted_at(
     """Each class's weight at each point, once every value is added to the nearest."""
     between = boundaries_of(points)
     counts = {label: list(own) for label, own in before.items()}
-    weights = by_class(values.labels, values.weights) if values.weights else {}
-    for label, numbers in by_class(values.labels, values.numbers).items():
+    weights = grouped(values.labels, values.weights) if values.weights else {}
+    for label, numbers in grouped(values.labels, values.numbers).items():
         own = counts.setdefault(label, [0] * len(points))
         if weights or len(numbers) < 2 * len(points):
             for x, weight in zip(numbers, weights.get(label) or [1] * len(numbers)):

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from math import sqrt
 
-from ...copying import restore
-from ...hints import Any, Counts, Key
-from ...saved import fields, read_key, read_list, read_mapping, read_number
-from ...upgrade import from_older, words_in
+from ...hints import Counts, Json, Key
+from ...store.checks import fields, read_key, read_list, read_mapping, read_number
+from ...store.older import upgraded, words_in
+from ...store.plain import restore
 from .older_histogram import histogram_from_format_2
-from .training import CalibratedTraining
+from .state import CalibratedState
 from .weights import INTERCEPT, UNFITTED, TermWeight, TermWeights, trust_in
 
-Document = dict[str, Any]  # parsed JSON, which is checked as it is read
+Document = dict[str, Json]  # parsed JSON, which is checked as it is read
 
 # Text has since gained a third term.
 OLD_TERM_COUNTS = {"gaussian": 2, "text": 2, "categorical": 1, "bernoulli": 1, "ignore": 0}
@@ -23,8 +23,8 @@ ASSUMED_PRECISION = 0.1  # for each row
 LARGEST_WEIGHT = 1e6
 
 
-def from_format_2(data: Document, blank: CalibratedTraining) -> Document:
-    """The same model in format 3."""
+def from_format_2(data: Document, blank: CalibratedState) -> Document:
+    """The same model in today's format."""
     state, has_messages, saved_weights = fields(data.get("state"), "kinds", "messages", "weights")
     old_weights = read_mapping(
         saved_weights, lambda weight: read_number(weight, -LARGEST_WEIGHT, LARGEST_WEIGHT)
@@ -39,7 +39,7 @@ def from_format_2(data: Document, blank: CalibratedTraining) -> Document:
         entries = [dict(entry, summary=bag) for entry, bag in zip(data["classes"], bags)]
         data = dict(data, classes=entries)
 
-    new = from_older(dict(data, state=state), blank)
+    new = upgraded(dict(data, state=state), blank)
     for column in new["columns"]:
         if column["kind"] == "gaussian":
             separate_histogram(column, labels)
@@ -49,7 +49,7 @@ def from_format_2(data: Document, blank: CalibratedTraining) -> Document:
     model = type(blank)(blank.settings)
     restore(model, new)
     kinds = {column.key: column.kind for column in model.counted()}
-    kinds = {"message": "text"} if has_messages else {**kinds, **model.given}
+    kinds = {"message": "text"} if has_messages else {**kinds, **model.given_kinds}
     term_count = sum([OLD_TERM_COUNTS[kind] for kind in kinds.values()]) or 1
     old_trust = trust_in(model.total_weight(), term_count + word_count(summaries, kinds))
     weights = converted_weights(old_weights, model, old_trust, 1 / sqrt(term_count))
@@ -68,7 +68,7 @@ def separate_histogram(column: Document, labels: list[Key]) -> None:
     column["histogram"] = histogram_from_format_2(histograms).saved()
 
 
-def word_count(summaries: list[dict[Key, Any]], kinds: dict[Key, str]) -> int:
+def word_count(summaries: list[dict[Key, Json]], kinds: dict[Key, str]) -> int:
     """The size of the vocabularies, in the spelling that the words then had."""
     words = set()
     for summary in summaries:
@@ -79,16 +79,16 @@ def word_count(summaries: list[dict[Key, Any]], kinds: dict[Key, str]) -> int:
 
 
 def converted_weights(
-    old: Counts, model: CalibratedTraining, old_trust: float, old_starting_weight: float
+    old: Counts, model: CalibratedState, old_trust: float, old_starting_weight: float
 ) -> TermWeights:
     """They make up for the change in trust, which the intercepts were then free of."""
-    trust = model.trust()
+    trust = model.terms().trust
     gain = old_trust / trust
     rows = min(model.total_weight(), ASSUMED_ROWS)
     precision = ASSUMED_PRECISION * rows
     intercepts = {label: old.get(("intercept", label), 0) / trust for label in model.classes}
     by_name = {INTERCEPT: TermWeight(0.0, precision, intercepts)}
-    for name in model.term_names():
+    for name in model.terms().names:
         _, number = name
         value = 0 if number == NEW_TERM else old.get(("weight", *name), old_starting_weight)
         offsets = {label: gain * old.get(("tilt", *name, label), 0) for label in model.classes}

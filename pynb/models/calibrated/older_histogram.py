@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from struct import pack, unpack
 
-from ...cells import tally
 from ...hints import Label, Mapping, Sequence
-from ...saved import read_list, read_number, require
+from ...learning.counting import tally
+from ...store.checks import read_list, read_number, require
 from .histogram import (
     LARGEST_COUNT,
     LARGEST_POINT,

@@ -13,8 +13,9 @@ from __future__ import annotations
 from binascii import crc32
 from math import fsum, inf, log, pi
 
-from ...cells import flattened, tally
 from ...hints import Cells, Collection, Counts, Key, Label, Mapping, Sequence, Vector, Weights
+from ...inputs.lists import flattened
+from ...learning.counting import tally
 
 # The regression's work is about rows × terms × classes. A sample has as many rows as the usual work
 # allows, within the next three bounds, but never so many that it exceeds the most work.

@@ -6,8 +6,8 @@ from itertools import repeat
 from math import ceil, exp, hypot, inf, log, sqrt
 from operator import add, mul, sub
 
-from ...cells import flattened
 from ...hints import ByClass, Sequence, Vector
+from ...inputs.lists import flattened
 from .candidates import Candidates, drawn_candidates, every_candidate
 from .regression import OVERHEAD, USUAL_COST, Regression
 from .vectors import Matrix, moved

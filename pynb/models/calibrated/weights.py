@@ -11,7 +11,7 @@ from __future__ import annotations
 from math import sqrt
 
 from ...hints import Collection, Counts, Label, Mapping, Sequence
-from ...saved import fields, read_counts, read_list, read_mapping, read_number, require
+from ...store.checks import fields, read_counts, read_list, read_mapping, read_number, require
 
 Name = tuple[object, ...]  # (column, which of its terms), or INTERCEPT
 INTERCEPT: Name = ()  # a term that is always 1, so that only its offsets matter

@@ -15,8 +15,8 @@ from __future__ import annotations
 
 from math import log, sqrt
 
-from ...cells import flattened
 from ...hints import ByClass, Counts, Key, Logs, Sequence, Vector
+from ...inputs.lists import flattened
 from .terms import Group, Terms, remainder, transposed
 
 TERM_COUNT = 3

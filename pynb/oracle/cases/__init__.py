@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
-from ...cells import one_of
 from ...errors import PynbError
+from ...inputs.values import one_of
 from ..exact.model import PARAMETERS
 from . import streams, variations
 from .by_hand import hand_written_cases

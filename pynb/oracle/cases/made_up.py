@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ...hints import Key, Row
+from ...models.counted.bernoulli import Presences
 from ...tables import Bins, ClippedCurves, Counted, Curves, Features, Lookup, Table
 from .edge import PAST_THE_END, UNDERFLOW
 from .saved_model import SavedModel
@@ -120,8 +121,8 @@ class RowMaker:
         return self.random.choice([lowest, highest]) + step
 
     def add_counts(self, cells: dict[Key, Any], table: Features, i: int) -> None:
-        if table.blank:  # Bernoulli: up to half of the features are present.
-            threshold = table.source.threshold or 0
+        if isinstance(table, Presences):  # Up to half of the features are present.
+            threshold = table.threshold or 0
             for key in self.features(table, i, most=len(table.known) // 2 + 1):
                 cells[key] = threshold + 1
         else:

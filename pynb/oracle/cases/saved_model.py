@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from math import exp
 
-from ...cells import ordered
 from ...classifier import Classifier
 from ...errors import PynbError
 from ...fitted import Fitted
 from ...hints import Key, Row
+from ...inputs.lists import ordered
+from ...models.counted.bernoulli import Presences
 from ...tables import Counted, Curves, Features, Lookup, Table
 from ..exact.model import Bernoulli, Categorical, Distribution, Normal, Reply, Word
 from ..sketch import Sketch
@@ -101,6 +102,6 @@ def categorical(table: Lookup, logs: LogsByFeature, c: int) -> Categorical:
 
 
 def word_or_flag(table: Features, log: float) -> Distribution:
-    if table.blank:  # Absent features count too.
-        return Bernoulli(exp(log), getattr(table.source, "threshold", 0) or 0)
+    if isinstance(table, Presences):
+        return Bernoulli(exp(log), table.threshold or 0)
     return Word(exp(log))

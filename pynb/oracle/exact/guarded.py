@@ -6,10 +6,10 @@ from collections.abc import Hashable, Iterable, Mapping, Sized
 from fractions import Fraction
 from typing import Any
 
-from ...cells import is_missing, one_of, plain
 from ...errors import PynbError
 from ...hints import Label, Row
-from ...models.tokenizer import Tokenizer
+from ...inputs.features.tokenizer import Tokenizer
+from ...inputs.values import is_missing, one_of, plain
 from .arithmetic import Number
 from .columns import Table
 from .conventions import CONVENTIONS, Conventions, name_and_number

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, Union
 
 from ...errors import PynbError
 from ...hints import Label, Row
-from ...models.tokenizer import Tokenizer
+from ...inputs.features.tokenizer import Tokenizer
 from .arithmetic import PI, Number, log, posterior, total
 from .columns import (
     Cell,

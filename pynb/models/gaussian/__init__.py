@@ -1,0 +1,118 @@
+"""Gaussian Naive Bayes: in each class, each column follows a normal distribution.
+
+moments.py has the statistics, and column.py turns them into means and variances. fingerprint.py,
+error_bound.py and forgetting.py serve only `forget`, and fast.py only speed.
+"""
+
+from __future__ import annotations
+
+from ...classifier import Classifier
+from ...column import AnyColumn
+from ...hints import Any, GivenPriors, Key, Settings
+from ...inputs.blocks import ArrayRows, Block, ClassRows
+from ...inputs.schema import TableSchema
+from ...inputs.values import amount, whole_number
+from ...learning.state import ModelState
+from ...learning.undo import UndoLog
+from .column import Gaussian, Normal
+from .fast import array_moments
+
+
+class GaussianState(ModelState):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings, TableSchema(takes_arrays=True))
+        whole_number("ddof", settings["ddof"], least=0)
+        if settings["var_smoothing"] is not None:
+            amount("var_smoothing", settings["var_smoothing"])
+
+    def new_column(self, key: Key) -> Gaussian:
+        return Gaussian(key, "gaussian", self.settings)
+
+    def learn_class(
+        self, block: Block, columns: list[AnyColumn], group: ClassRows, undo: UndoLog
+    ) -> None:
+        if not isinstance(group.rows, ArrayRows):
+            super().learn_class(block, columns, group, undo)
+            return
+        array = group.rows.array
+        for position, moments in enumerate(array_moments(array)):
+            if moments:
+                columns[position].add(group.label, moments, undo)
+            else:
+                columns[position].learn(group.label, array[:, position].tolist(), None, undo)
+
+    def epsilon(self) -> float:
+        """What scikit-learn's rule adds to every variance: a share of the largest of any column."""
+        share: float | None = self.settings["var_smoothing"]
+        if share is None:
+            return 0.0
+        pooled = [column.pooled() for column in self._gaussians() if not column.is_empty()]
+        return share * max([each.squares / each.weight for each in pooled], default=0)
+
+    def prepare(self) -> None:
+        if self.settings["var_smoothing"] is not None:
+            epsilon = self.epsilon()
+            for column in self._gaussians():
+                column.smooth_by(epsilon)
+
+    def _gaussians(self) -> list[Gaussian]:
+        return [column for column in self.columns.values() if isinstance(column, Gaussian)]
+
+
+class GaussianAttributes(Classifier):
+    """The fitted attributes of a model that may have Gaussian columns."""
+
+    @property
+    def theta_(self) -> list[list[Any]]:
+        """The means, by class and then by column. A column that has none has None."""
+        return [[each and each.mean for each in own] for own in self._normals_by_class()]
+
+    @property
+    def var_(self) -> list[list[Any]]:
+        """The variances, by class and then by column. A column that has none has None."""
+        return [[each and each.variance for each in own] for own in self._normals_by_class()]
+
+    def _normals_by_class(self) -> list[list[Normal | None]]:
+        state = self._fitted()
+        columns = self._columns() if state.cell_kinds() else []
+        by_column = [self._normals(each) if isinstance(each, Gaussian) else [] for each in columns]
+        return [[own[k] if own else None for own in by_column] for k in range(len(state.classes))]
+
+    def _normals(self, column: Gaussian) -> list[Normal]:
+        return column.normals(self.classes_)
+
+
+class GaussianNB(GaussianAttributes):
+    """Naive Bayes for measurements. None and NaN are missing cells.
+
+    priors (list or dict, default None): your own P(class), in the order of `classes_` or by label.
+        By default it is each class's share of the rows.
+    var_smoothing (float, default None): as in scikit-learn, add this share of the largest variance
+        of any column to all variances. By default nothing is added, and only a class with no
+        spread borrows some.
+    ddof (int, default 0): a variance is the sum of squared deviations over n − ddof. Many books
+        have 1. A class with no more than ddof rows counts as one with no spread.
+
+    >>> model = GaussianNB().fit([[160], [170], [180], [190]], ["short", "short", "tall", "tall"])
+    >>> model.theta_, model.var_
+    ([[165.0], [185.0]], [[25.0], [25.0]])
+    >>> model.predict([[172]])
+    ['short']
+    """
+
+    def __init__(
+        self, *, priors: GivenPriors = None, var_smoothing: float | None = None, ddof: int = 0
+    ) -> None:
+        self.priors = priors
+        self.var_smoothing = var_smoothing
+        self.ddof = ddof
+
+    def _new_state(self, settings: Settings) -> GaussianState:
+        return GaussianState(settings)
+
+    @property
+    def epsilon_(self) -> float:
+        """What `var_smoothing` has added to every variance."""
+        state = self._fitted()
+        assert isinstance(state, GaussianState)
+        return state.epsilon()

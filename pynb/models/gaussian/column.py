@@ -1,0 +1,221 @@
+"""A column of measurements: from its cells to each class's moments, and from those to a Gaussian."""
+
+from __future__ import annotations
+
+from math import fsum, isfinite, sqrt
+
+from ...column import Column
+from ...errors import Declined, PynbError, bad_cell, shown
+from ...hints import Cell, Cells, Json, Key, Label, Sequence, Settings, Weights
+from ...inputs.values import LARGEST_VALUE, as_numbers, plain_sum, without_gaps
+from ...learning.counting import ROUNDING, tally
+from ...learning.undo import UndoLog
+from ...tables import Bins, Curve, Curves, Table
+from .fast import list_moments
+from .fingerprint import Fingerprint
+from .moments import MANY_VALUES, Moments, moments_of, mostly_repeats, pooled
+
+LEAST_SQUARES = 1e-300  # Below this, floats lose digits.
+SEPARATING_SHARE = 1e-9  # of a column's variance, that classes get if none has any spread
+
+
+class Normal:
+    """A normal distribution whose variance is squares / weight."""
+
+    def __init__(self, mean: float, squares: float, weight: float) -> None:
+        self.mean = mean
+        self.variance = squares / weight
+        self.deviation = sqrt(squares) / sqrt(weight)  # right even where the variance underflows
+
+
+class Gaussian(Column[Moments]):
+    """A column with no value, or with one value in all its rows, gives no evidence."""
+
+    def __init__(self, key: Key, kind: str, settings: Settings) -> None:
+        super().__init__(key, kind, settings)
+        self.ddof: int = settings.get("ddof", 0)
+        self.epsilon: float | None = None  # what `var_smoothing` adds to every variance
+
+    # Learning
+
+    def summarize_cells(self, cells: Cells, weights: Weights) -> Moments | None:
+        """A fingerprint takes time, so many values get one only if they are whole or repeat."""
+        if not weights and len(cells) >= MANY_VALUES:
+            try:
+                return list_moments(cells)
+            except Declined:
+                pass
+        values, weights = self._checked(cells, weights)
+        needs_fingerprint = len(values) < MANY_VALUES or mostly_repeats(values)
+        return self._moments(values, weights, needs_fingerprint)
+
+    def summarize_with_fingerprint(self, cells: Cells, weights: Weights) -> Moments | None:
+        values, weights = self._checked(cells, weights)
+        return self._moments(values, weights, needs_fingerprint=True)
+
+    def _checked(self, cells: Cells, weights: Weights) -> tuple[Sequence[float], Weights]:
+        """The numbers among the cells, and their weights."""
+        if not isfinite(plain_sum(cells)):
+            cells, weights = without_gaps(as_numbers(self.key, cells), weights)
+        largest = float(max(cells, key=abs, default=0))
+        if abs(largest) > LARGEST_VALUE:
+            raise bad_cell(
+                self.key, largest, f"is larger than {LARGEST_VALUE}; scale the column down"
+            )
+        return cells, weights
+
+    def _moments(
+        self, values: Sequence[float], weights: Weights, needs_fingerprint: bool
+    ) -> Moments | None:
+        if not values:
+            return None
+        if not weights and len(values) >= MANY_VALUES:  # Take each distinct value once.
+            counts = tally(values)
+            values = list(counts)
+            weights = list(counts.values())
+        values = list(map(float, values))
+        weights = weights or [1] * len(values)
+        fingerprint = Fingerprint.of(values, weights) if needs_fingerprint else None
+        return moments_of(values, weights, fingerprint)
+
+    def combine(self, first: Moments, second: Moments) -> Moments:
+        return first + second
+
+    def learn(self, label: Label, cells: Cells, weights: Weights, undo: UndoLog) -> None:
+        total = self.statistics.get(label)
+        if total and not total.squares:  # Forgetting these rows would leave one value again.
+            part = self.summarize_with_fingerprint(cells, weights)
+        else:
+            part = self.summarize_cells(cells, weights)
+        if part:
+            self.add(label, part, undo)
+
+    def learn_cell(self, label: Label, cell: Cell, undo: UndoLog) -> None:
+        moments = self.statistics.get(label)
+        is_plain = (type(cell) is float or type(cell) is int) and abs(cell) <= LARGEST_VALUE
+        if moments is None or not is_plain:
+            raise Declined
+        undo.put(self.statistics, label, moments.with_value(cell))
+
+    def forget(
+        self, label: Label, cells: Cells, weights: Weights, class_left: float, undo: UndoLog
+    ) -> None:
+        from .forgetting import separated
+
+        total = self.statistics.get(label)
+        if total and total.fingerprint:
+            part = self.summarize_with_fingerprint(cells, weights)
+        else:
+            part = self.summarize_cells(cells, weights)
+        if part:
+            others = [moments for other, moments in self.statistics.items() if other != label]
+            is_unweighted = type(class_left) is int
+            left = separated(self.key, self.learned(label), part, is_unweighted, others)
+            undo.put(self.statistics, label, left)
+
+    def scale(self, statistics: Moments, factor: float) -> Moments:
+        return statistics.scaled(factor)
+
+    def weight_of(self, statistics: Moments) -> float:
+        return statistics.weight
+
+    # Estimating
+
+    def smooth_by(self, epsilon: float) -> None:
+        self.epsilon = epsilon
+
+    def pooled(self) -> Moments:
+        """The moments of all classes together."""
+        return pooled(self.statistics[label] for label in sorted(self.statistics))
+
+    def normals(self, classes: list[Label]) -> list[Normal]:
+        """Each class's distribution, or none at all if the column has had no value."""
+        if not self.statistics:
+            return []
+        spreads = [moments.squares for moments in self.statistics.values() if moments.squares]
+        if not self.epsilon and 0 < min(spreads or [self.pooled().squares]) < LEAST_SQUARES:
+            raise PynbError(
+                f"column {shown(self.key)}: its values differ by too little; scale it up"
+            )
+        if self._needs_only_own_moments(classes):
+            return [self.own_normal(label) for label in classes]
+        column = self.pooled()
+        within = fsum(spreads)
+        return [self._normal(label, column, within) for label in classes]
+
+    def _needs_only_own_moments(self, classes: list[Label]) -> bool:
+        return self.epsilon is None and all(map(self._has_spread, classes))
+
+    def _has_spread(self, label: Label) -> bool:
+        moments = self.statistics.get(label)
+        if moments is None or not moments.squares:
+            return False
+        return moments.weight - self.ddof > ROUNDING * moments.weight
+
+    def own_normal(self, label: Label) -> Normal:
+        """The textbook's estimate: variance = Σ (x − mean)² / (n − ddof)."""
+        moments = self.statistics[label]
+        return Normal(moments.mean, moments.squares, moments.weight - self.ddof)
+
+    def _normal(self, label: Label, column: Moments, within: float) -> Normal:
+        """`column` has the moments of all classes, and `within` is the sum of their own squares."""
+        moments = self.statistics.get(label)
+        if moments is None:  # A class with no value takes the column's mean and variance.
+            moments = column
+            squares = column.squares
+            weight = column.weight
+        elif self._has_spread(label):
+            squares = moments.squares
+            weight = moments.weight - self.ddof
+        else:
+            squares = 0.0
+            weight = moments.weight
+
+        if self.epsilon is not None:
+            squares += self.epsilon * weight
+            if not squares:
+                problem = "its variance stays 0; use var_smoothing=None"
+                raise PynbError(f"column {shown(self.key)}: {problem}")
+        if squares:
+            return Normal(moments.mean, squares, weight)
+        if within:
+            # No spread in this class: pretend it has one more row, of the typical variance P.
+            # That gives P / (weight + 1), where P = within / column.weight.
+            return Normal(moments.mean, within, column.weight * (weight + 1))
+        # No spread in any class: the column tells them apart perfectly, or has only one value.
+        return Normal(moments.mean, SEPARATING_SHARE * column.squares, column.weight)
+
+    def tables(self, classes: list[Label]) -> list[Table]:
+        normals = self.normals(classes)
+        means = [normal.mean for normal in normals]
+        deviations = [normal.deviation for normal in normals]
+        if not any(deviations):
+            return [Bins(self.key)]  # It adds nothing, but still refuses what is no number.
+        if self._needs_only_own_moments(classes):
+            return [OwnCurves(self, means, deviations)]
+        return [Curves(self.key, means, deviations)]
+
+    # The saved form
+
+    def save(self, statistics: Moments) -> Json:
+        from .saved import saved_moments
+
+        return saved_moments(statistics)
+
+    def load(self, data: Json, weight: float) -> Moments:
+        from .saved import read_moments
+
+        return read_moments(data, weight)
+
+
+class OwnCurves(Curves):
+    """Each class's curve depends on that class's moments alone, so it can be renewed alone."""
+
+    def __init__(self, column: Gaussian, means: list[float], deviations: list[float]) -> None:
+        super().__init__(column.key, means, deviations)
+        self._gaussian = column
+
+    def renew(self, k: int, label: Label) -> bool:
+        normal = self._gaussian.own_normal(label)
+        self.curves[k] = Curve(k, normal.mean, normal.deviation)
+        return True
