@@ -302,7 +302,10 @@ class Counted(Table):
         self._cache: dict[Key, Logs] = {}
 
     def counts_of(self, feature: Key) -> Sequence[float]:
-        return [counts.get(feature, 0) for counts in self.counts]
+        by_class = []
+        for counts in self.counts:  # For a few classes, a loop is quicker than a comprehension.
+            by_class.append(counts.get(feature, 0))
+        return by_class
 
     def look_up(self, feature: Key) -> Logs | None:
         """What one occurrence of the feature adds, or None if it is unknown."""

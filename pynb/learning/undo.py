@@ -42,18 +42,22 @@ class UndoLog:
         self._entries.append((owner, attribute, getattr(owner, attribute)))
         setattr(owner, attribute, value)
 
+    def note(self, owner: object, attribute: str, old: object) -> None:
+        """For a caller that is about to change the attribute itself."""
+        self._entries.append((owner, attribute, old))
+
     def update(self, mapping: dict[Key, Item], entries: dict[Key, Item]) -> None:
         """Set several entries of a dict."""
-        self._note(mapping, entries)
+        self._note_entries(mapping, entries)
         mapping.update(entries)
 
     def add(self, totals: dict[Key, float], amounts: dict[Key, float]) -> None:
         """Add each amount to the total of its key."""
-        self._note(totals, amounts)
+        self._note_entries(totals, amounts)
         for key, amount in amounts.items():
             totals[key] = totals.get(key, 0) + amount
 
-    def _note(self, mapping: dict[Key, Item], keys: dict[Key, Item]) -> None:
+    def _note_entries(self, mapping: dict[Key, Item], keys: dict[Key, Item]) -> None:
         self._entries += zip(repeat(mapping), keys, map(mapping.get, keys))
 
     def shorten(self) -> None:
@@ -81,7 +85,7 @@ class UndoLog:
 class NoUndo(UndoLog):
     """For a new model, which is thrown away if the call fails. It spares the log's bulky work."""
 
-    def _note(self, mapping: dict[Key, Item], keys: dict[Key, Item]) -> None:
+    def _note_entries(self, mapping: dict[Key, Item], keys: dict[Key, Item]) -> None:
         pass
 
     def shorten(self) -> None:

@@ -93,8 +93,8 @@ class AllAbsent:
         for count, size in tally(list(rare.values())).items():
             groups.append((max(bag.total - count, 0), size))
 
-        smoothed = Smoothing([bag.total] * len(groups), alpha, outcomes=2)
-        logs = smoothed([absences for absences, _ in groups])
+        smoothing = Smoothing([bag.total] * len(groups), alpha, outcomes=2)
+        logs = smoothing.logs([absences for absences, _ in groups])
         sizes = [size for _, size in groups]
         self.required = sum([size for log, size in zip(logs, sizes) if log == -inf])
         self.finite = fsum([size * log for log, size in zip(logs, sizes) if log > -inf])
@@ -115,29 +115,32 @@ class Presences(Features):
         # A value above this is present. It is None for words, and where values must be 0 or 1.
         self.threshold = column.source.threshold if isinstance(column.source, Presence) else None
         self._bags = bags
-        self._smoothed = Smoothing([bag.total for bag in bags], column.alpha, outcomes=2)
+        self._smoothing = Smoothing([bag.total for bag in bags], column.alpha, outcomes=2)
         self._all_absent = [AllAbsent(bag, len(known), column.alpha) for bag in bags]
         self.blank = [own.without([]) for own in self._all_absent]
 
     def own_logs(self, feature: Key) -> Logs | None:
         """log p in each class."""
-        return self._smoothed(self.counts_of(feature)) if feature in self.known else None
+        return self._smoothing.logs(self.counts_of(feature)) if feature in self.known else None
 
     def absent_logs(self, feature: Key) -> Logs:
         """log(1 − p) in each class."""
-        return self._smoothed(self._absences(feature))
+        return self._smoothing.logs(self._absences(feature))
 
     def _absences(self, feature: Key) -> list[float]:
         return [bag.absences(feature) for bag in self._bags]
 
     def work_out(self, feature: Key) -> Logs:
-        present_logs = self._smoothed(self.counts_of(feature))
+        present_logs = self._smoothing.logs(self.counts_of(feature))
         return [has - lacks for has, lacks in zip(present_logs, self.absent_logs(feature))]
 
     def _swap(self, counts: Sequence[float]) -> Logs:
         """What `work_out` gives for a feature that is common in no class."""
         absences = [max(bag.total - count, 0) for bag, count in zip(self._bags, counts)]
-        return [has - lacks for has, lacks in zip(self._smoothed(counts), self._smoothed(absences))]
+        return [
+            has - lacks
+            for has, lacks in zip(self._smoothing.logs(counts), self._smoothing.logs(absences))
+        ]
 
     def is_separable(self) -> bool:
         return True
@@ -166,14 +169,14 @@ class Presences(Features):
         return [*terms, Term(name_for_absent(self.counts_in(cell)), rest)]
 
     def by_hand(self, feature: Key, count: float) -> Sequence[str]:
-        return self._smoothed.written(self.counts_of(feature))
+        return self._smoothing.written(self.counts_of(feature))
 
     def working(self, cell: Cell) -> dict[Key, Working]:
         present = self.counts_in(cell)
         workings = {feature: Working(None, self.by_hand(feature, 1)) for feature in present}
         if len(self.known) <= MOST_WRITTEN_OUT:
             lacking = [feature for feature in self.known if feature not in present]
-            factors = [self._smoothed.written(self._absences(feature)) for feature in lacking]
+            factors = [self._smoothing.written(self._absences(feature)) for feature in lacking]
             products = [" × ".join(own) for own in zip(*factors)]
             workings[name_for_absent(present)] = Working(None, products)
         return workings

@@ -112,9 +112,11 @@ class SmoothedLookup(Lookup):
         self._bags = column.bags_in_use(classes)
         self._smoothing = column.smoothing(self._bags)
         has_room = column.least > len(column.known)  # for categories that were never seen
-        unseen = self._smoothing([0] * len(classes)) if has_room else None
+        unseen = self._smoothing.logs([0] * len(classes)) if has_room else None
         counts = [bag.counts for bag in self._bags]
-        super().__init__(column.key, column.known, counts, self._smoothing, column.check, unseen)
+        super().__init__(
+            column.key, column.known, counts, self._smoothing.logs, column.check, unseen
+        )
 
     def is_separable(self) -> bool:
         return True

@@ -47,8 +47,8 @@ class ComplementSmoothing(Smoothing):
         super().__init__(complements(totals), alpha, outcomes)
         self.norms = norms
 
-    def __call__(self, counts: Sequence[float]) -> Logs:
-        logs = super().__call__(complements(counts))
+    def logs(self, counts: Sequence[float]) -> Logs:
+        logs = super().logs(complements(counts))
         return [-log / norm for log, norm in zip(logs, self.norms)]
 
     def written(self, counts: Sequence[float], power: float = 1) -> list[str]:
@@ -60,19 +60,21 @@ class Complement(Multinomial):
     def feature_table(self, classes: list[Label]) -> Features:
         bags = self.bags_in_use(classes)
         totals = [bag.total for bag in bags]
-        weigh = ComplementSmoothing(totals, self.alpha, self.outcomes(), [1] * len(classes))
+        smoothing = ComplementSmoothing(totals, self.alpha, self.outcomes(), [1] * len(classes))
         if self.settings.get("norm") and self.outcomes():
-            weigh = ComplementSmoothing(
-                totals, self.alpha, self.outcomes(), self._norms(bags, weigh)
+            smoothing = ComplementSmoothing(
+                totals, self.alpha, self.outcomes(), self._norms(bags, smoothing)
             )
-        return SmoothedFeatures(self, bags, weigh)
+        return SmoothedFeatures(self, bags, smoothing)
 
-    def _norms(self, bags: list[Bag], weigh: ComplementSmoothing) -> list[float]:
+    def _norms(self, bags: list[Bag], smoothing: ComplementSmoothing) -> list[float]:
         """The sum of each class's weights, over all the features."""
-        weights = [weigh([bag.counts.get(feature, 0) for bag in bags]) for feature in self.known]
+        weights = [
+            smoothing.logs([bag.counts.get(feature, 0) for bag in bags]) for feature in self.known
+        ]
         uncounted = self.outcomes() - len(self.known)  # These all have the same weights.
         if uncounted:
-            weights.append([uncounted * weight for weight in weigh([0] * len(bags))])
+            weights.append([uncounted * weight for weight in smoothing.logs([0] * len(bags))])
         norms = list(map(fsum, zip(*weights)))
         if not all(0 < norm < inf for norm in norms):
             raise PynbError("norm=True is undefined here: it needs two features, and alpha above 0")

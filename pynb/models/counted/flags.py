@@ -57,7 +57,7 @@ class FlagBins(Bins):
     """Two bins, with an edge at 0. `counts` has those of each class for no, and then for yes."""
 
     def __init__(self, column: Key, counts: list[list[float]], smoothing: Smoothing) -> None:
-        super().__init__(column, edges=[0.0], by_bin=list(map(smoothing, counts)))
+        super().__init__(column, edges=[0.0], by_bin=list(map(smoothing.logs, counts)))
         self._counts = counts
         self._smoothing = smoothing
 

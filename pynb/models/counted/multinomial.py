@@ -131,7 +131,9 @@ class SmoothedFeatures(Features):
 
     def __init__(self, column: Multinomial, bags: list[Bag], smoothing: Smoothing) -> None:
         counts = [bag.counts for bag in bags]
-        super().__init__(column.key, column.features_in_use(), counts, smoothing, column.source)
+        super().__init__(
+            column.key, column.features_in_use(), counts, smoothing.logs, column.source
+        )
         self.smoothing = smoothing
 
     def is_separable(self) -> bool:

@@ -14,9 +14,10 @@ SAFE_PART = 1e-100  # Above this, dividing by a total cannot underflow.
 
 
 class Smoothing:
-    """Called with a feature's count in each class, it gives the log probability in each.
+    """Turns a feature's count in each class into its log probability in each.
 
-    >>> [round(x, 3) for x in Smoothing(totals=[3, 8], alpha=1, outcomes=2)([3, 0])]  # 4/5, 1/10
+    >>> smoothing = Smoothing(totals=[3, 8], alpha=1, outcomes=2)
+    >>> [round(x, 3) for x in smoothing.logs([3, 0])]  # 4/5 and 1/10
     [-0.223, -2.303]
     """
 
@@ -27,7 +28,7 @@ class Smoothing:
         self.alpha = alpha
         self.padding = alpha * outcomes
 
-    def __call__(self, counts: Sequence[float]) -> Logs:
+    def logs(self, counts: Sequence[float]) -> Logs:
         logs = []
         for count, total in zip(counts, self.totals):
             part = count + self.alpha

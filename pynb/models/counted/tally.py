@@ -137,12 +137,12 @@ class Tally(Column[Bag]):
         )
         if not self.alpha and not (own.total and rest.total):
             return []  # Each probability would be 0 / 0.
-        smoothed = self.smoothing([own, rest])
+        smoothing = self.smoothing([own, rest])
         strengths = []
         for feature in ordered(self.features_in_use()):
             counts = [own.counts.get(feature, 0), rest.counts.get(feature, 0)]
             if self.alpha or any(counts):
-                inside, outside = smoothed(counts)
+                inside, outside = smoothing.logs(counts)
                 name = feature if self.key is WHOLE_ROW else (self.key, feature)
                 strengths.append((name, inside - outside))
         return strengths

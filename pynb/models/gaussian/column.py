@@ -95,7 +95,10 @@ class Gaussian(Column[Moments]):
         is_plain = (type(cell) is float or type(cell) is int) and abs(cell) <= LARGEST_VALUE
         if moments is None or not is_plain:
             raise Declined
-        undo.put(self.statistics, label, moments.with_value(cell))
+        if moments.squares and moments.weight >= 1.0 and not moments.error_bound:
+            moments.add_value(cell, undo)
+        else:  # Chan's update takes more care.
+            self.add(label, Moments(1.0, float(cell), 0.0, Fingerprint.of([cell], [1])), undo)
 
     def forget(
         self, label: Label, cells: Cells, weights: Weights, class_left: float, undo: UndoLog
@@ -137,25 +140,13 @@ class Gaussian(Column[Moments]):
             raise PynbError(
                 f"column {shown(self.key)}: its values differ by too little; scale it up"
             )
-        if self._needs_only_own_moments(classes):
-            return [self.own_normal(label) for label in classes]
         column = self.pooled()
         within = fsum(spreads)
         return [self._normal(label, column, within) for label in classes]
 
-    def _needs_only_own_moments(self, classes: list[Label]) -> bool:
-        return self.epsilon is None and all(map(self._has_spread, classes))
-
-    def _has_spread(self, label: Label) -> bool:
-        moments = self.statistics.get(label)
-        if moments is None or not moments.squares:
-            return False
-        return moments.weight - self.ddof > ROUNDING * moments.weight
-
-    def own_normal(self, label: Label) -> Normal:
-        """The textbook's estimate: variance = Σ (x − mean)² / (n − ddof)."""
-        moments = self.statistics[label]
-        return Normal(moments.mean, moments.squares, moments.weight - self.ddof)
+    def _has_spread(self, moments: Moments) -> bool:
+        """Whether the values differ, and are more than `ddof`."""
+        return moments.squares > 0 and moments.weight - self.ddof > ROUNDING * moments.weight
 
     def _normal(self, label: Label, column: Moments, within: float) -> Normal:
         """`column` has the moments of all classes, and `within` is the sum of their own squares."""
@@ -164,7 +155,7 @@ class Gaussian(Column[Moments]):
             moments = column
             squares = column.squares
             weight = column.weight
-        elif self._has_spread(label):
+        elif self._has_spread(moments):
             squares = moments.squares
             weight = moments.weight - self.ddof
         else:
@@ -186,14 +177,23 @@ class Gaussian(Column[Moments]):
         return Normal(moments.mean, SEPARATING_SHARE * column.squares, column.weight)
 
     def tables(self, classes: list[Label]) -> list[Table]:
+        if self._needs_only_own_moments(classes):
+            return [OwnCurves(self, classes)]
         normals = self.normals(classes)
         means = [normal.mean for normal in normals]
         deviations = [normal.deviation for normal in normals]
         if not any(deviations):
             return [Bins(self.key)]  # It adds nothing, but still refuses what is no number.
-        if self._needs_only_own_moments(classes):
-            return [OwnCurves(self, means, deviations)]
         return [Curves(self.key, means, deviations)]
+
+    def _needs_only_own_moments(self, classes: list[Label]) -> bool:
+        """The usual case: no class has to borrow a variance, and none is added."""
+        if self.epsilon is not None or len(self.statistics) < len(classes):
+            return False
+        for moments in self.statistics.values():
+            if moments.squares < LEAST_SQUARES or not self._has_spread(moments):
+                return False
+        return True
 
     # The saved form
 
@@ -211,11 +211,18 @@ class Gaussian(Column[Moments]):
 class OwnCurves(Curves):
     """Each class's curve depends on that class's moments alone, so it can be renewed alone."""
 
-    def __init__(self, column: Gaussian, means: list[float], deviations: list[float]) -> None:
-        super().__init__(column.key, means, deviations)
-        self._gaussian = column
+    def __init__(self, column: Gaussian, classes: list[Label]) -> None:
+        self.column = column.key
+        self._moments = column.statistics
+        self._ddof = column.ddof
+        self.curves = [self._curve(k, label) for k, label in enumerate(classes)]
+
+    def _curve(self, k: int, label: Label) -> Curve:
+        """The textbook's estimate: variance = Σ (x − mean)² / (n − ddof)."""
+        moments = self._moments[label]
+        deviation = sqrt(moments.squares) / sqrt(moments.weight - self._ddof)
+        return Curve(k, moments.mean, deviation)
 
     def renew(self, k: int, label: Label) -> bool:
-        normal = self._gaussian.own_normal(label)
-        self.curves[k] = Curve(k, normal.mean, normal.deviation)
+        self.curves[k] = self._curve(k, label)
         return True

@@ -47,6 +47,15 @@ class Fingerprint:
         sums = [COPIES_PER_WEIGHT * round(x) for x in (count, count * mean, squares)]
         return Fingerprint(*sums)
 
+    def with_value(self, x: float) -> Fingerprint:
+        """The fingerprint with one more row, of weight 1."""
+        code = code_of(x)
+        return Fingerprint(
+            self.count + COPIES_PER_WEIGHT,
+            self.total + COPIES_PER_WEIGHT * code,
+            self.squares + COPIES_PER_WEIGHT * code * code,
+        )
+
     def __add__(self, other: Fingerprint) -> Fingerprint:
         return Fingerprint(
             self.count + other.count, self.total + other.total, self.squares + other.squares

@@ -14,6 +14,7 @@ from math import fsum
 
 from ...hints import Iterable, Sequence
 from ...learning.counting import factor_for, faded
+from ...learning.undo import UndoLog
 from .fingerprint import Fingerprint
 
 TYPE_CHECKING = False
@@ -25,7 +26,7 @@ MANY_VALUES = 24  # From here on, a column shows whether it varies, and loops in
 
 
 class Moments:
-    """It never changes: each operation gives a new one.
+    """Each operation gives a new one, except `add_value`, which serves streams.
 
     Only `forget` reads `fingerprint` and `error_bound`, and either may be None.
     """
@@ -58,10 +59,8 @@ class Moments:
         >>> moments_of([1, 2], [1, 1]) + moments_of([6], [1])
         Moments(weight=3.0, mean=3.0, squares=14.0)
         """
-        if (
-            self.weight < other.weight
-        ):  # Moving the heavier mean, by the smaller step, rounds least.
-            return other + self
+        if self.weight < other.weight:
+            return other + self  # Moving the heavier mean, by the smaller step, rounds least.
         weight = self.weight + other.weight
         gap = self._gap_to(other)
         mean = self.mean + gap * (other.weight / weight)
@@ -90,22 +89,36 @@ class Moments:
     def _mean_error(self) -> float:
         return self.error_bound.of_sum / self.weight if self.error_bound else 0.0
 
-    def with_value(self, x: float) -> Moments:
-        """The moments with one more value, by Welford's update. With gap = x − the old mean:
+    def add_value(self, x: float, undo: UndoLog) -> None:
+        """Learn one more value in place, by Welford's update. With gap = x − the old mean:
 
             mean = mean + gap / (weight + 1)
             squares = squares + gap² · weight / (weight + 1)
 
-        >>> Moments(2.0, 1.5, 0.5).with_value(6)
+        >>> moments = Moments(2.0, 1.5, 0.5)
+        >>> moments.add_value(6, UndoLog())
+        >>> moments
         Moments(weight=3.0, mean=3.0, squares=14.0)
         """
+        if self.fingerprint:
+            fingerprint = None if self._shows_variation(x) else self.fingerprint.with_value(x)
+            undo.assign(self, "fingerprint", fingerprint)
         weight = self.weight
-        if self.fingerprint or self.error_bound or not self.squares or weight < 1.0:
-            fingerprint = None if self._shows_variation(x) else Fingerprint.of([x], [1])
-            return self + Moments(1.0, float(x), 0.0, fingerprint)
+        undo.note(self, "numbers", (weight, self.mean, self.squares))
         gap = x - self.mean
         step = gap / (weight + 1.0)
-        return Moments(weight + 1.0, self.mean + step, self.squares + weight * gap * step)
+        self.weight = weight + 1.0
+        self.mean += step
+        self.squares += weight * gap * step
+
+    @property
+    def numbers(self) -> tuple[float, float, float]:
+        """The three as one attribute, which takes only one entry in the undo log."""
+        return self.weight, self.mean, self.squares
+
+    @numbers.setter
+    def numbers(self, numbers: tuple[float, float, float]) -> None:
+        self.weight, self.mean, self.squares = numbers
 
     def _shows_variation(self, x: float) -> bool:
         """Whether the fingerprint can go, as the column will hardly ever be left with one value.
