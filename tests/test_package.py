@@ -57,7 +57,7 @@ def test_no_files_import_each_other_in_a_circle():
 @slow
 @pytest.mark.skipif(sys.version_info < (3, 10), reason="needs sys.stdlib_module_names")
 def test_only_interop_imports_from_outside_the_standard_library():
-    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "interop.py"}:
+    for path in set(PACKAGE.rglob("*.py")) - set(PACKAGE.glob("interop/*.py")):
         assert imports(path)[1] <= sys.stdlib_module_names, path
 
 

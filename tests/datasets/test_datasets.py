@@ -73,6 +73,7 @@ def test_a_split_reads_generators_and_keeps_rows_with_their_labels():
         (lambda: make_blobs(cluster_std=-1), "0 or more"),
         (lambda: make_blobs(random_state=-1), "a seed"),
         (lambda: train_test_split([1, 2], [1]), r"\[2, 1\]"),
+        (lambda: train_test_split(stratify="aabb"), "nothing to split"),
         (lambda: train_test_split([1, 2], test_size=1.0), "share between"),
         (lambda: train_test_split([1, 2], test_size=2), "two parts"),
         (lambda: train_test_split("abcd", test_size=0.6, train_size=0.6), "two parts"),

@@ -456,3 +456,70 @@ def test_a_pickled_estimator_names_nothing_private():
 def test_scikit_learn_1_5_is_told_which_models_take_gaps():
     assert as_sklearn(pynb.GaussianNB())._more_tags() == {"allow_nan": True}
     assert as_sklearn(pynb.MultinomialNB())._more_tags() == {"allow_nan": False}
+
+
+def test_pickled_estimators_of_0_3_0_open_and_go_on_learning():
+    saved = pickle.loads((ROOT / "tests" / "interop" / "estimators_of_0.3.0.pickle").read_bytes())
+    # It has learned 0 and 2 as "a", and 2 and 4 as "c". "b" was only announced.
+    fitted = saved["fitted"]
+    assert_close(fitted.predict_proba([[2]]), [[0.5, 0, 0.5]])
+    assert clone(fitted).get_params() == pynb.GaussianNB().get_params()
+    assert fitted.partial_fit([[8], [10]], ["b", "b"]).model_.theta_ == [[1], [9], [3]]
+    assert saved["unfitted"].get_params() == pynb.CalibratedNB(analyzer="char").get_params()
+
+
+def test_ddof_is_a_parameter_of_the_estimator():
+    estimator = clone(as_sklearn(pynb.GaussianNB())).set_params(ddof=1).fit(IRIS, SPECIES)
+    assert_close(estimator.model_.var_, [IRIS[k == SPECIES].var(axis=0, ddof=1) for k in range(3)])
+
+
+def test_a_faded_model_is_wrapped_with_its_weights():
+    faded = pynb.MultinomialNB().fit(X[:100], Y[:100]).fade(0.25)
+    ours = pickle.loads(pickle.dumps(as_sklearn(faded))).partial_fit(X[100:], Y[100:])
+    theirs = nb.MultinomialNB().fit(X, Y, [0.25] * 100 + [1] * 100)
+    assert_close(ours.predict_log_proba(X), theirs.predict_log_proba(X))
+
+
+def test_a_pruned_model_keeps_its_vocabulary_until_it_is_fitted_again():
+    estimator = as_sklearn(pynb.TextNB().fit(["win win the", "the cat"], ["spam", "ham"]).pruned(2))
+    assert estimator.partial_fit(["cash"], ["spam"]).model_.feature_names_in_ == ["cat", "win"]
+    assert estimator.fit(["cash"], ["spam"]).model_.feature_names_in_ == ["cash"]
+
+
+def test_an_empty_batch_fits_nothing_and_gets_an_empty_table():
+    estimator = as_sklearn(pynb.GaussianNB()).partial_fit([], [], classes=[0, 1, 2])
+    with pytest.raises(NotFittedError):
+        estimator.predict([[1]])
+    estimator.partial_fit([[0], [4]], [0, 1]).partial_fit([], [])
+    assert estimator.predict([]).shape == (0,)
+    assert estimator.predict_proba(np.empty((0, 1))).shape == (0, 3)
+
+
+@pytest.mark.parametrize("name", FIVE)
+def test_a_converted_model_has_the_same_fitted_attributes(name):
+    rows = np.random.default_rng(0).integers(0, 4, (len(Y), 5))  # Every code occurs.
+    fitted = getattr(nb, name)().fit(rows, Y, WEIGHTS)
+    model = from_sklearn(fitted)
+    attributes = [attribute for attribute in vars(fitted) if attribute.endswith("_")]
+    assert len(attributes) >= 6
+    for attribute in attributes:
+        assert_close(getattr(model, attribute), getattr(fitted, attribute), 1e-15)
+
+
+@pytest.mark.parametrize("name", ["MultinomialNB", "BernoulliNB", "CategoricalNB"])
+def test_a_converted_model_fades(name):
+    faded = from_sklearn(getattr(nb, name)().fit(X, Y)).fade(0.25)
+    theirs = getattr(nb, name)().fit(X, Y, np.full(len(Y), 0.25))
+    assert_close(faded.predict_log_proba(X), theirs.predict_log_proba(X))
+
+
+def test_a_converted_model_takes_ddof():
+    model = from_sklearn(nb.GaussianNB(var_smoothing=0).fit(IRIS, SPECIES)).with_params(ddof=1)
+    assert_close(model.var_, [IRIS[k == SPECIES].var(axis=0, ddof=1) for k in range(3)])
+
+
+def test_a_converted_model_is_pruned_as_pynbs_own_is():
+    pipeline = make_pipeline(CountVectorizer(), nb.MultinomialNB()).fit(MESSAGES, KINDS)
+    own = pynb.TextNB(token_pattern=pipeline[0].token_pattern).fit(MESSAGES, KINDS)
+    converted = from_sklearn(pipeline)
+    assert_close(converted.pruned(5).predict_proba(QUERIES), own.pruned(5).predict_proba(QUERIES))
