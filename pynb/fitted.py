@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .classifier import Classifier
 from .hints import Key, Label, Row
-from .inputs.schema import MessageSchema
+from .inputs.message_schema import MessageSchema
 from .models.counted.multinomial import Multinomial
 from .scoring.scorer import terms_of
 from .scoring.scores import ODDS

@@ -11,9 +11,9 @@ from math import fsum
 
 from ..hints import Counts, Json, Key
 from ..inputs.blocks import WHOLE_ROW
+from ..inputs.count_schema import CountSchema, TableSchema
 from ..inputs.features.messages import Words
 from ..inputs.features.tokenizer import Tokenizer
-from ..inputs.schema import CountSchema, TableSchema
 from ..learning.counting import EXACT_INTEGERS, tally
 from ..learning.state import ModelState
 from .checks import (

@@ -24,8 +24,8 @@ from ...hints import (
     Settings,
 )
 from ...inputs.blocks import WHOLE_ROW, Block
+from ...inputs.message_schema import MessageSchema
 from ...inputs.reading import labelled
-from ...inputs.schema import MessageSchema
 from ...inputs.values import one_of
 from ...learning.counting import factor_for, faded
 from ...learning.state import ModelState

@@ -20,9 +20,9 @@ from ...hints import (
     Weights,
 )
 from ...inputs.blocks import WHOLE_ROW
+from ...inputs.count_schema import CountSchema
 from ...inputs.features import FeatureSource
 from ...inputs.features.counts import Amounts
-from ...inputs.schema import CountSchema
 from ...learning.state import ModelState
 from ...learning.undo import UndoLog
 from ...tables import Features, Table

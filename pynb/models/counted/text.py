@@ -6,7 +6,7 @@ from ...errors import PynbError, shown
 from ...hints import Analyzer, GivenPriors, Key, Sequence, Settings, TextKind
 from ...inputs.blocks import WHOLE_ROW
 from ...inputs.features.messages import Words
-from ...inputs.schema import MessageSchema
+from ...inputs.message_schema import MessageSchema
 from ...inputs.values import one_of, whole_number
 from ...learning.state import ModelState
 from .bernoulli import Bernoulli
