@@ -85,7 +85,7 @@ class Classifier:
     def set_params(self: Model, **params: object) -> Model:
         """Change settings, discard the training, and return the model.
 
-        params: new values for any of the constructor's arguments.
+        params (keywords): new values for any of the constructor's arguments.
 
         To keep the training, use `with_params`. Assigning an attribute takes effect at the next `fit`.
 
@@ -231,7 +231,7 @@ class Classifier:
     def with_params(self: Model, **changes: object) -> Model:
         """Return a new model, as if fitted on the same rows with other settings.
 
-        changes: new values for `alpha`, the priors, `var_smoothing`, `ddof`, `norm`,
+        changes (keywords): new values for `alpha`, the priors, `var_smoothing`, `ddof`, `norm`,
             `min_categories` or `min_count`. The other parameters need a new `fit`.
 
         >>> from pynb import CategoricalNB
@@ -449,7 +449,7 @@ class Classifier:
     def explain(self, row: Row) -> Explanation:
         """Return one row's score before it is summed: the prior, and each feature's evidence.
 
-        row: one list, dict, record or message.
+        row (list, dict, record or message): one row, such as an entry of `fit`'s X.
 
         >>> from pynb import TextNB
         >>> why = TextNB().fit(["win cash", "see you"], ["spam", "ham"]).explain("win big")
@@ -472,7 +472,7 @@ class Classifier:
     def top_features(self, label: Label, n: int = 10) -> list[tuple[Key, float]]:
         """Return the words, counts or categories most typical of a class, each with its strength.
 
-        label: one of `classes_`.
+        label (label): one of `classes_`.
         n (int, default 10): how many to return, at most.
 
         A feature's strength is log(its probability in this class / that in all the others).

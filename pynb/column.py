@@ -49,36 +49,60 @@ class Column(Generic[Statistics]):
     # What a kind of your own must define
 
     def summarize(self, values: Cells, weights: Sequence[float]) -> Statistics:
-        """The statistics of some of one class's values, each with its weight. None is missing.
+        """The statistics of some of one class's values, each with its weight.
+
+        values (list): one or more cells of the column. Missing ones have been left out.
+        weights (list of float): how often each value counts.
 
         Raise ValueError for a value that the kind cannot take, and pynb names its row and column.
         """
         raise NotImplementedError
 
     def combine(self, first: Statistics, second: Statistics) -> Statistics:
-        """New statistics, for the rows of both. Leave the two as they are, so a call can be undone."""
+        """New statistics, for the rows of both. Change neither, so that a call can be undone.
+
+        first (statistics), second (statistics): of two sets of one class's rows.
+        """
         raise NotImplementedError
 
     def log_likelihood(self, value: Cell, statistics: Statistics | None) -> float:
-        """log P(value | class). The class's statistics are None if it has had no value."""
+        """log P(value | class).
+
+        value (a cell): one value of the column, which is never missing.
+        statistics (statistics or None): those of the class, or None if it has had no value.
+        """
         raise NotImplementedError
 
     # What it may define
 
     def separate(self, total: Statistics, part: Statistics) -> Statistics | None:
-        """For `forget`: the inverse of `combine`, or None if no value is left."""
+        """For `forget`: the inverse of `combine`, or None if no value is left.
+
+        total (statistics), part (statistics): of all of a class's rows, and of those to take out.
+        """
         raise self._cannot("forget")
 
     def scale(self, statistics: Statistics, factor: float) -> Statistics:
-        """For `fade`: new statistics, for the same rows with their weights times the factor."""
+        """For `fade`: new statistics, for the same rows with their weights times the factor.
+
+        statistics (statistics): those of one class.
+        factor (float): above 0, and at most 1.
+        """
         raise self._cannot("fade")
 
     def save(self, statistics: Statistics) -> Json:
-        """One class's statistics as lists, numbers, and dicts with string keys."""
+        """The statistics as lists, numbers, and dicts with string keys.
+
+        statistics (statistics): those of one class.
+        """
         return copied(statistics)
 
     def load(self, data: Json, weight: float) -> Statistics:
-        """The inverse of `save`, for a class of this weight. Check the data, and share none of it."""
+        """The inverse of `save`. Check the data, and share none of it.
+
+        data (JSON data): what `save` gave, as it was read from a file.
+        weight (float): the weight of all the class's rows.
+        """
         statistics: Statistics = copied(data)
         return statistics
 

@@ -41,7 +41,7 @@ def check(
         "bernoulli", "complement", "categorical", "text" or "mixed".
     suite (str or iterable of str, default "core"): the cases to run: one or more of "core",
         "edge", "all" (those two), "weights", "missing" and "stream".
-    allow (str or iterable of str, default none): conventions to accept, such as
+    allow (str or iterable of str, default ()): conventions to accept, such as
         "variance-ddof-1". With "unsupported", the classifier may also skip ordinary cases.
     tolerance (float, default None): how far a posterior may be from the exact one. None means
         1e-6, or 1e-3 with `precision=32`.

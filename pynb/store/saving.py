@@ -12,7 +12,7 @@ from .json_text import from_json, to_text
 def save(model: Classifier, path: Path) -> None:
     """Write a fitted model to a file, as JSON. If that fails or is killed, the old file stays whole.
 
-    model: a fitted model.
+    model (a pynb model): it must be fitted.
     path (str or path): the file. An old one keeps its owner and permissions, and one that is
         read-only is refused with a `PermissionError`.
 
@@ -42,7 +42,7 @@ def load(path: Path) -> Classifier:
 def dumps(model: Classifier, metadata: dict[str, Json] | None = None) -> str:
     """Return a fitted model as JSON text.
 
-    model: a fitted model.
+    model (a pynb model): it must be fitted.
     metadata (dict, default None): JSON data to write beside the model's own `metadata_`.
 
     >>> from pynb import GaussianNB
