@@ -16,6 +16,11 @@ ONLY_IN_FULL = "it runs under .ci/run, or with PYNB_ALL_TESTS=1"
 slow = pytest.mark.skipif(not ALL_TESTS, reason=ONLY_IN_FULL)
 
 
+def sweep(full, quick):
+    """The size of a long sweep: all of it in a full run, and otherwise a sample."""
+    return full if ALL_TESTS else quick
+
+
 def only_in_full():
     if not ALL_TESTS:
         pytest.skip(ONLY_IN_FULL)

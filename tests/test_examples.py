@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.support import ROOT, slow
+from tests.support import ROOT
 
 
 def output(name):
@@ -39,7 +39,6 @@ def test_penguins():
     assert "Predicted: Chinstrap" in lines
 
 
-@slow
 def test_copies_raise_the_log_loss_and_not_the_accuracy():
     rows = [list(map(float, line.split())) for line in output("naive_assumption").splitlines()[1:]]
     _, accuracy, _, loss, cured = zip(*rows)

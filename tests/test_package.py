@@ -1,14 +1,19 @@
 """The package's shape: what imports what, and that it works wherever it is put."""
 
 import ast
+import inspect
 import shutil
 import subprocess
 import sys
+import typing
+from functools import cache
 from graphlib import TopologicalSorter
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
+import pynb
 from tests.support import ROOT, slow
 
 PACKAGE = ROOT / "pynb"
@@ -28,8 +33,9 @@ def python(code, *options, cwd=ROOT):
     ).strip()
 
 
+@cache
 def imports(path):
-    """The package's files that a file imports, even late or only for annotations; and the outside modules."""
+    """What a file imports, even late or for annotations: the package's files, and other modules."""
     inside, outside = set(), set()
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import):
@@ -54,29 +60,58 @@ def test_no_files_import_each_other_in_a_circle():
     assert set(TopologicalSorter(graph).static_order()) == set(graph)
 
 
-@slow
 @pytest.mark.skipif(sys.version_info < (3, 10), reason="needs sys.stdlib_module_names")
 def test_only_interop_imports_from_outside_the_standard_library():
     for path in set(PACKAGE.rglob("*.py")) - set(PACKAGE.glob("interop/*.py")):
         assert imports(path)[1] <= sys.stdlib_module_names, path
 
 
-def test_start_up_loads_only_what_the_model_needs():
-    loaded = python(
-        f"import sys; from pynb import GaussianNB; {JOB}.predict([[1]]); print(*sys.modules)", "-S"
-    )
-    assert not set(loaded.split()) & {
-        "typing",
-        "re",
-        "collections",
-        "json",
-        "operator",
-        "pynb.models.text",
-        "pynb.store",
-    }
+SLOW_TO_IMPORT = {"typing", "re", "collections", "json", "operator"}
+
+
+@pytest.mark.parametrize(
+    "name, rows, unneeded",
+    [
+        ("GaussianNB", [[0.5], [1]], ["models.counted", "models.gaussian.forgetting"]),
+        ("MultinomialNB", [[0, 1], [1, 0]], ["models.gaussian", "inputs.features.words"]),
+        ("TextNB", ["win", "see"], ["models.gaussian"]),
+        ("MixedNB", [[0.5, "a"], [1, "b"]], ["models.calibrated"]),
+    ],
+)
+def test_start_up_loads_only_what_the_model_needs(name, rows, unneeded):
+    job = f"{name}().fit({rows}, ['a', 'b']).predict({rows})"
+    code = f"import sys; from pynb import {name}; {job}; print(*sys.modules)"
+    loaded = set(python(code, "-S").split())
+    assert not loaded & SLOW_TO_IMPORT
+    for part in [*unneeded, "store", "scoring.fast", "scoring.explanation", "inputs.containers"]:
+        assert find_spec(f"pynb.{part}")
+        assert f"pynb.{part}" not in loaded
+
+
+def test_every_public_annotation_can_be_evaluated():
+    functions = []
+    for name in pynb.__all__:
+        value = getattr(pynb, name)
+        members = inspect.getmembers(value) if inspect.isclass(value) else [(name, value)]
+        functions += [getattr(member, "fget", member) for _, member in members]
+    functions = list(filter(inspect.isfunction, functions))
+    assert pynb.TextNB.__init__ in functions and pynb.save in functions
+    for function in functions:
+        assert typing.get_type_hints(function).keys() == function.__annotations__.keys()
 
 
 @slow
+def test_editors_built_on_jedi_offer_the_models_and_their_methods():
+    jedi = pytest.importorskip("jedi")
+
+    def offered(code):
+        script = jedi.Script(f"import pynb\n{code}", project=jedi.Project(ROOT))
+        return {completion.name for completion in script.complete()}
+
+    assert offered("pynb.") >= set(pynb.__all__)
+    assert offered("pynb.TextNB().") >= {"fit", "predict_proba", "feature_count_"}
+
+
 def test_a_copy_works_under_another_name(tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "vendor" / "bayes")
     code = f"""

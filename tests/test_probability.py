@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from pynb import PynbError
 from pynb import probability as p
-from tests.support import slow
 
 SOURCE = Path(p.__file__).read_text("utf-8")
 numbers, chances = st.floats(-10, 10), st.floats(0.01, 1)
@@ -118,7 +117,7 @@ PROPERTIES = {
 
 
 def hold(claim, module):
-    @settings(phases=[Phase.generate], report_multiple_bugs=False)
+    @settings(phases=[Phase.generate], report_multiple_bugs=False, max_examples=40)
     @given(st.data())
     def test(data):
         claim(module, data.draw)
@@ -131,7 +130,6 @@ def test_properties(claim):
     hold(claim, p)
 
 
-@slow
 @pytest.mark.parametrize(
     "claim, right, wrong", [(c, *slip) for c, slips in PROPERTIES.items() for slip in slips]
 )

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import pynb
 from pynb import textbook
 from pynb.oracle import check
-from tests.support import close_to, slow
+from tests.support import close_to
 
 PAGE = Path(textbook.__file__)
 CELLS = {
@@ -95,7 +95,6 @@ def test_the_fast_models_agree_with_it(name, data):
             assert shares[page.classes_.index(label)] >= max(shares) - 1e-9
 
 
-@slow
 @every_model
 def test_it_passes_the_core_suite(name):
     check(getattr(textbook, name), model=name[:-2].lower(), tolerance=1e-9)
@@ -172,7 +171,6 @@ except ValueError:
 """
 
 
-@slow
 def test_it_runs_alone_and_every_line_of_it_runs(tmp_path):
     shutil.copy(PAGE, tmp_path)
     (tmp_path / "lesson.py").write_text(LESSON)

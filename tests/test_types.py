@@ -17,8 +17,9 @@ pytestmark = slow
 
 IMPORTS = """
 from pathlib import Path
-from pynb import BernoulliNB, CategoricalNB, ComplementNB, GaussianNB, MixedNB, MultinomialNB, TextNB
-from pynb import CalibratedNB, datasets, dumps, interop, load, loads, metrics, probability, save, textbook
+from pynb import BernoulliNB, CategoricalNB, ComplementNB, GaussianNB, MixedNB, MultinomialNB
+from pynb import CalibratedNB, TextNB, dumps, load, loads, save
+from pynb import datasets, interop, metrics, probability, textbook
 X, y = datasets.load_iris()
 model = GaussianNB().fit(X, y)
 """
@@ -45,12 +46,15 @@ X_train, X_test, y_train, y_test = datasets.train_test_split(X, y, test_size=0.3
 datasets.standardize(X_test, like=X_train), datasets.stratified_folds(y, 3)
 one: float = metrics.f1_score(y, model.predict(X), average="macro") + metrics.log_loss(y, shares)
 each: list[float] = metrics.recall_score(y, y, average=None)
-metrics.classification_report(y, y).splitlines(), metrics.classification_report(y, y, output_dict=True).keys()
+metrics.classification_report(y, y).splitlines()
+metrics.classification_report(y, y, output_dict=True).keys()
 sum(metrics.cross_val_score(TextNB(), ["win"], ["spam"], scoring="f1", pos_label="spam"))
-metrics.roc_auc_score(y, metrics.cross_val_predict(model, X, y, method="predict_proba"), multi_class="ovr")
+unseen = metrics.cross_val_predict(model, X, y, method="predict_proba")
+metrics.roc_auc_score(y, unseen, multi_class="ovr")
 interop.as_sklearn(model).fit(X, y).model_.theta_, interop.from_sklearn(object()).predict(X)
 probability.normalize([1, 3])[probability.argmax(x for x in (1, 3))]
-textbook.MultinomialNB(alpha=0.5).fit(X, y).alpha, metrics.cross_val_score(textbook.GaussianNB(), X, y)
+textbook.MultinomialNB(alpha=0.5).fit(X, y).alpha
+metrics.cross_val_score(textbook.GaussianNB(), X, y)
 """
 
 # For each library: its table, and its column of labels.

@@ -8,7 +8,7 @@ import pytest
 
 from pynb import GaussianNB, MultinomialNB, PynbError, TextNB, dumps
 from tests import samples
-from tests.support import slow
+from tests.support import sweep
 
 all_models = pytest.mark.parametrize("name", samples.ROWS)
 
@@ -100,7 +100,6 @@ def test_a_generator_may_reuse_its_row():
     assert GaussianNB().fit(rows([0]), iter("aaa")).theta_ == [[3]]
 
 
-@slow
 @pytest.mark.parametrize(
     "model, row", [(GaussianNB, lambda i: [i + 0.5]), (TextNB, lambda i: f"word{i % 9}")]
 )
@@ -112,7 +111,7 @@ def test_memory_does_not_grow_with_the_rows_of_a_generator(model, row):
         tracemalloc.stop()
         return size
 
-    assert peak(6_000) * 1.2 > peak(60_000)
+    assert peak(6_000) * 1.2 > peak(sweep(60_000, quick=12_000))
 
 
 def test_the_explanation_puts_the_strongest_evidence_first():

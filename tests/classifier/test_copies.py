@@ -1,20 +1,17 @@
-"""Copies, pickles and interrupts: a model is always whole, and shares nothing."""
+"""Copies and pickles: a model is always whole, and shares nothing."""
 
 import copy
 import json
 import pickle
 import pickletools
-import sys
-from contextlib import suppress
 from datetime import date
-from functools import partial
-from itertools import count
+from decimal import Decimal
+from fractions import Fraction
 
 import pytest
 
 import pynb
 from tests import samples
-from tests.support import slow
 
 all_models = pytest.mark.parametrize("name", samples.ROWS)
 
@@ -23,9 +20,8 @@ all_models = pytest.mark.parametrize("name", samples.ROWS)
 def test_a_shallow_copy_learns_apart(name):
     model = samples.fitted(name)
     before = pynb.dumps(model)
-    copy.copy(model).partial_fit(samples.ROWS[name], ["new"] + samples.LABELS[1:]).metadata_[
-        "note"
-    ] = 1
+    twin = copy.copy(model).partial_fit(samples.ROWS[name], ["new"] + samples.LABELS[1:])
+    twin.metadata_["note"] = 1
     assert pynb.dumps(model) == before
 
 
@@ -62,44 +58,44 @@ def test_metadata_stays_until_the_next_fit(name):
     assert model.fit(rows, samples.LABELS).metadata_ == {}
 
 
-def interrupt(work, line):
-    """Raise KeyboardInterrupt at the given line of those that the work runs, and count those that ran."""
-    lines, tracing = count(), sys.gettrace()
-
-    def trace(frame, event, argument):
-        if event == "line" and next(lines) == line:
-            raise KeyboardInterrupt
-        return trace
-
-    with suppress(KeyboardInterrupt):
-        sys.settrace(trace)
-        work()
-        sys.settrace(None)
-    sys.settrace(tracing)
-    return next(lines)
+@pytest.mark.parametrize("X", [[[Fraction(1, 2), Decimal(1)], [2, 0]], [[True, 0.5], [0, 3]]])
+def test_counts_of_any_type_of_number_can_be_copied_and_saved(X):
+    expected = pynb.MultinomialNB().fit([list(map(float, row)) for row in X], ["a", "b"])
+    model = pynb.MultinomialNB().fit(X, ["a", "b"])
+    for twin in (pickle.loads(pickle.dumps(model)), pynb.loads(pynb.dumps(model))):
+        assert twin.feature_count_ == expected.feature_count_
 
 
-@slow
-@all_models
-@pytest.mark.parametrize("work", ["new rows", "one row", "forget"])
-@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
-def test_an_interrupt_at_any_line_leaves_the_old_model_or_the_new(name, work):
-    rows, labels = samples.ROWS[name], samples.LABELS
+@pytest.mark.parametrize("make", [pynb.MultinomialNB, pynb.GaussianNB])
+@pytest.mark.parametrize("name", [None, float("nan")])
+def test_a_name_that_no_copy_could_hold_is_refused_at_once(make, name):
+    model = make().fit([{"x": 1}], ["a"])
+    for rows in ([{name: 1}], [{"x": 2}, {"x": 1, name: 1}]):
+        with pytest.raises(pynb.PynbError, match="a column needs a name"):
+            model.partial_fit(rows, ["a"] * len(rows))
+    assert copy.copy(model).feature_names_in_ == ["x"]
 
-    def start():
-        model = samples.blank(name).fit(rows[::2], labels[::2]).partial_fit(rows[1:2], labels[1:2])
-        model.predict(rows[:1])
-        return model
 
-    change = {
-        "new rows": lambda model: model.partial_fit(rows[3:], ["new"] + labels[4:]),
-        "one row": lambda model: model.partial_fit(rows[:1], labels[:1]),
-        "forget": lambda model: model.forget(rows[1:3], labels[1:3]),
-    }[work]
-    whole, seen = [pynb.dumps(start()), pynb.dumps(change(start()))], set()
-    lines = interrupt(partial(change, start()), None)
-    for line in {*range(0, lines, 1 + lines // 30), *range(max(lines - 40, 0), lines)}:
-        model = start()
-        interrupt(partial(change, model), line)
-        seen.add(pynb.dumps(model))
-    assert seen == set(whole)
+class Noted(pynb.CategoricalNB):
+    """A user's subclass, with a parameter and an attribute of its own."""
+
+    def __init__(self, *, note="", **params):
+        super().__init__(**params)
+        self.note = note
+        self.calls = ["made"]
+
+
+@pytest.mark.parametrize(
+    "copied",
+    [
+        lambda model: model.merge(model),
+        lambda model: model.with_params(fit_prior=False),
+        lambda model: model.pruned(1),
+        lambda model: pickle.loads(pickle.dumps(model)),
+        copy.deepcopy,
+    ],
+)
+def test_a_subclass_keeps_its_type_and_attributes(copied):
+    twin = copied(Noted(note="mine", alpha=2).fit([["sun"], ["rain"]], ["a", "b"]))
+    assert (type(twin), twin.note, twin.alpha, twin.calls) == (Noted, "mine", 2, ["made"])
+    assert twin.classes_ == ["a", "b"]

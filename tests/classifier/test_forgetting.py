@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import pynb
 from pynb import BernoulliNB, CategoricalNB, GaussianNB, MixedNB, MultinomialNB, PynbError, TextNB
 from tests.models.test_properties import CELLS, COUNT, MESSAGE, NAME, NUMBER
-from tests.support import close_to, slow
+from tests.support import close_to, sweep
 
 
 def lists(cells):
@@ -75,18 +75,16 @@ def test_forgetting_in_any_order_equals_never_having_learned(name, data, weighte
     for part in filter(None, [unwanted[:cut], *([each] for each in unwanted[cut:])]):
         try:
             model.forget(**arguments(part))
-        except (
-            PynbError
-        ) as error:  # Heavy rows may hide whether the light ones left have any spread.
+        except PynbError as error:
+            # Heavy rows may hide whether the light ones left have any spread.
             assume(not (weighted and "only rounding" in str(error)))
             raise
         model = pynb.loads(pynb.dumps(model)) if stored else model
     expected, X = make().partial_fit(**arguments(kept)), [row for row, _, _ in kept]
     assert facts(model) == facts(expected)
     assert model.class_count_ == pytest.approx(expected.class_count_)
-    if (
-        "calibrated" in name.lower()
-    ):  # Its weights and bins are only about the same, as its own tests show.
+    if "calibrated" in name.lower():
+        # Its weights and bins are only about the same, as its own tests show.
         for label in model.classes_:
             assert dict(model.top_features(label, 99)) == pytest.approx(
                 dict(expected.top_features(label, 99))
@@ -133,10 +131,10 @@ def test_rounding_is_remembered_from_one_call_to_the_next_and_in_the_file():
         pynb.loads(pynb.dumps(model)).forget([[1e6]], ["a"])
 
 
-@slow
 def test_a_variance_is_right_to_a_millionth_or_refused():
     rng, accepted = random.Random(0), 0
-    for _ in range(1500):
+    trials = sweep(1500, quick=200)
+    for _ in range(trials):
         unit, offset = 10 ** rng.uniform(-20, 20), rng.choice([0, 1, 1e3, 1e6])
         kept = [(offset + rng.gauss(0, 1)) * unit for _ in range(rng.choice([3, 5, 40]))]
         wild = [
@@ -155,7 +153,7 @@ def test_a_variance_is_right_to_a_millionth_or_refused():
         assert model.var_[0][0] == pytest.approx(
             float(pvariance(map(Fraction, kept))), rel=1e-6, abs=0
         )
-    assert accepted > 400
+    assert accepted > trials / 4
 
 
 @pytest.mark.parametrize("make", [GaussianNB, MixedNB])
@@ -225,10 +223,9 @@ def test_a_light_row_is_not_taken_for_rounding():
         pynb.loads(pynb.dumps(model)).forget(["a"], [0], [1])
 
 
-@slow
 def test_a_sliding_window_goes_on():
     rng = random.Random(1)
-    rows = [[rng.gauss(1000, 3), float(rng.random() < 0.05)] for _ in range(3000)]
+    rows = [[rng.gauss(1000, 3), float(rng.random() < 0.05)] for _ in range(sweep(3000, quick=500))]
     model = GaussianNB().fit(rows[:30], [0] * 30)
     for old, new in zip(rows, rows[30:]):
         model.partial_fit([new], [0]).forget([old], [0])

@@ -196,3 +196,28 @@ def test_min_confidence_is_a_probability_that_may_just_be_reached():
     for bad in (75, -1, "0.5", float("nan")):
         with pytest.raises(PynbError, match="min_confidence must be a probability"):
             model.predict([["x"]], bad)
+
+
+PAYEES = ["rent"] * 3 + ["grocer"] * 3 + ["Ann Lee", "Bo Chan"]
+PAYMENTS = [{"payee": payee, "card": "debit"} for payee in PAYEES]
+PURPOSES = ["home"] * 3 + ["food"] * 3 + ["home", "food"]
+
+
+@pytest.mark.parametrize("make", [CategoricalNB, MixedNB])
+def test_pruning_bounds_the_categories_of_each_column(make):
+    model = make().fit(PAYMENTS, PURPOSES).pruned(2)
+    assert model.categories_ == [["grocer", "rent"], ["debit"]]
+    assert "Ann" not in pynb.dumps(model)
+    # "rent" has (0 + 1) / (3 + 2) of food, and (3 + 1) / (3 + 2) of home.
+    answers = model.predict_proba([{"payee": "rent"}, {"payee": "Ann Lee"}])
+    assert answers == close_to([[0.2, 0.8], [0.5, 0.5]])
+
+
+@pytest.mark.parametrize("make", [CategoricalNB, MixedNB])
+def test_a_pruned_column_takes_up_no_category_but_the_others_do(make):
+    model = pynb.loads(pynb.dumps(make().fit(PAYMENTS, PURPOSES).pruned(2)))
+    model.partial_fit([{"payee": "Cy Day", "card": "credit"}], ["food"])
+    model.partial_fit([{"payee": "rent", "card": "debit"}], ["home"])
+    model.forget(PAYMENTS[-2:], PURPOSES[-2:])
+    assert model.categories_ == [["grocer", "rent"], ["credit", "debit"]]
+    assert model.category_count_[0] == [[3, 0], [0, 4]]

@@ -1,4 +1,4 @@
-"""`explain(row).working()` is a calculation that a student can redo from its printed numbers alone."""
+"""`explain(row).working()` is a calculation that a student can redo from its printed numbers."""
 
 import re
 from math import exp, log, pi, prod, sqrt
@@ -22,7 +22,7 @@ def worked_out(formula):
 
 
 def check_working(model, row):
-    """Redo each line from its formula, each product from its lines, and the posterior from those."""
+    """Redo each line from its formula, each product from its lines, and then the posterior."""
     text = model.explain(row).working()
     in_logs, figures, totals = "log evidence" in text, [], []
     for line in text.splitlines():

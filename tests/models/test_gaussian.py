@@ -8,7 +8,7 @@ import pytest
 
 from pynb import GaussianNB, PynbError
 from pynb.datasets import load_iris, make_blobs, standardize, train_test_split
-from tests.support import close_to, slow
+from tests.support import close_to, sweep
 
 AABB = ["a", "a", "b", "b"]
 ODDS = exp(-12)  # of a to b at x = 3, for means 0.5 and 3.5 with variance 0.25
@@ -166,10 +166,9 @@ def test_integers_that_round_to_one_float_have_no_spread():
     assert model.var_[0] == [pytest.approx(2**58 / 2 / 3)]
 
 
-@slow
 @pytest.mark.parametrize("gap", [[], [None]])
 def test_a_very_wide_row_keeps_its_tie(gap):
-    X = [[x] * (20_000 + len(gap)) for x in (-1, 1, 0, 2)]
-    assert GaussianNB().fit(X, AABB).predict_proba([[-0.7] * 10_000 + [1.7] * 10_000 + gap]) == [
-        [0.5, 0.5]
-    ]
+    half = sweep(10_000, quick=400)
+    X = [[x] * (2 * half + len(gap)) for x in (-1, 1, 0, 2)]
+    row = [-0.7] * half + [1.7] * half + gap
+    assert GaussianNB().fit(X, AABB).predict_proba([row]) == [[0.5, 0.5]]

@@ -1,4 +1,4 @@
-"""Each quick path gives what the terms do: long batches, arrays, and rows that come one at a time."""
+"""Each fast path gives what the terms do: for long batches, arrays, and single rows."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +20,7 @@ from pynb import (
     TextNB,
 )
 from pynb.probability import log_sum_exp
-from tests.support import close_to, slow
+from tests.support import close_to, sweep
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -106,8 +106,7 @@ def assert_agrees(model, query, rows):
     ]
 
 
-@slow
-@pytest.mark.parametrize("classes", [1, 2, 3, 13])
+@pytest.mark.parametrize("classes", sweep([1, 2, 3, 13], quick=[3]))
 @pytest.mark.parametrize("work", WORK)
 def test_a_long_batch(work, classes):
     model, X, y, query = problem(work, classes, classes)
@@ -157,8 +156,7 @@ def test_an_array_with_gaps_ties_and_bad_cells():
             work(np.array(query))
 
 
-@slow
-@pytest.mark.parametrize("asks", [False, True])
+@pytest.mark.parametrize("asks", sweep([False, True], quick=[True]))
 @pytest.mark.parametrize("work", WORK)
 def test_a_stream(work, asks):
     model, X, y, query = problem(work, 9, 3)

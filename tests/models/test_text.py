@@ -1,10 +1,12 @@
+import random
 from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pynb import BernoulliNB, ComplementNB, MultinomialNB, TextNB
+from pynb import BernoulliNB, ComplementNB, MultinomialNB, PynbError, TextNB
+from pynb.models.counted.bag import Bag
 from pynb.tables import Counted
 from tests.support import close_to
 
@@ -46,6 +48,60 @@ def test_a_live_filter_works_out_only_the_words_of_the_message(monkeypatch):
     )
     assert model.partial_fit(["new word2"], ["a"]).predict(["word2 unseen"]) == ["a"]
     assert asked == ["word2"]
+
+
+@pytest.mark.parametrize("kind", ["multinomial", "bernoulli", "complement"])
+@pytest.mark.parametrize("seed", range(3))
+def test_min_count_follows_single_rows_between_predictions(kind, seed):
+    """Words cross `min_count` both ways, while the model keeps what it worked out before."""
+    rng = random.Random(seed)
+    vocabulary = [f"w{i}" for i in range(12)]
+    window = [("w0 w0 w0", "a", 1), ("w1 w1 w1", "b", 1)]
+    model = TextNB(kind=kind, min_count=3).fit(*zip(*window))
+    for _ in range(30):
+        step = rng.choice(["learn"] * 4 + ["learn half", "forget", "forget", "refuse"])
+        message = " ".join(rng.choices(vocabulary, k=3))
+        label = rng.choice("abc")
+        if step == "learn":
+            model.partial_fit([message], [label])
+            window.append((message, label, 1))
+        elif step == "learn half":
+            model.partial_fit([message], [label], sample_weight=[0.5])
+            window.append((message, label, 0.5))
+        elif step == "forget" and len(window) > 2:
+            model.forget(*zip(window.pop(2)))
+        else:
+            with pytest.raises(PynbError, match="y is longer"):
+                model.partial_fit([message] * 3, [label] * 4)
+
+        counts = Counter()
+        for text, _, weight in window:
+            for word in text.split():
+                counts[word] += weight
+        frequent = sorted(word for word in counts if counts[word] >= 3)
+        texts, labels, weights = zip(*window)
+        texts = [" ".join(word for word in text.split() if word in frequent) for text in texts]
+        expected = TextNB(kind=kind).fit(texts, labels, weights)
+        assert model.feature_names_in_ == frequent
+        assert model.predict_proba(vocabulary) == close_to(expected.predict_proba(vocabulary))
+
+
+@pytest.mark.parametrize("kind", ["multinomial", "complement"])
+def test_with_min_count_a_step_looks_only_at_its_own_words(kind, monkeypatch):
+    model = TextNB(kind=kind, min_count=2).fit(
+        [f"w{i} w{i + 1}" for i in range(99)], [0, 1, 2] * 33
+    )
+    model.predict(["w1"])
+    asked = set()
+
+    class Watched(dict):
+        def get(self, word, default):
+            asked.add(word)
+            return super().get(word, default)
+
+    monkeypatch.setattr(Bag, "occurrences", lambda bag: Watched(bag.counts))
+    assert model.partial_fit(["w0 w2"], [0]).predict(["w0"]) == [0]
+    assert asked == {"w0", "w2"}
 
 
 def test_a_long_message():

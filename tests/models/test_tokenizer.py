@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from pynb import PynbError, TextNB
 from pynb.inputs.features.tokenizer import Tokenizer
 from pynb.inputs.features.words import folded, joined_words, words_of
-from tests.support import slow
 
 TRICKY = "aZ9_ .=<#\x1c\u0338\u0301éİΣ©東กั๑ក\u200c\u200d\u00ad\u00a0\ufe0f\u20e3👍🏽🇫🇷\U000e0067"
 TEXTS = st.text(st.sampled_from(TRICKY) | st.characters())
@@ -124,7 +123,6 @@ def test_every_quick_way_equals_the_rule(messages, rules):
     assert tokenizer.count(messages, None) == Counter(word for words in expected for word in words)
 
 
-@slow
 def test_the_shortcut_for_alphabets_holds_for_each_character():
     texts = [f"a{chr(code)}b" for code in range(0x2100)]
     assert list(map(words_of, texts)) == [joined_words(folded(text), 2) for text in texts]

@@ -70,17 +70,21 @@ def assert_agree(ours, theirs, X, encoded):
     assert ours.classes_ == theirs.classes_.tolist()
     assert ours.n_features_in_ == theirs.n_features_in_
     assert_close(ours.class_count_, theirs.class_count_)
+    if hasattr(theirs, "feature_all_"):
+        assert_close(ours.feature_all_, theirs.feature_all_)
     if hasattr(theirs, "theta_"):
+        np.testing.assert_allclose(ours.epsilon_, theirs.epsilon_, rtol=1e-12)
         assert_close(ours.class_prior_, theirs.class_prior_)
         np.testing.assert_allclose(ours.theta_, theirs.theta_, rtol=1e-12)
         np.testing.assert_allclose(ours.var_, theirs.var_, rtol=1e-12)
     else:
         assert_close(ours.class_prior_, np.exp(theirs.class_log_prior_))
+        assert_close(ours.class_log_prior_, theirs.class_log_prior_)
         for our_logs, their_logs in zip(ours.feature_log_prob_, theirs.feature_log_prob_):
-            assert_close(
-                our_logs, their_logs[..., : np.shape(our_logs)[-1]]
-            )  # less any spare categories
+            seen = np.shape(our_logs)[-1]  # They list spare categories too.
+            assert_close(our_logs, their_logs[..., :seen])
         if hasattr(theirs, "category_count_"):
+            assert ours.n_categories_ == theirs.n_categories_.tolist()
             assert len(ours.category_count_) == len(theirs.category_count_)
             for our_counts, their_counts in zip(ours.category_count_, theirs.category_count_):
                 assert_close(our_counts, their_counts[:, their_counts.any(axis=0)])
@@ -111,6 +115,16 @@ def test_categories(source, name, params):
     ours, theirs = fit_both(name, params, X, codes, y)
     assert ours.categories_ == [names.tolist() for names in encoder.categories_]
     assert_agree(ours, theirs, X, codes)
+
+
+@pytest.mark.parametrize("name", SETTINGS)
+def test_every_fitted_attribute_of_scikit_learns_is_there(name):
+    frame = pytest.importorskip("pandas").DataFrame({"a": [0, 1, 2, 1], "b": [1, 2, 0, 1]})
+    ours, theirs = fit_both(name, {}, frame, frame, [0, 0, 1, 1])
+    fitted = [attribute for attribute in vars(theirs) if attribute.endswith("_")]
+    assert "feature_names_in_" in fitted
+    for attribute in fitted:
+        assert np.shape(getattr(ours, attribute)) == np.shape(getattr(theirs, attribute)), attribute
 
 
 def test_categories_that_min_categories_makes_room_for():

@@ -1,4 +1,4 @@
-"""Arrays, sparse matrices, frames and NumPy scalars mean what the same data means in plain lists."""
+"""Arrays, sparse matrices, frames and NumPy scalars mean what the same data means in lists."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Whatever has names goes by name, and a list is matched with names only where their order is sure."""
+"""Whatever has names goes by name, and a list is matched with names only if their order is sure."""
 
 import array
 import sqlite3
@@ -245,3 +245,29 @@ def test_a_record_of_several_cells_is_no_message():
 def test_a_pattern_that_finds_no_word_is_refused():
     with pytest.raises(PynbError, match="found no word; it is matched to lower-cased text"):
         TextNB(token_pattern="[A-Z]+").fit(["FREE WIN"], ["spam"])
+
+
+def test_a_frames_index_is_no_column_of_its_tuples():
+    frame = pytest.importorskip("pandas").DataFrame({"a": A, "b": B})
+    for rows in (frame.itertuples(), list(frame.itertuples()), frame.itertuples(index=False)):
+        model = GaussianNB().fit(rows, LABELS)
+        assert model.feature_names_in_ == ["a", "b"]
+        assert model.predict(frame.itertuples()) == LABELS
+
+
+def test_a_named_tuple_of_ones_own_may_have_a_column_called_index():
+    rows = list(map(namedtuple("Row", "Index a"), A, B))
+    assert GaussianNB().fit(rows, LABELS).feature_names_in_ == ["Index", "a"]
+
+
+@pytest.mark.parametrize("copies", [1, 2500])
+def test_the_order_of_the_rows_does_not_change_what_a_list_of_one_string_means(copies):
+    rows = [["Rio Grande"]] * copies + [["Po", "Arno"]]
+    labels = ["west"] * copies + ["east"]
+    tokens = ["Arno", "Po", "Rio Grande"]
+    assert TextNB().fit(rows[::-1], labels[::-1]).feature_names_in_ == tokens
+    if copies == 1:
+        assert TextNB().fit(rows, labels).feature_names_in_ == tokens
+    else:  # The first rows have been learned as messages by the time that the last is read.
+        with pytest.raises(PynbError, match="row 2500, .* is a list of tokens"):
+            TextNB().fit(rows, labels)

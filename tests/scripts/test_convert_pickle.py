@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import pynb
-from tests.support import ROOT, close_to, slow
+from tests.support import ROOT, close_to
 
 PICKLES = Path(__file__).with_name("pickles")
 ANSWERS = json.loads((PICKLES / "answers.json").read_text("utf-8"))
@@ -20,7 +20,6 @@ def convert(source, target, *options):
     return subprocess.run(command, capture_output=True, text=True)
 
 
-@slow
 @pytest.mark.parametrize("name", ANSWERS)
 def test_a_converted_model_answers_as_it_did_and_goes_on_learning(name, tmp_path):
     options = ["-I", "-S"]  # It needs neither pynb nor any other package.
@@ -35,7 +34,6 @@ def test_a_converted_model_answers_as_it_did_and_goes_on_learning(name, tmp_path
     assert model.partial_fit(old["rows"][:1], old["classes"][:1]).class_count_[0] == before + 1
 
 
-@slow
 @pytest.mark.parametrize(
     "content, cause",
     [

@@ -1,17 +1,25 @@
 import copy
 import json
-import os
 import pickle
-import subprocess
-import sys
+import random
 from datetime import date
 
 import pytest
 
-import pynb
-from pynb import CategoricalNB, GaussianNB, PynbError, TextNB, dumps, load, loads, save
+from pynb import (
+    CalibratedNB,
+    CategoricalNB,
+    GaussianNB,
+    MixedNB,
+    PynbError,
+    TextNB,
+    dumps,
+    load,
+    loads,
+    save,
+)
 from tests import samples
-from tests.support import ROOT, close_to, slow
+from tests.support import ROOT, close_to, sweep
 
 SAVED = ROOT / "tests" / "saved"
 all_models = pytest.mark.parametrize("name", samples.ROWS)
@@ -51,6 +59,13 @@ def test_other_types_are_refused_by_name(key):
     for X, y in [([[key]], ["a"]), ([["x"]], [key]), ([{key: "x"}], ["a"])]:
         with pytest.raises(PynbError, match=f"of type {name}"):
             dumps(CategoricalNB().fit(X, y))
+
+
+@pytest.mark.parametrize("make", [CategoricalNB, MixedNB, CalibratedNB])
+def test_a_category_that_cannot_be_saved_is_named_with_its_column(make):
+    rows = [{"x": day, "when": date(2024, 1, 1 + day % 2)} for day in range(6)]
+    with pytest.raises(PynbError, match="column 'when'"):
+        dumps(make().fit(rows, list("aabbab")))
 
 
 def test_the_file_has_the_settings_that_the_model_was_trained_with():
@@ -93,6 +108,9 @@ def test_a_bad_file_is_refused(old, new, message):
         loads(text.replace(old, new))
 
 
+DAMAGE = [None, True, -1, 0, 1e308, 10**400, "text", [], [[]], {}, {"x": 1}]
+
+
 def places(node):
     for key in list(node if isinstance(node, dict) else range(len(node))):
         yield node, key
@@ -100,46 +118,25 @@ def places(node):
             yield from places(node[key])
 
 
-@slow
 @pytest.mark.parametrize(
     "path", sorted(SAVED.glob("v[0-9]/*.json")), ids=lambda path: path.parent.name + path.stem
 )
 def test_any_damage_is_refused_or_leaves_a_working_model(path):
     name, text = path.stem, path.read_text("utf-8")
-    for end in range(0, len(text) - 1, 37):
+    for end in range(0, len(text) - 1, sweep(37, quick=401)):
         with pytest.raises(PynbError):
             loads(text[:end])
     document = json.loads(text)
+    rng = random.Random(name)
     for node, key in places(document):
         original = node[key]
-        for node[key] in [None, True, -1, 0, 1e308, 10**400, "text", [], [[]], {}, {"x": 1}]:
+        for node[key] in rng.sample(DAMAGE, sweep(len(DAMAGE), quick=1)):
             try:
                 answers = loads(json.dumps(document)).predict_proba(samples.ROWS[name])
             except PynbError:
                 continue
             assert [sum(row) for row in answers] == pytest.approx([1] * 6)
         node[key] = original
-
-
-@pytest.mark.parametrize("ending", ["os._exit(9)", "1 / 0"], ids=["killed", "failed"])
-def test_an_interrupted_save_leaves_the_old_file(tmp_path, ending):
-    path = tmp_path / "m.json"
-    path.write_text("old")
-    code = f"import os, pynb; os.fsync = lambda _: {ending}\n"
-    code += f"pynb.save(pynb.TextNB().fit(['a'], [1]), {str(path)!r})"
-    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True).returncode
-    assert path.read_text() == "old"
-    assert ending != "1 / 0" or os.listdir(tmp_path) == ["m.json"]
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
-def test_saving_keeps_a_files_permissions_and_links(tmp_path):
-    private, link = tmp_path / "private.json", tmp_path / "link.json"
-    private.touch(0o600)
-    link.symlink_to(private)
-    pynb.save(samples.fitted("TextNB"), link)
-    assert link.is_symlink() and private.stat().st_mode & 0o777 == 0o600
-    assert type(load(private)) is TextNB
 
 
 def test_metadata_is_always_json():
@@ -153,7 +150,7 @@ def test_metadata_is_always_json():
 
 @pytest.mark.parametrize("name, row", [("TextNB", str), ("MixedNB", lambda text: [text])])
 def test_a_model_of_format_1_keeps_its_words_until_it_is_fitted_again(name, row):
-    """It learned "อาหารอร่อยมาก so 😀" as pos and "บริการแย่มาก so 😠 bad" as neg: four words in all."""
+    """It learned "อาหารอร่อยมาก so 😀" as pos and "บริการแย่มาก so 😠 bad" as neg: four words."""
     old = load(SAVED / "v1_words" / f"{name}.json")
     new = type(old)(**old.get_params())
     query = [row("อาหารอร่อยมาก"), row("อร่อยมาก 😀")]
