@@ -183,8 +183,11 @@ class Classifier:
         >>> model.forget(["see cash"], ["oops"]).classes_
         ['ham', 'spam']
         """
+        from .learning.spellings import drop_unused_spellings
+
         state = self._fitted()
         all_or_nothing(lambda undo: state.forget(X, y, sample_weight, undo))
+        drop_unused_spellings(state)
         return self
 
     def fade(self: Model, factor: float) -> Model:

@@ -8,8 +8,9 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .classifier import Classifier
-from .hints import Key, Label, Row
+from .hints import Json, Key, Label, Row
 from .inputs.message_schema import MessageSchema
+from .learning.spellings import drop_unused_spellings
 from .models.counted.multinomial import Multinomial
 from .scoring.scorer import terms_of
 from .scoring.scores import ODDS
@@ -112,6 +113,11 @@ class Fitted:
         if not offered:
             return None
         return float(sum(column.passed_over for column in fixed) / offered)
+
+    def record_table(self, table: Json) -> None:
+        """Keep in the model's metadata how `pynb train` read its table."""
+        self._state.metadata["table"] = table
+        drop_unused_spellings(self._state)
 
     def with_kinds(self, kinds: dict[Key, str]) -> Classifier:
         """A copy whose `kinds` also names columns that have had no value yet."""

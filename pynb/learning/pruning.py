@@ -12,6 +12,7 @@ from ..models.counted.multinomial import Multinomial
 from ..models.counted.tally import Tally
 from ..tables import Counted
 from .counting import summed_counts
+from .spellings import drop_unused_spellings
 from .state import ModelState
 from .undo import NoUndo
 
@@ -54,6 +55,7 @@ def prune(state: ModelState, n: int) -> None:
     keep_best(state, list(bags_of_features), n)
     for column in categorical:
         keep_best(state, [column], n)
+    drop_unused_spellings(state)
     for counts in bags_of_features:
         if counts.is_fixed and counts.kind == "count":  # Its features are the rows' own names.
             state.schema.names.fix(counts.known, NoUndo())

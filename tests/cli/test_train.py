@@ -1,7 +1,9 @@
 """Settings, and a model that goes on learning."""
 
 import json
+import pickle
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -238,3 +240,54 @@ def test_a_table_without_rows_leaves_the_model_as_it_was(shell, options):
     before = Path(shell.train(FIRST + "5;7000;Blue;b\n")).read_text()
     after = shell.train("id;kg;colour;y\n", "--update", "model.json", *options)
     assert Path(after).read_text() == before
+
+
+def tickets_of(authors):
+    """Each author and each word of their own comes in several rows, and in two spellings."""
+    lines = [
+        f"please look at this {author}word,{spell(f'{author} of Sales')},{'ab'[k % 2]}\n"
+        for k, author in enumerate(authors)
+        for spell in (str, str, str.upper)
+    ]
+    return "text,author,y\n" + "".join(lines)
+
+
+AUTHORS = [f"Zed{letter}" for letter in "abcdefghijkl"]
+AS_CATEGORY = "--kind", "author=category"
+
+
+def names_in(text):
+    """The authors that a file names as categories, and those that it names by their words."""
+    return [set(re.findall(rf"(zed\w){ending}", text.lower())) for ending in (" of", "word")]
+
+
+@pytest.mark.parametrize("route", ["--keep", "pruned"])
+def test_no_file_names_what_pruning_dropped(shell, route):
+    if route == "--keep":
+        shell.train(tickets_of(AUTHORS[:8]), *AS_CATEGORY, "--keep", 3)
+    else:
+        whole = pynb.load(shell.train(tickets_of(AUTHORS[:8]), *AS_CATEGORY))
+        pynb.save(whole.pruned(3), "model.json")
+    kept = names_in(Path("model.json").read_text())
+    assert list(map(len, kept)) == [3, 3]
+    assert names_in(str(pickle.dumps(pynb.load("model.json")))) == kept
+    shell.train(tickets_of(AUTHORS), "--update", "model.json")
+    assert names_in(Path("model.json").read_text()) == kept
+    shell.run("export", "model.json", "-o", "learner.py")
+    assert names_in(Path("learner.py").read_text("utf-8")) == kept
+    [_, author] = pynb.load("model.json").metadata_["table"]["columns"]
+    assert len(author["spellings"]) == 3
+
+
+def test_no_file_names_a_category_that_python_forgot(shell):
+    model = pynb.load(shell.train(tickets_of(AUTHORS[:4]), *AS_CATEGORY, "--model", "mixed"))
+    row = {"text": "please look at this Zedaword", "author": "Zeda of Sales"}
+    model.forget([row] * 3, ["a"] * 3)
+    assert names_in(pynb.dumps(model)) == [{"zedb", "zedc", "zedd"}] * 2
+
+
+@pytest.mark.parametrize("table", ["birds", {"columns": ["spellings", 3]}])
+def test_pruning_leaves_the_users_own_metadata_alone(table):
+    model = pynb.CategoricalNB().fit([["red"], ["blue"]], ["a", "b"])
+    model.metadata_["table"] = table
+    assert model.pruned(1).metadata_ == {"table": table}

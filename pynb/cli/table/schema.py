@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable
+from collections.abc import Hashable
 from typing import Any
 
 from ...classifier import Classifier
@@ -49,17 +49,16 @@ class Schema:
 
     def save_in(self, model: Classifier) -> None:
         """Record the schema in a model that has learned by it."""
-        categories = _categories_of(model)
-        kept = {column: categories.get(key, []) for key, column in self.features.items()}
-        model.metadata_["table"] = {
+        record = {
             "header": self.header,
             "delimiter": self.delimiter,
             "target": self.target_position,
             "target_name": self.target.name,
             "missing": sorted(self.target.missing),
             "codes": self.target.has_codes,
-            "columns": [_column_as_json(column, kept.get(column, [])) for column in self.columns],
+            "columns": list(map(_column_as_json, self.columns)),
         }
+        Fitted(model).record_table(record)
 
 
 def _categories_of(model: Classifier) -> dict[Key, list[Hashable]]:
@@ -67,17 +66,13 @@ def _categories_of(model: Classifier) -> dict[Key, list[Hashable]]:
     return {key: sorted(categories or (), key=str) for key, categories in by_column}
 
 
-def _column_as_json(column: Column, categories: Collection[Hashable]) -> Json:
+def _column_as_json(column: Column) -> Json:
     entry: Json = {"name": column.name, "kind": column.kind}
     if isinstance(column, Numbers):
         entry["decimal"] = column.decimal
         entry["unit"] = column.unit
-    if isinstance(column, Categories):
-        # A category that was pruned or forgotten must not stay in the file by another spelling.
-        kept = set(map(str, categories))
-        merges = {usual: others for usual, others in column.merges().items() if usual in kept}
-        if merges:
-            entry["spellings"] = dict(sorted(merges.items()))
+    if isinstance(column, Categories) and (merges := column.merges()):
+        entry["spellings"] = dict(sorted(merges.items()))
     return entry
 
 
