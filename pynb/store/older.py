@@ -11,9 +11,10 @@ from math import fsum
 
 from ..hints import Counts, Json, Key
 from ..inputs.blocks import WHOLE_ROW
-from ..inputs.count_schema import CountSchema, TableSchema
+from ..inputs.count_schema import CountSchema
 from ..inputs.features.messages import Words
 from ..inputs.features.tokenizer import Tokenizer
+from ..inputs.schema import TableSchema
 from ..learning.counting import EXACT_INTEGERS, tally
 from ..learning.state import ModelState
 from .checks import (
