@@ -1,9 +1,14 @@
 """The rows to which the weights are fitted, and what is left out of the counts to judge each.
 
-A row that came once is left out once. A row that came n times may be a copy, or may be something
-that recurs, such as a payee, and no rule can tell which. So it is judged twice, each time with half
-its weight: with one repeat left out, and with all n. The weights then suit both rows that come
-again and rows that are new.
+A row that came once is left out once, and so is judged as a new row. A row that came n times may be
+a copy, or something that recurs, such as a payee. No rule can tell which, so each reading gets half
+of its weight:
+
+- If they are copies, all n stand for new rows. To judge those, all n are left out.
+- If it recurs, the first was a new row, and the other n − 1 were repeats. To judge a repeat, only
+  one is left out.
+
+So the repeats have the share (n − 1) / 2n, and the weights suit both new rows and repeated ones.
 """
 
 from __future__ import annotations
@@ -54,8 +59,9 @@ def learned_examples(sample: Sample, class_weights: Counts) -> list[Example]:
         is_unambiguous = classes_with[row.draw] == 1
         if row.weight > 1 and is_unambiguous and remainder(class_weights[row.label], row.weight):
             observations = row.weight**REPEAT_POWER
-            examples.append(Example(row, 1, weight / 2, observations / 2))
-            examples.append(Example(row, row.weight, weight / 2, observations / 2))
+            repeat_share = (row.weight - 1) / (2 * row.weight)
+            for left_out, share in (1, repeat_share), (row.weight, 1 - repeat_share):
+                examples.append(Example(row, left_out, share * weight, share * observations))
         else:
             examples.append(Example(row, min(row.weight, 1), weight, row.weight))
     return examples

@@ -17,6 +17,8 @@ import pytest
 import pynb
 from pynb import CalibratedNB, MixedNB, PynbError
 from pynb.fitted import Fitted
+from pynb.models.calibrated.calibration_set import learned_examples
+from pynb.models.calibrated.sample import Sample
 from tests.export.learner.running import run
 from tests.support import ROOT, close_to, slow
 
@@ -106,6 +108,15 @@ def test_copies_make_it_little_surer(size, times):
     assert weighted.predict_proba(tests) == close_to(copied.predict_proba(tests), 1e-6)
 
 
+@pytest.mark.parametrize("times, repeats", [(2, 0.5), (3, 1), (9, 4)])
+def test_half_of_the_later_rows_are_judged_as_repeats_and_the_rest_as_new(times, repeats):
+    sample = Sample()
+    sample.add({}, {"payee": ["shop"] * times + ["bank"]}, ["a"] * (times + 1), None)
+    examples = learned_examples(sample, {"a": times + 1})
+    found = [[example.left_out, example.weight] for example in examples]
+    assert found == close_to([[1, repeats], [times, times - repeats], [1, 1]])
+
+
 @pytest.mark.parametrize("categories", [2, 60])
 def test_rows_that_repeat_by_chance_give_their_own_shares(categories):
     X = [[f"c{c}"] * 4 for c in range(categories) for _ in "ab"]
@@ -180,8 +191,8 @@ def test_a_thousand_classes_and_thousands_of_columns():
 def small_sample(monkeypatch):
     for name in "FEWEST_ROWS", "MOST_ROWS":
         monkeypatch.setattr(f"pynb.models.calibrated.sample.{name}", 150)
-    for module in "rows", "containers":
-        monkeypatch.setattr(f"pynb.{module}.BLOCK", 100)
+    for module in "reading", "containers":
+        monkeypatch.setattr(f"pynb.inputs.{module}.BATCH_ROWS", 100)
 
 
 def test_the_form_of_the_rows_changes_nothing(small_sample):
