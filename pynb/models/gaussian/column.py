@@ -98,7 +98,8 @@ class Gaussian(Column[Moments]):
         if moments.squares and moments.weight >= 1.0 and not moments.error_bound:
             moments.add_value(cell, undo)
         else:  # Chan's update takes more care.
-            self.add(label, Moments(1.0, float(cell), 0.0, Fingerprint.of([cell], [1])), undo)
+            fingerprint = None if moments.shows_variation(cell) else Fingerprint.of([cell], [1])
+            self.add(label, Moments(1.0, float(cell), 0.0, fingerprint), undo)
 
     def forget(
         self, label: Label, cells: Cells, weights: Weights, class_left: float, undo: UndoLog

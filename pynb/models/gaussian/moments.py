@@ -101,7 +101,7 @@ class Moments:
         Moments(weight=3.0, mean=3.0, squares=14.0)
         """
         if self.fingerprint:
-            fingerprint = None if self._shows_variation(x) else self.fingerprint.with_value(x)
+            fingerprint = None if self.shows_variation(x) else self.fingerprint.with_value(x)
             undo.assign(self, "fingerprint", fingerprint)
         weight = self.weight
         undo.note(self, "numbers", (weight, self.mean, self.squares))
@@ -120,7 +120,7 @@ class Moments:
     def numbers(self, numbers: tuple[float, float, float]) -> None:
         self.weight, self.mean, self.squares = numbers
 
-    def _shows_variation(self, x: float) -> bool:
+    def shows_variation(self, x: float) -> bool:
         """Whether the fingerprint can go, as the column will hardly ever be left with one value.
 
         That shows in a fraction that lies between a half and one deviation from the mean of many.
