@@ -117,3 +117,15 @@ def test_an_undo_outlasts_any_number_of_interrupts():
     with pytest.raises(KeyboardInterrupt):
         all_or_nothing(change)
     assert (counts, counts.presses) == ({"cat": 1, "dog": 2}, 0)
+
+
+@pytest.mark.parametrize("method", ["partial_fit", "forget"])
+def test_a_stream_that_fails_after_several_batches_is_undone_whole(method):
+    """Between batches the log keeps only the oldest value of each place."""
+    messages = [f"w{i % 300} w{i % 7}" for i in range(6100)]
+    labels = [i % 2 for i in range(6100)]
+    model = pynb.TextNB().fit(messages, labels)
+    before = pynb.dumps(model)
+    with pytest.raises(pynb.PynbError, match="row 6050, 5, is not a message"):
+        getattr(model, method)(iter([*messages[:6050], 5]), labels)
+    assert pynb.dumps(model) == before

@@ -271,3 +271,19 @@ def test_the_order_of_the_rows_does_not_change_what_a_list_of_one_string_means(c
     else:  # The first rows have been learned as messages by the time that the last is read.
         with pytest.raises(PynbError, match="row 2500, .* is a list of tokens"):
             TextNB().fit(rows, labels)
+
+
+def test_a_dict_with_a_further_position_turns_the_positions_into_names():
+    model = MultinomialNB().fit([[1, 2]], ["p"]).partial_fit([{1: 1}], ["p"])
+    assert not hasattr(model, "feature_names_in_")
+    model.partial_fit([{2: 5}], ["q"])
+    assert (model.feature_names_in_, model.feature_count_) == ([0, 1, 2], [[1, 3, 0], [0, 0, 5]])
+    assert model.predict([[0, 0, 3]]) == ["q"]
+    assert model.forget([{2: 5}], ["q"]).feature_names_in_ == [0, 1]
+
+
+def test_a_model_of_lists_merges_with_one_of_numbered_dicts():
+    lists = MultinomialNB().fit([[1, 2]], ["p"])
+    dicts = MultinomialNB().fit([{2: 5}], ["q"])
+    for model in (lists.merge(dicts), dicts.merge(lists)):
+        assert model.feature_count_ == [[1, 2, 0], [0, 0, 5]]
