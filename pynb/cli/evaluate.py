@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 
 from ..errors import PynbError
 from .arguments import add_shared_arguments, options_and_settings
@@ -14,7 +15,7 @@ from .evaluation.wording import as_text
 from .models import DEFAULT
 from .output import is_standard_output, writing
 from .table.infer import infer
-from .table.match import match
+from .table.match import match_examples
 from .table.source import open_source
 
 EXAMPLES = """\
@@ -58,19 +59,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.data == args.test:
         raise PynbError("--test needs another table than the one that the model learns")
-    if args.report:
-        from .report import report
-
-        with writing(args.report, args.data, args.test) as page:
-            evaluation = _evaluate(args)
-            figures = figures_of(evaluation)
-            page.write(report(evaluation, figures))
-        if is_standard_output(args.report):
-            return 0
-    else:
+    # The page is opened first, so that a bad path is refused before the work.
+    with writing(args.report, args.data, args.test) if args.report else nullcontext() as page:
         evaluation = _evaluate(args)
         figures = figures_of(evaluation)
-    print(json.dumps(figures, indent=2) if args.json else as_text(evaluation, figures))
+        if page:
+            from .report import report
+
+            page.write(report(evaluation, figures))
+    if not (args.report and is_standard_output(args.report)):
+        print(json.dumps(figures, indent=2) if args.json else as_text(evaluation, figures))
     return 0
 
 
@@ -80,7 +78,7 @@ def _evaluate(args: Namespace) -> Evaluation:
         experiment = Experiment(infer(source, options, args.model), args.model or DEFAULT, settings)
     if args.test:
         with open_source(args.test, args.encoding) as source:
-            return experiment.test_on_table(match(experiment.model, source, options, "test"))
+            return experiment.test_on_table(match_examples(experiment.model, source, options))
     time_order = experiment.examples.time_order
     if time_order and not args.shuffle:
         return experiment.test_on_later_rows(time_order, args.folds)

@@ -70,16 +70,16 @@ def run(args: Namespace) -> int:
     output = writing(args.output, args.data, args.model_file)
     with output as file, open_source(args.data, args.encoding) as source:
         reading = match(model, source, options)
-        layout = Layout(model, reading, args)
-        tally = Tally(model, reading, args)
-        file.write(",".join(map(as_cell, layout.header())) + "\n")
+        output_columns = OutputColumns(model, reading, args)
+        totals = Totals(model, reading, args)
+        file.write(",".join(map(as_cell, output_columns.header())) + "\n")
         for block, rows, labels in reading.blocks(model):
             with errors_by_line(model, rows, block.lines):
                 answers = _answer(model, rows, args)
-            tally.add(rows, labels, answers.predictions)
-            columns = layout.columns(block, rows, answers)
+            totals.add(rows, labels, answers.predictions)
+            columns = output_columns.columns(block, rows, answers)
             file.write("\n".join(lines_beside(block, columns)) + "\n")
-    print(facts([*reading.summary(), *tally.summary()]), file=sys.stderr)
+    print(facts([*reading.summary(), *totals.summary()]), file=sys.stderr)
     return 0
 
 
@@ -122,7 +122,7 @@ def _rarer_first(model: Classifier) -> list[Label]:
     return sorted(sizes, key=sizes.__getitem__)
 
 
-class Layout:
+class OutputColumns:
     """The columns of the output. `header` and `columns` give them in the same order."""
 
     def __init__(self, model: Classifier, reading: Reading, args: Namespace) -> None:
@@ -136,7 +136,7 @@ class Layout:
         self.copied = [] if args.with_input else reading.copied
 
     def header(self) -> list[str]:
-        names = list(self.reading.table.names) if self.args.with_input else []
+        names = list(self.reading.table.headings) if self.args.with_input else []
         names.append("prediction")
         for rank in range(1, self.n_choices + 1):
             names += [f"choice_{rank}", f"probability_{rank}"]
@@ -173,7 +173,7 @@ class Layout:
         return as_cell(reasons(self.fitted, self.reading.schema.features, row, prediction))
 
 
-class Tally:
+class Totals:
     """What the summary says of the predictions. Its memory does not grow with the rows."""
 
     def __init__(self, model: Classifier, reading: Reading, args: Namespace) -> None:

@@ -12,6 +12,8 @@ from .table.table import Block
 
 # Spreadsheets in many countries start a new cell at a semicolon, so a formula may start there too.
 FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[-+=@].)""")
+# Spelled out as \n, a line end would join the next word if a model later learned these lines.
+BREAKS = re.compile(r"[\r\n\t]+")
 PLAIN = re.compile(r"[\w ./:]*|-\d+(?:\.\d+)?")  # Such a cell needs neither quotes nor escapes.
 
 
@@ -21,7 +23,7 @@ def as_cell(value: object) -> str:
     >>> print(as_cell("=1+1"), as_cell("-1.5"), as_cell('5", or so'))
     '=1+1 -1.5 "5"", or so"
     """
-    text = printable(value)  # This spells out line ends too.
+    text = printable(BREAKS.sub(" ", str(value)))
     if FORMULA_START.search(text) and not is_number(text):
         text = FORMULA_START.sub(r"\1'", text)
     if "," in text or '"' in text:

@@ -17,7 +17,7 @@ from .models import DEFAULT, Settings, load_model, name_of, new_model
 from .output import Fact, facts, is_standard_output, writing
 from .table import Options
 from .table.infer import infer
-from .table.match import match
+from .table.match import match_examples
 from .table.reading import Reading
 from .table.source import Source, open_source
 
@@ -101,7 +101,7 @@ def _update(
     args: Namespace, source: Source, options: Options, settings: Settings
 ) -> tuple[Classifier, Reading]:
     model = load_model(args.update, args.model, settings)
-    reading = match(model, source, options, "forget" if args.forget else "learn")
+    reading = match_examples(model, source, options, fills_empty_columns=not args.forget)
     if args.fade is not None:
         model.fade(args.fade)
     if not reading.table.has_rows:  # A day without transactions is no error.

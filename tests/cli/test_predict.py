@@ -472,3 +472,53 @@ def test_a_row_that_the_model_refuses_is_named_by_its_line(shell):
     table = shell.file("colour,size,y\nred,small,a\n\nred,big,b\n")
     for command in ["predict", "model.json", table], ["evaluate", "training.csv", "--test", table]:
         assert shell.refusal(*command, *options).startswith("pynb: line 4: has no defined answer")
+
+
+def test_answers_with_their_input_teach_what_the_table_itself_would(shell):
+    lines = ['"pay\nthe\trent","Main St\r\nLeeds",a\n', '"buy\nsome\tfood",High St,b\n']
+    table = "note,address,y\n" + "".join(lines) * 3
+    first = shell.learned(table, "--kind", "note=text")
+    answers = shell.run("predict", "model.json", "training.csv", "--with-input")
+    assert answers.splitlines()[1] == "pay the rent,Main St Leeds,a,a"
+    updated = pynb.load(shell.train(answers, "--update", "model.json"))
+    assert updated.categories_ == first.categories_
+    assert updated.explain({"note": "nthe trent"}).terms == {}
+
+
+def test_with_input_keeps_the_files_own_header(shell):
+    shell.learned("tag,tag,y\n" + "red,big,a\nblue,small,b\n" * 3)
+    shell.predict(",tag,tag\n7,red,big\n", "--with-input")
+    assert shell.heading == ["", "tag", "tag", "prediction"]
+
+
+@pytest.mark.parametrize(
+    ("table", "chance_of_a"),
+    [
+        ("Kind,Labels,Labels\nbug,ui,db\n", 4 / 5),
+        ("Labels,Labels,Labels,Kind\nui,db,web,bug\n", 4 / 5),
+        ("Kind,Note,Labels,Sprint,Labels\nbug,x,ui,3,web\n", 1 / 5),
+        ("Kind,Labels\nbug,ui\n", 1 / 2),
+        ("Labels (3),Kind,Labels\ndb,bug,ui\n", 4 / 5),
+    ],
+)
+def test_columns_that_share_a_name_are_matched_in_order(shell, table, chance_of_a):
+    """Only the second label tells the classes apart, by (3 + 1) to (0 + 1)."""
+    shell.learned("Kind,Labels,Labels,y\n" + "bug,ui,db,a\nbug,ui,web,b\n" * 3)
+    [[_, chance, _]] = shell.predict(table, "--proba")
+    assert float(chance) == pytest.approx(chance_of_a)
+    header, row = table.splitlines()
+    model = pynb.load(shell.train(f"{header},y\n{row},a\n", "--update", "model.json"))
+    assert model.class_count_ == [4, 3]
+    assert model.metadata_["table"]["repeats"] == {"Labels (3)": "Labels"}
+
+
+def test_the_labels_are_never_taken_for_a_column_of_their_name(shell):
+    shell.learned("tag,tag,tag\n" + "red,a,big\nblue,b,small\n" * 3, "--target", 2)
+    query = shell.file("tag,tag\nred,a\n")
+    assert "lacks: tag (3)" in shell.refusal("predict", "model.json", query)
+
+
+def test_skipping_every_line_is_named_as_the_cause(shell):
+    shell.learned(TRAINING)
+    message = shell.refusal("predict", "model.json", "training.csv", "--skip-footer", 99)
+    assert "empty, but for the lines that you skip" in message

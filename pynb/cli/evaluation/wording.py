@@ -24,7 +24,7 @@ class Headline(NamedTuple):
     meaning: str
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     header: list[str]
     rows: list[list[str]]
@@ -47,7 +47,7 @@ def as_text(evaluation: Evaluation, figures: Figures) -> str:
     return "\n\n".join(parts)
 
 
-def _table_as_text(table: Table) -> str:
+def _table_as_text(table: TextTable) -> str:
     # `aligned` sets the last column to the left, so each row gets an empty one.
     rows = [[*map(printable, row), ""] for row in [table.header, *table.rows]]
     return "\n".join(aligned(rows))
@@ -134,7 +134,7 @@ def headlines(evaluation: Evaluation, figures: Figures) -> Iterator[Headline]:
 # Tables. One that does not apply has no rows.
 
 
-def threshold_table(figures: Figures) -> Table:
+def threshold_table(figures: Figures) -> TextTable:
     rarer = shorten(figures["rarer_class"] or "", 16)
     rows = [
         [
@@ -145,32 +145,32 @@ def threshold_table(figures: Figures) -> Table:
         ]
         for each in figures["thresholds"] or []
     ]
-    return Table("The rarer class", [f"if P({rarer}) is", "precision", "recall", "rows"], rows)
+    return TextTable("The rarer class", [f"if P({rarer}) is", "precision", "recall", "rows"], rows)
 
 
-def confidence_table(figures: Figures) -> Table:
+def confidence_table(figures: Figures) -> TextTable:
     rows = [
         [f"{each['at_least']:.0%} sure", _percent(each["accuracy"]), _percent(each["share"])]
         for each in figures["confidence"]
     ]
     header = ["when at least", "it is right", "share of rows"]
-    return Table("If you act only when it is sure", header, rows)
+    return TextTable("If you act only when it is sure", header, rows)
 
 
-def class_table(figures: Figures, labels: Sequence[str]) -> Table:
+def class_table(figures: Figures, labels: Sequence[str]) -> TextTable:
     rows = []
     for label in labels:
         scores = figures["by_class"][label]
         shares = map(_percent, [scores["precision"], scores["recall"], scores["f1"]])
         rows.append([shorten(label), *shares, f"{scores['rows']:,}"])
-    return Table("By class", ["class", "precision", "recall", "F1", "rows"], rows)
+    return TextTable("By class", ["class", "precision", "recall", "F1", "rows"], rows)
 
 
 def matrix_fits(figures: Figures) -> bool:
     return len(figures["classes"]) <= MOST_CLASSES_IN_MATRIX
 
 
-def matrix_table(figures: Figures) -> Table:
+def matrix_table(figures: Figures) -> TextTable:
     classes = figures["classes"]
     column_width = TERMINAL_WIDTH // len(classes)
     header = ["true \\ predicted", *(shorten(label, column_width) for label in classes)]
@@ -178,10 +178,10 @@ def matrix_table(figures: Figures) -> Table:
         [shorten(label), *map(str, counts)]
         for label, counts in zip(classes, figures["confusion_matrix"])
     ]
-    return Table("Confusion matrix", header, rows)
+    return TextTable("Confusion matrix", header, rows)
 
 
-def confusions_table(figures: Figures) -> Table:
+def confusions_table(figures: Figures) -> TextTable:
     """The largest cells of the confusion matrix, but for its diagonal."""
     classes = figures["classes"]
     n_rows = {
@@ -196,7 +196,7 @@ def confusions_table(figures: Figures) -> Table:
         share = count / figures["by_class"][truth]["rows"]
         confusion = f"{shorten(truth, 24)} taken for {shorten(prediction, 24)}"
         rows.append([confusion, f"{count:,}", _percent(share)])
-    return Table("The commonest confusions", ["confusion", "rows", "of the class"], rows)
+    return TextTable("The commonest confusions", ["confusion", "rows", "of the class"], rows)
 
 
 def _percent(share: float | None) -> str:

@@ -48,22 +48,22 @@ class Bins(NamedTuple):
 
 
 def histogram(
-    name: str, by_class: list[list[float]], bells: list[NormalDist], chances: Chances
+    name: str, by_class: list[list[float]], gaussians: list[NormalDist], chances: Chances
 ) -> str:
-    """Each class's bell over the histogram of its values, and below them its probability."""
+    """Each class's Gaussian over the histogram of its values, and below them its probability."""
     values = [value for each in by_class for value in each]
     bins = Bins.covering(values)
     densities = list(map(bins.densities, by_class))
     x = Axis.around(bins.left, bins.edge_below(max(values)) + bins.width, start=40, end=WIDTH - 4)
-    y = Axis(0, _top(densities, bells), start=120, end=6)
+    y = Axis(0, _top(densities, gaussians), start=120, end=6)
     strip = Axis(0, 1, start=182, end=130)
     steps = [x.low + (x.high - x.low) * i / CURVE_STEPS for i in range(CURVE_STEPS + 1)]
 
     shapes = [_bars(colour, each, bins, x, y) for colour, each in enumerate(densities)]
-    for colour, bell in enumerate(bells):
-        if bell.variance:
-            at = sorted([bell.mean, *steps])  # A narrow peak might lie between two steps.
-            heights = [min(bell.pdf(step), 2 * y.high) for step in at]
+    for colour, gaussian in enumerate(gaussians):
+        if gaussian.variance:
+            at = sorted([gaussian.mean, *steps])  # A narrow peak might lie between two steps.
+            heights = [min(gaussian.pdf(step), 2 * y.high) for step in at]
             shapes.append(line(f"curve c{colour}", map(x.pixel, at), map(y.pixel, heights)))
     for share in 0.5, 1:
         shapes.append(line("grid", [x.start, x.end], [strip.pixel(share)] * 2))
@@ -74,9 +74,9 @@ def histogram(
     return svg(f"{name}, by class", 204, shapes)
 
 
-def _top(densities: list[dict[float, float]], bells: list[NormalDist]) -> float:
+def _top(densities: list[dict[float, float]], gaussians: list[NormalDist]) -> float:
     tallest_bars = [max(each.values()) for each in densities if each]
-    peaks = [bell.pdf(bell.mean) for bell in bells if bell.variance]
+    peaks = [gaussian.pdf(gaussian.mean) for gaussian in gaussians if gaussian.variance]
     return min(max(tallest_bars + peaks), MOST_HEADROOM * median(tallest_bars))
 
 
@@ -112,7 +112,7 @@ def reliability(confidences: list[float], is_right: list[bool]) -> str:
 
 
 def scatter(
-    x_name: str, y_name: str, points: list[Point], bells: list[tuple[NormalDist, NormalDist]]
+    x_name: str, y_name: str, points: list[Point], gaussians: list[tuple[NormalDist, NormalDist]]
 ) -> str:
     """The points, under the upright ellipse that Naive Bayes expects each class to fill."""
     height = 264
@@ -125,7 +125,7 @@ def scatter(
     for point in points:
         centre = f'cx="{x.pixel(point.x)}" cy="{y.pixel(point.y)}"'
         shapes.append(f'<circle class="c{point.colour}" {centre} r="1.8"/>')
-    for colour, (across, up) in enumerate(bells):
+    for colour, (across, up) in enumerate(gaussians):
         centre = f'cx="{x.pixel(across.mean)}" cy="{y.pixel(up.mean)}"'
         radii = f'rx="{x.length(2 * across.stdev)}" ry="{y.length(2 * up.stdev)}"'
         shapes.append(f'<ellipse class="curve c{colour}" {centre} {radii}/>')

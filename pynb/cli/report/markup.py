@@ -7,7 +7,7 @@ from html import escape
 from typing import NamedTuple
 
 from ...terminal import printable
-from ..evaluation.wording import Table
+from ..evaluation.wording import TextTable
 from ..output import shorten
 
 GREY = 7  # the last of page.html's colours
@@ -28,7 +28,7 @@ def card(title: str, content: str) -> str:
     return f"<figure class=card><h3>{text(title, 60)}</h3>{content}</figure>\n"
 
 
-def table_card(table: Table) -> str:
+def table_card(table: TextTable) -> str:
     """A table of text, or nothing if it has no rows."""
     if not table.rows:
         return ""

@@ -34,7 +34,7 @@ class NumberColumn(NamedTuple):
     colours: list[int]  # of each row
     cells: list[float | None]  # of each row; None for a gap or an outlier
     by_class: list[list[float]]  # the same numbers
-    bells: list[NormalDist]  # for each class, fitted to those
+    gaussians: list[NormalDist]  # for each class, fitted to those
     outliers: list[float]
 
 
@@ -68,7 +68,9 @@ def _number_column(
     outliers = sorted(x for x in cells if x is not None and not low <= x <= high)
     kept = [x if x is not None and low <= x <= high else None for x in cells]
     by_class = _by_class(colours, kept, n_classes)
-    return NumberColumn(place, name, colours, kept, by_class, list(map(_bell, by_class)), outliers)
+    return NumberColumn(
+        place, name, colours, kept, by_class, list(map(_gaussian, by_class)), outliers
+    )
 
 
 def _by_class(colours: list[int], cells: list[float | None], n_classes: int) -> list[list[float]]:
@@ -99,7 +101,7 @@ def range_to_draw(by_class: list[list[float]]) -> tuple[float, float]:
     return min(ends) - span, max(ends) + span
 
 
-def _bell(values: Sequence[float]) -> NormalDist:
+def _gaussian(values: Sequence[float]) -> NormalDist:
     if not values:
         return NormalDist(0, 0)
     mean = fmean(values)
@@ -119,7 +121,7 @@ def histograms(experiment: Experiment, drawn: list[str], columns: list[NumberCol
     for column in columns:
         own_tables = [table for table in tables if table.column == column.place]
         chances = partial(_chances, start, own_tables, drawn_places)
-        picture = charts.histogram(column.name, column.by_class, column.bells, chances)
+        picture = charts.histogram(column.name, column.by_class, column.gaussians, chances)
         cards.append(card(column.name, picture + _note_on_outliers(column.outliers)))
     return "".join(cards)
 
@@ -164,8 +166,8 @@ def most_correlated_pair(columns: list[NumberColumn]) -> str:
         for colour, x, y in zip(across.colours, across.cells, up.cells)
         if x is not None and y is not None
     ]
-    bells = list(zip(across.bells, up.bells))
-    picture = charts.scatter(across.name, up.name, points[:ROWS_PLOTTED], bells)
+    gaussians = list(zip(across.gaussians, up.gaussians))
+    picture = charts.scatter(across.name, up.name, points[:ROWS_PLOTTED], gaussians)
     return card(f"Correlation within classes: {correlations[a, b]:.2f}", picture)
 
 
@@ -176,7 +178,7 @@ def _residuals(column: NumberColumn) -> list[float]:
     """
     scores = []
     for colour, x in zip(column.colours[:ROWS_CORRELATED], column.cells):
-        bell = column.bells[colour]
-        scores.append(bell.zscore(x) if x is not None and bell.stdev else 0.0)
+        gaussian = column.gaussians[colour]
+        scores.append(gaussian.zscore(x) if x is not None and gaussian.stdev else 0.0)
     length = math.hypot(*scores) or 1
     return [z / length for z in scores]

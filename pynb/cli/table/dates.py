@@ -28,7 +28,7 @@ MONTHS = (
 )
 FIRST_SHORT_YEAR = 69  # As in POSIX, 69 is 1969 and 68 is 2068.
 SHORTEST_DATE = 6  # characters, as in 1/2/24
-LONGEST_DATE = 60  # characters, with its weekday, time and time zone
+LONGEST_DATE = 80  # characters, with its weekday, time and time zone
 # Late entries and joined files put some rows out of place. In no order, half of the steps go back.
 MOST_STEPS_BACK = 0.1
 FEWEST_STEPS = 2
@@ -61,7 +61,7 @@ _CLOCK = re.compile(
     (?: \s? (?P<half> [ap] ) \.?\s?m\.? )?
     (?: \s? [a-z]+ / [a-z_]+ | \s? [a-z]{1,4}\b )?          # Europe/Paris, or UTC
     (?: \s? [-+]\d\d? :? (?:\d\d)? )?                       # +01:00
-    (?: \s \( [a-z]+ \) )?                                  # (CET)
+    (?: \s \( [a-z\s]+ \) )?                                # (CET)
     """,
     re.VERBOSE,
 )

@@ -17,7 +17,7 @@ from .amounts import holds_numbers
 from .columns import BadCell, Categories, Column, Dates, Numbers, verdicts
 from .header import witness
 from .numbers import is_number, quantity
-from .rows import Row
+from .rows import Record
 from .schema import Schema
 from .survey import Findings, Profile, count_exactly
 from .table import Block, Table
@@ -89,7 +89,7 @@ def learn_categories(table: Table, schema: Schema, findings: Findings) -> None:
 
 def _ends_with_a_lone_label(
     target: Categories, findings: Findings, model_classes: set[Hashable]
-) -> list[Row]:
+) -> list[Record]:
     """A class that the model knows has had other rows."""
     assert target.position is not None
     labels = findings.profiles[target.position]
@@ -102,7 +102,9 @@ def _ends_with_a_lone_label(
     return [row for row in findings.ends if target.known.get(row.cells[target.position]) in lone]
 
 
-def _refuse_captions(table: Table, suspects: list[Row], top: Row, witnesses: list[Column]) -> None:
+def _refuse_captions(
+    table: Table, suspects: list[Record], top: Record, witnesses: list[Column]
+) -> None:
     """Refuse a row that has words of its own where the others have their values."""
     for row in suspects:
         if row == top and table.has_header and _is_second_header(row, witnesses):
@@ -114,10 +116,10 @@ def _refuse_captions(table: Table, suspects: list[Row], top: Row, witnesses: lis
             raise PynbError(f"{trouble}; correct it{table.advice(row.line)}")
 
 
-def _is_second_header(row: Row, witnesses: list[Column]) -> bool:
+def _is_second_header(row: Record, witnesses: list[Column]) -> bool:
     """An example has a number where the others do or, in a table of words, their categories.
 
-    >>> _is_second_header(Row(2, ["kg", "class"]), [Numbers("weight", 0, frozenset())])
+    >>> _is_second_header(Record(2, ["kg", "class"]), [Numbers("weight", 0, frozenset())])
     True
     """
     figures = [column for column in witnesses if isinstance(column, (Numbers, Dates))]
@@ -128,10 +130,10 @@ def _is_second_header(row: Row, witnesses: list[Column]) -> bool:
     return not fits or not all(fits)
 
 
-def _lacks_its_date(row: Row, witnesses: list[Column]) -> bool:
+def _lacks_its_date(row: Record, witnesses: list[Column]) -> bool:
     """A closing balance has a caption where the other rows have their date.
 
-    >>> _lacks_its_date(Row(9, ["Closing balance", "123.00"]), [Dates("day", 0, frozenset())])
+    >>> _lacks_its_date(Record(9, ["Closing balance", "123.00"]), [Dates("day", 0, frozenset())])
     True
     """
     fits = verdicts([column for column in witnesses if isinstance(column, Dates)], row.cells)
@@ -148,7 +150,7 @@ def _summed_columns(schema: Schema) -> list[Numbers]:
 
 
 def _refuse_totals(
-    table: Table, suspects: list[Row], ends: list[Row], columns: list[Numbers]
+    table: Table, suspects: list[Record], ends: list[Record], columns: list[Numbers]
 ) -> None:
     sums = _add_up(table, columns, ends)
     for row in suspects:
@@ -164,7 +166,7 @@ class Sums(NamedTuple):
     by_line: dict[int, list[float]]  # The numbers of the rows at the table's ends.
 
 
-def _add_up(table: Table, columns: list[Numbers], ends: list[Row]) -> Sums:
+def _add_up(table: Table, columns: list[Numbers], ends: list[Record]) -> Sums:
     sums = Sums([0.0] * len(columns), {row.line: [] for row in ends})
     for block in table.blocks("surveyed"):
         indices = {line: block.lines.index(line) for line in sums.by_line if line in block.lines}

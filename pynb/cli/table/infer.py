@@ -35,7 +35,8 @@ def infer(source: Source, options: Options, model: str | None = None) -> Reading
     target = Categories(table.names[position], position, options.missing)
     others = dict(findings.profiles)
     labels = others.pop(position)
-    schema = Schema(table.has_header, table.delimiter, target, new_columns(table, others, model))
+    columns = new_columns(table, others, model)
+    schema = Schema(table.has_header, table.delimiter, target, columns, _repeats(table, position))
     if not schema.features:
         unused = some_of([column.name for column in schema.columns]) or "the rest"
         trouble = "no column is left to learn from besides the target"
@@ -72,6 +73,12 @@ def _drop_trailing_delimiters(table: Table, profiles: dict[int, Profile]) -> Non
     while table.width > max(1, table.used_width) and not profiles[table.width - 1].size:
         del profiles[table.width - 1]
         table.drop_last_column()
+
+
+def _repeats(table: Table, target_position: int) -> dict[str, str]:
+    """Columns under the target's heading cannot go by their order, as a new table may lack it."""
+    target = table.headings[target_position]
+    return {name: each for name, each in table.repeated_headings().items() if each != target}
 
 
 def _date_columns(schema: Schema, profiles: Mapping[int, Profile]) -> list[Column]:

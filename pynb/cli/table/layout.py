@@ -13,7 +13,7 @@ from itertools import accumulate
 from .cells import MISSING, NO_NUMBER, fold, fold_name
 from .dates import is_date
 from .numbers import is_number
-from .rows import Row
+from .rows import Record
 
 MOST_TITLES = 40  # rows; a bank's letterhead may take 25
 ROWS_COMPARED = 20  # with a row that may hold the names
@@ -22,14 +22,14 @@ ROWS_COMPARED = 20  # with a row that may hold the names
 class Shape:
     """What the rows of a table usually look like."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[Record]) -> None:
         self.width = _usual(len(row.cells) for row in rows)
         self.n_filled = _usual(_n_filled(row) for row in rows)
 
-    def is_full(self, row: Row) -> bool:
+    def is_full(self, row: Record) -> bool:
         return len(row.cells) == self.width and _n_filled(row) >= self.n_filled
 
-    def is_half_empty(self, row: Row) -> bool:
+    def is_half_empty(self, row: Record) -> bool:
         return _n_filled(row) <= self.n_filled / 2
 
 
@@ -44,21 +44,21 @@ def _usual(sizes: Iterable[int]) -> int:
     return next(size for size, total in zip(in_order, accumulate(in_order)) if total >= half)
 
 
-def _n_filled(row: Row) -> int:
+def _n_filled(row: Record) -> int:
     return sum(map(bool, row.cells))
 
 
-def _reach(row: Row) -> int:
+def _reach(row: Record) -> int:
     """The number of the last filled cell."""
     return max((number for number, cell in enumerate(row.cells, 1) if cell), default=0)
 
 
-def used_width(rows: Iterable[Row]) -> int:
+def used_width(rows: Iterable[Record]) -> int:
     """The width without the empty columns on the right, which trailing delimiters make."""
     return max(map(_reach, rows), default=0)
 
 
-def count_titles(rows: list[Row]) -> int:
+def count_titles(rows: list[Record]) -> int:
     """How many rows stand above the table. They can only be above its first full row.
 
     >>> count_titles(_example("Account;XX00 / Balance;1,00 / day;payee;sum / 1.2.2024;Shop;-5"))
@@ -85,7 +85,7 @@ def count_titles(rows: list[Row]) -> int:
     return n_titles
 
 
-def count_titles_above_names(rows: list[Row], names: Collection[str]) -> int:
+def count_titles_above_names(rows: list[Record], names: Collection[str]) -> int:
     """A model knows the names, as `fold_name` gives them, so its header is the row with the most.
 
     >>> count_titles_above_names(_example("Size;large / size;colour / 3;red"), {"size", "colour"})
@@ -97,7 +97,7 @@ def count_titles_above_names(rows: list[Row], names: Collection[str]) -> int:
     return matches.index(max(matches))
 
 
-def count_titles_by_width(rows: list[Row]) -> int:
+def count_titles_by_width(rows: list[Record]) -> int:
     """For a model without names. A row to predict is never a title, however empty it is.
 
     >>> count_titles_by_width(_example("Next week / red;; / red;3;big / blue;2;small"))
@@ -115,7 +115,7 @@ def count_titles_by_width(rows: list[Row]) -> int:
     return n_titles
 
 
-def holds_names(rows: list[Row], index: int) -> bool:
+def holds_names(rows: list[Record], index: int) -> bool:
     """Whether a row has only words, above rows that mostly have a number or a date.
 
     >>> [holds_names(_example(f"{top} / Shop;-5"), 0) for top in ("payee;sum", "Cafe;NA")]
@@ -129,11 +129,11 @@ def holds_names(rows: list[Row], index: int) -> bool:
     return sum(map(_has_figure, below)) > len(below) / 2
 
 
-def _has_figure(row: Row) -> bool:
+def _has_figure(row: Record) -> bool:
     return any(is_number(cell) or is_date(cell) for cell in row.cells)
 
 
-def _spans_columns(row: Row, below: Row) -> bool:
+def _spans_columns(row: Record, below: Record) -> bool:
     """A survey's question stands above several columns. Unlike a title, the row reaches the last.
 
     >>> _spans_columns(*_example("Rank the films;;;Fan? / One;Two;Three;Response"))
@@ -144,26 +144,26 @@ def _spans_columns(row: Row, below: Row) -> bool:
     return len(row.cells) == len(below.cells) and _reach(row) >= _reach(below)
 
 
-def _is_caption(row: Row, below: Row, shape: Shape) -> bool:
+def _is_caption(row: Record, below: Record, shape: Shape) -> bool:
     return shape.is_half_empty(row) and _starts_with_a_word(row) and not _spans_columns(row, below)
 
 
-def _starts_with_a_word(row: Row) -> bool:
+def _starts_with_a_word(row: Record) -> bool:
     first = row.cells[0]
     return bool(first) and not is_number(first)
 
 
-def _is_comment(row: Row) -> bool:
+def _is_comment(row: Record) -> bool:
     """A lone # is no comment, but the name of a column of row numbers."""
     return row.cells[0].startswith("#") and row.cells[0] != "#"
 
 
-def _is_above_an_empty_line(row: Row, below: Row) -> bool:
+def _is_above_an_empty_line(row: Record, below: Record) -> bool:
     n_lines = 1 + sum(cell.count("\n") for cell in row.cells)
     return below.line > row.line + n_lines
 
 
-def lacks_a_name_for_row_names(header: Row, rows: list[Row], delimiter: str) -> bool:
+def lacks_a_name_for_row_names(header: Record, rows: list[Record], delimiter: str) -> bool:
     """R writes its header one cell short, as the first column holds the names of the rows.
 
     No two of those are alike. None is a measurement, or the whole part of a number like 1,5.
@@ -182,22 +182,22 @@ def lacks_a_name_for_row_names(header: Row, rows: list[Row], delimiter: str) -> 
     return are_distinct and n_measured <= len(rows) / 2
 
 
-def _starts_with_a_fraction(row: Row, delimiter: str) -> bool:
+def _starts_with_a_fraction(row: Record, delimiter: str) -> bool:
     line = delimiter.join(row.cells)
     return re.match(r"-?\d+(\.\d|,\d+,)", line) is not None
 
 
-def is_numpy_header(header: Row, rows: list[Row]) -> bool:
+def is_numpy_header(header: Record, rows: list[Record]) -> bool:
     """NumPy starts its header with a #, which is a cell too many where spaces divide.
 
-    >>> is_numpy_header(Row(1, ["#", "x", "y"]), [Row(2, ["1.5", "0"])])
+    >>> is_numpy_header(Record(1, ["#", "x", "y"]), [Record(2, ["1.5", "0"])])
     True
     """
     widths = {len(row.cells) for row in rows}
     return header.cells[0] == "#" and widths == {len(header.cells) - 1}
 
 
-def _example(lines: str) -> list[Row]:
+def _example(lines: str) -> list[Record]:
     """Rows for the examples above, from lines that slashes divide."""
     numbered = enumerate(lines.split(" / "), 1)
-    return [Row(number, line.split(";")) for number, line in numbered if line]
+    return [Record(number, line.split(";")) for number, line in numbered if line]

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from itertools import zip_longest
-from typing import Any
 
 from ...classifier import Classifier
 from ...errors import PynbError, shown
+from ...hints import Row
 from ..output import plural, some_of
 from . import Options
 from .cells import fold, fold_name
@@ -19,7 +20,7 @@ from .infer import new_columns
 from .layout import MOST_TITLES
 from .marks import decimal_mark, mark_still_holds, marks_shown
 from .reading import Reading
-from .rows import Row
+from .rows import Record
 from .schema import Schema, schema_of
 from .source import Source, open_source
 from .survey import Profile, profile_of, survey_table
@@ -28,36 +29,45 @@ from .table import Expected, Table
 SHARE_OF_NEW_LABELS = 0.1  # A column with fewer unknown cells than this holds the model's classes.
 
 
-def rows_for(model: Classifier, path: str) -> list[Any]:
+def rows_for(model: Classifier, path: str) -> list[Row]:
     """A table's rows as the model takes them, read as `pynb predict` reads them without options."""
     with open_source(path, "utf-8") as source:
         reading = match(model, source, Options())
         return [row for _, rows, _ in reading.blocks(model) for row in rows]
 
 
-def match(model: Classifier, source: Source, options: Options, purpose: str = "predict") -> Reading:
-    """Read a table as the model's own was read, to "predict", "test", "learn" or "forget" it.
+def match(model: Classifier, source: Source, options: Options) -> Reading:
+    """Rows to predict. The table is read only once, so its first rows show its decimal marks."""
+    schema, table = _place(model, source, options)
+    _settle_marks(schema, table, _profiles_of_head(table))
+    return Reading(table, schema)
 
-    To predict, the table is read once, and its first rows show its decimal marks. Otherwise it has
-    labels, and may bring new categories and classes. To learn, it may also fill an empty column.
-    """
-    schema = schema_of(model, options.missing)
-    options = options._replace(missing=schema.target.missing)
-    table = Table(source, options, _expected(schema, source, options))
+
+def match_examples(
+    model: Classifier, source: Source, options: Options, fills_empty_columns: bool = False
+) -> Reading:
+    """Rows with labels, to learn, forget or test on. They may bring new categories and classes."""
+    schema, table = _place(model, source, options)
     if not table.width:
-        return Reading(table, schema)
-    _place_columns(schema, table)
-    if purpose == "predict":
-        _settle_marks(schema, table, _profiles_of_head(table))
         return Reading(table, schema)
     if schema.target.position is None:
         raise PynbError(f"{source.name} has no column of the model's labels; give it with --target")
     findings = survey_table(table, _known_cells(schema))
     _settle_marks(schema, table, findings.profiles)
-    if purpose == "learn":
+    if fills_empty_columns:
         _fill_empty_columns(schema, table, findings.profiles)
     learn_categories(table, schema, findings)
     return Reading(table, schema)
+
+
+def _place(model: Classifier, source: Source, options: Options) -> tuple[Schema, Table]:
+    """The model's schema, whose columns now have their positions in the table."""
+    schema = schema_of(model, options.missing)
+    options = options._replace(missing=schema.target.missing)
+    table = Table(source, options, _expected(schema, source, options))
+    if table.width:
+        _place_columns(schema, table)
+    return schema, table
 
 
 # What to expect
@@ -128,10 +138,13 @@ def _place_columns(schema: Schema, table: Table) -> None:
 
 
 def _place_by_name(schema: Schema, table: Table) -> None:
-    positions = table.positions(column.name for column in schema.columns)
-    for column, position in zip(schema.columns, positions):
+    repeats = {name: each for name, each in schema.repeats.items() if name not in table.headings}
+    named = [column for column in schema.columns if column.name not in repeats]
+    for column, position in zip(named, table.positions(column.name for column in named)):
         column.position = position
-    lacking = [c.name for c in schema.columns if c.is_feature and c.position is None]
+    _place_repeated_columns(schema.columns, repeats, table)
+    positions = [column.position for column in schema.columns]
+    lacking = [column.name for column in named if column.is_feature and column.position is None]
     if lacking:
         trouble = f"the model needs columns that {table.source.name} lacks: {some_of(lacking)}"
         if set(positions) == {None}:
@@ -143,6 +156,21 @@ def _place_by_name(schema: Schema, table: Table) -> None:
     else:
         labels = _find_labels(schema, table, others)
     schema.target.position = labels if labels in others else None
+
+
+def _place_repeated_columns(columns: list[Column], repeats: dict[str, str], table: Table) -> None:
+    """Columns that share a heading are matched in order, and any that the table lacks are empty.
+
+    Jira heads a column `Labels` for each of a ticket's labels, so one month's export may have
+    three such columns, and the next month's two.
+    """
+    unplaced: dict[str, list[int]] = defaultdict(list)
+    for name, heading in table.repeated_headings().items():
+        unplaced[fold_name(heading)].append(table.names.index(name))
+    for column in columns:
+        if column.name in repeats:
+            positions = unplaced[fold_name(repeats[column.name])]
+            column.position = positions.pop(0) if positions else None
 
 
 def _place_in_order(schema: Schema, table: Table) -> None:
@@ -183,7 +211,7 @@ def _find_labels(schema: Schema, table: Table, positions: list[int]) -> int | No
     return schema.target_position if schema.target_position in found else None
 
 
-def _by_column(rows: list[Row]) -> dict[int, tuple[str, ...]]:
+def _by_column(rows: list[Record]) -> dict[int, tuple[str, ...]]:
     return dict(enumerate(zip_longest(*(row.cells for row in rows), fillvalue="")))
 
 

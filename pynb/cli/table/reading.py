@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from ...classifier import Classifier
 from ...errors import PynbError
 from ...fitted import Fitted
+from ...hints import Label, Row
 from ..output import plural, some_of
 from .columns import KINDS, BadCell, Categories, Column, Dates, Spellings
 from .dates import TimeOrder, times_in_order
@@ -27,20 +28,18 @@ CLASSES_SHOWN = 12
 COLUMNS_SHOWN = 100
 MERGES_SHOWN = 5
 
-ModelRow = Any  # A message, a tuple or a dict, whichever the model takes.
-
 
 class Batch(NamedTuple):
     block: Block
-    rows: list[ModelRow]
-    labels: Sequence[Any]  # None where a row has none.
+    rows: list[Row]
+    labels: Sequence[Label]  # None where a row has none.
 
 
 class Examples(NamedTuple):
     """All the rows that have a label, in the file's order."""
 
-    rows: list[ModelRow]
-    labels: list[Any]
+    rows: list[Row]
+    labels: list[Label]
     lines: list[int]
     time_order: TimeOrder | None
 
@@ -48,14 +47,14 @@ class Examples(NamedTuple):
 class NamedRows:
     """A stream of tuples that gives a model the names of its columns, as Arrow's tables do."""
 
-    def __init__(self, rows: Iterator[ModelRow], column_names: Sequence[Hashable]) -> None:
+    def __init__(self, rows: Iterator[Row], column_names: Sequence[Hashable]) -> None:
         self._rows = rows
         self.column_names = column_names
 
-    def __iter__(self) -> Iterator[ModelRow]:
+    def __iter__(self) -> Iterator[Row]:
         return self._rows
 
-    def __next__(self) -> ModelRow:
+    def __next__(self) -> Row:
         return next(self._rows)
 
 
@@ -89,10 +88,10 @@ class Reading:
             self.n_rows += len(block.lines)
             yield Batch(block, self._rows(block, model, form), self.target.read(block))
 
-    def examples(self, model: Classifier) -> tuple[Iterator[ModelRow], Iterator[Any]]:
+    def examples(self, model: Classifier) -> tuple[Iterator[Row], Iterator[Label]]:
         """The rows that have a label, and their labels. Read in step, they need little memory."""
         first, second = tee(self._labelled_pairs(model))
-        rows: Iterator[ModelRow] = map(itemgetter(0), first)
+        rows: Iterator[Row] = map(itemgetter(0), first)
         labels = map(itemgetter(1), second)
         keys = tuple(self.schema.features)
         if isinstance(keys[0], str) and self._form_of_rows(model) is tuple:
@@ -114,7 +113,7 @@ class Reading:
                 return examples._replace(time_order=TimeOrder(column.name, times))
         return examples
 
-    def _labelled_pairs(self, model: Classifier) -> Iterator[tuple[ModelRow, Any]]:
+    def _labelled_pairs(self, model: Classifier) -> Iterator[tuple[Row, Label]]:
         batches = self._labelled_blocks(model)
         return chain.from_iterable(zip(batch.rows, batch.labels) for batch in batches)
 
@@ -148,7 +147,7 @@ class Reading:
             return str
         return tuple if fitted.list_width == len(self.features) else dict
 
-    def _rows(self, block: Block, model: Classifier, form: type) -> list[ModelRow]:
+    def _rows(self, block: Block, model: Classifier, form: type) -> list[Row]:
         try:
             columns = [_values(column, block, model) for column in self.features]
         except BadCell as error:

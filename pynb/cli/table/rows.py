@@ -23,7 +23,9 @@ LONGEST_SHORT_CELL = 2  # characters
 Look = tuple[int, str]  # A position in a row, and how the cell there looks.
 
 
-class Row(NamedTuple):
+class Record(NamedTuple):
+    """A row as its file has it: cells of text, which may take several lines."""
+
     line: int  # The number of its first line.
     cells: list[str]  # An empty line has none.
 
@@ -99,11 +101,11 @@ class Splitter:
                     yield lines[n_read]
                 n_read = reader.line_num
 
-    def rows(self, lines: Lines) -> Iterator[Row]:
+    def rows(self, lines: Lines) -> Iterator[Record]:
         for line in lines:
             number = lines.number - 1
             cells = self._cells(line, lines)
-            yield Row(number, list(map(str.strip, cells)))
+            yield Record(number, list(map(str.strip, cells)))
 
     def columns(self, lines: list[str]) -> list[Sequence[str]] | None:
         """The columns of many lines at once, or None unless each is a whole row of one width.

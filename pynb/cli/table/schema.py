@@ -22,16 +22,23 @@ class Schema:
     columns: all but the target.
     features: the columns that make up a model's row, each under the model's key for it.
     target_position: where the target stood in training, or None for a model fitted in Python.
+    repeats: the file's heading for each column that shared it with an earlier one, by name.
     """
 
     def __init__(
-        self, header: bool, delimiter: str, target: Categories, columns: list[Column]
+        self,
+        header: bool,
+        delimiter: str,
+        target: Categories,
+        columns: list[Column],
+        repeats: dict[str, str],
     ) -> None:
         self.header = header
         self.delimiter = delimiter
         self.target = target
         self.target_position = target.position
         self.columns = columns
+        self.repeats = repeats
         self.features: dict[Key, Column] = {
             column.name: column for column in columns if column.is_feature
         }
@@ -58,6 +65,8 @@ class Schema:
             "codes": self.target.has_codes,
             "columns": list(map(_column_as_json, self.columns)),
         }
+        if self.repeats:
+            record["repeats"] = self.repeats
         Fitted(model).record_table(record)
 
 
@@ -129,7 +138,9 @@ def _from_json(saved: Json, missing: frozenset[str]) -> Schema:
     columns = [_column_from_json(entry, missing, has_codes) for entry in saved.get("columns", [])]
     if "columns" in saved and not columns:
         raise ValueError
-    return Schema(bool(saved["header"]), _text(saved.get("delimiter", "")), target, columns)
+    repeats = {name: _text(heading) for name, heading in saved.get("repeats", {}).items()}
+    delimiter = _text(saved.get("delimiter", ""))
+    return Schema(bool(saved["header"]), delimiter, target, columns, repeats)
 
 
 def _column_from_json(entry: Json, missing: frozenset[str], has_codes: bool) -> Column:

@@ -20,7 +20,7 @@ from .numbers import (
     quantity,
     without_currency_sign,
 )
-from .rows import Row
+from .rows import Record
 from .table import Table
 
 MOST_VALUES = 3_000  # that a survey keeps; they tell the number of values within a few percent
@@ -156,13 +156,13 @@ def profile_of(cells: Sequence[str], missing: frozenset[str] = frozenset()) -> P
 
 class Findings(NamedTuple):
     profiles: dict[int, Profile]  # By position.
-    ends: list[Row]  # The first row of data and the last few.
+    ends: list[Record]  # The first row of data and the last few.
 
 
 def survey_table(table: Table, known: Mapping[int, Sequence[str]]) -> Findings:
     """Survey the columns at some positions, each with any cells that are `known` to be in it."""
     surveys = {position: Survey(cells) for position, cells in known.items()}
-    ends: list[Row] = []
+    ends: list[Record] = []
     for block in table.blocks("surveyed"):
         for position, survey in surveys.items():
             survey.add(block.columns[position])

@@ -22,7 +22,7 @@ from .layout import (
     lacks_a_name_for_row_names,
     used_width,
 )
-from .rows import Lines, Row, Splitter
+from .rows import Lines, Record, Splitter
 from .source import Source, has_content
 
 BLOCK_ROWS = 1_000
@@ -46,8 +46,8 @@ class Block(NamedTuple):
         columns: list[Sequence[str]] = [list(compress(cells, is_kept)) for cells in self.columns]
         return Block(list(compress(self.lines, is_kept)), columns, {})
 
-    def row(self, index: int) -> Row:
-        return Row(self.lines[index], [cells[index] for cells in self.columns])
+    def row(self, index: int) -> Record:
+        return Record(self.lines[index], [cells[index] for cells in self.columns])
 
 
 class Expected(NamedTuple):
@@ -78,11 +78,13 @@ class Table:
         self._splitter = Splitter(head_lines, self.delimiter)
         rows = self._top_rows()
         if not rows and (expected is None or expected.names):
-            raise PynbError(f"{source.name} is empty")
+            are_skipped = options.skip or options.skip_footer
+            but_for = ", but for the lines that you skip" if are_skipped else ""
+            raise PynbError(f"{source.name} is empty{but_for}")
         n_titles = _count_titles(rows, expected) if rows and options.skip is None else 0
         self.titles = rows[:n_titles]
         self.head = rows[n_titles + 1 :]
-        self.first = self._aligned(rows[n_titles]) if rows else Row(1, [])
+        self.first = self._aligned(rows[n_titles]) if rows else Record(1, [])
         self.width = len(self.first.cells)
         if self.width > MAX_COLUMNS:
             limit = f"the limit of {MAX_COLUMNS:,} columns"
@@ -92,7 +94,7 @@ class Table:
         self.has_header = bool(rows)
         self.names = _names(self.first.cells)
 
-    def _top_rows(self) -> list[Row]:
+    def _top_rows(self) -> list[Record]:
         """The rows that start in the file's head, without the empty ones."""
         rows = []
         for row in self._splitter.rows(self._lines_from((self.options.skip or 0) + 1)):
@@ -102,13 +104,13 @@ class Table:
                 rows.append(row)
         return rows
 
-    def _aligned(self, first: Row) -> Row:
+    def _aligned(self, first: Record) -> Record:
         """The first row with each name above its own column."""
         may_be_header = self.options.header is not False
         if may_be_header and lacks_a_name_for_row_names(first, self.head, self.delimiter):
-            return Row(first.line, ["", *first.cells])
+            return Record(first.line, ["", *first.cells])
         if is_numpy_header(first, self.head):
-            return Row(first.line, first.cells[1:])
+            return Record(first.line, first.cells[1:])
         return first
 
     def _lines_from(self, number: int) -> Lines:
@@ -133,6 +135,16 @@ class Table:
     def set_header(self, has_header: bool) -> None:
         self.has_header = has_header
         self.names = _names(self.first.cells if has_header else [""] * self.width)
+
+    @property
+    def headings(self) -> list[str]:
+        """The file's own header, in which a name may be empty or come twice, or else `names`."""
+        return self.first.cells[: self.width] if self.has_header else self.names
+
+    def repeated_headings(self) -> dict[str, str]:
+        """The heading of each column that was given another name, as an earlier one has it."""
+        pairs = zip(self.names, self.headings)
+        return {name: heading for name, heading in pairs if heading and heading != name}
 
     def drop_last_column(self) -> None:
         self.width -= 1
@@ -214,13 +226,13 @@ class Table:
                 rows.append(self._of_full_width(row))
         return Block(numbers, list(zip(*rows)), gaps)
 
-    def _is_empty(self, row: Row) -> bool:
+    def _is_empty(self, row: Record) -> bool:
         """In a table of one column, an empty cell in quotes is a row whose value is missing."""
         if self.delimiter == UNDIVIDED:
             return not row.cells
         return not any(row.cells)
 
-    def _of_full_width(self, row: Row) -> list[str]:
+    def _of_full_width(self, row: Record) -> list[str]:
         cells = row.cells
         if len(cells) == self.width:
             return cells
@@ -241,13 +253,13 @@ class Table:
             return f"; if it is below the table, pass --skip-footer {n_lines}"
         return ""
 
-    def _advice_on_width(self, row: Row) -> str:
+    def _advice_on_width(self, row: Record) -> str:
         """The odd line may be the first one, and not the one that was found."""
         if self.head and len(row.cells) == Shape(self.head).width:
             return f"; check the delimiter, or pass --skip {row.line - 1} if the table starts there"
         return "; check its delimiters and quotes, or remove it"
 
-    def _headers_below(self) -> list[Row]:
+    def _headers_below(self) -> list[Record]:
         """Rows near the top that may be the true header, below a summary that is a table too."""
         if not self.head:
             return []
@@ -267,7 +279,7 @@ class Table:
         shape = Shape(self.head)
         n_full = 0
         for text in filter(has_content, islice(self.source.lines(), line, line + n_lines)):
-            n_full += shape.is_full(Row(line, self._splitter.split(text)))
+            n_full += shape.is_full(Record(line, self._splitter.split(text)))
         return n_lines if n_full <= MOST_FULL_ROWS_IN_A_FOOTER else 0
 
 
@@ -282,7 +294,7 @@ def _delimiter(head_lines: list[str], expected: Expected | None) -> str:
     return found
 
 
-def _count_titles(rows: list[Row], expected: Expected | None) -> int:
+def _count_titles(rows: list[Record], expected: Expected | None) -> int:
     if expected is None:
         return count_titles(rows)
     if expected.names:

@@ -36,6 +36,7 @@ def table(cells, name="booked"):
         "January 31st, 2024 at 3:04pm",
         "Wed, 31 Jan 2024 15:04:00 +0000 (UTC)",
         "Wed Jan 31 15:04:00 UTC 2024",
+        "Wed Jan 31 2024 15:04:00 GMT+0000 (Coordinated Universal Time)",
     ],
 )
 def test_spellings_of_one_moment(cell):
