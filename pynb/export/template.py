@@ -20,11 +20,16 @@ SLOT = re.compile(r'"\$(\w+)"|\$(\w+)')
 GONE = "\0"  # marks where a part was dropped
 
 
+def read_file(path: str) -> str:
+    """A file of this folder, which may lie inside a wheel."""
+    package, _, _ = __name__.rpartition(".")
+    source = get_data(package, path) or b""
+    return source.decode().replace("\r\n", "\n")
+
+
 def read_template(file_name: str, tags: Collection[str]) -> str:
     """A template, cut to these tags. Its first paragraph is about the template, and is left out."""
-    package, _, _ = __name__.rpartition(".")
-    source = get_data(package, f"templates/{file_name}") or b""
-    _, _, code = source.decode().replace("\r\n", "\n").partition("\n\n")
+    _, _, code = read_file(f"templates/{file_name}").partition("\n\n")
     return cut(code, tags)
 
 

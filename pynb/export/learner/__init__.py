@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import json
 import re
-from pkgutil import get_data
-from typing import Any
 
 from ... import __version__
 from ...classifier import Classifier
 from ...errors import PynbError, shown
 from ...fitted import Fitted
+from ...hints import Json
 from ...store.saving import dumps
-from ..template import cut
 from .parts.tokenizer import plain_form
-
-Document = dict[str, Any]  # a saved model, as parsed JSON
+from .pasting import code_of
 
 MODEL_PARTS = {
     "GaussianNB": "gaussian_nb",
@@ -41,14 +38,11 @@ CALIBRATED_PARTS = {
     "text": "weighted_words",
 }
 TEXT_KINDS = ["multinomial", "complement", "bernoulli"]  # Each has a part of its name.
-OPTIONAL_PARTS = ["names", "priors", "var_smoothing", "spelling"]
+OPTIONAL_PARTS = ["names", "priors", "var_smoothing", "min_count", "spelling"]
 
-DOCSTRING = re.compile(r'\A"""(.*)"""\n')
-PART_IMPORT = re.compile(r"^from \.(\w+) import (?:\([^)]*\)|.*)\n", re.MULTILINE)
-LINTER_NOTE = re.compile(r"  # (?:noqa|fmt):.*")
 DATA_LINE = re.compile(r".{1,93}(?:,|\Z)|.{93}")  # It ends at a comma, if it can.
 
-TITLE = '"""Naive Bayes that goes on learning, from pynb {}. Import {}, dumps and loads."""\n'
+TITLE = '"""Naive Bayes that goes on learning, from pynb {}. Import {}, dumps and loads."""\n\n'
 
 
 def to_python_learner(model: Classifier | None) -> str:
@@ -65,15 +59,17 @@ def to_python_learner(model: Classifier | None) -> str:
     return TITLE.format(__version__, "model") + code_of(parts) + data_of(document)
 
 
-def parts_for(model: Classifier, document: Document) -> list[str]:
+def parts_for(model: Classifier, document: Json) -> list[str]:
     name, params = document["model"], document["params"]
     parts = [MODEL_PARTS[name]]
-    if "names" in document["header"] or name in ("CategoricalNB", "MixedNB"):
+    if "names" in document["header"]:
         parts.append("names")
     if params.get("priors") or params.get("class_prior") or params.get("fit_prior") is False:
         parts.append("priors")
     if params.get("var_smoothing") is not None:
         parts.append("var_smoothing")
+    if params.get("min_count", 1) > 1:
+        parts.append("min_count")
     if name == "TextNB":
         parts.append(params["kind"])
     elif name == "MixedNB":
@@ -102,7 +98,7 @@ def parts_for_columns(model: Classifier, part_by_kind: dict[str, str]) -> list[s
     return parts
 
 
-def check_words(model: Classifier, document: Document) -> None:
+def check_words(model: Classifier, document: Json) -> None:
     """Refuse a model of a script in which the learner would refuse nearly every message."""
     if Fitted(model).takes_token_lists or document["params"].get("token_pattern") is not None:
         return
@@ -120,38 +116,13 @@ def check_words(model: Classifier, document: Document) -> None:
 def can_split(text: str) -> bool:
     try:
         for char in text:
-            plain_form(char)  # type: ignore[no-untyped-call]
+            plain_form(char)
     except ValueError:
         return False
     return True
 
 
-def code_of(parts: list[str]) -> str:
-    """These parts in one text, each after those that it imports."""
-    sources: dict[str, str] = {}
-
-    def add(part: str) -> None:
-        if part not in sources:
-            source = (get_data(__name__, f"parts/{part}.py") or b"").decode().replace("\r\n", "\n")
-            for imported in PART_IMPORT.findall(source):
-                add(imported)
-            sources[part] = source
-
-    for part in parts:
-        add(part)
-    code = "\n\n".join(map(as_section, sources.values()))
-    return "\n" + cut(code, set(sources))
-
-
-def as_section(source: str) -> str:
-    """A part under a heading, without what only a file of its own needs."""
-    source = DOCSTRING.sub(r"# ---- \1\n", source)
-    source = PART_IMPORT.sub("", source)
-    source = LINTER_NOTE.sub("", source)
-    return re.sub(r"\n{4,}", "\n\n\n", source)
-
-
-def data_of(document: Document) -> str:
+def data_of(document: Json) -> str:
     """The model as JSON in string literals, so that no word or label can become code."""
     for column in document["columns"]:
         for statistics in filter(None, column["by_class"]):

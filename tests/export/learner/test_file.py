@@ -4,6 +4,7 @@ import ast
 import json
 import math
 import random
+import re
 import subprocess
 import sys
 from array import array
@@ -15,6 +16,7 @@ import pynb
 from pynb import CalibratedNB, GaussianNB, MixedNB, PynbError, TextNB
 from pynb.datasets import load_iris
 from pynb.export import to_source
+from pynb.export.learner.pasting import annotations_in
 from pynb.oracle import check
 from pynb.probability import gaussian_pdf
 from tests import samples
@@ -35,6 +37,12 @@ def test_the_file_is_small_and_has_only_what_the_model_uses():
     for name in "Tokenizer", "Categories", "Priors", "MixedNB":
         assert f"class {name}" in to_source()
         assert f"class {name}" not in plain + calibrated
+
+
+def test_no_type_is_left_in_the_file():
+    source = to_source() + to_source(shipped("calibrated_records"))
+    assert not list(annotations_in(ast.parse(source)))
+    assert not re.search("Protocol|# type:|#: ", source)
 
 
 @slow
@@ -248,6 +256,9 @@ def test_a_file_that_it_cannot_carry_is_refused():
     ]:
         with pytest.raises(ValueError, match=cause or None):
             names["loads"](text)
+    loads = exported(TextNB().fit(["a"], [0]))["loads"]
+    with pytest.raises(ValueError, match="lacks the code for 'min_count'"):
+        loads(pynb.dumps(TextNB(min_count=2).fit(["a a"], [0])))
 
 
 def test_only_a_fitted_model_exports():

@@ -14,14 +14,9 @@ from tests.support import slow
 SCRIPT = """
 from bayes import *
 for analyzer, messages in json.load(open("messages.py", encoding="utf-8")):
-    found = []
     for message in messages:
-        try:
-            saved = TextNB(analyzer=analyzer).fit([message + " a"], [0]).saved()
-            found.append(saved["columns"][0]["by_class"][0]["counts"])
-        except ValueError:
-            found.append(None)
-    print(json.dumps(found))
+        saved = TextNB(analyzer=analyzer).fit([message + " a"], [0]).saved()
+        print(json.dumps(saved["columns"][0]["by_class"][0]["counts"]))
 """
 
 
@@ -53,14 +48,10 @@ def test_every_accepted_character_is_split_as_pynb_splits_it(runtime, tmp_path):
     cases = [(analyzer, messages) for analyzer in ("word", "char")]
     (tmp_path / "messages.py").write_text(json.dumps(cases, ensure_ascii=False), "utf-8")
     answers = run(runtime, tmp_path, {"bayes": to_source()}, SCRIPT)
-    assert len(answers) == 2
-    for (analyzer, _), found in zip(cases, answers):
-        wrong = [
-            message
-            for message, counts in zip(messages, found)
-            if counts != counts_by_pynb(message, analyzer)
-        ]
-        assert not wrong, ascii([message[:2] for message in wrong[:40]])
+    asked = [(message, analyzer) for analyzer, _ in cases for message in messages]
+    assert len(answers) == len(asked)
+    wrong = [case for case, counts in zip(asked, answers) if counts != counts_by_pynb(*case)]
+    assert not wrong, ascii(wrong[:20])
 
 
 def test_it_splits_everyday_messages_in_many_scripts():

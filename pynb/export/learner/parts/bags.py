@@ -1,10 +1,18 @@
 """What a column of categories, counts or words keeps."""
 
+from __future__ import annotations
+
+from typing import TypeVar
+
+from ....hints import Counts, Json, Key, Label, Settings
 from .mappings import from_json, to_json
+from .model import Model
 from .values import as_key, as_number, faded
 
+Self = TypeVar("Self", bound="Bags")  #: types
 
-def fade_counts(counts, factor):
+
+def fade_counts(counts: Counts, factor: float) -> None:
     for key in counts:
         counts[key] = faded(counts[key], factor)
 
@@ -12,22 +20,25 @@ def fade_counts(counts, factor):
 class Bag:
     """One class's count of each feature, and the total of which they are shares."""
 
-    def __init__(self, counts):
+    def __init__(self, counts: Counts) -> None:
         self.counts = counts
-        self.total = sum(counts.values())
+        self.total: float = sum(counts.values())
 
 
 NO_COUNTS = Bag({})
 
 
 class Bags:
-    def __init__(self, params):
-        self.alpha = as_number("alpha", params.get("alpha", 1), 0)
-        self.statistics = {}  # each class's bag
-        self.known = set()  # the features of all classes
-        self.fixed = False  # whether pruning closed it to new features
+    kind: str  #: types
 
-    def learn(self, features, label, weight):
+    def __init__(self, params: Settings) -> None:
+        self.alpha = as_number("alpha", params.get("alpha", 1), 0)
+        self.statistics: dict[Label, Bag] = {}  # by class
+        self.known: set[Key] = set()  # the features of all classes
+        self.fixed = False  # whether pruning closed it to new features
+        self.bags: list[Bag] = []  # in the order of the classes, once estimated
+
+    def learn(self, features: Counts, label: Label, weight: float) -> None:
         """`features` says how often each occurs in a cell."""
         for feature, times in features.items():
             if feature in self.known or not self.fixed:
@@ -38,37 +49,42 @@ class Bags:
                 bag.counts[feature] = bag.counts.get(feature, 0) + times * weight
                 bag.total += times * weight
 
-    def fade(self, label, factor):
+    def fade(self, label: Label, factor: float) -> None:
         bag = self.statistics[label]
         fade_counts(bag.counts, factor)
         bag.total = sum(bag.counts.values())
 
-    def blank(self, model):
-        blank = model.new_column(self.kind)
+    def blank(self: Self, model: Model) -> Self:
+        blank: Self = model.new_column(self.kind)  # type: ignore[assignment]
         if self.fixed:
-            blank.known, blank.fixed = self.known, True
+            blank.known = self.known
+            blank.fixed = True
         return blank
 
-    def bags_of(self, classes):
-        return [self.statistics.get(label, NO_COUNTS) for label in classes]
+    def estimate(self, classes: list[Label]) -> None:
+        self.bags = [self.statistics.get(label, NO_COUNTS) for label in classes]
 
-    def saved(self, name, classes):
-        by_class = [bag and self.saved_bag(bag) for bag in map(self.statistics.get, classes)]
+    def counts_of(self, feature: Key) -> list[float]:
+        return [bag.counts.get(feature, 0) for bag in self.bags]
+
+    def saved(self, name: Key, classes: list[Label]) -> Json:
+        by_class = [self.saved_bag(k) if k in self.statistics else None for k in classes]
         bags = self.statistics.values()
         uncounted = [each for each in self.known if not any(each in bag.counts for bag in bags)]
         saved = {"name": name, "kind": self.kind, "by_class": by_class}
         return dict(saved, fixed=self.fixed, uncounted=sorted(uncounted, key=repr))
 
-    def saved_bag(self, bag):
-        return {"counts": to_json(bag.counts), "total": sum(bag.counts.values())}
+    def saved_bag(self, label: Label) -> Json:
+        counts = self.statistics[label].counts
+        return {"counts": to_json(counts), "total": sum(counts.values())}
 
-    def load(self, data, classes):
-        self.fixed = data.get("fixed", False)
-        self.known = {as_key(feature) for feature in data.get("uncounted", ())}
-        for label, own in zip(classes, data["by_class"]):
+    def load(self, saved: Json, classes: list[Label]) -> None:
+        self.fixed = saved.get("fixed", False)
+        self.known = {as_key(feature) for feature in saved.get("uncounted", ())}
+        for label, own in zip(classes, saved["by_class"]):
             if own:
-                self.statistics[label] = self.loaded_bag(own)
-                self.known.update(self.statistics[label].counts)
+                self.load_bag(label, own)
 
-    def loaded_bag(self, data):
-        return Bag(from_json(data["counts"]))
+    def load_bag(self, label: Label, saved: Json) -> None:
+        self.statistics[label] = Bag(from_json(saved["counts"]))
+        self.known.update(self.statistics[label].counts)

@@ -1,5 +1,8 @@
 """Naive Bayes for yes-or-no features."""
 
+from __future__ import annotations
+
+from ....hints import Cell, GivenPriors, Key
 from .bernoulli import Bernoulli
 from .count_model import CountModel
 from .model import PARTS
@@ -7,16 +10,22 @@ from .values import as_number
 
 
 class BernoulliNB(CountModel):
-    def __init__(self, *, alpha=1.0, binarize=0.0, fit_prior=True, class_prior=None):
-        super().__init__(
-            alpha=alpha, binarize=binarize, fit_prior=fit_prior, class_prior=class_prior
-        )
+    def __init__(
+        self,
+        *,
+        alpha: float = 1.0,
+        binarize: float | None = 0.0,
+        fit_prior: bool = True,
+        class_prior: GivenPriors = None,
+    ) -> None:
+        super().__init__(alpha=alpha, fit_prior=fit_prior, class_prior=class_prior)
+        self.params["binarize"] = binarize
         self.threshold = 0 if binarize is None else as_number("binarize", binarize, 0)
 
-    def new_column(self, kind):
+    def new_column(self, kind: str) -> Bernoulli:
         return Bernoulli(self.params)
 
-    def amount(self, name, cell):
+    def amount(self, name: Key, cell: Cell) -> bool:
         if self.params["binarize"] is None and cell not in (0, 1):
             raise ValueError("%r: %r is not 0 or 1; set binarize to a threshold" % (name, cell))
         return as_number(name, cell) > self.threshold

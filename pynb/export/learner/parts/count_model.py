@@ -1,27 +1,31 @@
 """A row of counts is one cell of many features. What a dict lacks is 0."""
 
-from .model import Model, part
+from __future__ import annotations
+
+from ....hints import Cell, Key, Label
+from .features import Features
+from .model import Cells, Model
 from .names import Names
 from .values import as_number
 
 
 class CountModel(Model):
-    def __init__(self, **params):
+    header: Names  #: types
+    columns: dict[Key, Features]  # type: ignore[assignment]  #: types
+
+    def __init__(self, **params: object) -> None:
         super().__init__(**params)
         self.header = Names({})
-        self.columns[None] = self.new_column("count")
+        self.columns[None] = self.new_column("count")  # type: ignore[assignment]
 
-    def amount(self, name, cell):
+    def amount(self, name: Key, cell: Cell) -> float:
         return as_number(name, cell, 0)
 
-    def read(self, row, is_learning):
-        cells = self.header.cells(row, is_learning)
-        if "table" in self.metadata_:
-            cells = part("pynb train")(self, cells)
+    def values_of(self, cells: Cells, is_learning: bool) -> Cells:
         amounts = [(name, self.amount(name, cell)) for name, cell in cells.items()]
-        return cells, {None: {name: amount for name, amount in amounts if amount}}
+        return {None: {name: amount for name, amount in amounts if amount}}
 
-    def estimate(self, classes):
+    def estimate(self, classes: list[Label]) -> list[float]:
         column = self.columns[None]
         if not column.fixed:  # A feature that has only been 0 has its share of the smoothing too.
             column.vocabulary = self.header

@@ -1,5 +1,11 @@
 """From a message to its tokens. A character that these tables lack is refused, never guessed."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ....hints import Cell, Counts, Settings
+
 # Ranges of Unicode: each is its first and last character.
 LETTERS = (
     "09", "az", "__", "\xaa\xaa", "\xb2\xb3", "\xb9\xba", "\xbc\xbe", "\xe0\xf6", "\xf8\u0131",
@@ -12,10 +18,14 @@ LETTERS = (
 ALONE = ("\u3041\u3096", "\u30a1\u30fa", "\u30fc\u30fc", "\u4e00\u9fef")  # kana and Han
 EMOJI = ("\xa9\xa9", "\xae\xae", "\u2122\u2122", "\u2600\u27bf", "\U0001f300\U0001faff")
 # Punctuation and signs of currency. Where the ranges above overlap these, those win.
-GAPS = ("\x00\xff", "\u060c\u060c", "\u061f\u061f", "\u2010\u2010", "\u2012\u2023", "\u2026\u2027")
-GAPS += ("\u2030\u203b", "\u20a0\u20bf", "\u2116\u2116", "\u3001\u3002", "\u300c\u300f")
-UNSEEN = ("\xad\xad", "\u200b\u200c", "\u200e\u200f", "\ufe0e\ufe0f", "\ufeff\ufeff")
-UNSEEN += ("\U0001f3fb\U0001f3ff",)  # skin tones
+GAPS = (
+    "\x00\xff", "\u060c\u060c", "\u061f\u061f", "\u2010\u2010", "\u2012\u2023", "\u2026\u2027",
+    "\u2030\u203b", "\u20a0\u20bf", "\u2116\u2116", "\u3001\u3002", "\u300c\u300f",
+)  # fmt: skip
+UNSEEN = (
+    "\xad\xad", "\u200b\u200c", "\u200e\u200f", "\ufe0e\ufe0f", "\ufeff\ufeff",
+    "\U0001f3fb\U0001f3ff",  # skin tones
+)  # fmt: skip
 SPACES = "\t\n\x0b\x0c\r\x1c\x1d\x1e\x1f\x85\xa0\u2009\u202f\u3000"
 
 # Every so many characters of a range move by an offset, to lower case or to plain ASCII.
@@ -31,11 +41,11 @@ RESPELLED = {"\xb5": "\u03bc", "\xdf": "ss", "\u0130": "i", "\u0131": "i", "\u01
 RESPELLED["\u03c2"] = "\u03c3"  # the sigma that ends a word
 
 
-def is_in(char, ranges):
-    return any(first <= char <= last for first, last in ranges)
+def is_in(char: str, ranges: Sequence[str]) -> bool:
+    return any(ends[0] <= char <= ends[1] for ends in ranges)
 
 
-def plain_form(char):
+def plain_form(char: str) -> str:
     """One spelling for all the ways to type a character."""
     if char in SPACES:
         return " "
@@ -43,8 +53,8 @@ def plain_form(char):
         return char.lower()
     if is_in(char, UNSEEN):
         return ""
-    for (first, last), step, offset in SHIFTS:
-        if first <= char <= last and (ord(char) - ord(first)) % step == 0:
+    for ends, step, offset in SHIFTS:
+        if ends[0] <= char <= ends[1] and (ord(char) - ord(ends[0])) % step == 0:
             char = chr(ord(char) + offset)
     if char not in RESPELLED and not is_in(char, LETTERS + ALONE + EMOJI + GAPS):
         raise ValueError("this file cannot split text with %r; give a list of tokens" % char)
@@ -54,15 +64,15 @@ def plain_form(char):
 class Tokenizer:
     rules = 2  # Models of format 1 have rules of 1, by which an emoji is no word.
 
-    def __init__(self, params):
-        self.pattern = params.get("token_pattern")
+    def __init__(self, params: Settings) -> None:
+        self.pattern: str | None = params.get("token_pattern")
         self.shortest, self.longest = params.get("ngram_range", (1, 1))
         analyzer = params.get("analyzer", "word")
         if analyzer not in ("word", "char") or not 1 <= self.shortest <= self.longest:
             raise ValueError("analyzer must be 'word' or 'char', and ngram_range a rising pair")
         self.by_character = analyzer == "char"
 
-    def spaced(self, char):
+    def spaced(self, char: str) -> str:
         """What stands for a character, so that the text splits into words at spaces."""
         if "a" <= char <= "z" or char == " ":
             return char
@@ -76,7 +86,17 @@ class Tokenizer:
             return " " + char + " "
         return char if is_in(char, LETTERS) else " "
 
-    def units(self, text):
+    def words(self, text: str) -> list[str]:
+        words = []
+        for piece in text.split(" "):
+            if piece.isalpha() and max(piece) < "\x80":  # Most pieces are one word of ASCII.
+                words.append(piece.lower())
+            else:
+                plain = "".join([plain_form(char) for char in piece])
+                words += "".join([self.spaced(char) for char in plain]).split()
+        return words
+
+    def units(self, text: str) -> Sequence[str]:
         """The words or the characters of a text."""
         if self.pattern is not None:
             import re
@@ -84,12 +104,14 @@ class Tokenizer:
             if not hasattr(re, "findall"):
                 raise ValueError("MicroPython cannot run a token_pattern; give a list of tokens")
             return re.findall(self.pattern, text.lower())
+        if not self.by_character:
+            return self.words(text)
         text = "".join([plain_form(char) for char in text])
-        if self.by_character:
-            return [char for char, before in zip(text, "." + text) if not char == before == " "]
-        return "".join([self.spaced(char) for char in text]).split()
+        while "  " in text:
+            text = text.replace("  ", " ")
+        return list(text)
 
-    def count(self, message):
+    def count(self, message: Cell) -> Counts:
         """How often each token occurs in a text, or in a list of words."""
         is_words = isinstance(message, (list, tuple)) and not self.by_character
         if isinstance(message, str):
@@ -98,7 +120,8 @@ class Tokenizer:
             units = message
         else:
             raise ValueError("%r is not text" % (message,))
-        glue, counts = "" if self.by_character else " ", {}
+        glue = "" if self.by_character else " "
+        counts: Counts = {}
         for size in range(self.shortest, min(self.longest, len(units)) + 1):
             for start in range(len(units) - size + 1):
                 token = glue.join(units[start : start + size])

@@ -1,5 +1,9 @@
 """Limits, and checks of single values."""
 
+from __future__ import annotations
+
+from ....hints import Cell, Container, Key
+
 INFINITY = float("inf")
 
 # These keep every sum within a float, which on many boards has only 32 bits.
@@ -9,7 +13,7 @@ LIGHTEST = 1e-60 if HAS_64_BITS else 1e-15  # weight; a class stops fading here
 FAINTEST = 1e-250 if HAS_64_BITS else 1e-30  # count; it stops fading here
 
 
-def as_number(name, value, least=-LARGEST, most=LARGEST):
+def as_number(name: Key, value: Cell, least: float = -LARGEST, most: float = LARGEST) -> float:
     try:
         if least <= value <= most:
             return value if type(value) is int else float(value)
@@ -18,7 +22,7 @@ def as_number(name, value, least=-LARGEST, most=LARGEST):
     raise ValueError("%r: %r is not a number from %g to %g" % (name, value, least, most))
 
 
-def as_key(value):
+def as_key(value: Cell) -> Key:
     """A label, category or name that JSON can hold. A list stands for a tuple."""
     if isinstance(value, (list, tuple)):
         return tuple([as_key(item) for item in value])
@@ -27,7 +31,7 @@ def as_key(value):
     raise ValueError("%r cannot be a label, category or name" % (value,))
 
 
-def as_list(items):
+def as_list(items: Container) -> list[Cell]:
     if hasattr(items, "tolist"):  # an array
         items = items.tolist()
     try:
@@ -38,5 +42,5 @@ def as_list(items):
     raise ValueError("expected a list, not %r" % (items,))
 
 
-def faded(amount, factor, least=FAINTEST):
+def faded(amount: float, factor: float, least: float = FAINTEST) -> float:
     return max(amount * factor, min(amount, least))
