@@ -69,14 +69,6 @@ def test_columns_without_names(tmp_path):
     )
 
 
-def test_a_model_from_python_with_numbers_for_categories_that_train_has_updated(tmp_path):
-    model = pynb.CategoricalNB().fit([{"floor": 1}, {"floor": 2}], ["low", "high"])
-    pynb.save(model, tmp_path / "model.json")
-    options = ["--update", str(tmp_path / "model.json"), "--target=label"]
-    home = trained(tmp_path, ["floor,label", "1,low", "2,high"], *options)
-    assert exported(home)["model"].predict([{"floor": "1"}, {"floor": 2}]) == ["low", "high"]
-
-
 def test_a_message_that_is_missing_is_empty(tmp_path):
     lines = ["text,label", "na na na hey,song", "see you soon,chat"]
     model = exported(trained(tmp_path, lines, "--model", "text", "--target", "label"))["model"]

@@ -37,8 +37,8 @@ def usual_category(cell: str, known: Collection[Key], entry: Json, table: Json) 
             return category
     text = tidy(cell)
     ignores_case = not table.get("codes") or is_word(text.lower())
-    for category in sorted(known, key=str):
-        usual = tidy(str(category))
+    for category in sorted(known):
+        usual = tidy(category)
         if text == usual or (ignores_case and text.lower() == usual.lower()):
             return category
     return cell
