@@ -188,8 +188,8 @@ class Gaussian(Column[Moments]):
         return [Curves(self.key, means, deviations)]
 
     def _needs_only_own_moments(self, classes: list[Label]) -> bool:
-        """The usual case: no class has to borrow a variance, and none is added."""
-        if self.epsilon is not None or len(self.statistics) < len(classes):
+        """The usual case: no class has to borrow a variance."""
+        if len(self.statistics) < len(classes):
             return False
         for moments in self.statistics.values():
             if moments.squares < LEAST_SQUARES or not self._has_spread(moments):
@@ -210,20 +210,26 @@ class Gaussian(Column[Moments]):
 
 
 class OwnCurves(Curves):
-    """Each class's curve depends on that class's moments alone, so it can be renewed alone."""
+    """Each class's curve comes from that class's own moments, so it can be renewed alone."""
 
     def __init__(self, column: Gaussian, classes: list[Label]) -> None:
         self.column = column.key
         self._moments = column.statistics
         self._ddof = column.ddof
+        self._epsilon = column.epsilon
         self.curves = [self._curve(k, label) for k, label in enumerate(classes)]
 
     def _curve(self, k: int, label: Label) -> Curve:
-        """The textbook's estimate: variance = Σ (x − mean)² / (n − ddof)."""
+        """The textbook's estimate: variance = Σ (x − mean)² / (n − ddof), plus any epsilon."""
         moments = self._moments[label]
-        deviation = sqrt(moments.squares) / sqrt(moments.weight - self._ddof)
-        return Curve(k, moments.mean, deviation)
+        weight = moments.weight - self._ddof
+        squares = moments.squares
+        if self._epsilon:
+            squares += self._epsilon * weight
+        return Curve(k, moments.mean, sqrt(squares) / sqrt(weight))
 
     def renew(self, k: int, label: Label) -> bool:
+        if self._epsilon is not None:
+            return False  # It depends on all classes and columns, so every curve has changed.
         self.curves[k] = self._curve(k, label)
         return True
