@@ -1,6 +1,6 @@
 """pynb against scikit-learn and river, from the same lists, in one run, on one thread.
 
-    python -m tests.benchmarks.race [start gaussian arrays tables counts text river]
+    python -m tests.benchmarks.race [start gaussian arrays tables counts text saving river]
 
 Each time is the best of several turns, which the two sides take alternately. pynb estimates on
 first use, so its fit includes one prediction, and its batch prediction starts from a fresh fit.
@@ -55,10 +55,9 @@ def race(name, ours, theirs, prepare=None, per=1):
     while len(turns) < 3 or (len(turns) < 9 and sum(map(sum, turns)) < 3):
         turns.append((seconds(ours, prepare), seconds(theirs, None)))
     mine, peer = (min(side) / per for side in zip(*turns))
-    print(
-        f"| {name} | {spelled(mine)} | {spelled(peer)} | {peer / mine:.{2 if peer < 10 * mine else 0}f} |",
-        flush=True,
-    )
+    ratio = peer / mine
+    digits = 2 if ratio < 10 else 0
+    print(f"| {name} | {spelled(mine)} | {spelled(peer)} | {ratio:.{digits}f} |", flush=True)
 
 
 def fit_and_predict(name, make_ours, make_theirs, X, y, fit=True, one=False):
@@ -109,18 +108,16 @@ def start():
 def gaussian():
     X, y = load_iris()
     fit_and_predict("iris", pynb.GaussianNB, sklearn.GaussianNB, X, y, one=True)
-    ours, theirs, row, label = (
-        pynb.GaussianNB().fit(X, y),
-        sklearn.GaussianNB().fit(X, y),
-        X[:1],
-        y[:1],
-    )
+    ours, theirs = pynb.GaussianNB().fit(X, y), sklearn.GaussianNB().fit(X, y)
+    row, label = X[:1], y[:1]
+    ours.predict(row)  # It now has tables, which must follow what it learns.
     race(
         "iris: partial_fit of one row",
         lambda: ours.partial_fit(row, label),
         lambda: theirs.partial_fit(row, label),
     )
     for shape in [
+        (170, 4, 3),
         (10_000, 4, 2),
         (100_000, 4, 2),
         (10_000, 50, 2),
@@ -248,6 +245,14 @@ def text():
     )
 
 
+def saving():
+    """Here the peer is pynb's own `loads`."""
+    for X, y in filter(None, [workloads.sms(), workloads.messages(20_000, 100_000, classes=5)]):
+        model = pynb.TextNB().fit(X, y)
+        name = f"dumps of {model.n_features_in_:,} words, against loads"
+        race(name, partial(pynb.dumps, model), partial(pynb.loads, pynb.dumps(model)))
+
+
 def row_by_row(name, make_ours, make_theirs, X, y, predict=True):
     def ours():
         model = make_ours().partial_fit(X[:1], y[:1])
@@ -274,7 +279,7 @@ def row_by_row(name, make_ours, make_theirs, X, y, predict=True):
 
 
 class RiverGlued:
-    """The work that river needs for a mixed table: one model for the numbers, and one for the names."""
+    """What river needs for a mixed table: one model for the numbers, and one for the names."""
 
     def __init__(self):
         self.parts = [(float, river.GaussianNB()), (str, river.CategoricalNB())]
@@ -298,7 +303,7 @@ def streams():
         name = "Gaussian {:,} × {}, {} classes".format(*shape)
         row_by_row(name, pynb.GaussianNB, river.GaussianNB, workloads.named(X), y)
     row_by_row(name, pynb.GaussianNB, river.GaussianNB, workloads.named(X), y, predict=False)
-    for rows, columns in [(200, 6), (2000, 20)]:
+    for rows, columns in [(200, 6), (1000, 12), (2000, 20)]:
         X, y = workloads.categories(rows, columns)
         row_by_row(
             f"categories {rows:,} × {columns}",
@@ -327,7 +332,7 @@ def streams():
 
 
 RACES = {"start": start, "gaussian": gaussian, "arrays": arrays, "tables": tables}
-RACES |= {"counts": counts, "text": text, "river": streams}
+RACES |= {"counts": counts, "text": text, "saving": saving, "river": streams}
 
 if __name__ == "__main__":
     print("| Work | pynb | Peer | Peer ÷ pynb |\n|---|--:|--:|--:|")
