@@ -5,7 +5,9 @@ import inspect
 import shutil
 import subprocess
 import sys
+import tarfile
 import typing
+import zipfile
 from functools import cache
 from graphlib import TopologicalSorter
 from importlib.util import find_spec
@@ -25,6 +27,15 @@ model = model.forget(["oops"], ["x"]).merge(model)
 print(model.class_count_, model.explain("win").label)
 """
 WHOLE_ANSWER = "[2.0, 2.0] spam"
+# What needs the package's other files: its templates, the learner's source, and the irises.
+EXPORTS = """
+from pynb.datasets import load_iris
+from pynb.export import to_predictor, to_source
+model = bayes.GaussianNB().fit(*load_iris())
+learners = [to_source(model, language) for language in ("python", "c")]
+predictors = [to_predictor(model, language) for language in ("python", "c", "javascript", "sql")]
+print([all(learners), all(predictors), "class TextNB" in to_source()], len(load_iris()[0]))
+"""
 
 
 def python(code, *options, cwd=ROOT):
@@ -123,27 +134,40 @@ print(module["model"].predict([[1]]), len(datasets.load_iris()[0]))
     assert python("from vendor import bayes" + WHOLE_JOB, "-S", cwd=tmp_path) == WHOLE_ANSWER
 
 
-@slow
-def test_a_wheel_built_from_a_git_url_installs_and_runs(tmp_path):
-    def run(*command):
-        return subprocess.check_output(command, cwd=tmp_path, text=True)
+def files_in(folder):
+    """Their paths from the project's root, less what Python leaves behind."""
+    paths = [path for path in (ROOT / folder).rglob("*") if "__pycache__" not in path.parts]
+    return {path.relative_to(ROOT).as_posix() for path in paths if path.is_file()}
 
-    run(sys.executable, "-m", "pip", "wheel", "-q", f"git+{ROOT.as_uri()}")
-    [wheel] = tmp_path.glob("*.whl")  # One wheel: there is no dependency.
-    assert wheel.name.startswith("pynb_bayes-")
+
+@slow
+def test_the_source_distribution_is_whole_and_gives_a_wheel_that_runs(tmp_path):
+    def run(*command, cwd=tmp_path):
+        return subprocess.check_output(command, cwd=cwd, text=True)
+
+    leftovers = shutil.ignore_patterns(".*", "*.egg-info", "build", "dist")
+    shutil.copytree(ROOT, tmp_path / "project", ignore=leftovers)
+    run(sys.executable, "-m", "venv", "env")
+    run("env/bin/pip", "install", "-q", "build")
+    run("env/bin/python", "-m", "build", "--outdir=.", "project")  # The wheel is built from it.
+
+    [archive] = tmp_path.glob("*.tar.gz")
+    with tarfile.open(archive) as source:
+        shipped = {name.partition("/")[2] for name in source.getnames()}
+    for folder in "pynb", "docs", "examples", "scripts", "tests":
+        assert {name for name in files_in(folder) if "/." not in name} <= shipped
+
+    [wheel] = tmp_path.glob("pynb_bayes-*.whl")
+    with zipfile.ZipFile(wheel) as package:
+        assert {name for name in package.namelist() if ".dist-info/" not in name} == files_in(
+            "pynb"
+        )
     from_wheel = f"import sys; sys.path.insert(0, {wheel.name!r}); import pynb as bayes"
     assert python(from_wheel + WHOLE_JOB, "-I", "-S", cwd=tmp_path) == WHOLE_ANSWER
-    exporting = "; from pynb.export import to_source; print('class TextNB' in to_source())"
-    assert python(from_wheel + exporting, "-I", "-S", cwd=tmp_path) == "True"
-    run(sys.executable, "-m", "venv", "env")
-    run("env/bin/pip", "install", "-q", "--no-index", wheel)
+    assert python(from_wheel + EXPORTS, "-I", "-S", cwd=tmp_path) == "[True, True, True] 150"
+
+    run("env/bin/pip", "install", "-q", "--no-index", wheel)  # So it has no dependency.
     penguins = ROOT / "examples" / "data" / "penguins.csv"
     assert "Gentoo" in run(
-        "env/bin/pynb", "evaluate", penguins, "--target=species", "--report=report.html"
+        "env/bin/pynb", "evaluate", penguins, "--target=species", "--report=a.html"
     )
-    assert (
-        run("env/bin/python", "-c", "from pynb.datasets import *; print(len(load_iris()[0]))")
-        == "150\n"
-    )
-    assert list(tmp_path.glob("env/**/pynb/py.typed"))
-    assert len(list(tmp_path.glob("env/**/pynb/export/templates/predictor.*"))) == 4

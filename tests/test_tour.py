@@ -52,7 +52,7 @@ def stuck(function):
 @slow
 @named_in(ON_THE_PAGE)
 def test_breaking_a_step_inside_the_models_changes_the_answers(home, name, monkeypatch):
-    # The tour's own calls keep the sound function, as they would notice whether or not a model used it.
+    # The tour's own calls keep the sound function, so that only a model's use of it can show.
     monkeypatch.setitem(sys.modules, "pynb.textbook", SimpleNamespace(**vars(textbook)))
     assert answers_stand()
     monkeypatch.setattr(home, name, stuck(getattr(home, name)))
