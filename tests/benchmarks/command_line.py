@@ -1,20 +1,24 @@
-"""The command line, as whole processes: against pandas and calibrated scikit-learn, and then growth.
+"""The command line, as whole processes, against pandas and calibrated scikit-learn.
 
-    python -m tests.benchmarks.command_line [race] [large] [growth]
+    python -m tests.benchmarks.command_line [race] [large] [small] [growth]
 
-`race` evaluates the public files, and passes over those absent from PYNB_DATA. `large` has every command on
-200,000 rows of ten columns. Times are the CPU's, and the best of three turns, taken alternately.
+`race` evaluates the public files, and passes over those absent from PYNB_DATA. `large` runs every
+command on made-up tables of 200,000 rows, and `small` on 1,000. `growth` shows the peak memory.
+Times are the CPU's, and the best of three turns, taken alternately.
 """
 
 import compileall
+import csv
 import json
 import os
 import random
 import subprocess
 import sys
 import tempfile
+from datetime import date, datetime, timedelta
 from pathlib import Path
 
+from tests.cli.statements import BY_CARD, HEADER, line_of
 from tests.support import DATA, ROOT
 
 TURNS = 3
@@ -38,13 +42,15 @@ if X.shape[1] == 1:
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.pipeline import make_pipeline
     X = X.iloc[:, 0].fillna("")
-    model = make_pipeline(CountVectorizer(), CalibratedClassifierCV(nb.MultinomialNB(), cv=Folds()))
+    calibrated = CalibratedClassifierCV(nb.MultinomialNB(), cv=Folds())
+    model = make_pipeline(CountVectorizer(), calibrated)
 elif words.shape == X.shape:
     X = X.apply(lambda column: pd.factorize(column)[0] + 1).to_numpy()
     model = CalibratedClassifierCV(nb.CategoricalNB(min_categories=X.max(0) + 1), cv=Folds())
 else:
     X = pd.get_dummies(X.drop(columns=words.columns[words.nunique() > 100]), dtype=float)
-    X, model = X.fillna(X.mean()).to_numpy(), CalibratedClassifierCV(nb.GaussianNB(), cv=Folds())
+    X = X.fillna(X.mean()).to_numpy()
+    model = CalibratedClassifierCV(nb.GaussianNB(), cv=Folds())
 folds = StratifiedKFold(5, shuffle=True, random_state=0)
 proba = cross_val_predict(model, X, y, cv=folds, method="predict_proba")
 predicted = proba.argmax(1)
@@ -54,27 +60,7 @@ print(json.dumps({
     "confusion": metrics.confusion_matrix(y, predicted).tolist(),
 }))
 """
-PEER_TRAIN = """
-import pickle, sys
-import pandas as pd
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.naive_bayes import GaussianNB
-X = pd.read_csv(sys.argv[1])
-y, classes = pd.factorize(X.pop("label"), sort=True)
-X = pd.get_dummies(X, dtype=float)
-with open(sys.argv[2], "wb") as file:
-    pickle.dump((CalibratedClassifierCV(GaussianNB()).fit(X.fillna(X.mean()), y), X.mean(), classes), file)
-"""
-PEER_PREDICT = """
-import pickle, sys
-import pandas as pd
-with open(sys.argv[1], "rb") as file:
-    model, means, classes = pickle.load(file)
-X = pd.get_dummies(pd.read_csv(sys.argv[2]).drop(columns="label"), dtype=float).fillna(means)
-answers = pd.DataFrame(model.predict_proba(X), columns=classes)
-answers.insert(0, "prediction", answers.idxmax(axis=1))
-answers.to_csv(sys.argv[3], index=False)
-"""
+PEER_OF_A_KNOWN_TABLE = [sys.executable, Path(__file__).with_name("pandas_peer.py")]
 # Each file, its target's position, and what pandas must be told.
 RACES = [
     (ROOT / "examples/data/penguins.csv", 0, {}),
@@ -91,11 +77,12 @@ RACES = [
 ]
 
 
-# A child's peak memory starts at its parent's, so a bare interpreter starts and measures each command.
+# A child's peak memory starts at its parent's, so a bare interpreter starts each command.
 LAUNCHER = """
 import os, sys
 _, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+megabyte = 2**20 if sys.platform == "darwin" else 2**10
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / megabyte)
 sys.exit(bool(status))
 """
 
@@ -103,10 +90,8 @@ sys.exit(bool(status))
 def measure(command):
     """A process's seconds, peak megabytes and output."""
     launcher = [sys.executable, "-S", "-c", LAUNCHER]
-    one_thread = os.environ | {
-        "OMP_NUM_THREADS": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-    }  # Idle ones would count.
+    # Idle threads would count.
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run(
         launcher + command, cwd=ROOT, env=one_thread, capture_output=True, text=True
     )
@@ -128,7 +113,7 @@ def race():
                 [sys.executable, "-c", PEER, path, str(target), json.dumps(options)],
             )
             ours, theirs = map(min, zip(*[map(measure, commands) for _ in range(TURNS)]))
-            times = f"{ours[0] * 1e3:.0f} ms | {theirs[0] * 1e3:.0f} ms | {theirs[0] / ours[0]:.1f}"
+            times = f"{ours[0]:.2f} s | {theirs[0]:.2f} s | {theirs[0] / ours[0]:.1f}"
             scores = [
                 json.loads(side[2])[name]
                 for name in ("accuracy", "log_loss")
@@ -137,7 +122,7 @@ def race():
             print(f"| {path.name} | {times} | {' | '.join(f'{score:.3f}' for score in scores)} |")
 
 
-def write_table(path, n_rows):
+def write_measurements(path, n_rows):
     """Eight numbers, one of them with gaps, two categories and a label."""
     rng = random.Random(0)
     with open(path, "w") as file:
@@ -150,49 +135,88 @@ def write_table(path, n_rows):
             print(*numbers, *categories, "xyz"[label], sep=",", file=file)
 
 
-def large():
-    print("| 200,000 rows | pynb | the peer | ratio |\n|---|---|---|---|")
+def write_statement(path, n_rows):
+    """A date, a payee with a reference number, two columns of amounts, and six classes."""
+    rng = random.Random(0)
+    with open(path, "w") as file:
+        file.write(HEADER)
+        for row in range(n_rows):
+            day = date(2020, 1, 1) + timedelta(1_000 * row // n_rows)
+            file.write(line_of(day, rng.choice(BY_CARD), rng))
+
+
+def write_tickets(path, n_rows):
+    """A key, a timestamp, two categories, 20 words on several lines in quotes, and five teams."""
+    rng = random.Random(0)
+    words = ["".join(rng.choices("abcdefghijklmnop", k=6)) for _ in range(5_000)]
+    with open(path, "w", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["Key", "Date", "Priority", "Reporter", "Description", "Team"])
+        for row in range(n_rows):
+            team = rng.randrange(5)
+            created = datetime(2020, 1, 1) + timedelta(seconds=600 * row + rng.randrange(600))
+            ranks = [int(len(words) ** rng.random()) for _ in range(20)]  # Zipf's law
+            chosen = [words[rank - team * (rng.random() < 0.2)] for rank in ranks]
+            text = f"Hello,\n{' '.join(chosen[:10])}.\n{' '.join(chosen[10:])}"
+            categories = rng.choice(["Low", "High"]), f"user{rng.randrange(50)}"
+            writer.writerow([f"OPS-{row + 1}", created, *categories, text, f"team {'ABCDE'[team]}"])
+
+
+TABLES = {
+    "measurements": write_measurements,
+    "statement": write_statement,
+    "tickets": write_tickets,
+}
+
+
+def every_command(n_rows):
+    print(f"| {n_rows:,} rows | command | pynb | the peer | ratio |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        table, model, pickled, out = (
-            Path(folder, name) for name in ("table.csv", "model", "pickle", "out")
-        )
-        write_table(table, 200_000)
+        table, model, pickled, out = (Path(folder, name) for name in ("t", "m", "p", "o"))
         races = {
-            "train": (["train", table, "-o", model], [PEER_TRAIN, table, pickled]),
-            "predict --proba": (
-                ["predict", model, table, "--proba", "-o", out],
-                [PEER_PREDICT, pickled, table, out],
-            ),
-            "evaluate": (["evaluate", table], [PEER, table, "-1", "{}"]),
+            "train": ([table, "-o", model], [table, pickled]),
+            "predict": ([model, table, "--proba", "-o", out], [pickled, table, out]),
+            "evaluate": ([table], [table]),
         }
-        for name, (command, script) in races.items():
-            turns = [
-                (measure(PYNB + command), measure([sys.executable, "-c", *script]))
-                for _ in range(TURNS)
-            ]
-            (ours, *_), (theirs, *_) = map(min, zip(*turns))
-            print(f"| {name} | {ours:.2f} s | {theirs:.2f} s | {theirs / ours:.2f} |")
+        for kind, write in TABLES.items():
+            write(table, n_rows)
+            for name, (ours, theirs) in races.items():
+                commands = [*PYNB, name, *ours], [*PEER_OF_A_KNOWN_TABLE, name, *theirs]
+                turns = [[measure(command)[0] for command in commands] for _ in range(TURNS)]
+                our_time, their_time = map(min, zip(*turns))
+                times = f"{our_time:.2f} s | {their_time:.2f} s | {their_time / our_time:.2f}"
+                print(f"| {kind} | {name} | {times} |", flush=True)
 
 
 def growth():
-    print("| command | rows | time | peak memory |\n|---|---|---|---|")
+    """Memory varies little between turns, so each command gets one."""
+    print("| table | command | rows | time | peak memory |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         table, model, out = (Path(folder, name) for name in ("table.csv", "model.json", "out"))
         commands = {
             "train": ["train", table, "-o", model],
             "train --update": ["train", table, "--update", model, "-o", out],
             "predict --proba": ["predict", model, table, "--proba", "-o", out],
-            "evaluate": ["evaluate", table],
         }
-        for n_rows in (50, 50_000, 500_000):
-            write_table(table, n_rows)
-            for name, command in commands.items():
-                seconds, megabytes, _ = min(measure(PYNB + command) for _ in range(TURNS))
-                print(f"| {name} | {n_rows:,} | {seconds:.2f} s | {megabytes:.1f} MB |")
+        for kind, write in TABLES.items():
+            for n_rows in (50_000, 500_000):
+                write(table, n_rows)
+                for name, command in commands.items():
+                    seconds, megabytes, _ = measure(PYNB + command)
+                    print(
+                        f"| {kind} | {name} | {n_rows:,} | {seconds:.2f} s | {megabytes:.1f} MB |"
+                    )
 
+
+BENCHMARKS = {
+    "race": race,
+    "large": lambda: every_command(200_000),
+    "small": lambda: every_command(1_000),
+    "growth": growth,
+}
 
 if __name__ == "__main__":
     compileall.compile_dir(ROOT / "pynb", quiet=1)  # As an installed package would be.
-    for name in sys.argv[1:] or ["race", "large", "growth"]:
-        {"race": race, "large": large, "growth": growth}[name]()
+    for name in sys.argv[1:] or BENCHMARKS:
+        BENCHMARKS[name]()
         print()

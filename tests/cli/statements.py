@@ -43,11 +43,11 @@ def year_of_statements(seed=0):
         due = [payee for k, payee in enumerate(MONTHLY) if day.day == 1 + 4 * k]
         for payee in due + rng.choices(BY_CARD, k=rng.randrange(1, 5)):
             if day.month >= payee.first_month:
-                months[day.month - 1].append(_line(day, payee, rng))
+                months[day.month - 1].append(line_of(day, payee, rng))
     return months
 
 
-def _line(day, payee, rng):
+def line_of(day, payee, rng):
     if payee in MONTHLY:
         description = f"{payee.name} REF {rng.randrange(10**6)}"
         amount = payee.usual_amount
