@@ -14,7 +14,8 @@ from .table.table import Block
 FORMULA_START = re.compile(r"""(^|;)(?=[\s"]*[-+=@].)""")
 # Spelled out as \n, a line end would join the next word if a model later learned these lines.
 BREAKS = re.compile(r"[\r\n\t]+")
-PLAIN = re.compile(r"[\w ./:]*|-\d+(?:\.\d+)?")  # Such a cell needs neither quotes nor escapes.
+# A word, a date or a number needs neither quotes nor escapes.
+PLAIN = re.compile(r"(?:\w[-\w ./:]*)?|-\d+(?:\.\d+)?")
 
 
 def as_cell(value: object) -> str:

@@ -25,6 +25,7 @@ from .table import Block
 
 LARGEST_NUMBER = 1e100  # Sums of squares must stay finite.
 SCALES = frozenset({"%", "‰", "k", "K", "M", "B", "bn"})  # Beside 5k, a bare 5 is another size.
+LONGEST_GAP = 10  # characters, with room for the quotes of ="#N/A"
 SENTENCE_WORDS = 8  # A cell this long is data, and hardly a column's name.
 
 Spellings = dict[str, list[str]]  # The other spellings of each category that has some.
@@ -110,6 +111,12 @@ class Text(Column):
     kind = "text"
     word = "text"
     is_feature = True
+
+    def read(self, block: Block) -> Sequence[Hashable]:
+        """Seeing whether a cell is missing takes long, and only a short one can be."""
+        if self.missing:  # The user's own spellings may have any length.
+            return super().read(block)
+        return [cell if len(cell) > LONGEST_GAP else self.value(cell) for cell in self.cells(block)]
 
 
 class Categories(Column):

@@ -9,12 +9,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, filterfalse, islice, repeat
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...errors import PynbError
 from .delimiter import SINGLE_QUOTED, UNDIVIDED
 from .numbers import shape
 from .source import MAX_ROW_CHARACTERS, TOO_LONG
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 # Files with these delimiters often quote nothing, so a quote in them may be a plain character.
 SELDOM_QUOTED = ("\t", UNDIVIDED)
@@ -28,6 +31,12 @@ class Record(NamedTuple):
 
     line: int  # The number of its first line.
     cells: list[str]  # An empty line has none.
+
+
+class ManyRows(NamedTuple):
+    columns: list[Sequence[str]]
+    starts: Sequence[int]  # Each row's first line, as an index into the lines that were given.
+    n_lines: int  # How many of those lines the rows take.
 
 
 class Lines:
@@ -93,7 +102,7 @@ class Splitter:
 
     def _whole_rows(self, lines: list[str]) -> Iterator[str]:
         """The lines that are a row each, and so no part of a cell in quotes."""
-        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
+        reader = self._reader(lines)
         n_read = 0
         with suppress(csv.Error):  # A cell that is too long is refused when its row is read.
             for _ in reader:
@@ -107,8 +116,8 @@ class Splitter:
             cells = self._cells(line, lines)
             yield Record(number, list(map(str.strip, cells)))
 
-    def columns(self, lines: list[str]) -> list[Sequence[str]] | None:
-        """The columns of many lines at once, or None unless each is a whole row of one width.
+    def columns(self, lines: list[str]) -> ManyRows | None:
+        """The rows of many lines at once, or None unless they are plain CSV of one width.
 
         It takes a tenth of the time of `rows`.
         """
@@ -117,20 +126,32 @@ class Splitter:
         if delimiter == " " or len(text) > MAX_ROW_CHARACTERS or self._has_single_quotes(text):
             return None
         if '"' in text:
-            rows = list(self._reader([*lines, ""]))  # An open quote would take in the line below.
-            width = len(rows[0])
-            if list(map(len, rows)) != [width] * len(lines) + [0]:
-                return None
-            cells = list(chain.from_iterable(rows))
-        else:
-            width = lines[0].count(delimiter) + 1
-            if set(map(str.count, lines, repeat(delimiter))) != {width - 1}:
-                return None
-            cells = text.split(delimiter)
+            return self._quoted_columns(lines)
+        width = lines[0].count(delimiter) + 1
+        if set(map(str.count, lines, repeat(delimiter))) != {width - 1}:
+            return None
+        cells = text.split(delimiter)
         spaces = " \t\v\f".replace(delimiter, "")
         if not text.isascii() or any(space in text for space in spaces):
             cells = list(map(str.strip, cells))
-        return [cells[position::width] for position in range(width)]
+        return ManyRows(_by_column(cells, width), range(len(lines)), len(lines))
+
+    def _quoted_columns(self, lines: list[str]) -> ManyRows | None:
+        """The rows down to the first quote that is not closed properly within these lines."""
+        reader = self._reader([line + "\n" for line in lines], strict=True)
+        rows = []
+        starts = [0]
+        with suppress(csv.Error):
+            for cells in reader:
+                rows.append(cells)
+                starts.append(reader.line_num)
+        n_lines = starts.pop()
+        if len(set(map(len, rows))) != 1 or not rows[0]:
+            return None
+        if n_lines > len(rows) and any(map(self._swallows_rows, rows)):
+            return None
+        cells = list(map(str.strip, chain.from_iterable(rows)))
+        return ManyRows(_by_column(cells, len(rows[0])), starts, n_lines)
 
     def _has_single_quotes(self, text: str) -> bool:
         """Whether one may open a cell. Those of O'Brien and it's do not."""
@@ -138,7 +159,7 @@ class Splitter:
             return False
         return text[0] == "'" or f"{self.delimiter}'" in text or f"{self.delimiter} '" in text
 
-    def _reader(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
+    def _reader(self, lines: Iterable[str], strict: bool = False) -> Reader:
         return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict)
 
     def split(self, line: str) -> list[str]:
@@ -205,7 +226,8 @@ class Splitter:
         False
         """
         for position, cell in enumerate(cells):
-            if "\n" in cell and self.delimiter in cell:
+            # Two lines that are like rows hold a row's worth of delimiters between them.
+            if "\n" in cell and cell.count(self.delimiter) >= max(1, len(cells) - 1):
                 votes = list(self._lines_like_rows(cells, position))
                 if sum(votes) > len(votes) / 2:
                     return True
@@ -226,6 +248,10 @@ class Splitter:
             line[position] = ""  # The text itself is no evidence either.
             if looks := _looks(line):
                 yield bool(looks & self._familiar or looks & _looks(cells))
+
+
+def _by_column(cells: list[str], width: int) -> list[Sequence[str]]:
+    return [cells[position::width] for position in range(width)]
 
 
 def _looks(cells: list[str]) -> set[Look]:

@@ -191,26 +191,27 @@ class Table:
         waiting: list[bool] = []  # The gaps that no row has followed yet.
         with progress(f"rows {doing}") as advance:
             while batch := lines.take(BLOCK_ROWS):
-                advance(len(batch))
-                if columns := self._columns_at_once(batch, header):
-                    block = Block(range(lines.number - len(batch), lines.number), columns, {})
-                else:
+                block = self._block_at_once(batch, lines, header)
+                if block is None:
                     lines.put_back(batch)
                     block = self._block_row_by_row(lines, header)
+                advance(len(block.lines))
                 waiting += block.gaps.pop(0, [])
                 if block.lines:
                     gaps = {0: waiting, **block.gaps}
                     waiting = gaps.pop(len(block.lines), [])
                     yield Block(block.lines, block.columns, gaps)
 
-    def _columns_at_once(self, lines: list[str], header: list[str]) -> list[Sequence[str]] | None:
-        """The columns of these lines, or None if some line needs a closer look."""
-        columns = self._splitter.columns(lines)
-        if columns is None or len(columns) < self.width or not _has_no_gap(columns, header):
+    def _block_at_once(self, batch: list[str], lines: Lines, header: list[str]) -> Block | None:
+        """The rows of the lines that were just taken, or None if one needs a closer look."""
+        rows = self._splitter.columns(batch)
+        if rows is None or len(rows.columns) < self.width or not _has_no_gap(rows.columns, header):
             return None
-        if any(any(cells) for cells in columns[self.width :]):
+        if any(any(cells) for cells in rows.columns[self.width :]):
             return None
-        return columns[: self.width]
+        first_line = lines.number - len(batch)
+        lines.put_back(batch[rows.n_lines :])  # The batch may end in the middle of a row.
+        return Block([first_line + start for start in rows.starts], rows.columns[: self.width], {})
 
     def _block_row_by_row(self, lines: Lines, header: list[str]) -> Block:
         numbers: list[int] = []
