@@ -110,7 +110,7 @@ PROPERTIES = {
         ("values.index(max(values))", "len(values) - 1 - values[::-1].index(max(values))"),
     ],
     log_ratio_is_a_difference_of_exponents: [
-        ("ratio > 1e-300", "part"),
+        ("ratio > LEAST_PRECISE_RATIO", "part"),
         ("- log(whole)", "+ log(whole)"),
     ],
 }
