@@ -1,18 +1,21 @@
-"""A predictor in one C header. templates/predictor.h declares each table, and says what it holds."""
+"""A predictor in one C header. templates/predictor.h says what each table holds."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
-from math import isfinite, nan
+from math import nan
 from zlib import crc32
 
 from ..hints import Logs
 from .alphabet import LINE_OF_RUNS, Alphabet
 from .c_syntax import (
-    as_float32,
     braced,
+    categories_by_name,
+    cell_literal,
+    cells_of,
     check_prefix,
+    column_names,
     double_literal,
     float_literal,
     in_comment,
@@ -22,16 +25,7 @@ from .c_syntax import (
     with_prefix,
 )
 from .layout import commas, in_lines
-from .plan import (
-    BinColumn,
-    CategoryColumn,
-    ClippedColumn,
-    Curve,
-    CurveColumn,
-    GapColumn,
-    Plan,
-    unwritable,
-)
+from .plan import BinColumn, CategoryColumn, ClippedColumn, Curve, CurveColumn, GapColumn, Plan
 from .preface import preface
 from .template import fill, read_template
 
@@ -60,9 +54,7 @@ def to_c(plan: Plan, name: str) -> str:
     pieces["guard"] = f"{name.upper()}_PREDICTOR_{checksum:08X}"
     code = with_prefix(read_template("predictor.h", tags), name)
 
-    columns = [str(position) for position in range(len(plan.columns))]
-    if plan.has_names:
-        columns = [f"{position} {in_comment(key)}" for position, key in enumerate(plan.columns)]
+    columns = column_names(plan.columns, plan.has_names)
     return preface(plan, "//", in_comment, columns, usage(plan, name)) + fill(code, pieces)
 
 
@@ -169,10 +161,7 @@ class Constants:
         return double_literal(x) if self.has_doubles else float_literal(x)
 
     def cell(self, x: float) -> str:
-        """The compiler rounds it as it does a caller's cell, so that the two stay equal."""
-        if not isfinite(x) or as_float32(x) != x:
-            return f"({self.macro}_CELL){double_literal(x)}"
-        return repr(x).removesuffix(".0")
+        return cell_literal(x, self.macro)
 
     def add_numbers(self, numbers: Sequence[float]) -> int:
         """Add to the shared table, and give the place of the first."""
@@ -212,22 +201,12 @@ class Constants:
         )
 
     def category_column(self, part: CategoryColumn) -> str:
-        """A category that is a small number is its own cell. Others are coded by their place."""
-        spellings = self.plan.rules.spellings.get(part.column, {})
-        learned = [category for category in part.logs if category not in spellings]
-        is_coded = not own_cells(learned)
-        if is_coded:
-            cells = [float(place) for place in range(len(learned))]
-        else:
-            learned.sort(key=float)
-            cells = [float(category) for category in learned]
-
+        by_category = cells_of(self.plan.learned_categories(part))
+        learned = sorted(by_category, key=by_category.__getitem__)  # The header searches the cells.
+        cells = [by_category[category] for category in learned]
         places = {category: place for place, category in enumerate(learned)}
-        names = {utf8(str(category)): place for category, place in places.items()}
-        if len(names) < len(learned):
-            raise unwritable(learned, "C, which knows categories by their spelling,")
-        for spelling, category in spellings.items():
-            names[utf8(spelling)] = places[category]
+        by_name = categories_by_name(learned, self.plan.rules.spellings.get(part.column, {}))
+        names = {name: places[category] for name, category in by_name.items()}
         # One more cell follows the categories', for the names that stand for a gap.
         for gap in self.plan.gaps:
             if gap.column == part.column:
@@ -242,7 +221,7 @@ class Constants:
             first_logs=self.add_logs([part.unseen, *logs]),
             name_list=self.add_names(names),
             shares_logs=int(shares_logs),
-            is_coded=int(is_coded),
+            is_coded=int(not own_cells(learned)),
         )
 
     def gap_column(self, part: GapColumn) -> str:

@@ -48,6 +48,21 @@ def own_cells(categories: Collection[Key]) -> bool:
     return len(set(map(as_float32, categories))) == len(categories)
 
 
+def cells_of(categories: Collection[Key]) -> dict[Key, float]:
+    """The cell that stands for each category: its own number, or else its place."""
+    if own_cells(categories):
+        return {category: float(category) for category in categories}
+    return {category: float(place) for place, category in enumerate(categories)}
+
+
+def categories_by_name(categories: list[Key], spellings: dict[str, Key]) -> dict[bytes, Key]:
+    """What each name that a caller may give to `model_category` stands for."""
+    by_name = {utf8(str(category)): category for category in categories}
+    if len(by_name) < len(categories):
+        raise unwritable(categories, "C, which knows categories by their spelling,")
+    return by_name | {utf8(spelling): category for spelling, category in spellings.items()}
+
+
 def braced(items: Iterable[object]) -> str:
     return bracketed("{", [str(item) for item in items], "}")
 
@@ -70,6 +85,17 @@ def float_literal(x: float) -> str:
     shortened = (float(f"{nearest:.{digits}g}") for digits in FLOAT_DIGITS)
     shortest = next(each for each in shortened if as_float32(each) == nearest)
     return f"{shortest!r}f"
+
+
+def cell_literal(x: float, name: str) -> str:
+    """The compiler rounds it as it does a caller's cell, so that the two stay equal.
+
+    >>> cell_literal(2.0, "pets"), cell_literal(0.1, "pets")
+    ('2', '(PETS_CELL)0.1')
+    """
+    if isfinite(x) and as_float32(x) == x:
+        return repr(x).removesuffix(".0")
+    return f"({name.upper()}_CELL){double_literal(x)}"
 
 
 def double_literal(x: float) -> str:
@@ -106,3 +132,10 @@ def in_comment(value: Key) -> str:
     if isinstance(value, (int, float)):
         return str(value)
     return string_literal(str(value).encode("utf-8", "surrogatepass"))
+
+
+def column_names(keys: list[Key], has_names: bool) -> list[str]:
+    """Each column as a comment lists it: its position, and its name if it has one."""
+    if has_names:
+        return [f"{position} {in_comment(key)}" for position, key in enumerate(keys)]
+    return [str(position) for position in range(len(keys))]

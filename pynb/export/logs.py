@@ -28,7 +28,7 @@ def lowered(logs: Logs) -> list[float]:
 
 
 def rounded(logs: Logs, decimals: int = DECIMALS) -> list[float]:
-    return [round(log, decimals) + 0.0 for log in logs]  # Adding 0.0 drops the sign of −0.0.
+    return [round(log, decimals) or 0 for log in logs]  # 0 is shorter to write than 0.0 or −0.0.
 
 
 def compact(logs: Logs, decimals: int = DECIMALS) -> list[float]:

@@ -219,6 +219,11 @@ class Plan:
         self.start = [fsum(terms) for terms in zip(self.start, *absences)]
         return logs
 
+    def learned_categories(self, part: CategoryColumn) -> list[Key]:
+        """A column's categories, without their other spellings."""
+        spellings = self.rules.spellings.get(part.column, {})
+        return [category for category in part.logs if category not in spellings]
+
     def tokens(self) -> list[str]:
         return [token for text in self.texts for token in text.places]
 

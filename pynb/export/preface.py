@@ -11,7 +11,6 @@ from .layout import listing
 from .plan import Plan
 
 Quote = Callable[[Key], str]
-NOUNS = {"gaussian": "number", "bernoulli": "above 0 or not", "ignore": "not used"}
 
 
 def preface(plan: Plan, mark: str, quote: Quote, names: list[str], usage: list[str]) -> str:
@@ -29,18 +28,18 @@ def preface(plan: Plan, mark: str, quote: Quote, names: list[str], usage: list[s
     if any(plan.rules.spellings.values()):
         lines.append("A category that is a word may also be in lower, Title or UPPER case.")
     lines += listing("Classes: ", [quote(label) for label in plan.classes])
-    lines += column_lines(plan, quote, names)
+    categories = {}
+    for part in plan.categories:
+        categories[part.column] = [quote(each) for each in plan.learned_categories(part)]
+    nouns = [noun_of(plan, column, quote) for column in range(len(names))]
+    lines += column_lines(names, nouns, categories)
     return "".join(f"{mark} {line}".rstrip() + "\n" for line in lines) + "\n"
 
 
-def column_lines(plan: Plan, quote: Quote, names: list[str]) -> list[str]:
-    """Each column of categories has a list of its own. Other neighbours of one kind share one."""
-    categories = {}
-    for part in plan.categories:
-        spellings = plan.rules.spellings.get(part.column, {})
-        categories[part.column] = [quote(each) for each in part.logs if each not in spellings]
+def column_lines(names: list[str], nouns: list[str], categories: dict[int, list[str]]) -> list[str]:
+    """Each column of categories has a list of its own. Other neighbours of one noun share one."""
     lines = []
-    for noun, columns in groupby(range(len(names)), lambda column: noun_of(plan, column, quote)):
+    for noun, columns in groupby(range(len(names)), nouns.__getitem__):
         others = []
         for column in columns:
             if column in categories:
@@ -54,12 +53,21 @@ def column_lines(plan: Plan, quote: Quote, names: list[str]) -> list[str]:
 
 def noun_of(plan: Plan, column: int, quote: Quote) -> str:
     """What a caller must put in a column."""
-    unit = plan.rules.units.get(column)
+    kind = plan.kinds[column]
+    if kind == "gaussian":
+        return number_noun(plan.rules.units.get(column), quote)
+    if kind == "bernoulli":
+        return flag_noun(0)
+    if plan.is_presence:
+        return flag_noun(plan.threshold)
+    return "not used" if kind == "ignore" else kind
+
+
+def number_noun(unit: str | None, quote: Quote) -> str:
     if unit == "%":
         return "share, so 5% is 0.05"
-    if unit:
-        return f"number of {quote(unit)}"
-    if plan.is_presence:
-        return "0 or 1" if plan.threshold is None else f"above {plan.threshold} or not"
-    kind = plan.kinds[column]
-    return NOUNS.get(kind, kind)
+    return f"number of {quote(unit)}" if unit else "number"
+
+
+def flag_noun(threshold: float | None) -> str:
+    return "0 or 1" if threshold is None else f"above {threshold} or not"

@@ -11,6 +11,7 @@ from ..classifier import Classifier
 from ..fitted import Fitted
 from ..store.document import to_document
 from ..tables import Features, Lookup
+from .saved_counts import vocabulary_of
 
 
 class Revealed(NamedTuple):
@@ -39,15 +40,11 @@ def revealed_by_learner(model: Classifier) -> Revealed:
     categories = 0
     for column in to_document(model)["columns"]:
         if column["kind"] == "text":
-            words += distinct_features(column["by_class"])
+            words += len(vocabulary_of(column))
         elif column["kind"] == "categorical":
-            categories += distinct_features(column["by_class"])
+            categories += len(vocabulary_of(column))
     return Revealed(words + named_counts(Fitted(model)), categories)
 
 
 def named_counts(fitted: Fitted) -> int:
     return list(fitted.kinds.values()).count("count") if fitted.has_names else 0
-
-
-def distinct_features(by_class: list[dict[str, dict[object, float]] | None]) -> int:
-    return len({feature for bag in by_class if bag for feature in bag["counts"]})

@@ -58,7 +58,7 @@ def script_preface(
         row = f"a list or {record}"
     else:
         row = "a list"
-    usage = f"predict([row]) gives a label for each row. A row is {row}."
+    usage = f"predict([row]) gives each row's label. A row is {row}."
     return preface(plan, mark, on_one_line, [on_one_line(column) for column in columns], [usage])
 
 

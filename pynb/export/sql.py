@@ -59,7 +59,7 @@ def to_sql(plan: Plan, name: str) -> str:
         )
 
     usage = [
-        f"It gives each row of {in_comment(name)} with its prediction and each class's probability.",
+        f"It gives each row of {in_comment(name)} with its prediction and probabilities.",
         "They are NULL if a cell is bad, or the row rules out every class.",
         "To keep them, put CREATE TABLE scored AS before it.",
         "It needs SQLite 3.38, PostgreSQL, or DuckDB 1.3 (but not 1.4.0 to 1.4.2).",

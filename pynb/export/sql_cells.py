@@ -148,7 +148,7 @@ def without_zeros(text: str) -> str:
 
 
 def surely_unseen(cell: str, categories: Collection[str], sort: str) -> str:
-    """Whether a cell that matches nothing is unseen, as its type cannot have respelled a category."""
+    """Whether a cell that matches nothing is unseen, as its type keeps every category whole."""
     with_digits = [category for category in categories if has_digit(category)]
     if not with_digits and sort == "text":
         return "TRUE"

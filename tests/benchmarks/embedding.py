@@ -39,7 +39,9 @@ static double now(void) {
     return t.tv_sec * 1e9 + t.tv_nsec;
 }
 __attribute__((noinline)) static int ours(const float *row) { return ours_predict(row); }
-__attribute__((noinline)) static int theirs(const float *row) { return theirs_predict(row, OURS_COLUMNS); }
+__attribute__((noinline)) static int theirs(const float *row) {
+    return theirs_predict(row, OURS_COLUMNS);
+}
 int main(void) {
     int count = sizeof rows / sizeof *rows;
     double best[2] = {1e99, 1e99};
@@ -141,17 +143,17 @@ def in_databases(count=100_000):
     rows = "SELECT 100 * a.n + b.n AS n FROM s AS a, s AS b WHERE b.n <= 100"
     table = f"CREATE TABLE model AS {numbers} SELECT {cells} FROM ({rows}) AS r"
 
-    def report(name, execute):
+    def report(name, execute, timer=time.process_time):
         execute(table)
-        start = time.perf_counter()
-        execute(query)
-        print(f"| {name} | {count / (time.perf_counter() - start):,.0f} |")
+        once = timeit.Timer(lambda: execute(f"{query}; DROP TABLE scored"), timer=timer)
+        print(f"| {name} | {count / min(once.repeat(3, 1)):,.0f} |")
 
     print(f"\n| Database | Rows a second, of {count:,} that all differ |")
-    report("SQLite", sqlite3.connect(":memory:").execute)
+    report("SQLite", sqlite3.connect(":memory:").executescript)
     report("DuckDB", duckdb.connect(config={"threads": 1}).execute)
     with postgres_server() as execute:
-        report("PostgreSQL", lambda statement: execute([statement], "SELECT 1"))
+        # Its server is another process, so only the clock can time it.
+        report("PostgreSQL", lambda statement: execute([statement], "SELECT 1"), time.perf_counter)
 
 
 def many_classes():

@@ -85,6 +85,11 @@ def test_it_says_how_many_words_and_categories_the_file_reveals(shell, options):
         (TextNB(min_count=2).fit(["a b", "a c"], [0, 1]), "-o a.h", "1 word and 0 categories"),
         (TextNB(min_count=2).fit(["a b", "a c"], [0, 1]), "-o a.py", "3 words and 0 categories"),
         (CategoricalNB().fit([["a"], ["a"]], [0, 1]), "-o a.h --learn", "0 words and 1 category"),
+        (
+            CategoricalNB().fit([[1, True], [2, True]], [0, 1]),
+            "-o a.py",
+            "0 words and 3 categories",
+        ),
         (MultinomialNB().fit([{"goal": 1, "vote": 2}], [0]), "-o a.sql", "2 words"),
         (MultinomialNB().fit([[1, 2]], [0]), "-o a.sql", "no words and no categories"),
     ],

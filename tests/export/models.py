@@ -1,4 +1,4 @@
-"""Small random models of every kind and setting, each with queries that reach its edges; and real data."""
+"""Small random models of every kind, with queries that reach their edges; and real data."""
 
 import csv
 import random
@@ -34,7 +34,7 @@ CATEGORIES = [
 
 
 def numbers(rng):
-    """Few distinct values make equal curves and classes with no spread. A float holds each exactly."""
+    """Few distinct values make equal curves and classes with no spread. A float holds each."""
     offset, step = rng.choice(
         [(0, 1), (0, 1), (-5, 0.25), (1.7e9, 1024), (0, 2.0**-40), (0, 2.0**50)]
     )
@@ -107,7 +107,7 @@ def settings_and_columns(name, rng, text):
 
 
 def random_case(name, seed, text=True):
-    """A fitted model and some rows. Those that cannot be fitted, as alpha=0 may cause, are drawn again."""
+    """A fitted model and some rows. One that cannot predict, as with alpha=0, is drawn again."""
     rng = random.Random(f"{name} {seed}")
     while True:
         settings, columns = settings_and_columns(name, rng, text)

@@ -1,7 +1,7 @@
 """Run predictors where they are meant to run.
 
-A runner takes (model, rows) cases. For each row it gives None for an error, or else the class's index, the
-probabilities and, but for SQL, whether the predictor is sure at each of CONFIDENCES.
+A runner takes (model, rows) cases. For each row it gives None for an error, or else the class's
+index, the probabilities and, but for SQL, whether the predictor is sure at each of CONFIDENCES.
 """
 
 import html
@@ -49,7 +49,8 @@ def python(name, cases, folder):
 def answer(module, row):
     try:
         sure = [module.predict([row], least) == module.predict([row]) for least in {CONFIDENCES}]
-        return [module.CLASSES.index(module.predict([row])[0]), module.predict_proba([row])[0], sure]
+        k = module.CLASSES.index(module.predict([row])[0])
+        return [k, module.predict_proba([row])[0], sure]
     except ValueError:
         return None
 """

@@ -41,7 +41,8 @@ def test_any_python_writes_predictors(python):
 from pynb import MixedNB
 from pynb.export import to_predictor
 model = MixedNB().fit([["a", 1], ["b", 2]], [0, 1])
-print(*[to_predictor(model, language) for language in ["python", "javascript", "c", "sql"]], end="")"""
+languages = ["python", "javascript", "c", "sql"]
+print(*[to_predictor(model, language) for language in languages], end="")"""
     model = MixedNB().fit([["a", 1], ["b", 2]], [0, 1])
     expected = [to_predictor(model, language) for language in ["python", "javascript", "c", "sql"]]
     assert output(*runtime(python), "-W", "error", "-c", script) == " ".join(expected)
@@ -84,9 +85,12 @@ def test_the_manuals_c_javascript_and_sql_print_what_it_shows(tmp_path, monkeypa
     assert output("sh", "-c", blocks(page, "sh")[0]) == from_sql
 
 
-def test_iris_holds_only_what_it_needs_and_fits_a_small_heap(tmp_path):
+def test_iris_holds_only_what_it_needs():
+    assert len(to_predictor(GaussianNB().fit(*load_iris()), "python")) < 3200
+
+
+def test_iris_fits_a_small_heap(tmp_path):
     source = to_predictor(GaussianNB().fit(*load_iris()), "python")
-    assert len(source) < 3250
     (tmp_path / "iris.py").write_text(source)
     job = "import iris; print(iris.predict([[5, 3, 4, 1.3]]))"
     assert output(program("micropython"), "-X", "heapsize=21k", "-c", job, cwd=tmp_path) == "[1]\n"

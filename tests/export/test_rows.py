@@ -22,7 +22,9 @@ def in_node(model, rows, folder):
     (folder / "model.mjs").write_text(to_predictor(model, "javascript"), "utf-8")
     script = f"""
         import {{ predict }} from "./model.mjs";
-        const answer = (row) => {{ try {{ return predict([row])[0] }} catch (e) {{ return e.message }} }};
+        function answer(row) {{
+            try {{ return predict([row])[0] }} catch (error) {{ return error.message }}
+        }}
         console.log(JSON.stringify([{", ".join(rows)}].map(answer)));"""
     (folder / "main.mjs").write_text(script)
     return json.loads(output(program("node"), folder / "main.mjs"))
@@ -69,10 +71,10 @@ def test_python_does_not_read_a_square_frame_by_column(library, kind):
 
 
 @pytest.mark.parametrize("kind", [GaussianNB, MultinomialNB])
-@pytest.mark.parametrize("row", [None, 4, 4.0, {4, 9}, b"49", "49"])
+@pytest.mark.parametrize("row", [None, 4, 4.0, {4, 9}, b"49", "49", [[4], 9], [4, {}]])
 def test_python_refuses_what_is_no_row(kind, row):
     predict = module_of(kind().fit(SQUARE, [0, 0, 1, 1]))["predict"]
-    with pytest.raises(ValueError, match="must list 2 cells"):
+    with pytest.raises(ValueError, match="must list 2 cells|has no len|list|dict"):
         predict([row])
 
 

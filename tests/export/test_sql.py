@@ -60,12 +60,14 @@ def test_every_row_and_column_comes_back_whatever_its_name_or_type(execute, numb
 @pytest.mark.parametrize("source", ["TABLE", "VIEW"])
 def test_rows_keep_their_order_with_duplicates_gaps_and_bad_cells(execute, source):
     count = 6000  # DuckDB gives a thread 2,048 at a time.
-    numbers = f"WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n + 1 < {count // 100})"
+    last = count // 100 - 1
+    numbers = f"WITH RECURSIVE s(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM s WHERE n < {last})"
     hundred = ", ".join(f"({n})" for n in range(100))
     rows = (
         f"{numbers}, h(m) AS (VALUES {hundred}) SELECT 100 * n + m AS n FROM s, h ORDER BY 1 DESC"
     )
-    cells = "n / 2 - n % 2 / 2 AS id, CASE n % 7 WHEN 0 THEN NULL WHEN 1 THEN 1e305 ELSE n % 11 END AS kg"
+    cells = "n / 2 - n % 2 / 2 AS id"
+    cells += ", CASE n % 7 WHEN 0 THEN NULL WHEN 1 THEN 1e305 ELSE n % 11 END AS kg"
     cells += ", CASE WHEN n % 3 = 0 THEN 'a' END AS coat"
     statements = [
         f"CREATE TEMPORARY TABLE numbers AS {rows}",
@@ -96,7 +98,8 @@ def test_sqlite_gives_null_for_a_cell_that_is_no_number():
 
 
 def test_numbers_may_be_stored_as_text(execute):
-    values = "('5', 'a'), (' +.65e1', 'a'), ('', 'a'), ('5%', 'a'), ('1,5', 'a'), ('n', 'a'), ('inf', 'a')"
+    values = "('5', 'a'), (' +.65e1', 'a'), ('', 'a'), ('5%', 'a'), ('1,5', 'a')"
+    values += ", ('n', 'a'), ('inf', 'a')"
     table = [row[3:] for row in scored(execute, PETS, "kg TEXT, coat TEXT", values)]
     assert table[:3] == close_to(PETS.predict_proba([[5, "a"], [6.5, "a"], [None, "a"]]), 1e-6)
     assert table[3:] == [[None, None]] * 4

@@ -139,7 +139,7 @@ def test_scikit_learns_default_pipeline(run, target, sizes):
 
 
 def intents(classes, letters, size):
-    """Each class's messages draw from words of its own, and from common ones whose shares fall by rank."""
+    """Each class draws from words of its own, and from common ones whose shares fall by rank."""
     rng = random.Random(classes)
     words = ["".join(rng.choices(letters, k=rng.randint(3, 9))) for _ in range(size)]
     shares, labels = (

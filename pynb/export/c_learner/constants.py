@@ -5,19 +5,19 @@ from __future__ import annotations
 from math import sqrt
 from textwrap import indent
 
-from ...hints import Key
 from ..c_syntax import (
     as_float32,
     braced,
-    double_literal,
+    categories_by_name,
+    cell_literal,
+    cells_of,
     float_literal,
     in_comment,
     own_cells,
     string_literal,
     utf8,
 )
-from ..plan import unwritable
-from .shipped import CategoryColumn, Moments, NumberColumn, Shipped
+from .shipped import Moments, NumberColumn, Shipped
 
 LIGHTEST_CLASS = 1e-30  # the header's MODEL_LIGHTEST
 LEAST_WEIGHT = 2.0**-126  # C's FLT_MIN
@@ -28,7 +28,7 @@ INDENT = "    "
 class Constants:
     def __init__(self, shipped: Shipped, name: str) -> None:
         self.shipped = shipped
-        self.cell_type = f"{name.upper()}_CELL"
+        self.name = name
 
     def slots(self) -> dict[str, object]:
         return {**self.sizes(), **self.settings(), **self.tables(), **self.category_tables()}
@@ -70,10 +70,7 @@ class Constants:
         }
 
     def cell(self, x: float) -> str:
-        """The compiler rounds it as it does the caller's cells, so that equal ones stay equal."""
-        if as_float32(x) == x:
-            return double_literal(float(x)).removesuffix(".0")
-        return f"({self.cell_type}){double_literal(x)}"
+        return cell_literal(x, self.name)
 
     def means(self, column: NumberColumn) -> str:
         """A class's only value is written as a cell, so that more of it adds no spread."""
@@ -98,9 +95,12 @@ class Constants:
             is_coded = not own_cells(column.categories)
             fields = [column.position, first, size, column.outcomes, is_coded, column.is_pruned]
             columns.append(braced(map(int, fields)))
-            cells += cells_of(column.categories).values()
-            for name, cell in self.cells_by_name(column).items():
-                spellings.append(braced([column.position, self.cell(cell), string_literal(name)]))
+            cell_of = cells_of(column.categories)
+            cells += cell_of.values()
+            others = self.shipped.rules.spellings.get(column.position, {})
+            for name, category in categories_by_name(column.categories, others).items():
+                cell = self.cell(cell_of[category])
+                spellings.append(braced([column.position, cell, string_literal(name)]))
                 longest_name = max(longest_name, len(name))
         return {
             "category_count": len(cells),
@@ -109,15 +109,6 @@ class Constants:
             "category_cells": braced(map(self.cell, cells)),
             "spellings": braced(spellings),
         }
-
-    def cells_by_name(self, column: CategoryColumn) -> dict[bytes, float]:
-        cells = cells_of(column.categories)
-        by_name = {utf8(str(category)): cell for category, cell in cells.items()}
-        if len(by_name) < len(cells):
-            raise unwritable(column.categories, "C, which knows categories by their spelling,")
-        for spelling, category in self.shipped.rules.spellings.get(column.position, {}).items():
-            by_name.setdefault(utf8(spelling), cells[category])
-        return by_name
 
     def one_class(self, k: int) -> str:
         """A `model_class`, with each field named in a comment."""
@@ -151,10 +142,3 @@ def shift_of(moments: Moments) -> float:
     """What a mean lost when it was written as a float, if that could matter."""
     shift = moments.mean - as_float32(moments.mean)
     return shift if moments.variance and abs(shift) > NEGLIGIBLE * sqrt(moments.variance) else 0.0
-
-
-def cells_of(categories: list[Key]) -> dict[Key, float]:
-    """The cell that stands for each category, as in a predictor."""
-    if own_cells(categories):
-        return {category: float(category) for category in categories}
-    return {category: float(place) for place, category in enumerate(categories)}

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...classifier import Classifier
 from ...errors import PynbError, shown
 from ...fitted import Fitted
-from ...hints import Key
+from ...hints import Json, Key
 from ...inputs.lists import ordered
+from ...store.checks import read_counts, read_key
 from ...store.document import to_document
 from ..c_syntax import SHORT_INTEGER
+from ..saved_counts import counts_by_class, vocabulary_of
 from ..table_rules import table_rules
-
-Json = Any  # a part of the saved document, which docs/model-format.md describes
 
 PLAIN_KINDS = ("gaussian", "categorical", "bernoulli", "count", "ignore")
 OTHER_WAYS = "export a predictor to C, or the learner to Python"
-EMPTY_BAG: Json = {"counts": {}, "total": 0}
 
 
 class Moments(NamedTuple):
@@ -81,7 +80,7 @@ class Shipped:
         self.categories: list[CategoryColumn] = []
         self.flags: list[FlagColumn] = []
         self.counts: list[CountColumn] = []
-        saved = {as_key(column["name"]): column for column in document["columns"]}
+        saved = {name_of(column): column for column in document["columns"]}
         # The document leaves out a column that has had no value.
         no_values = {"by_class": [None] * len(self.classes)}
         if "count" in fitted.kinds.values():
@@ -131,7 +130,7 @@ class Shipped:
             return int(setting)
         if isinstance(setting, list) and not isinstance(setting[0], list):
             return int(setting[position])
-        return int(as_mapping(setting).get(self.keys[position], 0))
+        return int(read_counts(setting).get(self.keys[position], 0))
 
     def add_flags(self, position: int, column: Json) -> None:
         by_class = [Flag(each.get(True, 0), each.get(False, 0)) for each in counts_by_class(column)]
@@ -167,13 +166,9 @@ def check_is_plain(model_name: str, kinds: dict[Key, str]) -> None:
             )
 
 
-def as_key(saved: Json) -> Key:
-    return tuple(map(as_key, saved)) if isinstance(saved, list) else saved
-
-
-def as_mapping(saved: Json) -> dict[Key, float]:
-    pairs = saved.items() if isinstance(saved, dict) else saved
-    return {as_key(key): value for key, value in pairs}
+def name_of(column: Json) -> Key:
+    """A row of counts is one column, which has no name."""
+    return None if column["name"] is None else read_key(column["name"])
 
 
 def moments_in(saved: Json) -> Moments:
@@ -182,19 +177,10 @@ def moments_in(saved: Json) -> Moments:
     return Moments(saved["weight"], saved["mean"], saved["squares"] / saved["weight"])
 
 
-def counts_by_class(column: Json) -> list[dict[Key, float]]:
-    return [as_mapping((bag or EMPTY_BAG)["counts"]) for bag in column["by_class"]]
-
-
-def vocabulary_of(column: Json) -> set[Key]:
-    uncounted = set(map(as_key, column.get("uncounted", [])))
-    return uncounted.union(*counts_by_class(column))
-
-
 def flags_in(bag: Json, features: list[Key]) -> dict[Key, Flag]:
     """A Bernoulli model saves how often a feature was absent only if it is common."""
-    counts = as_mapping(bag["counts"])
-    absences = as_mapping(bag["absent"])
+    counts = read_counts(bag["counts"])
+    absences = read_counts(bag["absent"])
     flags = {}
     for feature in features:
         present = counts.get(feature, 0)

@@ -10,7 +10,9 @@ from ...classifier import Classifier
 from ...errors import PynbError, shown
 from ...fitted import Fitted
 from ...hints import Json
-from ...store.saving import dumps
+from ...store.document import to_document
+from ..saved_counts import vocabulary_of
+from ..table_rules import table_rules
 from .parts.tokenizer import plain_form
 from .pasting import code_of
 
@@ -53,7 +55,8 @@ def to_python_learner(model: Classifier | None) -> str:
         return TITLE.format(__version__, "a class") + code_of(parts)
     if not isinstance(model, Classifier):
         raise PynbError(f"{shown(model)} is not one of pynb's models")
-    document = json.loads(dumps(model))
+    document = to_document(model)
+    table_rules(model)  # A damaged record of the table is refused here, and not on the device.
     parts = parts_for(model, document)
     check_words(model, document)
     return TITLE.format(__version__, "model") + code_of(parts) + data_of(document)
@@ -104,7 +107,7 @@ def check_words(model: Classifier, document: Json) -> None:
         return
     for column in document["columns"]:
         if column["kind"] == "text":
-            words = {word for bag in column["by_class"] if bag for word in bag["counts"]}
+            words = vocabulary_of(column)
             refused = sorted(word for word in words if not can_split(word))
             if len(refused) > len(words) / 2:
                 raise PynbError(

@@ -11,8 +11,8 @@ except ImportError:  #: composing
     normalize = None  # MicroPython must be given composed text.
 
 INF = float("inf")
-TIE = 1e-8  # Probabilities this close are equal.
-# Below the score FAR, rounding could decide, so a class must lead clearly.
+TIE = 1e-8  # Closer probabilities tie.
+# Below FAR, rounding could decide, so a class must lead clearly.
 FAR, ROUNDING, CLEAR_LEAD = -1e8, 1e-11, 20  #: unclipped
 # A sum of larger counts could overflow.
 LARGEST_COUNT = 1e110  #: counts
@@ -20,7 +20,7 @@ LARGEST_COUNT = 1e110  #: counts
 CLASSES = "$classes"
 COLUMNS = "$columns"  #: tables counts
 START = "$start"
-# For each column, each class's (mean, scale, peak).
+# By column, each class's (mean, scale, peak).
 CURVES = "$curves"  #: unclipped
 # For each column: the lowest and highest number that counts, the most by which a class can fall
 # behind, and each class's (mean, scale, peak).
@@ -72,8 +72,7 @@ def _is_missing(cell):  #: categories gaps text_columns
     return cell is None or cell != cell
 
 
-def _number(row, column):  #: curves bins
-    x = row[column]
+def _number(x, column):  #: curves bins
     if isinstance(x, (str, bytes)) or x in (INF, -INF):
         raise ValueError("column %r: %r is not a finite number" % (COLUMNS[column], x))
     if x in MISSING_NUMBERS:  #: missing_numbers
@@ -105,8 +104,7 @@ def _in_order(row):  #: names
 
 
 def _check_list(row):  #: tables counts
-    is_list = not isinstance(row, (str, bytes, dict, set, int, float, type(None)))
-    if not is_list or len(row) != len(COLUMNS):
+    if isinstance(row, (str, bytes, dict, set)) or len(row) != len(COLUMNS):
         raise ValueError("a row must list %d cells" % len(COLUMNS))
 
 
@@ -339,7 +337,7 @@ def _probabilities(scores):
     return [each / total for each in odds]
 
 
-# The probabilities, and whether there was any evidence.
+# Probabilities, and whether the row gave evidence.
 def _answer(row):
     if isinstance(row, str):  #: lone_text
         row = [row]
@@ -348,18 +346,18 @@ def _answer(row):
     scores = list(START)
     informed = False
     for column, curves in CURVES:  #: unclipped
-        x = _number(row, column)
+        x = _number(row[column], column)
         if x is not None:
             informed = True
             for k, (mean, scale, peak) in enumerate(curves):
                 z = (x - mean) * scale
                 scores[k] += peak - z * z
     for column, lowest, highest, clip, curves in CLIPPED_CURVES:  #: clipped
-        x = _number(row, column)
+        x = _number(row[column], column)
         if x is not None and lowest <= x <= highest:
             informed |= _add(scores, _clipped_logs(x, clip, curves))
     for column, lowest, highest, edges, logs in BINS:  #: bins
-        x = _number(row, column)
+        x = _number(row[column], column)
         if x is not None and lowest <= x <= highest:
             informed |= _add(scores, logs[_rank(edges, x)])
     for column, sort, logs, unseen in CATEGORIES:  #: categories
@@ -385,14 +383,17 @@ def _answers(rows):
         raise ValueError("give rows, not a data frame")
     if isinstance(rows, (str, dict)):  #: messages lone_text
         raise ValueError("give a list of messages")
-    return map(_answer, rows)
+    try:
+        return list(map(_answer, rows))
+    except TypeError as error:
+        raise ValueError(error) from None
 
 
 def predict_proba(rows):
     return [p for p, _ in _answers(rows)]
 
 
-# Given min_confidence, a label is None where it is less probable, or the row gave no evidence.
+# A label is None if it is below min_confidence, or rests on no evidence.
 def predict(rows, min_confidence=None):
     if not 0 <= (min_confidence or 0) <= 1:
         raise ValueError("min_confidence must be from 0 to 1")

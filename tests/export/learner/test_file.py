@@ -217,6 +217,13 @@ def test_a_bad_call_changes_nothing(call, cause):
     assert names["dumps"](model) == before
 
 
+def test_a_float_of_numpys_that_is_infinite_is_refused():
+    numpy = pytest.importorskip("numpy")
+    model = exported(MixedNB().fit(PETS, SPECIES))["model"]
+    with pytest.raises(ValueError, match="is not a number"):
+        model.partial_fit([{"kg": numpy.float32("inf")}], ["cat"])
+
+
 def test_a_refused_first_batch_leaves_the_width_open():
     model = exported()["GaussianNB"]()
     with pytest.raises(ValueError):
@@ -266,6 +273,10 @@ def test_only_a_fitted_model_exports():
         to_source(GaussianNB())
     with pytest.raises(PynbError, match="not one of pynb's models"):
         to_source("model.json")
+    model = GaussianNB().fit([[1]], ["a"])
+    model.metadata_["table"] = "sales"
+    with pytest.raises(PynbError, match="record of its columns is damaged"):
+        to_source(model)
 
 
 @pytest.mark.parametrize("name", ["GaussianNB", "MixedNB"])

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ....hints import Json, Row, Rows
+from ....hints import Json, Row
 from .model import PARTS, Cells
-from .values import as_list, faded
+from .values import faded
 
 
 def message_in(row: Row) -> Row:
@@ -20,9 +20,9 @@ class Messages:
         # The weight of the messages that came as lists of tokens.
         self.token_lists: float = saved.get("token_lists", 0)
 
-    def rows(self, X: Rows, is_learning: bool) -> list[Row]:
+    def batch(self, rows: list[Row], is_learning: bool) -> list[Row]:
         """A list of one string is the message in it, unless the model learns longer lists."""
-        rows = [message_in(row) for row in as_list(X)]
+        rows = [message_in(row) for row in rows]
         has_longer = any(isinstance(row, list) and len(row) > 1 for row in rows)
         if self.token_lists or (is_learning and has_longer):
             return rows

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import gc  #: calibrated_nb bags
+import gc
 import json
 from collections.abc import Callable, Iterator, Mapping
 from math import exp, log
@@ -22,11 +22,11 @@ class Header(Protocol):  #: types
     width: int  # of a row that is a list, or 0
 
     def __init__(self, saved: Json) -> None: ...
-    def rows(self, X: Rows, is_learning: bool) -> list[Row]: ...
     def cells(self, row: Row, is_learning: bool) -> Cells: ...
     def saved(self) -> Json: ...
 
-    # `Positions` has nothing to learn or fade. A file with no other header makes neither call.
+    # `Positions` needs none of these, and a file with no other header never calls them.
+    def batch(self, rows: list[Row], is_learning: bool) -> list[Row]: ...
     def learn(self, cells: Cells, weight: float) -> None: ...
     def fade(self, factor: float) -> None: ...
 
@@ -83,7 +83,7 @@ class Model:
 
     def __init__(self, **params: object) -> None:
         self.params: Settings = params
-        self.priors: FixedPriors | None = None
+        self.priors: FixedPriors | None = None  #: priors
         given = params.get("priors", params.get("class_prior"))
         if given is not None or not params.get("fit_prior", True):
             self.priors = part("priors")(params)
@@ -128,7 +128,8 @@ class Model:
         self, X: Rows, y: Labels, classes: object = None, sample_weight: SampleWeights = None
     ) -> Model:
         """Learn from more rows, or from none if one is bad. New classes may come."""
-        rows = self.header.rows(X, True)
+        rows = as_list(X)
+        rows = self.header.batch(rows, True)  #: names messages
         labels = [as_key(label) for label in as_list(y)]
         weights = [1] * len(rows) if sample_weight is None else as_list(sample_weight)
         if not len(rows) == len(labels) == len(weights):
@@ -204,14 +205,16 @@ class Model:
         return self.log_priors(classes)
 
     def add_logs(self, values: Cells, scores: list[float]) -> bool:
-        """Add to the scores, and say whether there was any evidence."""
+        """Say whether any value was evidence."""
         return any([self.columns[name].add_logs(x, scores) for name, x in values.items()])
 
     def answers(self, X: Rows) -> Iterator[tuple[list[float], bool]]:
         if not self.weights:
             raise ValueError("the model has learned no rows yet")
         self.start = self.start or self.estimate(self.classes_)
-        for row in self.header.rows(X, False):
+        rows = as_list(X)
+        rows = self.header.batch(rows, False)  #: names messages
+        for row in rows:
             values = self.values_of(self.cells_of(row, False), False)
             scores = list(self.start)
             has_evidence = self.add_logs(values, scores)
@@ -254,7 +257,8 @@ class Model:
         self.state = saved["state"]
         self.metadata_ = saved["metadata"]
         for entry in saved["columns"]:
-            name = None if entry["name"] is None else as_key(entry["name"])
+            name = entry["name"]
+            name = as_key(name) if isinstance(name, list) else name  #: names
             self.columns[name] = self.new_column(entry["kind"])
             self.columns[name].load(entry, classes)
 
@@ -264,8 +268,7 @@ class Model:
 
 def dumps(model: Model) -> str:
     """The text of an ordinary model file."""
-    # A board needs room for a long text in one piece.
-    if hasattr(gc, "mem_free"):  #: calibrated_nb bags
+    if hasattr(gc, "mem_free"):  # A board needs room for it in one piece.
         gc.collect()
     return json.dumps(model.saved())
 

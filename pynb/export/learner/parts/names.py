@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ....hints import Json, Key, Row, Rows
+from ....hints import Json, Key, Row
 from .model import PARTS, Cells
 from .positions import Positions
 from .values import as_key, as_list, faded
@@ -23,8 +23,7 @@ class Names(Positions):
     def __contains__(self, name: Key) -> bool:
         return name in self.mentions or (type(name) is int and 0 <= name < self.width)
 
-    def rows(self, X: Rows, is_learning: bool) -> list[Row]:
-        rows = as_list(X)
+    def batch(self, rows: list[Row], is_learning: bool) -> list[Row]:
         if not len(self) and len({hasattr(row, "keys") for row in rows}) > 1:
             raise ValueError("the first rows must be all lists, or all dicts")
         return rows

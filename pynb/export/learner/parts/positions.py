@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from ....hints import Cell, Json, Key, Row, Rows
+from ....hints import Cell, Json, Key, Row
 from .values import as_list
 
 
 class Positions:
     def __init__(self, saved: Json) -> None:
         self.width: int = saved["width"] if saved else 0
-
-    def rows(self, X: Rows, is_learning: bool) -> list[Row]:
-        return as_list(X)
 
     def cells(self, row: Row, is_learning: bool) -> dict[Key, Cell]:
         row = as_list(row)

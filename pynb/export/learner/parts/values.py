@@ -15,8 +15,9 @@ FAINTEST = 1e-250 if HAS_64_BITS else 1e-30  # count; it stops fading here
 
 def as_number(name: Key, value: Cell, least: float = -LARGEST, most: float = LARGEST) -> float:
     try:
-        if least <= value <= most:
-            return value if type(value) is int else float(value)
+        number: float = value if type(value) is int else float(value + 0)  # Text cannot add 0.
+        if least <= number <= most:
+            return number
     except TypeError:
         pass
     raise ValueError("%r: %r is not a number from %g to %g" % (name, value, least, most))
