@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
 from operator import gt, lt
@@ -65,6 +66,7 @@ _CLOCK = re.compile(
     """,
     re.VERBOSE,
 )
+_ISO_TIME = re.compile(r"(?P<local>20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d)(\.\d+)?(Z|[-+][\d:]{2,5})?")
 _ENGLISH_MONTH = "|".join(beginnings[:3] for beginnings in MONTHS)
 _DAY_OF_A_MONTH = re.compile(
     rf"\d\d?[- ]({_ENGLISH_MONTH})|({_ENGLISH_MONTH})[- ]\d\d?|[0-3]\d\.[01]\d\."
@@ -143,6 +145,9 @@ def moment(cell: str, day_first: bool) -> datetime | None:
     """
     if not SHORTEST_DATE <= len(cell) <= LONGEST_DATE:
         return None
+    if iso := _ISO_TIME.fullmatch(cell):  # Most programs write this, and it is read much sooner.
+        with suppress(ValueError):
+            return datetime.fromisoformat(iso["local"])
     text = tidy(cell).lower()
     clock = _CLOCK.search(text)
     if not clock:

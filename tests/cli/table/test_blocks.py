@@ -52,5 +52,5 @@ def test_a_row_that_a_block_cuts_in_two_keeps_its_cells_and_its_line(monkeypatch
 
 
 def test_a_stray_quote_is_refused_far_down_a_table_too():
-    lines = "see you,ham\n" * 300 + '"win,spam\nlunch,ham\nnails of 5",ham\n'
+    lines = "see you,ham\nwin now,spam\n" * 150 + '"win,spam\nlunch,ham\nnails of 5",ham\n'
     assert rows_of("text,y\n" + lines).startswith("line 302: a quote opens here")
