@@ -11,7 +11,7 @@ from pynb.export import to_predictor
 from tests import samples
 from tests.export.models import penguins, sms
 from tests.export.runners import STRICT, UNO, atmega328p, cortex_m4, output
-from tests.support import close_to, program
+from tests.support import close_to, program, slow
 
 ON_AN_UNO = ["MultinomialNB", "BernoulliNB", "ComplementNB", "CategoricalNB", "TextNB"]
 
@@ -21,6 +21,7 @@ def test_iris_is_tiny_on_a_cortex_m4(tmp_path):
     assert flash <= 350 and ram == 0
 
 
+@slow
 @pytest.mark.parametrize("name", samples.ROWS)
 def test_no_heap_no_writable_globals_and_no_library_but_maths(name, tmp_path):
     source = to_predictor(samples.fitted(name), "c")
@@ -105,6 +106,7 @@ def test_what_needs_64_bits_does_not_compile_on_an_avr(X):
     assert complaint("gcc", source) == ""
 
 
+@slow
 def test_tables_beyond_the_reach_of_an_avrs_pointers_do_not_compile():
     texts = [" ".join(f"w{n}" for n in range(5000) if n >> k & 1) for k in range(9)]
     source = to_predictor(TextNB().fit(texts, range(9)), "c").encode()

@@ -11,7 +11,7 @@ from pynb.export import to_predictor
 from pynb.export.template import cut
 from tests import samples
 from tests.export.runners import output
-from tests.support import ROOT, npm_package, program, runtime
+from tests.support import ROOT, npm_package, program, runtime, slow
 from tests.test_docs import blocks
 
 TEMPLATES = ROOT / "pynb" / "export" / "templates"
@@ -48,6 +48,7 @@ print(*[to_predictor(model, language) for language in languages], end="")"""
     assert output(*runtime(python), "-W", "error", "-c", script) == " ".join(expected)
 
 
+@slow
 def test_python_is_lint_free(tmp_path):
     pytest.importorskip("ruff")
     files = with_exports(tmp_path, "python", ".py")

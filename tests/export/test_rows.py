@@ -9,7 +9,7 @@ import pytest
 from pynb import CalibratedNB, GaussianNB, MixedNB, MultinomialNB, TextNB
 from pynb.export import to_predictor
 from tests.export.runners import module_of, output
-from tests.support import close_to, program
+from tests.support import close_to, program, slow
 
 # Six cats and four dogs, so a row of gaps is a cat.
 PETS = MixedNB().fit([{"coat": "tabby"}] * 6 + [{"coat": "wiry"}] * 4, ["cat"] * 6 + ["dog"] * 4)
@@ -60,6 +60,7 @@ def test_javascript_refuses_a_cell_that_can_be_no_category(tmp_path):
     assert answers[-1] == "b"
 
 
+@slow
 @pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
 @pytest.mark.parametrize("kind", [GaussianNB, MultinomialNB, CalibratedNB])
 def test_python_does_not_read_a_square_frame_by_column(library, kind):
@@ -86,6 +87,7 @@ def test_python_reads_a_mappings_cells_and_not_its_keys(kind, mapping):
     assert answers == close_to(model.predict_proba([[3.0, 2.0]]), 1e-6)
 
 
+@slow
 def test_python_takes_the_rows_of_other_libraries_by_name():
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame({"x": [0.0, 1, 4, 6], "n": [1, 2, 2, 5]})

@@ -11,7 +11,7 @@ from pynb.export import alphabet, to_predictor
 from pynb.inputs.features.words import folded
 from pynb.interop import from_sklearn
 from tests.export.models import sms
-from tests.support import ALL_TESTS, ROOT, close_to
+from tests.support import ALL_TESTS, ROOT, close_to, slow
 
 TARGETS = ["python", "micropython", "node", "c"]
 TRICKY = "aZ9_ .'#\n\x1c\x85\u0301\u0345ÉéİıẞΣσςΑǅʰ©Ⓜ"
@@ -114,6 +114,13 @@ def test_long_words_and_long_messages(agree):
     )
 
 
+@pytest.mark.parametrize("target", ["python"])
+def test_scikit_learns_token_pattern(agree):
+    texts = [*composed_texts(3, 30), "cafe\u0301 a b", "İstanbul xİy ｆｒｅｅ"]
+    agree([(telling(texts, token_pattern=r"(?u)\b\w\w+\b"), texts)])
+
+
+@slow
 @pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize("sizes", [(1, 1), (1, 2)])
 def test_scikit_learns_default_pipeline(run, target, sizes):

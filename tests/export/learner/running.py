@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from functools import cache
 
 from pynb.export import to_source
 from tests.support import runtime
@@ -9,10 +10,15 @@ from tests.support import runtime
 PRELUDE = "import json, sys\nsys.path.insert(0, '.')\nnan, inf = float('nan'), float('inf')\n"
 
 
+@cache
+def compiled(source):
+    return compile(source, "learner.py", "exec")
+
+
 def exported(model=None):
     """The names that the model's file offers."""
     names = {}
-    exec(to_source(model), names)
+    exec(compiled(to_source(model)), names)
     return names
 
 

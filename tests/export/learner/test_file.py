@@ -22,7 +22,7 @@ from pynb.probability import gaussian_pdf
 from tests import samples
 from tests.export.learner.running import exported, run
 from tests.export.learner.test_lives import CASES, shipped
-from tests.support import ROOT, close_to, program, runtime, slow
+from tests.support import ALL_TESTS, ROOT, close_to, program, runtime, slow
 
 PETS = [{"kg": 4, "coat": "tabby"}, {"kg": 5, "coat": "black"}, {"kg": 30, "coat": "wiry"}]
 SPECIES = ["cat", "cat", "dog"]
@@ -37,12 +37,6 @@ def test_the_file_is_small_and_has_only_what_the_model_uses():
     for name in "Tokenizer", "Categories", "Priors", "MixedNB":
         assert f"class {name}" in to_source()
         assert f"class {name}" not in plain + calibrated
-
-
-def test_no_type_is_left_in_the_file():
-    source = to_source() + to_source(shipped("calibrated_records"))
-    assert not list(annotations_in(ast.parse(source)))
-    assert not re.search("Protocol|# type:|#: ", source)
 
 
 @slow
@@ -65,27 +59,35 @@ print(dumps(model))
     assert pynb.loads(subprocess.check_output(command, cwd=tmp_path)).class_count_ == [150, 50, 50]
 
 
+@pytest.mark.parametrize("name", [None, "calibrated_records"])
+def test_the_file_is_ascii_has_no_types_and_touches_nothing(name):
+    """These two files have every part between them."""
+    source = to_source(name and shipped(name))
+    assert source.isascii() and not re.search("Protocol|# type:|#: ", source)
+    tree = ast.parse(source, feature_version=(3, 9))
+    assert not list(annotations_in(tree))
+    nodes = list(ast.walk(tree))
+    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    modules |= {node.names[0].name for node in nodes if isinstance(node, ast.Import)}
+    assert modules <= {"gc", "json", "math", "re"}
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
+    assert not used & {"eval", "exec", "compile", "open", "__import__"}
+
+
 @slow
-def test_every_file_is_ascii_defines_its_names_and_touches_nothing(tmp_path):
+def test_every_file_defines_its_names(tmp_path):
     pytest.importorskip("ruff")
     for name in [None, *CASES]:
-        source = to_source(name and shipped(name))
-        (tmp_path / f"{name}.py").write_text(source, "ascii")
-        nodes = list(ast.walk(ast.parse(source, feature_version=(3, 9))))
-        modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
-        modules |= {node.names[0].name for node in nodes if isinstance(node, ast.Import)}
-        assert modules <= {"collections", "gc", "json", "math", "re"}
-        used = {node.id for node in nodes if isinstance(node, ast.Name)}
-        assert not used & {"eval", "exec", "compile", "open", "__import__"}
+        (tmp_path / f"{name}.py").write_text(to_source(name and shipped(name)), "ascii")
     command = [sys.executable, "-m", "ruff", "check", "--isolated", "--select=F821", tmp_path]
     assert subprocess.run(command, capture_output=True, text=True).stdout == "All checks passed!\n"
 
 
-@slow
 @pytest.mark.parametrize("model", CHECKED)
 def test_the_plain_models_pass_the_check(model):
     missing = ",missing" if model in ("gaussian", "categorical", "mixed") else ""
-    check(exported()[f"{model.title()}NB"], model, "all,weights,stream" + missing)
+    suites = "all,weights,stream" + missing if ALL_TESTS else "weights"
+    check(exported()[f"{model.title()}NB"], model, suites)
 
 
 ADAPTER = """
@@ -144,12 +146,11 @@ def test_words_stay_data(name, tmp_path):
     assert run(name, tmp_path, {"bayes": source}, script) == [words]
 
 
-@slow
 @pytest.mark.parametrize("name", ["this", "micropython"])
 def test_a_large_vocabulary(name, tmp_path):
-    words = [f"w{i}" for i in range(70_000)]
+    words = [f"w{i}" for i in range(70_000 if ALL_TESTS else 1000)]
     source = to_source(TextNB().fit([words[::2], words[1::2]], [0, 1]))
-    script = "from big import model\nprint(json.dumps(model.predict_proba(['w0', 'w69999'])))"
+    script = "from big import model\nprint(json.dumps(model.predict_proba(['w0', 'w999'])))"
     [answer] = run(name, tmp_path, {"big": source}, script)
     assert answer == close_to([[2 / 3, 1 / 3], [1 / 3, 2 / 3]])
 
@@ -217,6 +218,7 @@ def test_a_bad_call_changes_nothing(call, cause):
     assert names["dumps"](model) == before
 
 
+@slow
 def test_a_float_of_numpys_that_is_infinite_is_refused():
     numpy = pytest.importorskip("numpy")
     model = exported(MixedNB().fit(PETS, SPECIES))["model"]
@@ -292,7 +294,7 @@ def test_pynb_opens_a_file_whose_sums_were_rounded_to_32_bits():
     def rounded(text):
         return array("f", [float(text) * random.Random(text).uniform(1 - 1e-5, 1 + 1e-5)])[0]
 
-    for name in CASES:
+    for name in list(CASES)[:: 1 if ALL_TESTS else 3]:
         names = exported(shipped(name))
         text = names["dumps"](names["model"].fade(0.3))
         loaded = pynb.loads(json.dumps(json.loads(text, parse_float=rounded)))

@@ -9,7 +9,7 @@ import pytest
 from pynb import PynbError, TextNB
 from pynb.export import to_source
 from tests.export.learner.running import exported, run
-from tests.support import slow
+from tests.support import ALL_TESTS
 
 SCRIPT = """
 from bayes import *
@@ -24,7 +24,8 @@ for analyzer, messages in json.load(open("messages.py", encoding="utf-8")):
 def accepted():
     """Every character that the learner takes. Of the long runs of Han and Korean, one in ten."""
     model, found = exported()["TextNB"]().fit(["a"], [0]), []
-    for code in [*range(0x4E00), *range(0x4E00, 0xD7A0, 10), *range(0xD7A0, 0x20000)]:
+    codes = [*range(0x4E00), *range(0x4E00, 0xD7A0, 10), *range(0xD7A0, 0x20000)]
+    for code in codes if ALL_TESTS else codes[:0x500:3] + codes[0x500::199]:
         try:
             model.predict([chr(code)])
             found.append(chr(code))
@@ -38,13 +39,12 @@ def counts_by_pynb(message, analyzer):
     return dict(zip(model.feature_names_in_, model.feature_count_[0]))
 
 
-@slow
 @pytest.mark.parametrize("runtime", ["this", "micropython"])
 def test_every_accepted_character_is_split_as_pynb_splits_it(runtime, tmp_path):
     rng = random.Random(0)
     common = [char for char in accepted() if char < "\u3100" or "\ud7a3" < char < "\U0001f310"]
     messages = [f"a{char}b {char}{char} 1{char}" for char in accepted()]
-    messages += ["".join(rng.choices(common, k=30)) for _ in range(2000)]
+    messages += ["".join(rng.choices(common, k=30)) for _ in range(2000 if ALL_TESTS else 20)]
     cases = [(analyzer, messages) for analyzer in ("word", "char")]
     (tmp_path / "messages.py").write_text(json.dumps(cases, ensure_ascii=False), "utf-8")
     answers = run(runtime, tmp_path, {"bayes": to_source()}, SCRIPT)
