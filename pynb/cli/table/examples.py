@@ -38,8 +38,10 @@ def bad_target(target: Categories, trouble: str, other_fix: str = "") -> PynbErr
 
 
 def check_holds_classes(target: Categories, labels: Profile) -> None:
-    """Refuse a target with too many values, as the user may have named the wrong column."""
-    if holds_numbers(labels) and labels.n_values > _most_numeric_classes(labels):
+    """Refuse a target of dates, or with too many values, as it may be the wrong column."""
+    if labels.has_dates:
+        looks = "like dates"
+    elif holds_numbers(labels) and labels.n_values > _most_numeric_classes(labels):
         looks = "continuous"
     elif labels.n_values > max(MOST_NAMES_IN_A_SHORT_TABLE, labels.size / 2):
         looks = "like names or text"

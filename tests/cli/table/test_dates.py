@@ -93,3 +93,9 @@ def test_files_may_be_joined_in_any_order():
 )
 def test_no_order_without_several_steps_one_way(days):
     assert times_in_order(list(map(str, days))) is None
+
+
+def test_a_last_column_of_dates_is_no_target_until_confirmed(shell):
+    table = shell.file("colour,day\n" + "red,31/01/2024\nblue,01/02/2024\n" * 5)
+    assert "the target 'day' looks like dates" in shell.refusal("evaluate", table)
+    assert shell.evaluate(table, "--kind", "day=category")["accuracy"] == 1
