@@ -2,7 +2,9 @@
 
 The regression needs the priors that its rows were drawn with. Those are usually the model's own.
 But rows may come sorted or picked by class, and a day of nothing but spam must not teach that all
-is spam. So the classes of the last few rows are tested against the model's shares.
+is spam. So the classes of the last few rows are tested against the model's shares. If they are
+unlike those, the call's own shares are the priors. A call of one class then has no rival class, and
+teaches the weights nothing.
 """
 
 from __future__ import annotations
@@ -13,12 +15,10 @@ from ...hints import Counts
 from .sample import Sample
 from .terms import remainder
 
-RECENT_ROWS = 30  # over which a run of some classes shows
-# For rows in random order, χ² is about the number of classes. It may be this much more.
-CHI_SQUARED_MARGIN = 2
-# A class's first rows have almost no counts to be judged by, and are too few for the test to see
-# that a run has begun. They would swing the weights, and the rest of the run cannot put that right.
-ESTABLISHED_ROWS = 3
+RECENT_ROWS = 30  # A row's count in the memory falls by a factor of e over so many later rows.
+# A class's first rows have almost no counts to be judged by, and are too few to show that a run has
+# begun. They would swing the weights, and the rest of the run could not put that right.
+ESTABLISHED_ROWS = 10
 
 
 class RecentClasses:
@@ -31,19 +31,31 @@ class RecentClasses:
         for label, weight in sample.class_weights.items():
             self.counts[label] = self.counts.get(label, 0) + weight / mean_weight
 
-    def remembered(self) -> Counts:
-        """The counts, scaled down to RECENT_ROWS in all."""
+    def remembered(self, established: Counts) -> Counts:
+        """What the next call should know: the counts, scaled down to RECENT_ROWS in all.
+
+        The memory starts once two classes are established. Earlier rows taught the weights nothing,
+        so they do not balance the later ones.
+        """
+        if len(established) < 2:
+            return {}
         share = min(RECENT_ROWS / sum(self.counts.values()), 1)
         return {label: share * count for label, count in self.counts.items()}
 
     def are_unlike(self, class_weights: Counts) -> bool:
-        """Pearson's χ² test. The 1 in the divisor keeps a rare class from deciding alone."""
+        """Whether the rows are all of one class, or fail Pearson's χ² test.
+
+        For rows in random order, χ² is usually less than the number of classes. The 1 in the
+        divisor keeps a rare class from deciding alone.
+        """
+        if len(self.counts) == 1:
+            return True
         rows_per_weight = sum(self.counts.values()) / sum(class_weights.values())
         chi_squared = 0.0
         for label, weight in class_weights.items():
             expected = weight * rows_per_weight
             chi_squared += (self.counts.get(label, 0) - expected) ** 2 / (expected + 1)
-        return chi_squared > len(class_weights) + CHI_SQUARED_MARGIN
+        return chi_squared > len(class_weights)
 
 
 def established_classes(sample: Sample, before: Counts, after: Counts) -> Counts:
@@ -53,7 +65,8 @@ def established_classes(sample: Sample, before: Counts, after: Counts) -> Counts
     """
     if sum(sample.class_weights.values()) <= sum(before.values()):
         return {label: after[label] for label in before if before[label] >= ESTABLISHED_ROWS}
-    # A call that brings most of all rows is like a first fit, in which only a lone row has no judge.
+    # A call that brings most of all rows is like a first fit. There any row can be judged, unless
+    # it is the only one of its class.
     established = dict(after)
     for row in sample.rows():
         if not remainder(after[row.label], min(row.weight, 1)):

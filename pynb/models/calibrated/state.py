@@ -160,7 +160,7 @@ class CalibratedState(MixedState):
         shares = class_shares(sample, recent, self.weights, established)
         examples = calibration_set(sample, learned_examples(sample, self.weights), shares)
         weights = self._fitted_to(examples, self.term_weights) if examples else self.term_weights
-        self._set_weights(weights.with_recent(recent.remembered()), undo)
+        self._set_weights(weights.with_recent(recent.remembered(established)), undo)
 
     def _count(self, blocks: Iterable[Block], undo: UndoLog) -> Sample:
         """Add the rows to the counts, and return a sample of them."""

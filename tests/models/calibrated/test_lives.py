@@ -10,6 +10,7 @@ import pytest
 
 import pynb
 from pynb import CalibratedNB
+from tests.models.calibrated.test_cells import in_calls
 from tests.models.calibrated.test_model import bells, echoes, loss, messages, reloaded, unweighted
 from tests.support import close_to, slow
 
@@ -115,6 +116,17 @@ def test_rows_sorted_by_class_do_no_harm_in_calls_of_any_size(make, step):
     for start in range(0, 400, step):
         model.partial_fit(*zip(*rows[start : start + step]))
     assert loss(model, *tests) < 1.2 * loss(unweighted(X, y), *tests)
+
+
+@pytest.mark.parametrize("step", [1, 4])
+@pytest.mark.parametrize("sizes", [(15, 40), (25, 25), (40, 200), (200, 40), (5, 50, 50)])
+def test_the_first_rows_of_a_later_class_do_not_swing_the_odds(sizes, step):
+    """The columns say nothing, so the class shares are the best answer."""
+    rng = random.Random(1)
+    y = [k for k, size in enumerate(sizes) for _ in range(size)]
+    X, tests = ([rng.choices("pqr", k=4) for _ in range(size)] for size in (len(y), 100))
+    chances = [answer[-1] for answer in in_calls(X, y, step).predict_proba(tests)]
+    assert sum(chances) / len(chances) == pytest.approx(sizes[-1] / len(y), abs=0.05)
 
 
 @pytest.mark.parametrize("singles", [150, 300])
