@@ -7,6 +7,7 @@ import pytest
 
 from pynb import BernoulliNB, CalibratedNB, CategoricalNB, GaussianNB, MixedNB, TextNB
 from pynb.export import to_predictor, to_source
+from tests.support import slow
 
 # Class x has the numbers 1 and 3, and class y has 5 and 9. Then come two categories and a flag.
 ROWS = [[1, "b", 7, 1], [3, "a", 2, 0], [5, "a", 2, 1], [9, "a", None, 1]]
@@ -135,3 +136,16 @@ def test_a_learners_signature_follows_its_data_and_is_never_blank_memory():
     found = {re.search(r"UINT32_C\((\w+)\)", to_source(model, "c"))[1] for model in models}
     assert len(found) == len(models)
     assert all(int(each, 16) % 2 == 1 and int(each, 16) < 2**31 for each in found)
+
+
+def test_a_class_that_has_faded_past_a_floats_range_keeps_its_proportions():
+    model = CategoricalNB().fit([["a"], ["b"], ["b"], ["b"]], [0] * 4).fade(1e-50)
+    _, *weights = table(to_source(model, "c"), "shipped")
+    assert weights == pytest.approx([1e-30, 0.25e-30, 0.75e-30], rel=1e-6, abs=0)
+
+
+@slow
+@pytest.mark.parametrize("count, kind", [(2**16, "unsigned short"), (2**16 + 1, "int")])
+def test_the_places_of_many_categories_get_a_wider_type(count, kind):
+    model = CategoricalNB().fit([[f"c{n}"] for n in range(count)], [0] * count)
+    assert f"static const {kind} model_meanings[]" in to_predictor(model, "c")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from pynb import GaussianNB, MixedNB
+from pynb import GaussianNB, MixedNB, TextNB
 from pynb.datasets import load_iris
 from pynb.export import to_predictor
 from pynb.export.template import cut
@@ -95,3 +95,24 @@ def test_iris_fits_a_small_heap(tmp_path):
     (tmp_path / "iris.py").write_text(source)
     job = "import iris; print(iris.predict([[5, 3, 4, 1.3]]))"
     assert output(program("micropython"), "-X", "heapsize=21k", "-c", job, cwd=tmp_path) == "[1]\n"
+
+
+@pytest.mark.parametrize("language", ["python", "javascript", "c"])
+def test_a_file_is_ascii_unless_its_words_are_mostly_not(language):
+    assert to_predictor(
+        TextNB().fit(["a long English menu", "café"], ["é", "a"]), language
+    ).isascii()
+    assert "привет" in to_predictor(TextNB().fit(["привет", "мир"], [0, 1]), language)
+
+
+def test_the_opening_comment_says_what_each_cell_is():
+    kinds = {"chip": "bernoulli", "id": "ignore", "note": "text"}
+    row = {"kg": 4, "cm": 30, "coat": "tabby", "chip": 1, "id": 7, "note": "shy"}
+    comment = to_predictor(MixedNB(kinds=kinds).fit([row], ["cat"]), "python").split("\n\n")[0]
+    assert comment.splitlines()[-5:] == [
+        "# Columns (number): 'kg', 'cm'",
+        "# Column 'coat', a category: 'tabby'",
+        "# Columns (above 0 or not): 'chip'",
+        "# Columns (not used): 'id'",
+        "# Columns (text): 'note'",
+    ]

@@ -239,9 +239,10 @@ def test_a_predictor_can_say_that_it_does_not_know(run):
     ]
 
 
-def test_a_confidence_that_is_no_probability_is_an_error():
+@pytest.mark.parametrize("least", [-0.1, 1.1, 90])
+def test_a_confidence_that_is_no_probability_is_an_error(least):
     with pytest.raises(ValueError, match="from 0 to 1"):
-        module_of(TextNB().fit(["hi"], [0]))["predict"](["hi"], 90)
+        module_of(TextNB().fit(["hi"], [0]))["predict"](["hi"], least)
 
 
 @pytest.mark.parametrize("target", SCRIPTS)

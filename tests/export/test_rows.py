@@ -104,3 +104,9 @@ def test_python_takes_the_rows_of_other_libraries_by_name():
 def test_python_does_not_read_one_message_by_letter(rows):
     with pytest.raises(ValueError, match="list of messages"):
         module_of(TextNB().fit(["hi"], [0]))["predict"](rows)
+
+
+@pytest.mark.parametrize("cell", [None, "1", float("inf")])
+def test_python_names_the_column_of_a_bad_count(cell):
+    with pytest.raises(ValueError, match="column 'purr': .* is not a finite number"):
+        module_of(NOISES)["predict"]([{"purr": cell}])

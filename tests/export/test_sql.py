@@ -269,3 +269,9 @@ def test_more_columns_than_postgresql_allows_are_refused():
     assert "x529" in to_predictor(model(530), "sql")
     with pytest.raises(PynbError, match="more columns or classes than a query can hold"):
         to_predictor(model(540), "sql")
+
+
+def test_the_classes_columns_count_toward_that_limit():
+    model = CategoricalNB().fit([["a"] * 1595] * 5, range(5))
+    with pytest.raises(PynbError, match="more columns or classes than a query can hold"):
+        to_predictor(model, "sql")

@@ -100,6 +100,15 @@ def test_a_word_typed_another_way(run, settings):
 
 
 @pytest.mark.parametrize("target", TARGETS)
+def test_a_sign_that_folds_to_a_letter_joins_a_word_even_if_no_word_has_that_letter(agree):
+    agree([(telling(["да", "нет нет"]), ["да", "даⓏ", "да㎞", "да Ⓩ"])])
+
+
+def test_characters_that_fold_in_step_share_one_range():
+    assert alphabet.Fold(ord("Ａ"), ord("Ｚ"), ord("a")) in alphabet.folds_for(["a"], rules=2)
+
+
+@pytest.mark.parametrize("target", TARGETS)
 def test_real_messages(agree, target):
     messages, labels = sms()
     odd = [message for message in messages if not message.isascii()]

@@ -226,6 +226,15 @@ def test_a_float_of_numpys_that_is_infinite_is_refused():
         model.partial_fit([{"kg": numpy.float32("inf")}], ["cat"])
 
 
+def test_a_misspelled_name_in_kinds_is_refused_but_a_column_yet_to_come_is_not():
+    kind = exported()["MixedNB"]
+    rows = [{"zip": 1, "kg": 4}, {"zip": 2, "kg": 30}]
+    waiting = kind(kinds={"zip": "categorical", "kg": "gaussian", "note": "text"})
+    assert waiting.fit(rows, ["cat", "dog"]).predict(rows) == ["cat", "dog"]
+    with pytest.raises(ValueError, match="kinds names column 'zp'"):
+        kind(kinds={"zp": "categorical", "kg": "gaussian"}).fit(rows, ["cat", "dog"]).predict(rows)
+
+
 def test_a_refused_first_batch_leaves_the_width_open():
     model = exported()["GaussianNB"]()
     with pytest.raises(ValueError):

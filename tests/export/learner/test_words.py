@@ -101,3 +101,10 @@ def test_a_list_of_one_string_is_a_message_unless_longer_lists_came():
     assert messages.predict(["york", ["the angeles"]], 0.6) == ["east", "west"]
     assert tokens.predict(["york", ["New York"]], 0.6) == [None, "east"]
     assert tokens.blank().partial_fit([["A B"]], [0]).predict(["a"], 0) == [None]
+
+
+def test_a_dict_of_one_cell_is_the_message_in_it():
+    model = exported(TextNB().fit(["win cash", "see you"], ["spam", "ham"]))["model"]
+    assert model.predict([{"text": "cash"}, ("you",)], 0.6) == ["spam", "ham"]
+    with pytest.raises(ValueError, match="is not a message"):
+        model.predict([{"subject": "cash", "body": "now"}])
