@@ -11,7 +11,6 @@ from tests.cli.conftest import PENGUINS
 from tests.support import ROOT, real_file, slow
 
 
-@slow
 def test_penguins(shell):
     figures = shell.evaluate(PENGUINS, "--target", "species")
     assert (figures["rows"], figures["baseline"]) == (344, 152 / 344)
@@ -150,6 +149,7 @@ def test_a_class_of_one_row_is_a_miss_and_a_caution(shell):
 
 
 @pytest.mark.parametrize(("folds", "seed"), [(5, 0), (2, 1), (7, 42)])
+@slow
 def test_the_figures_are_scikit_learns(shell, folds, seed):
     selection, metrics = (
         pytest.importorskip("sklearn.model_selection"),
@@ -169,7 +169,7 @@ def test_the_figures_are_scikit_learns(shell, folds, seed):
     )
 
 
-@pytest.mark.parametrize("model", ["mixed", pytest.param("categorical", marks=slow)])
+@pytest.mark.parametrize("model", ["mixed", "categorical"])
 def test_merged_folds_give_the_figures_of_fitted_ones(shell, monkeypatch, model):
     options = PENGUINS, "--target", "island", "--model", model
     fitted = shell.evaluate(*options)

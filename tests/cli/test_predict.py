@@ -7,7 +7,7 @@ import pytest
 
 import pynb
 from pynb.cli.table.match import rows_for
-from tests.support import ROOT, slow
+from tests.support import ROOT
 
 # Class a has mean 1 and class b mean 5, each with variance 1. Red is 3 times likelier in a.
 TRAINING = "id,size,colour,y\n1,0,red,a\n2,2,red,a\n3,4,blue,b\n4,6,blue,b\n"
@@ -289,7 +289,6 @@ def test_no_cell_is_a_formula_or_a_control_code(shell, label, cell):
     assert not shell.heading[1].startswith(("=", "@", "+", "-", "\x1b"))
 
 
-@slow
 def test_a_trained_model_exports_and_knows_its_columns_by_name(shell):
     shell.run("export", shell.train(TRAINING, "--model", "mixed"), "-o", "alone.py")
     assert runpy.run_path("alone.py")["model"].predict([{"colour": "red", "size": 3.5}]) == ["b"]

@@ -16,7 +16,7 @@ import pytest
 import pynb
 from pynb.cli import COMMANDS, _parse, main, output
 from pynb.cli.lock import locked
-from tests.support import ROOT, program, slow
+from tests.support import ROOT, program
 
 TABLE = "x,y\n" + "1,a\n2,a\n3,b\n4,b\n" * 3
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, pipes and links")
@@ -63,7 +63,6 @@ def test_so_does_one_on_windows(shell, monkeypatch):
 
 
 @posix_only
-@slow
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/{}"])
 def test_a_log_that_the_shell_opened_is_added_to(shell, name):
     shell.train(TABLE)
@@ -77,7 +76,6 @@ def test_a_log_that_the_shell_opened_is_added_to(shell, name):
 
 
 @posix_only
-@slow
 def test_a_model_on_standard_output_stands_alone(shell):
     out, err = start("train", shell.file(TABLE), "-o", "/dev/stdout").communicate()
     assert (pynb.loads(out).classes_, b"12 rows" in err) == (["a", "b"], True)
@@ -95,7 +93,6 @@ def test_a_failed_replace_names_the_output(shell, monkeypatch):
 
 
 @posix_only
-@slow
 def test_ctrl_c_ends_quietly_and_leaves_no_file(shell):
     process = start(
         "train",
@@ -104,9 +101,7 @@ def test_ctrl_c_ends_quietly_and_leaves_no_file(shell):
         "model.json",
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    process.stdin.write(
-        b"x,y\n" + b"1,a\n2,b\n" * 50_000
-    )  # More than a pipe holds, so it has begun to read.
+    process.stdin.write(b"x,y\n" + b"1,a\n2,b\n" * 50_000)  # More than a pipe holds, so it reads.
     process.stdin.flush()
     process.send_signal(signal.SIGINT)
     assert (process.communicate(), process.returncode, os.listdir()) == ((b"", b""), 130, [])
@@ -174,7 +169,6 @@ def test_progress_shows_only_on_a_terminal_and_is_wiped(shell, monkeypatch, term
     assert terminal or not shell.err
 
 
-@slow
 @pytest.mark.parametrize(
     "command",
     [

@@ -160,7 +160,6 @@ def test_users_text_stays_text(shell):
     ],
     ids=str,
 )
-@slow
 def test_awkward_columns_are_drawn_or_left_out(shell, cells):
     rows = [f"{cells[i % len(cells)]},{i % 5}.5,k{i % 12}\n" for i in range(120)]
     text = page(shell, "x,z,y\n" + "".join(rows))

@@ -8,8 +8,9 @@ import pytest
 
 import pynb
 from tests.cli.statements import HEADER, year_of_statements
-from tests.support import slow
+from tests.support import ALL_TESTS
 
+ROWS_SAMPLED = 12  # A quick run learns only the last rows of the year one by one.
 UPDATE = "--update", "model.json"
 
 
@@ -46,17 +47,22 @@ def keep_books(shell, first, batches):
     return rights
 
 
-@pytest.mark.parametrize("way", ["month by month", pytest.param("row by row", marks=slow)])
+@pytest.mark.parametrize("way", ["month by month", "row by row"])
 def test_a_year_of_updates_is_as_good_as_one_fit(shell, way):
-    january, *later = year_of_statements()
-    later_lines = [line for month in later for line in month]
+    months = year_of_statements()
+    if way == "month by month":
+        first, *batches = months
+    else:
+        lines = [line for month in months for line in month]
+        n_at_first = len(months[0]) if ALL_TESTS else len(lines) - ROWS_SAMPLED
+        first, batches = lines[:n_at_first], [[line] for line in lines[n_at_first:]]
+    later_lines = [line for batch in batches for line in batch]
     next_year = [line for month in year_of_statements(seed=1) for line in month]
-    batches = later if way == "month by month" else [[line] for line in later_lines]
 
-    rights = keep_books(shell, january, batches)
+    rights = keep_books(shell, first, batches)
     model = pynb.load("model.json")
     after_updates = sum(are_right(shell, next_year)) / len(next_year)
-    shell.train(HEADER + "".join(january + later_lines))
+    shell.train(HEADER + "".join(first + later_lines))
     after_one_fit = sum(are_right(shell, next_year)) / len(next_year)
 
     one_fit = pynb.load("model.json")

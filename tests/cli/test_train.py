@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 import pynb
-from tests.support import slow
 
 # Red is (3 + alpha) / (0 + alpha) times likelier in a.
 COLOURS = "colour,y\n" + "red,a\nblue,b\n" * 3
@@ -129,7 +128,6 @@ def test_an_update_judges_na_with_the_categories_that_the_model_has(shell):
     assert model.categories_ == [["France", "Spain", "UK"], ["AS", "EU", "NA"]]
 
 
-@slow
 def test_training_fits_the_weights_on_the_whole_stream(shell):
     """The table is sorted, so weights fitted on its first block would have seen one class."""
     rng = random.Random(0)

@@ -3,7 +3,6 @@
 import pytest
 
 import pynb
-from tests.support import slow
 
 
 def table(cells, name="x", labels="ab"):
@@ -108,9 +107,7 @@ KINDS = {
 }
 
 
-@pytest.mark.parametrize(
-    "case", [pytest.param(k, marks=[slow] * (len(KINDS[k][1]) > 3000)) for k in KINDS]
-)
+@pytest.mark.parametrize("case", KINDS)
 def test_kinds(shell, case):
     name, cells, kind = KINDS[case]
     content = table([f"{i % 3},,{cell}" for i, cell in enumerate(cells)], f"other,blank,{name}")
@@ -122,7 +119,7 @@ def test_kinds(shell, case):
     }
 
 
-@pytest.mark.parametrize("row", [pytest.param(0, marks=slow), pytest.param(500, marks=slow), 1500])
+@pytest.mark.parametrize("row", [0, 500, 1500])
 @pytest.mark.parametrize("stray", ["about 3", "inf", "1_0"])
 def test_a_stray_word_among_numbers_is_an_error_wherever_it_is(shell, row, stray):
     cells = [stray if i == row else i % 7 for i in range(1600)]
@@ -279,7 +276,6 @@ def test_the_summary_names_what_it_merged(shell):
     }
 
 
-@slow
 def test_the_commonest_spelling_wins_among_more_values_than_are_sampled(shell):
     cells = [f"Town {i}" for i in range(4000)] + [f"town {i}" for i in range(4000)] * 2
     assert shell.learned(table(cells)).categories_ == [sorted(set(cells[4000:]))]

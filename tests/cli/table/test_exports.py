@@ -13,12 +13,14 @@ from pynb.cli.table import Options
 from pynb.cli.table.infer import infer
 from pynb.cli.table.source import open_source
 from tests.cli.table.exports import EXPORTS, payments
+from tests.support import ALL_TESTS
 
 PAYMENTS = list(payments(120))
 LETTERS = {"gaussian": "N", "categorical": "C", "text": "T", "ignore": "I", "empty": "E"}
 # No cell of theirs shows whether 1,234 has decimals or thousands.
 OPTIONS = {"Japanese": ["--decimal", "."]}
 every_export = pytest.mark.parametrize("name", EXPORTS)
+some_exports = pytest.mark.parametrize("name", list(EXPORTS)[:: 1 if ALL_TESTS else 3])
 
 
 def following_advice(shell, *command):
@@ -63,7 +65,7 @@ def test_every_row_and_column_is_read(shell, name):
         assert pytest.approx(income * (100 if name == "Japanese" else 1)) in means
 
 
-@every_export
+@some_exports
 def test_a_spreadsheet_changes_nothing(shell, name):
     content = EXPORTS[name].text(PAYMENTS)
     original = pynb.dumps(learned(shell, name, content))
@@ -75,18 +77,18 @@ def test_a_short_statement_keeps_its_rows(shell, name):
     assert sum(learned(shell, name, EXPORTS[name].text(PAYMENTS[:9])).class_count_) == 9
 
 
-@every_export
-@pytest.mark.parametrize("n_rows", [0, 1, 12])
-def test_the_next_statement_is_predicted_however_short(shell, name, n_rows):
+@some_exports
+def test_the_next_statement_is_predicted_however_short(shell, name):
     export = EXPORTS[name]
     model = learned(shell, name, export.text(PAYMENTS))
-    new = list(payments(n_rows, seed=1))
     footer = ["--skip-footer", export.below.count("\n")]
-    answers = [line[0] for line in shell.predict(export.text(new), *footer)]
-    assert answers == [each.label if "food" in model.classes_ else each.team for each in new]
+    for n_rows in 0, 1, 12:
+        new = list(payments(n_rows, seed=1))
+        answers = [line[0] for line in shell.predict(export.text(new), *footer)]
+        assert answers == [each.label if "food" in model.classes_ else each.team for each in new]
 
 
-@every_export
+@some_exports
 @pytest.mark.parametrize("step", [1, -1], ids=["rising", "falling"])
 def test_the_order_in_time_is_found(shell, name, step):
     export = EXPORTS[name]

@@ -17,7 +17,6 @@ from pynb.cli.table.columns import Numbers
 from pynb.cli.table.numbers import quantity
 from pynb.cli.table.table import Block
 from tests.cli.conftest import PENGUINS
-from tests.support import slow
 
 CLEAN = PENGUINS.read_text()
 HEADER, BODY = CLEAN.split("\n", 1)
@@ -281,9 +280,7 @@ REFUSED = {
 }
 
 
-@pytest.mark.parametrize(
-    "cause", [pytest.param(cause, marks=[slow] * ("limit" in cause)) for cause in REFUSED]
-)
+@pytest.mark.parametrize("cause", REFUSED)
 def test_refusals_name_the_cause(shell, cause):
     assert cause in shell.refusal("train", shell.file(REFUSED[cause]), "-o", "model.json")
 

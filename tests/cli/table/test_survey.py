@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import pynb
 from pynb.cli import main
 from pynb.cli.table.survey import MOST_VALUES, Profile, Survey
-from tests.support import ALL_TESTS, slow
+from tests.support import ALL_TESTS
 
 POOLS = [
     ["1", "2", "3.5", "-", "NA", "1.250"],
@@ -67,7 +67,7 @@ def test_row_order_changes_nothing(pools, n_rows, seed):
 
 
 @pytest.mark.parametrize("spelling", ["{}", "P{:07}", "{:x}-order", "{}.5"])
-@pytest.mark.parametrize("n_values", [3_001, pytest.param(20_000, marks=slow)])
+@pytest.mark.parametrize("n_values", [3_001, 20_000])
 def test_a_bounded_sample_tells_how_many_values_there_are(spelling, n_values):
     survey = Survey([spelling.format(i % n_values) for i in range(2 * n_values)])
     assert len(survey.counts) <= MOST_VALUES
