@@ -14,7 +14,7 @@ from .cases import cases_for_a_class, suites_in
 from .cases.case import Case
 from .cases.queries import aimed
 from .findings import Finding, Investigation
-from .judge import TOLERANCES, Answer
+from .judge import TOLERANCES, Ask
 from .ports import ask_class
 from .quirks import Theory, theory_of
 from .report import Report
@@ -42,7 +42,7 @@ def check(
     suite (str or iterable of str, default "core"): the cases to run: one or more of "core",
         "edge", "all" (those two), "weights", "missing" and "stream".
     allow (str or iterable of str, default ()): conventions to accept, such as
-        "variance-ddof-1". With "unsupported", the classifier may also skip ordinary cases.
+        "variance-ddof-1". With "unsupported", the classifier may also skip cases freely.
     tolerance (float, default None): how far a posterior may be from the exact one. None means
         1e-6, or 1e-3 with `precision=32`.
     convert (callable, default None): is applied to each list that the classifier is given, as
@@ -58,7 +58,8 @@ def check(
     A case is skipped if a method is lacking, if the factory refuses its parameters with a
     TypeError or a ValueError, or if anything raises NotImplementedError. So is the one case whose
     labels are not 0, 1, 2 and so on, if it raises anything. Any other exception is the case's
-    answer. To skip a case that needs only `fit` and a prediction fails the check.
+    answer. The check fails if the classifier skips a case that has no parameters, and needs only
+    `fit` and a prediction, or what the classifier does in other cases.
 
     >>> from pynb import GaussianNB
     >>> check(GaussianNB, suite="edge")
@@ -90,11 +91,11 @@ def allowed_by(allow: str | Iterable[str]) -> Allowed:
 
 
 class Examiner:
-    """Runs cases past one port. It may skip `share_to_skip` of those that need nothing special."""
+    """Runs cases past one port. It may skip `share_to_skip` of those that it could answer."""
 
     def __init__(
         self,
-        ask: Callable[[Case], Answer],
+        ask: Ask,
         allow: str | Iterable[str] = (),
         tolerance: float | None = None,
         precision: int = 64,
@@ -180,13 +181,19 @@ class Examiner:
         ]
 
     def _too_many_skips(self, cases: list[Case]) -> list[str]:
-        ordinary = [case for case in cases if not case.needs]
-        skipped = self.transcript.unsupported.intersection(ordinary)
-        if len(skipped) <= self.share_to_skip * len(ordinary):
+        """Of the cases that need nothing special, or only what the port does in another case.
+
+        Parameters do not count, as a port may take some of their values and refuse others.
+        """
+        plain = [case for case in cases if not case.params]
+        needs_met = [set(), *(case.needs for case in plain if case in self.transcript.answers)]
+        within_reach = [case for case in plain if case.needs in needs_met]
+        skipped = self.transcript.unsupported.intersection(within_reach)
+        if len(skipped) <= self.share_to_skip * len(within_reach):
             return []
         return [
-            f"The port skipped {len(skipped)} of the {len(ordinary)} cases that need only fitting "
-            f'and predicting. To accept that, pass allow="{ACCEPT_SKIPS}" or '
+            f"The port skipped {len(skipped)} of the {len(within_reach)} cases that it should be "
+            f'able to answer. To accept that, pass allow="{ACCEPT_SKIPS}" or '
             f"--allow {ACCEPT_SKIPS}."
         ]
 

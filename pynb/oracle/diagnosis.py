@@ -11,17 +11,13 @@ right and some that it got wrong. The best of these is then the cause if
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from .cases.case import Case
 from .cases.queries import aimed
 from .evidence import NO_ANSWER, Observation, observe
-from .judge import Answer
+from .judge import Ask
 from .mistakes import mistakes
 from .quirks import Quirk, Theory, usual_conventions
-
-Ask = Callable[[Case], Answer]
 
 MOST_QUIRKS = 3  # mlpack has three.
 PROBES = 3  # A second fault may spoil one or two of the cases that a quirk is first tried on.

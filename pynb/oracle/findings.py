@@ -93,6 +93,9 @@ class Investigation:
         self.explained = {
             case for case, each in observations.items() if diagnosis and each.fits(self.theory)
         }
+        if diagnosis and self._is_conventional():
+            # The exact model has the conventions too, and can answer where floats cannot.
+            self.explained |= self.flaws.keys() - transcript.flaws(self.theory).keys()
 
     def findings(self, failed: list[Case]) -> list[Finding]:
         if self.has_memory:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from math import inf, isfinite
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from .exact.arithmetic import posterior
 from .exact.model import Reply
 
 Answer = Json  # as the port gave it, so any part of it may be malformed
+Ask = Callable[[Case], Answer]  # a port, whether it is a class or a program
 
 RESULT_KEYS = ("proba", "joint_log", "predict")
 TOLERANCES = {64: 1e-6, 32: 1e-3}  # on a posterior, by the bits in the port's floats

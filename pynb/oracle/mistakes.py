@@ -13,6 +13,8 @@ from functools import partial
 from itertools import accumulate
 from math import exp, inf, log, sqrt, tau
 
+from ..hints import Label
+from .exact.arithmetic import Number
 from .exact.columns import all_cells, pooled_variance, total_weight, variance
 from .exact.conventions import SMALL_NUMBERS
 from .exact.model import Example
@@ -115,11 +117,34 @@ PROBABILITIES: dict[str, Callable[[Count], float]] = {
     "smooths only the counts of 0": lambda c: c.x / c.n if c.x else smoothed(c, c.outcomes),
     "leaves out what the class never had": lambda c: smoothed(c, c.outcomes) if c.x else 1,
 }
+# The same, where the outcomes are one column's values. For counts, this would be right.
+COLUMN_PROBABILITIES: dict[str, Callable[[Count], float]] = {
+    "smooths over the number of columns, not of values": lambda c: smoothed(c, c.columns),
+}
 # The number of outcomes, from a class's count of each.
 OUTCOMES: dict[str, Callable[[list[float]], int]] = {
     "smooths over only the words or values that the class has": (
         lambda counts: len([count for count in counts if count > 0])
     ),
+}
+
+# What a class's word counts are divided by, which should be their sum. A row is a dict of counts.
+
+
+def words_in(example: Example) -> Number:
+    length: Number = sum(example.row.values())
+    return example.weight * length
+
+
+CLASS_TOTALS: dict[str, Callable[[list[Example], Label], Number]] = {
+    "divides counts by the class's rows, not by its total of counts": (
+        lambda rows, label: sum(row.weight for row in rows if row.label == label)
+    ),
+    "divides counts by the total of all classes": lambda rows, label: sum(map(words_in, rows)),
+}
+# What a row adds to its class's prior, which should be its weight.
+PRIOR_WEIGHTS: dict[str, Callable[[Example], Number]] = {
+    "takes the prior from each class's total of counts, not from its rows": words_in,
 }
 # The log likelihood of a Bernoulli cell, from p, the cell, and whether that is above the threshold.
 FLAGS: dict[str, Callable[[float, float, bool], float]] = {
@@ -193,7 +218,7 @@ def cell_mistakes(model: str) -> dict[str, Callable[[float], float]]:
     if model in ("gaussian", "bernoulli"):
         found["drops the sign of values"] = abs
     if model in ("multinomial", "complement", "text"):
-        found["counts a repeated word once"] = lambda count: min(count, 1)
+        found["counts a repeated word once"] = lambda count: 1 if count else 0
     if model == "bernoulli":
         found["counts a value at the threshold as present"] = lambda x: x + 1e-9
     return found
@@ -221,7 +246,9 @@ def mistakes(model: str) -> list[Quirk]:
     found += in_training("rows", ROWS)
     found += in_training("label_order", {"sorts the labels as text": str})
     found += in_training("params", no_params)
-    if model != "complement":
+    if model == "complement":
+        found += in_training("has_prior", {"adds a log prior, though it needs none": lambda: True})
+    else:
         found += in_scoring("score", SCORE)
     if model != "text":
         found += in_scoring("terms", TERMS)
@@ -230,6 +257,11 @@ def mistakes(model: str) -> list[Quirk]:
         found += in_scoring("density", DENSITIES)
     if model != "gaussian":
         found += in_training("probability", PROBABILITIES)
+    if model in ("bernoulli", "categorical"):
+        found += in_training("probability", COLUMN_PROBABILITIES)
+    if model in ("multinomial", "text"):
+        found += in_training("class_total", CLASS_TOTALS)
+        found += in_training("prior_weight", PRIOR_WEIGHTS)
     if model not in ("gaussian", "bernoulli"):
         found += in_training("outcomes", OUTCOMES)
     if model in ("bernoulli", "text"):

@@ -7,7 +7,7 @@ from time import monotonic
 
 from ..errors import PynbError
 from .cases.case import Case
-from .judge import Answer
+from .judge import Answer, Ask
 
 # Limits on the work for one case, so that a wide case or a slow port still gets its report soon.
 MOST_CELLS = 10_000
@@ -18,7 +18,7 @@ LONG_STREAM = 10  # steps; such a stream repeats one call, and may lose some of 
 def shrink(
     case: Case,
     answer: Answer,
-    ask: Callable[[Case], Answer],
+    ask: Ask,
     signs: Callable[[Case, Answer], object],
 ) -> tuple[Case, Answer]:
     """Drop queries, columns and rows for as long as the port's answer shows the same signs."""

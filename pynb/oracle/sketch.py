@@ -41,6 +41,7 @@ class Count(NamedTuple):
     outcomes: int
     alpha: float
     classes: int
+    columns: int
 
 
 class WrongFormulas(NamedTuple):
@@ -52,8 +53,11 @@ class WrongFormulas(NamedTuple):
     letter_case: Callable[[str], str] | None = None
     words: Callable[[str], list[str]] | None = None
     cell: Callable[[float], float] | None = None
+    has_prior: Callable[[], bool] | None = None
+    prior_weight: Callable[[Example], Number] | None = None
     variance: Callable[[Spread], float] | None = None
     outcomes: Callable[[list[float]], int] | None = None
+    class_total: Callable[[list[Example], Label], Number] | None = None
     probability: Callable[[Count], float] | None = None
     density: Callable[[float, float], float] | None = None
     flag: Callable[[float, float, bool], float] | None = None
@@ -114,6 +118,14 @@ class Sketch(ExactModel):
             return sorted(set(labels), key=self.wrong.label_order)
         return super().ordered(labels)
 
+    def has_prior(self) -> bool:
+        return self.wrong.has_prior() if self.wrong.has_prior else super().has_prior()
+
+    def prior_weight(self, example: Example) -> Number:
+        if self.wrong.prior_weight:
+            return self.wrong.prior_weight(example)
+        return super().prior_weight(example)
+
     def normal(self, cells: list[Cell], column: Column, floor: Number | None) -> Normal:
         right = super().normal(cells, column, floor)
         if self.wrong.variance:
@@ -127,9 +139,21 @@ class Sketch(ExactModel):
             outcomes = self.wrong.outcomes(counts)
         return super().shares(table, c, outcomes)
 
+    def class_total(self, counts: dict[Hashable, Number], c: int) -> Number:
+        if self.wrong.class_total:
+            return self.wrong.class_total(self.examples, self.classes[c])
+        return super().class_total(counts, c)
+
     def probability(self, count: Number, n: Number, outcomes: int) -> Number:
         if self.wrong.probability:
-            counted = Count(float(count), float(n), outcomes, float(self.alpha), len(self.classes))
+            counted = Count(
+                x=float(count),
+                n=float(n),
+                outcomes=outcomes,
+                alpha=float(self.alpha),
+                classes=len(self.classes),
+                columns=len(self.examples[0].row),
+            )
             return self.wrong.probability(counted)
         return super().probability(count, n, outcomes)
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import islice
 
 from ..errors import PynbError
 from .cases.case import Case
 from .evidence import Observation, observe
-from .judge import Answer, objection
+from .judge import Answer, Ask, objection
 from .quirks import Theory
 
 MOST_OBSERVATIONS = 200  # A long table of queries adds time, and no more evidence.
@@ -19,7 +19,7 @@ class Broken(PynbError):
 
 
 class Transcript:
-    def __init__(self, ask: Callable[[Case], Answer], tolerance: float) -> None:
+    def __init__(self, ask: Ask, tolerance: float) -> None:
         self.ask = ask
         self.tolerance = tolerance
         self.answers: dict[Case, Answer] = {}  # those that were not "unsupported"

@@ -7,9 +7,7 @@ from .exact.arithmetic import Number
 from .fitted_values import fitted_values
 from .printing import strict_json
 
-LARGE_SCORE = (
-    1e6  # Beyond it, a float's rounding error passes 1e-10, and could show in a posterior.
-)
+LARGE_SCORE = 1e6  # Beyond it, a float's rounding passes 1e-10, and could show in a posterior.
 
 
 def worked_example(case: Case) -> str:

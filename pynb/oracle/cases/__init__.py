@@ -86,12 +86,11 @@ def combined_streams(model: str, found: list[Case], suites: tuple[str, ...]) -> 
     """Streams of cases that have something more: a parameter, weights, gaps or an offset."""
     origins = [case for recipe, case in drawn_cases(model).items() if recipe.is_streamed]
     origins += [case for case in found if case.name in ("fractional weights", "missing in both")]
-    combined = []
+    combined: list[Case] = []
     for origin in origins:
-        for stream in streams.usual_routes(origin):
-            combined.append(replace(stream, name=f"{stream.name} with {origin.name}"))
+        combined += streams.usual_routes(origin, f" with {origin.name}")
     for origin in in_suites(found, suites):
         if origin.catches == OFFSET.mistake:
-            stream = streams.row_by_row(streams.dealt(origin), origin)
-            combined.append(replace(stream, name=f"{stream.name} with {origin.name}"))
+            rows = streams.dealt(origin)
+            combined.append(streams.row_by_row(rows, origin, f" with {origin.name}"))
     return combined

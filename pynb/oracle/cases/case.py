@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ...errors import PynbError
 from ...hints import Label, Row
+from ..exact.columns import Cell, distinct_values, total_weight
 from ..exact.model import ExactModel, Example, Params, Reply
 from ..quirks import Theory, conventions_of
 from ..sketch import Sketch
@@ -152,14 +153,19 @@ class Case:
 
     def _lacks_values(self, j: int, asked: set[Any]) -> bool:
         """Whether a class has no spread in Gaussian column j, or a category asked is new."""
-        seen: dict[Label, set[Any]] = {label: set() for label in self.labels}
+        cells: dict[Label, list[Cell]] = {label: [] for label in self.labels}
         for example in self.examples:
             if example.row[j] is not None:
-                seen[example.label].add(example.row[j])
+                cells[example.label].append(Cell(example.weight, example.row[j]))
         if self.exact.kinds.get(j, self.model) == "gaussian":
-            return any(len(values) < 2 for values in seen.values())
+            return not all(map(self._has_spread, cells.values()))
+        seen = distinct_values(list(cells.values()))
         has_room_for = range(self.params.get("min_categories", 0))
-        return bool(asked.difference([None], has_room_for, *seen.values()))
+        return bool(asked.difference([None], has_room_for, seen))
+
+    def _has_spread(self, cells: list[Cell]) -> bool:
+        """Small weights can leave n - 1 below 0, however many values there are."""
+        return len({cell.value for cell in cells}) > 1 and total_weight(cells) > self.exact.ddof
 
     @property
     def expected(self) -> Json | None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ...hints import Key, Row
 from ...models.counted.bernoulli import Presences
-from ...tables import Bins, ClippedCurves, Counted, Curves, Features, Lookup, Table
+from ...tables import Bins, ClippedCurves, Counted, Curves, Features, Gaps, Lookup, Table
 from .edge import PAST_THE_END, UNDERFLOW
 from .saved_model import SavedModel
 
@@ -45,7 +45,7 @@ NEW_CATEGORIES = Twist(
 GAPS = Twist(
     "missing cells",
     "a missing cell that is scored unlike in the model",
-    ("gaussian", "categorical", "bernoulli"),
+    ("gaussian", "categorical", "bernoulli", "gaps"),
     "missing",
 )
 
@@ -56,6 +56,8 @@ def twists_for(saved: SavedModel) -> list[Twist]:
     if any(map(range_of, saved.tables)):
         twists.append(RANGE_ENDS)
     kinds = set(saved.kinds.values()) or {"text"}
+    if any(isinstance(table, Gaps) for table in saved.tables):
+        kinds.add("gaps")  # A gap is then evidence, even in a column of text.
     return [twist for twist in twists if kinds.intersection(twist.kinds)]
 
 

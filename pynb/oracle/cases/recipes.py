@@ -240,6 +240,5 @@ LIMITS = [
         cut_down=first_120_rows,
     ),
 ]
-RECIPES = (
-    SHAPES + VALUES + SETTINGS + WORDS + LIMITS
-)  # The largest come last: they may crash a port.
+# The largest come last, as they may crash a port.
+RECIPES = SHAPES + VALUES + SETTINGS + WORDS + LIMITS

@@ -107,9 +107,8 @@ class Queries:
 
     def near_boundaries(self, typical: Rows) -> Rows:
         def scores(row: Row) -> list[float]:
-            return self.saved.log_proba(row) or [
-                0.0
-            ]  # One score has no margin, and is passed over.
+            """A row with no answer gets one score, which has no margin and so is passed over."""
+            return self.saved.log_proba(row) or [0.0]
 
         rows: Rows = []
         for start in range(0, len(typical), MOST_ROWS // SEARCHES + 1):

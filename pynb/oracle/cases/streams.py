@@ -9,6 +9,9 @@ from ..exact.model import Example
 from .case import Case, Step
 from .variations import variation
 
+EARLY_ROWS = 15  # of some 23: the parts are uneven, so that a mean of their means is wrong
+
+BATCHES = "learning in batches, with partial_fit"
 STALE = "a query before more is learned, which leaves stale estimates or alters the model"
 SHARED = "a merge that alters its argument, or shares state with it"
 
@@ -77,24 +80,25 @@ class UsualRoutes(NamedTuple):
     merged: Case
 
 
-def usual_routes(origin: Case) -> UsualRoutes:
+def usual_routes(origin: Case, suffix: str = "") -> UsualRoutes:
+    """The suffix ends each route's name."""
     rows = dealt(origin)
-    early, late = rows[:15], rows[15:]
+    early, late = rows[:EARLY_ROWS], rows[EARLY_ROWS:]
     calls = [partial_fit(early), partial_fit(late)]
-    two_batches = route(origin, "two batches", calls, "learning in batches, with partial_fit")
+    two_batches = route(origin, "two batches" + suffix, calls, BATCHES)
     calls = [partial_fit(early), predict(), partial_fit(late), predict()]
-    with_queries = route(two_batches, "queries between batches", calls, STALE)
+    with_queries = route(two_batches, "queries between batches" + suffix, calls, STALE)
     calls = [fit(early), fit(late, on=1), merge()]
-    merged = route(origin, "merge", calls, "the way in which it merges two models")
+    merged = route(origin, "merge" + suffix, calls, "the way in which it merges two models")
     return UsualRoutes(two_batches, with_queries, merged)
 
 
-def row_by_row(rows: list[Example], control: Case) -> Case:
-    return route(control, "row by row", [partial_fit([example]) for example in rows])
+def row_by_row(rows: list[Example], control: Case, suffix: str = "") -> Case:
+    return route(control, "row by row" + suffix, [partial_fit([example]) for example in rows])
 
 
 def all_routes(origin: Case) -> list[Case]:
-    """The origin must have three classes. Each route's control is the one most like it."""
+    """The origin has 23 rows in three classes. Each route's control is the one most like it."""
     usual = usual_routes(origin)
     rows = dealt(origin)
     batch_routes = routes_in_batches(rows, usual.two_batches)
@@ -143,7 +147,13 @@ def routes_with_merges(rows: list[Example], merged: Case) -> list[Case]:
     first_class, others = of_classes(rows, 0), of_classes(rows, 1, 2)
     spare = altered(rows)
 
-    calls = [fit(rows[:15]), fit(rows[15:], on=1), predict(), predict(on=1), merge()]
+    calls = [
+        fit(rows[:EARLY_ROWS]),
+        fit(rows[EARLY_ROWS:], on=1),
+        predict(),
+        predict(on=1),
+        merge(),
+    ]
     queried = route(merged, "merge after queries", calls, STALE)
 
     calls = [fit(rows[:9]), fit(rows[9:17], on=1), merge(), partial_fit(rows[17:])]

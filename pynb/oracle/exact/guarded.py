@@ -9,7 +9,7 @@ from typing import Any
 from ...errors import PynbError
 from ...hints import Label, Row
 from ...inputs.features.tokenizer import Tokenizer
-from ...inputs.values import is_missing, one_of, plain
+from ...inputs.values import is_missing, one_of, plain, whole_number
 from .arithmetic import Number
 from .columns import Table
 from .conventions import CONVENTIONS, Conventions, name_and_number
@@ -33,8 +33,8 @@ def exact_proba(
     The posteriors are in the order of the sorted labels. Sums are fractions, logs carry 40 digits,
     and each result is rounded once.
 
-    model_name (str): "gaussian", "multinomial", "bernoulli", "complement", "categorical", "text"
-        or "mixed".
+    model_name (str): the model to fit: "gaussian", "multinomial", "bernoulli", "complement",
+        "categorical", "text" or "mixed".
     X (iterable of lists, dicts or messages): the training rows.
     y (iterable of labels): the label of each row.
     query (iterable of lists, dicts or messages): the rows to classify.
@@ -91,8 +91,10 @@ def check_params(name: str, params: Params) -> None:
     for key, value in params.items():
         if key not in PARAMETERS[name]:
             raise PynbError(f"{name} takes no {key!r}, only {', '.join(PARAMETERS[name])}")
-        if key in ("alpha", "ddof"):
+        if key == "alpha":
             non_negative(value, key)
+        if key == "ddof":
+            whole_number(key, value, least=0)
         if key in ("binarize", "var_smoothing") and value is not None:
             non_negative(value, key)
     one_of("kind", params.get("kind", "multinomial"), COUNTING)

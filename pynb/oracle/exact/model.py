@@ -111,6 +111,7 @@ class ExactModel:
         self.kind: str = params.get("kind", "multinomial") if name == "text" else name
         self.kinds: dict[Hashable, str] = dict(params.get("kinds") or {})
         self.alpha = self.number(params.get("alpha", conventions.get("default-alpha", 1)))
+        self.ddof = self.number(params.get("ddof", 1 if "variance-ddof-1" in conventions else 0))
         self.tokenizer = Tokenizer(
             params.get("token_pattern"), analyzer=params.get("analyzer", "word")
         )
@@ -170,8 +171,11 @@ class ExactModel:
             return list(dict.fromkeys(labels))
         return sorted(set(labels))
 
+    def has_prior(self) -> bool:
+        return self.kind != "complement"
+
     def prior_probabilities(self) -> list[Number]:
-        if self.kind == "complement":  # It uses no prior, which is a factor of 1.
+        if not self.has_prior():  # A factor of 1 changes nothing.
             return [1] * len(self.classes)
         given = self.params.get("priors", self.params.get("class_prior"))
         if isinstance(given, Mapping):
@@ -184,12 +188,15 @@ class ExactModel:
     def class_size(self, label: Label) -> Number:
         if "no-prior" in self.conventions or not self.params.get("fit_prior", True):
             return self.number(1)
-        size = sum(example.weight for example in self.examples if example.label == label)
+        size = sum(self.prior_weight(each) for each in self.examples if each.label == label)
         if "prior-add-one" in self.conventions:
             return size + 1
         if "prior-add-half" in self.conventions:
             return size + self.number(0.5)
         return size
+
+    def prior_weight(self, example: Example) -> Number:
+        return example.weight
 
     # Each kind of column has its own estimates.
 
@@ -248,9 +255,7 @@ class ExactModel:
 
     def class_variance(self, cells: list[Cell]) -> Number:
         n = total_weight(cells)
-        is_sample = "variance-ddof-1" in self.conventions and n > 1
-        ddof = self.number(self.params.get("ddof", 1 if is_sample else 0))
-        spread = variance(cells) * (n / (n - ddof)) if n > ddof else 0
+        spread = variance(cells) * (n / (n - self.ddof)) if n > self.ddof else 0
         spread += self.number(self.conventions.get("variance-plus", 0))
         return max(spread, self.number(self.conventions.get("variance-at-least", 0)))
 
@@ -264,9 +269,12 @@ class ExactModel:
     def shares(self, table: Table, c: int, outcomes: int) -> Categorical:
         """The probability, in class c, of each of the table's words or categories."""
         counts = {key: weighted_sum(column[c]) for key, column in table.items()}
-        n = sum(counts.values())
+        n = self.class_total(counts, c)
         probabilities = {key: self.probability(count, n, outcomes) for key, count in counts.items()}
         return Categorical(probabilities, unseen=self.probability(0, n, outcomes))
+
+    def class_total(self, counts: dict[Hashable, Number], c: int) -> Number:
+        return sum(counts.values())
 
     def vocabulary(self, table: Table) -> Table:
         """The words that the model keeps. Any other is as if it had never been there."""
