@@ -9,6 +9,16 @@ Read it in the order in which a check runs:
     checker.py            one whole run
     findings.py           how a cause is proven, with diagnosis.py and mistakes.py
     report.py             what is printed
+
+These words are used throughout:
+
+    case         training rows and a query, with the exact answer
+    control      a plainer case, which must pass before a case's failure says anything
+    twin         a control that differs from its case in just one thing
+    convention   a choice that sound libraries make, such as to divide a variance by n - 1
+    quirk        a convention, or a known mistake
+    theory       up to three quirks that might explain a port's answers
+    sketch       the exact model in floats, with a theory's quirks
 """
 
 from .checker import check

@@ -3,7 +3,8 @@
 First a search finds theories, of up to three quirks, that give every answer which the port got
 right and some that it got wrong. The best of these is then the cause if
 
-1. it covers the wrong answers: three in four at least, and all that set a formula's parameter;
+1. it covers the wrong answers: three in four of those outside the edge suite, and all of those
+   that set a formula's parameter;
 2. at most one other theory does as well, and then both are told;
 3. where the port gave only labels, it foretells the labels of new rows at its own boundary;
 4. each of its quirks is needed for answers that luck would match less than once in 2 ** 24 times.
@@ -24,7 +25,8 @@ PROBES = 3  # A second fault may spoil one or two of the cases that a quirk is f
 SHARE_TO_COVER = 0.75  # A second fault, such as a limit on size, may spoil the other cases.
 MOST_RIVALS = 2  # Beyond that, a list of possible causes is no help.
 ENOUGH_BITS = 24  # Some 2 ** 12 theories are tried, so a false one passes once in 4,000 checks.
-RETRIALS = 8
+RETRIALS = 8  # new queries, for a port that gives only labels
+RETRIED_CASES = 4
 TOSS_UP = 0.003  # Nearer to a tie than this, a port of few digits may give either label.
 # Sizes of cases, in cells or characters, up to which it is quick enough to
 TINY_CASE = 50  # try every quirk on each,
@@ -187,8 +189,8 @@ def retrial(theory: Theory, explained: list[Observation], ask: Ask) -> list[Obse
         for each in explained
         if each.has_only_labels and each.is_firm and each.case.X and not each.case.difference
     ]
-    # More columns give closer calls, so take the four largest that are still quick.
-    chosen = [each for each in usable if each.case.size < SMALL_CASE][-4:] or usable
+    # More columns give closer calls, so take the largest that are still quick.
+    chosen = [each for each in usable if each.case.size < SMALL_CASE][-RETRIED_CASES:] or usable
     foretold = []
     for attempt in range(RETRIALS if chosen else 0):
         old = chosen[attempt % len(chosen)]

@@ -191,11 +191,19 @@ class Investigation:
         finding = Finding(faults, self._symptom(alike[0]), cause, is_shrunk)
         if alike[0] not in self.explained:
             self._compare_with_controls(finding, alike)
-        fixes = [case.fix for case in alike if case.fix and all(map(self._passes, case.controls))]
         if all(case.suite == "edge" for case in alike):
-            finding.advice += [f"ports usually {fix}" for fix in dict.fromkeys(fixes)]
+            finding.advice += self._usual_fixes(alike)
         self._locate(finding)
         return finding
+
+    def _usual_fixes(self, edges: list[Case]) -> list[str]:
+        """A fix for an edge is no help while a plainer case fails."""
+        fixes = []
+        for case in edges:
+            answered = [control for control in case.controls if control in self.answers]
+            if case.fix and all(map(self._passes, answered)):
+                fixes.append(f"ports usually {case.fix}")
+        return list(dict.fromkeys(fixes))
 
     def _symptom(self, case: Case) -> str:
         answer = self.answers[case]

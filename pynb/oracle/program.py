@@ -102,6 +102,8 @@ class Program:
             message += f"; its stderr: {log}"
         if case.controls and case.catches:
             message += f"; the case is built to expose {case.catches}"
+        if case.fix:
+            message += f", and ports usually {case.fix}"
         return Broken(message)
 
     def _listen(self) -> None:

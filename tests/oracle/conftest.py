@@ -13,5 +13,5 @@ def no_deadline(monkeypatch):
 
 @pytest.fixture
 def unshrunk(monkeypatch):
-    """For a port that is slow to ask."""
+    """For a test that does not look at the example, or a port that is slow to ask."""
     monkeypatch.setattr(shrink, "MOST_CELLS", 0)

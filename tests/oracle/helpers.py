@@ -2,24 +2,24 @@
 
 import subprocess
 import sys
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
-import pytest
 from hypothesis import settings
 
 import pynb.textbook
 from pynb.oracle.cases import cases, suites_in
 from pynb.oracle.checker import Examiner
 from pynb.oracle.ports import ask_class
-from tests.support import ALL_TESTS, ROOT, slow
+from tests.support import ALL_TESTS, ROOT
 
 TEXTBOOK_MODELS = ["gaussian", "multinomial", "bernoulli", "categorical"]
 MODELS = [*TEXTBOOK_MODELS, "complement"]
 ALL_MODELS = [*MODELS, "text", "mixed"]
 LARGEST = {
     *("thirty columns", "seventy columns", "eleven classes", "large classes", "many columns"),
-    *("long words", "long messages", "large vocabulary"),
+    *("long words", "long messages", "large vocabulary", "twelve columns", "rare class"),
 }
 ADAPTERS = ROOT / "examples" / "adapters"
 TEXTBOOK, STREAMING = Path(pynb.textbook.__file__), Path(__file__).with_name("streaming_port.py")
@@ -38,10 +38,9 @@ for line in sys.stdin:
 """
 
 
-def mostly_slow(rows, *quick):
+def sampled(rows, *quick):
     """Of a long table, the quick run takes only the rows at these places."""
-    rows = [row if isinstance(row, tuple) else (row,) for row in rows]
-    return [pytest.param(*row, marks=() if i in quick else slow) for i, row in enumerate(rows)]
+    return list(rows) if ALL_TESTS else [rows[i] for i in quick]
 
 
 def examples(full, quick):
@@ -77,13 +76,19 @@ def labels_only(factory):
     return Labels
 
 
-def examine(
-    ask, model="gaussian", suite="core", allow=(), precision=64, tolerance=None, whole=False
-):
-    """The quick run leaves out the largest cases, unless a test needs the `whole` suite."""
+@cache
+def with_fewer_queries(case):
+    query = case.query[1::4] if len(case.query) > 12 else case.query
+    return replace(case, query=query, controls=tuple(map(with_fewer_queries, case.controls)))
+
+
+def examine(ask, model="gaussian", suite="core", allow=(), precision=64, tolerance=None, also=()):
+    """The quick run takes a sample of the cases and queries, and `also` the named cases whole."""
     questions = cases(model, suites_in(suite), precision)
-    if not (ALL_TESTS or whole):
-        questions = [case for case in questions if case.name not in LARGEST]
+    if not ALL_TESTS:
+        whole = [case for case in questions if case.name in also]
+        sample = [case for case in questions if case.name not in LARGEST.union(also)]
+        questions = [*map(with_fewer_queries, sample), *whole]
     return Examiner(ask, allow, tolerance, precision).examine(model, questions)
 
 

@@ -1,4 +1,4 @@
-"""A correct port of what the textbook lacks: weights, gaps, streams, text. Tests plant bugs in its text."""
+"""A right port of what the textbook lacks: weights, gaps, streams and text. Tests edit it."""
 
 import re
 from collections import Counter

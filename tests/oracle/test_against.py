@@ -16,7 +16,7 @@ from pynb.oracle.checker import Examiner
 from tests.export.runners import RUNNERS
 from tests.support import ROOT
 
-from .helpers import causes, mostly_slow
+from .helpers import causes, sampled
 
 PENGUINS = ROOT / "examples" / "data" / "penguins.csv"
 SERVER = """
@@ -47,13 +47,16 @@ def trained(name):
         "categorical": (pynb.CategoricalNB(), counts),
         "mixed": (pynb.MixedNB(), table),
         "calibrated": (pynb.CalibratedNB(), table),
+        "ddof": (pynb.MixedNB(ddof=1), table),
+        "pruned": (pynb.CategoricalNB(min_categories=4), counts),
         "text": (pynb.TextNB(ngram_range=(1, 2)), notes),
         "text of presence": (pynb.TextNB(kind="bernoulli"), notes),
         "text of characters": (pynb.TextNB(analyzer="char", ngram_range=(2, 3)), notes),
         "text in a table": (pynb.MixedNB(kinds={"note": "text"}), noted),
         "text, calibrated": (pynb.CalibratedNB(), notes),
     }[name]
-    return model.fit(X, y)
+    model.fit(X, y)
+    return model.pruned(2) if name == "pruned" else model
 
 
 TABLES = [
@@ -64,22 +67,26 @@ TABLES = [
     "categorical",
     "mixed",
     "calibrated",
+    "ddof",
+    "pruned",
 ]
+WITH_GAPS = {"gaussian", "categorical", "mixed", "calibrated", "ddof", "pruned"}
 TEXTS = ["text", "text of presence", "text of characters", "text in a table", "text, calibrated"]
 
 
-@pytest.mark.parametrize("target", mostly_slow(["python", "node", "c", "sqlite"], 3))
+@pytest.mark.parametrize("target", sampled(["python", "node", "c", "sqlite"], 3))
 def test_the_exported_predictors_pass(tmp_path, target):
     precision = 32 if target == "c" else 64
-    models = [trained(name) for name in TABLES + TEXTS * (target != "sqlite")]
+    names = TABLES + TEXTS * (target != "sqlite")
+    models = list(map(trained, names))
     suites = [
         saved_cases(
             model,
             None,
-            ("all", "missing") if model in models[4:7] or model is models[0] else ("all",),
+            ("all", "missing") if name in WITH_GAPS else ("all",),
             precision,
         )
-        for model in models
+        for name, model in zip(names, models)
     ]
     rows = [
         (model, [row for case in chosen for row in case.query])
@@ -94,7 +101,7 @@ def test_the_exported_predictors_pass(tmp_path, target):
         assert report.ok and report.passed >= 4, f"{model}: {report}"
 
 
-@pytest.mark.parametrize("name", mostly_slow(TABLES + TEXTS, 0, 3, 6, 7))
+@pytest.mark.parametrize("name", sampled(TABLES + TEXTS, 0, 3, 6, 9))
 def test_made_up_queries_come_near_a_boundary(name):
     replies = [
         reply for case in saved_cases(trained(name), None, ["core"], 64) for reply in case.replies
@@ -105,7 +112,7 @@ def test_made_up_queries_come_near_a_boundary(name):
 
 @pytest.mark.parametrize(
     ("name", "wrong", "words"),
-    mostly_slow(
+    sampled(
         [
             (
                 "gaussian",
@@ -220,6 +227,12 @@ def test_a_port_must_score_a_gap_as_the_model_does():
 
     assert failed_cases(with_gaps(), "missing", list) == set()
     assert failed_cases(with_gaps(), "missing", no_gaps) == {"missing cells"}
+
+
+def test_gaps_are_asked_for_in_a_table_that_has_only_text():
+    X = [{"note": None if i % 4 == 1 else "ab"[i % 2]} for i in range(100)]
+    model = pynb.CalibratedNB(kinds={"note": "text"}).fit(X, [i % 2 for i in range(100)])
+    assert failed_cases(model, "missing", lambda row: [row[0] or "unseen"]) == {"missing cells"}
 
 
 def test_a_port_must_leave_out_a_number_beyond_the_range():

@@ -12,7 +12,7 @@ from pynb.oracle.cases import cases, suites_in
 from pynb.oracle.cases.case import Case
 from pynb.oracle.judge import objection
 
-from .helpers import ALL_MODELS, MODELS, every_suite, mostly_slow, port, report_on
+from .helpers import ALL_MODELS, MODELS, every_suite, port, report_on, sampled
 
 APART = [[1, 0], [0, 1]]
 TWO_TO_ONE = Case("", "", APART, [0, 1], [[1, 0]], model="multinomial")
@@ -57,7 +57,7 @@ def test_no_tolerance_excuses_a_wrong_sum():
     assert "sum to 1" in objection(TWO_TO_ONE, {"proba": [[0.9, 0.4]]}, 0.4)
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1))
+@pytest.mark.parametrize("model", sampled(ALL_MODELS, 1))
 def test_all_but_the_edges_is_defined_comes_close_to_the_boundary_and_keeps_to_the_stated_sizes(
     model,
 ):
@@ -84,7 +84,7 @@ def test_core_has_the_sizes_at_which_ports_break():
     )
 
 
-@pytest.mark.parametrize("model", mostly_slow(MODELS, 0, 1))
+@pytest.mark.parametrize("model", sampled(MODELS, 0, 1))
 def test_core_and_edge_send_only_the_five_keys_that_every_adapter_knows(model):
     assert {tuple(case.request) for case in cases(model, ("all",))} == {
         ("model", "params", "X", "y", "query")
@@ -93,7 +93,7 @@ def test_core_and_edge_send_only_the_five_keys_that_every_adapter_knows(model):
 
 def test_the_tolerance_decides_whether_rounded_posteriors_pass():
     rounded = port("gaussian", ("    return shares", "    return [round(p, 4) for p in shares]"))
-    check(rounded, tolerance=1e-4)
+    assert report_on(rounded, tolerance=1e-4).ok
     assert not report_on(rounded).ok
 
 
@@ -112,8 +112,8 @@ def test_a_port_may_spoil_its_input_and_answer_with_any_iterable_of_numbers():
         def predict_proba(self, X):
             return (tuple(map(Fraction, row)) for row in super().predict_proba(X))
 
-    check(Careless)
-    assert all(case.X[0] and case.y for case in cases("gaussian", ("core",)))
+    check(Careless, suite="edge")
+    assert all(case.X[0] and case.y for case in cases("gaussian", ("edge",)))
 
 
 def test_convert_is_applied_to_rows_labels_and_queries():
@@ -166,7 +166,10 @@ def test_fitted_attributes_say_where_a_fault_lies(bug, fact):
 
 def test_no_printed_line_is_wide_and_no_example_is_long():
     report = report_on(
-        port("bernoulli", ("largest = max(logs)", "largest = 0")), "bernoulli", "edge", whole=True
+        port("bernoulli", ("largest = max(logs)", "largest = 0")),
+        "bernoulli",
+        "edge",
+        also=["many columns"],
     )
     lines = str(report).splitlines()
     assert (

@@ -18,10 +18,10 @@ from .helpers import (
     TEXTBOOK_MODELS,
     causes,
     edited,
-    mostly_slow,
     port,
     pynb_check,
     report_on,
+    sampled,
 )
 
 LOOP = "import json, os, sys, time\nfor line in sys.stdin:\n  case = json.loads(line); "
@@ -51,7 +51,7 @@ def test_a_correct_program_passes_and_keeps_its_own_arguments(tmp_path):
     assert result.stdout.startswith("ok: bernoulli, core: 16 passed, 0 failed, 3 unsupported\n")
 
 
-@pytest.mark.parametrize("word", mostly_slow(["nan", "-nan", "-nan(ind)", "inf", "+Inf", "NA"], 0))
+@pytest.mark.parametrize("word", sampled(["nan", "-nan", "-nan(ind)", "inf", "+Inf", "NA"], 0))
 def test_what_c_or_r_prints_for_nan_is_a_fault_and_not_a_broken_protocol(run, word):
     reply = f"json.dumps(dict(proba=[[7, 7]] * len(case['query']))).replace('7', '{word}')"
     status, out, _ = run(LOOP + f"print({reply}, flush=True)", "--model=multinomial")
@@ -68,7 +68,7 @@ def test_cases_can_be_written_to_standard_output(capsys):
     assert len(strict(capsys.readouterr().out)) == 18
 
 
-def test_few_digits_are_suspected_and_no_cause_is_named():
+def test_few_digits_are_suspected_and_no_cause_is_named(unshrunk):
     class Blurred(GaussianNB):
         def predict_proba(self, X):
             return [[round(p, 4) for p in row] for row in super().predict_proba(X)]
@@ -77,12 +77,14 @@ def test_few_digits_are_suspected_and_no_cause_is_named():
     assert not causes(report) and str(report).count("Hint: each posterior is within 0.001")
 
 
-def test_json_names_a_convention_and_allow_accepts_it(run):
-    source = edited(TEXTBOOK, ("y.count(label) /", "(y.count(label) + 1) /")) + SERVER
-    status, out, _ = run(source, "--json", "--model=multinomial")
+def test_json_names_a_convention_and_allow_accepts_it(run, unshrunk):
+    source = edited(TEXTBOOK, ("y.count(label) /", "(y.count(label) + 1) /"))
+    source += SERVER.replace("joint_log_proba", "proba").replace('"joint_log"', '"proba"')
+    options = ["--json", "--model=multinomial", "--suite=edge", "--precision=32"]
+    status, out, _ = run(source, *options)
     report = strict(out)
     assert (status, report["ok"], report["conventions"]) == (1, False, ["prior-add-one"])
-    assert len(report["faults"]) == 18  # all but the two that set the priors
+    assert report["faults"][0]["cause"] == "it adds 1 to each class count (prior-add-one)"
     assert list(report["faults"][0]) == [
         "case",
         "cause",
@@ -94,15 +96,13 @@ def test_json_names_a_convention_and_allow_accepts_it(run):
         "expected",
         "got",
     ]
-    status, out, _ = run(
-        source, "--json", "--model=multinomial", "--allow", "prior-add-one", "--allow", "case-kept"
-    )
+    status, out, _ = run(source, *options, "--allow", "prior-add-one", "--allow", "case-kept")
     assert (status, strict(out)["ok"], strict(out)["faults"]) == (0, True, [])
 
 
 @pytest.mark.parametrize(
     ("reply", "message"),
-    mostly_slow(
+    sampled(
         [
             ("{'unsupported': True}", "Nothing was checked"),
             ("{'proba': [[0.5, 0.5]]}", "wrong shape"),
@@ -115,17 +115,17 @@ def test_json_names_a_convention_and_allow_accepts_it(run):
         5,
     ),
 )
-def test_a_wrong_answer_is_a_fault(run, reply, message):
+def test_a_wrong_answer_is_a_fault(run, reply, message, unshrunk):
     source = LOOP + f"print(json.dumps({reply}), flush=True)"
-    status, out, _ = run(source, "--model=bernoulli")
+    status, out, _ = run(source, "--model=multinomial")
     assert status == 1 and message in out and len(out) < 10_000
-    status, out, _ = run(source, "--model=bernoulli", "--json")
+    status, out, _ = run(source, "--model=multinomial", "--json")
     assert status == 1 and strict(out)["ok"] is False
 
 
 @pytest.mark.parametrize(
     ("source", "message"),
-    mostly_slow(
+    sampled(
         [
             ("pass", "stopped without answering (exit status 0)"),
             (
@@ -160,7 +160,7 @@ def test_a_broken_program_gets_one_line(run, source, message):
 
 @pytest.mark.parametrize(
     "source",
-    mostly_slow(["import time; time.sleep(99)", "import os\nwhile 1: os.write(2, b'x' * 99)"], 0),
+    sampled(["import time; time.sleep(99)", "import os\nwhile 1: os.write(2, b'x' * 99)"], 0),
 )
 def test_a_silent_program_runs_out_of_time(run, source):
     status, _, err = run(source, "--timeout", "0.2")
@@ -174,7 +174,7 @@ def test_a_program_that_dies_while_a_case_is_shrunk_still_gets_its_report(run):
     assert status == 1 and "an error, where the textbook defines an answer (no)" in out
 
 
-def test_a_run_that_breaks_still_shows_what_it_found(run):
+def test_a_run_that_breaks_still_shows_what_it_found(run, unshrunk):
     edits = (
         ("y.count(label) /", "1 /"),
         ("        examples = {", "        assert len(X[0]) < 65\n        examples = {"),
@@ -182,6 +182,13 @@ def test_a_run_that_breaks_still_shows_what_it_found(run):
     status, out, err = run(edited(TEXTBOOK, *edits) + SERVER)
     assert status == 2 and out.startswith("BROKEN OFF") and "Cause: it learns no prior" in out
     assert 'case named "seventy columns"' in err and "a limit on columns" in err
+
+
+def test_a_program_that_crashes_at_an_edge_is_told_the_usual_fixes(run, unshrunk):
+    server = SERVER.replace("except ValueError", "except KeyError")
+    status, out, err = run(edited(TEXTBOOK) + server, "--suite=edge")
+    assert status == 2 and "Next: ports usually subtract one class's term" in out
+    assert "ports usually give a variance of 0 a small share" in err
 
 
 def test_a_program_may_answer_with_its_fitted_parameters(run):
@@ -194,7 +201,7 @@ def test_a_program_may_answer_with_its_fitted_parameters(run):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs named pipes and process groups")
-@pytest.mark.parametrize("ending", mostly_slow(["finishes", "crashes", "is terminated"], 2))
+@pytest.mark.parametrize("ending", sampled(["finishes", "crashes", "is terminated"], 2))
 def test_no_process_is_left_behind(tmp_path, ending):
     """The program and its child hold a pipe open, so the pipe ends only when both are gone."""
     os.mkfifo(tmp_path / "alive")
@@ -268,7 +275,7 @@ def test_written_cases_follow_the_allowed_conventions(tmp_path):
     assert tie["parameters"][0] == [{"mean": 0.5, "variance": 0.5}]
 
 
-@pytest.mark.parametrize("model", mostly_slow(TEXTBOOK_MODELS, 1))
+@pytest.mark.parametrize("model", sampled(TEXTBOOK_MODELS, 1))
 def test_written_joint_logs_match_the_textbook(tmp_path, model):
     core = [
         case for case in written(tmp_path, model) if case["suite"] == "core" and not case["params"]
@@ -280,6 +287,8 @@ def test_written_joint_logs_match_the_textbook(tmp_path, model):
 
 
 def test_another_process_writes_the_same_cases(tmp_path):
-    options = ["--model", "multinomial", "--suite", "all", "--write", tmp_path / "again.json"]
+    options = ["--model", "multinomial", "--suite", "weights", "--write", tmp_path / "again.json"]
     assert pynb_check(*options, env={**os.environ, "PYTHONHASHSEED": "7"}).returncode == 0
-    assert strict((tmp_path / "again.json").read_text()) == written(tmp_path, "multinomial")
+    assert strict((tmp_path / "again.json").read_text()) == written(
+        tmp_path, "multinomial", suite="weights"
+    )

@@ -191,6 +191,7 @@ def test_the_callers_decimal_context_has_no_effect():
     [
         (("gauss", LINE, PAIRS, [[1]]), {}, "model must be one of .*not 'gauss'"),
         (("gaussian", LINE, PAIRS, [[1]]), {"alpha": 1}, "takes no 'alpha'"),
+        (("gaussian", LINE, PAIRS, [[1]]), {"ddof": 0.5}, "ddof must be a whole number"),
         (("gaussian", LINE, PAIRS, [1]), {}, "a row must be a list"),
         (("gaussian", LINE, PAIRS, [[1, 2]]), {}, "should have 1 columns"),
         (("gaussian", LINE, PAIRS, [["1"]]), {}, "column 0 must be a finite number, not '1'"),

@@ -1,5 +1,7 @@
 """pynb's own models, held to exact arithmetic."""
 
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,22 +10,35 @@ import pynb
 from pynb.oracle import check, exact_proba
 from pynb.oracle.exact.model import ExactModel, Example
 
-from .helpers import ALL_MODELS, every_suite, examples, mostly_slow, report_on
+from .helpers import ALL_MODELS, every_suite, examples, report_on, sampled
 
 
 def model_class(name):
     return getattr(pynb, name.title() + "NB")
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 0, 1))
+@pytest.mark.parametrize("model", sampled(ALL_MODELS, 0, 1))
 def test_the_models_pass_every_suite(model):
     report = report_on(model_class(model), model, every_suite(model), tolerance=1e-9)
     assert report.ok and not report.unsupported, str(report)
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1, 6))
+@pytest.mark.parametrize("model", sampled(ALL_MODELS, 1, 6))
 def test_the_models_pass_the_edge_cases_for_32_bits(model):
     check(model_class(model), model, "edge", precision=32)
+
+
+@pytest.mark.parametrize(
+    ("model", "suite"),
+    sampled(
+        [("gaussian", "edge weights"), *((m, every_suite(m)) for m in ("gaussian", "mixed"))], 0
+    ),
+)
+def test_a_ddof_of_1_is_the_convention_and_nothing_else(model, suite, unshrunk):
+    factory = partial(model_class(model), ddof=1)
+    assert report_on(factory, model, suite, allow="variance-ddof-1", tolerance=1e-9).ok
+    (finding,) = report_on(factory, model, suite).findings
+    assert finding.cause == "it divides variances by n - 1 (variance-ddof-1)"
 
 
 def magnitudes(limit):
@@ -103,7 +118,7 @@ def assert_agrees(name, params, X, y, weights, row, accurate=True):
 def test_gaussian_is_accurate_near_the_data_and_valid_far_from_it(data, labels, cells):
     y, weights = labels
     X = rows_of(data.draw, cells, len(y))
-    params = data.draw(st.sampled_from([{}, {}, {}, {"var_smoothing": 1e-9}]))
+    params = data.draw(st.sampled_from([{}, {}, {"ddof": 1}, {"var_smoothing": 1e-9}]))
     examples = list(map(Example, X, y, weights or [1] * len(y)))
     columns = ExactModel("gaussian", examples, {}, {}).columns
     if params and not columns:
@@ -191,7 +206,13 @@ CELLS = {
 PETS = st.fixed_dictionaries({key: st.one_of(st.none(), cell, cell) for key, cell in CELLS.items()})
 
 
-@given(lists(PETS, 5), WEIGHTS, PETS, st.sampled_from(["gaussian", "categorical", "ignore"]))
-def test_mixed_columns(X, weights, row, kg):
-    params = {"kinds": {"tame": "bernoulli", "note": "text", "kg": kg}, "alpha": 0.5}
+@given(
+    lists(PETS, 5),
+    WEIGHTS,
+    PETS,
+    st.sampled_from(["gaussian", "categorical", "ignore"]),
+    st.integers(0, 2),
+)
+def test_mixed_columns(X, weights, row, kg, ddof):
+    params = {"kinds": {"tame": "bernoulli", "note": "text", "kg": kg}, "alpha": 0.5, "ddof": ddof}
     assert_agrees("mixed", params, X, [0, 1, 0, 1, 2], weights, row)

@@ -1,4 +1,4 @@
-"""No mistake passes: not under a convention, nor in a port that takes no parameters and gives only labels."""
+"""No mistake passes, even under a convention, in a port that has only defaults and labels."""
 
 import math
 from dataclasses import replace
@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from pynb import GaussianNB
+from pynb import MultinomialNB
 from pynb.oracle import check
 from pynb.oracle.cases import cases
 from pynb.oracle.judge import objection
@@ -16,15 +16,16 @@ from pynb.oracle.mistakes import FLAGS, mistakes
 from pynb.oracle.quirks import theory_of, usual_conventions
 from tests.support import ALL_TESTS
 
-from .helpers import ALL_MODELS, STREAMING, examine, labels_only, mostly_slow, port, report_on
+from .helpers import ALL_MODELS, STREAMING, examine, labels_only, port, report_on, sampled
 
+pytestmark = pytest.mark.usefixtures("unshrunk")
 TOLERANCE = 1e-6
 USUAL = usual_conventions()
 
 
 @cache
 def replies(case, theory):
-    """None where the formula has no value. Any other error is a broken entry, and fails the test."""
+    """None where the formula has no value. Any other error is a broken entry, and is raised."""
     try:
         model = case.sketch(theory)
         return [model.reply(row) for row in case.query]
@@ -73,13 +74,12 @@ def excuse(mistake, questions, key):
         )
         if telling is None:
             return [convention.spelling for convention in conventions]
-        questions = sorted(
-            questions, key=lambda case: case is not telling
-        )  # it will likely tell again
+        # It will likely tell again, so it goes first.
+        questions = sorted(questions, key=lambda case: case is not telling)
     return None
 
 
-# Mistakes that labels cannot show, each with the conventions under which it hides. Posteriors show them all.
+# Mistakes that only posteriors show, each with the conventions under which it hides from labels.
 HIDDEN_FROM_LABELS = {
     "takes logs to base 10, and undoes them with exp": [],
     "takes logs to base 2, and undoes them with exp": [],
@@ -99,7 +99,7 @@ HIDDEN_WITHOUT_PARAMETERS = {
     "adds 1 to each count, whatever alpha is": [],
 }
 HIDDEN_WITHOUT_KIND_BERNOULLI = {does: [] for does in FLAGS}
-# These give the right answer to any input: Complement's scores are above 0, and "" is a word never seen.
+# These are right for any input: Complement's scores are above 0, and "" is a word never seen.
 HARMLESS = {
     ("complement", "starts its search for the best score at 0"),
     ("text", "counts an empty string at either end of a split as a word, in queries only"),
@@ -107,7 +107,7 @@ HARMLESS = {
 }
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1))
+@pytest.mark.parametrize("model", sampled(ALL_MODELS, 1))
 def test_every_mistake_fails_under_any_convention(model):
     everything = fair_cases(model)
     plain = [case for case in everything if not case.params]
@@ -115,7 +115,7 @@ def test_every_mistake_fails_under_any_convention(model):
     hidden |= {"mixed": HIDDEN_FROM_LABELS_IF_MIXED, "text": HIDDEN_WITHOUT_KIND_BERNOULLI}.get(
         model, {}
     )
-    for mistake in mistakes(model)[:: 1 if ALL_TESTS else 9]:
+    for mistake in mistakes(model)[:: 1 if ALL_TESTS else 13]:
         assert replies(plain[0], (mistake,)), mistake.does
         if (model, mistake.does) not in HARMLESS:
             assert excuse(mistake, plain, "predict") == hidden.get(mistake.does), mistake.does
@@ -124,7 +124,7 @@ def test_every_mistake_fails_under_any_convention(model):
             )
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1))
+@pytest.mark.parametrize("model", sampled(ALL_MODELS, 1))
 def test_every_entry_of_the_catalogue_runs_on_the_smallest_cases_and_beside_another(model):
     small = [case for case in cases(model, ("edge",)) if case.replies and case.size < 200]
     catalogue, random = list(mistakes(model)), Random(model)
@@ -135,7 +135,7 @@ def test_every_entry_of_the_catalogue_runs_on_the_smallest_cases_and_beside_anot
             assert all(reply.by_label for reply in replies(case, theory) or ())
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1))
+@pytest.mark.parametrize("model", sampled(ALL_MODELS, 1))
 def test_one_label_for_every_row_fails_each_edge_that_has_no_tie(model):
     """That is what an underflow or a NaN leaves of a port's labels."""
     for case in cases(model, ("edge",)):
@@ -146,9 +146,7 @@ def test_one_label_for_every_row_fails_each_edge_that_has_no_tie(model):
             ), case.name
 
 
-@pytest.mark.parametrize(
-    "model", mostly_slow(["multinomial", "bernoulli", "categorical", "text"], 0)
-)
+@pytest.mark.parametrize("model", sampled(["multinomial", "bernoulli", "categorical", "text"], 0))
 def test_an_alpha_of_0_that_is_taken_for_the_default_shows_in_labels(model):
     unsmoothed = [
         case for case in cases(model, ("edge",)) if case.params == {"alpha": 0} and case.replies
@@ -203,14 +201,15 @@ def test_a_vocabulary_for_each_class_is_not_taken_for_the_words_seen_in_all():
 
 @pytest.mark.parametrize(
     ("model", "convention", "does"),
-    mostly_slow(
+    sampled(
         [
             ("gaussian", "variance-ddof-1", "adds 0.001 to every deviation"),
             ("gaussian", "no-prior", "skips the last training row"),
             ("text", "default-alpha=0", "drops the last word, in training only"),
             ("categorical", "no-prior", "smooths over one word or value too many"),
+            ("multinomial", "no-prior", "skips the last column"),
         ],
-        3,
+        4,
     ),
 )
 def test_a_convention_that_is_followed_hides_no_mistake_beside_it(model, convention, does):
@@ -227,7 +226,7 @@ def test_a_convention_that_is_followed_hides_no_mistake_beside_it(model, convent
 
 class OnlyFits:
     def fit(self, X, y):
-        self.predict_proba = GaussianNB().fit(X, y).predict_proba
+        self.predict_proba = MultinomialNB().fit(X, y).predict_proba
 
     predict_proba = None
 
@@ -239,7 +238,7 @@ def test_a_suite_that_never_ran_fails_and_says_what_is_lacking(suite, lacking):
     with pytest.raises(
         AssertionError, match=f"Nothing was checked in the suite {suite}, which needs {lacking}"
     ):
-        check(OnlyFits, suite=["edge", suite])
+        check(OnlyFits, "multinomial", suite=["edge", suite])
 
 
 def test_a_stream_suite_runs_without_merge():

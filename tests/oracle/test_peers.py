@@ -210,7 +210,7 @@ def test_micromlgen_has_another_formula(unshrunk):
 
 @pytest.fixture(scope="module")
 def river():
-    """A function from a model to its report. They share one process, since river is slow to import."""
+    """A function from a model to its report. They share a process, as river is slow to import."""
     pytest.importorskip("river")
     with running(sys.executable, ADAPTERS / "river_online.py") as adapter:
         yield lambda model: examine(adapter.ask, model, "all")

@@ -23,9 +23,9 @@ from .helpers import (
     examine,
     findings_by_case,
     labels_only,
-    mostly_slow,
     port,
     report_on,
+    sampled,
     unwrapped,
 )
 
@@ -210,7 +210,7 @@ def compiled(folder, *edits):
     return closing(Program([str(folder / "port")], timeout=60))
 
 
-@pytest.mark.parametrize("model", mostly_slow(TEXTBOOK_MODELS, 1))
+@pytest.mark.parametrize("model", sampled(TEXTBOOK_MODELS, 1))
 def test_the_textbook_passes_core_even_if_it_multiplies_probabilities(model):
     for factory in (
         port(model),
@@ -222,19 +222,19 @@ def test_the_textbook_passes_core_even_if_it_multiplies_probabilities(model):
 
 
 @pytest.mark.parametrize(
-    ("model", "suites"), mostly_slow([("gaussian", "core missing"), ("text", "core")], 1)
+    ("model", "suites"), sampled([("gaussian", "core missing"), ("text", "core")], 1)
 )
 def test_a_streaming_port_passes(model, suites):
     report = report_on(port(model, source=STREAMING), model, f"{suites} weights stream")
     assert report.ok and report.passed > 40, str(report)
 
 
-@pytest.mark.parametrize(("model", "edit", "words"), mostly_slow(TEXTBOOK_BUGS, 4, 10, 12, 14, 16))
-def test_a_bug_in_the_textbook_is_caught_and_never_misnamed(model, edit, words):
+@pytest.mark.parametrize(("model", "edit", "words"), sampled(TEXTBOOK_BUGS, 4, 10, 12, 14, 16))
+def test_a_bug_in_the_textbook_is_caught_and_never_misnamed(model, edit, words, unshrunk):
     assert_named(report_on(port(model, edit), model), words)
 
 
-@pytest.mark.parametrize(("model", "edit", "words"), mostly_slow(TEXTBOOK_BUGS[::3], 6))
+@pytest.mark.parametrize(("model", "edit", "words"), sampled(TEXTBOOK_BUGS[::3], 6))
 def test_labels_alone_catch_it_too(model, edit, words):
     report = report_on(labels_only(port(model, edit)), model)
     vaguer = {"adds 1e-09 to each density": "a floor under densities"}.get(words, words)
@@ -242,13 +242,15 @@ def test_labels_alone_catch_it_too(model, edit, words):
 
 
 @pytest.mark.parametrize(
-    ("model", "suite", "edit", "words"), mostly_slow(STREAMING_BUGS, 1, 4, 10, 15, 29)
+    ("model", "suite", "edit", "words"), sampled(STREAMING_BUGS, 1, 4, 10, 15, 29)
 )
-def test_a_bug_in_a_streaming_port_is_caught_and_never_misnamed(model, suite, edit, words):
+def test_a_bug_in_a_streaming_port_is_caught_and_never_misnamed(
+    model, suite, edit, words, unshrunk
+):
     assert_named(report_on(port(model, edit, source=STREAMING), model, suite), words)
 
 
-@pytest.mark.parametrize(("edits", "words"), mostly_slow(C_BUGS))
+@pytest.mark.parametrize(("edits", "words"), C_BUGS)
 def test_a_bug_in_a_32_bit_port_is_caught_and_never_misnamed(tmp_path, edits, words):
     with compiled(tmp_path, *edits) as c:
         assert_named(examine(c.ask, precision=32), words)
@@ -347,10 +349,8 @@ CONVENTIONS = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("name", "model", "suite", "edit"), mostly_slow(CONVENTIONS, 4), ids=[c[0] for c in CONVENTIONS]
-)
-def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit):
+@pytest.mark.parametrize(("name", "model", "suite", "edit"), sampled(CONVENTIONS, 4))
+def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit, unshrunk):
     report = report_on(port(model, edit), model, suite)
     assert not report.ok and report.conventions == [name], str(report)
     allowed = report_on(port(model, edit), model, suite, allow=[name])
@@ -362,12 +362,12 @@ def test_a_convention_is_named_and_fails_unless_allowed(name, model, suite, edit
     assert allowed.conventions == [name]
 
 
-def test_a_fault_is_not_confined_to_training_unless_queries_are_shown_to_be_free_of_it():
+def test_a_fault_is_not_confined_to_training_unless_queries_are_shown_to_be_free_of_it(unshrunk):
     no_numbers = port("text", (WORDS, f"[w for w in {WORDS} if not w.isdigit()]"), source=STREAMING)
     assert causes(report_on(no_numbers, "text")) == {"it drops words that are all digits"}
 
 
-def test_one_mistake_in_every_case_is_not_put_down_to_the_edges_too():
+def test_one_mistake_in_every_case_is_not_put_down_to_the_edges_too(unshrunk):
     report = report_on(port("gaussian", (SPREAD, "pvariance(column) ** 0.5)")), suite="all")
     huge = findings_by_case(report)["huge units"]
     assert (
@@ -376,7 +376,7 @@ def test_one_mistake_in_every_case_is_not_put_down_to_the_edges_too():
     )
 
 
-def test_a_fault_that_comes_and_goes_is_not_put_down_to_its_case():
+def test_a_fault_that_comes_and_goes_is_not_put_down_to_its_case(unshrunk):
     spoiled = {"thousandths"}
 
     def ask(case):
@@ -390,7 +390,7 @@ def test_a_fault_that_comes_and_goes_is_not_put_down_to_its_case():
     assert len(report.faults) == 1 and not causes(report)
 
 
-def test_a_cause_is_named_though_the_port_makes_pairs_of_words_in_its_own_way():
+def test_a_cause_is_named_though_the_port_makes_pairs_of_words_in_its_own_way(unshrunk):
     class Once(TextNB):
         def predict_proba(self, X):
             return super().predict_proba([" ".join(dict.fromkeys(words(row.lower()))) for row in X])
@@ -402,18 +402,18 @@ def test_a_cause_is_named_though_the_port_makes_pairs_of_words_in_its_own_way():
     assert_named(report_on(Once, "text"), "repeated word once, in queries only")
 
 
-def test_two_conventions_are_named_and_allowing_one_is_not_enough():
+def test_two_conventions_are_named_and_allowing_one_is_not_enough(unshrunk):
     report = report_on(port("gaussian", DDOF, ADD_ONE), allow=["prior-add-one"])
     assert not report.ok and report.conventions == ["variance-ddof-1", "prior-add-one"]
 
 
-@pytest.mark.parametrize("wrapped", mostly_slow([lambda factory: factory, labels_only], 0))
-def test_a_convention_that_is_dropped_in_one_case_gets_no_false_cause(wrapped):
+@pytest.mark.parametrize("wrapped", sampled([lambda factory: factory, labels_only], 0))
+def test_a_convention_that_is_dropped_in_one_case_gets_no_false_cause(wrapped, unshrunk):
     if_small = port(
         "gaussian",
         (SPREAD, "pvariance(column) * len(column) / (len(column) - (len(column) < 30)))"),
     )
-    report = report_on(wrapped(if_small), allow="variance-ddof-1", whole=True)
+    report = report_on(wrapped(if_small), allow="variance-ddof-1", also=["large classes"])
     assert [fault.case.name for fault in report.faults] == ["large classes"]
     assert not causes(report)
 
@@ -423,7 +423,7 @@ def test_an_allowed_convention_is_not_required():
     assert report.ok and not report.conventions
 
 
-def test_an_allowed_convention_must_hold_in_every_case_and_half_a_cause_is_not_told():
+def test_an_allowed_convention_must_hold_in_every_case_and_half_a_cause_is_not_told(unshrunk):
     sometimes = port("bernoulli", (PRIOR, "y.count(label) + (1 if len(y) < 23 else 0.3)"))
     assert not report_on(sometimes, "bernoulli", allow=["prior-add-one"]).ok
     report = report_on(sometimes, "bernoulli")
@@ -444,11 +444,8 @@ def test_an_unknown_bug_is_shrunk_to_a_test_that_can_be_pasted():
     pasted = {}
     exec("if True:\n" + str(report_on(factory)).split(", shrunk\n")[1], pasted)
     X, y, query = pasted["X"], pasted["y"], pasted["query"]
-    assert (len(X), len(X[0]), len(query)) == (
-        4,
-        1,
-        1,
-    )  # two rows a class is the least that has a spread
+    # Two rows a class is the least that has a spread.
+    assert (len(X), len(X[0]), len(query)) == (4, 1, 1)
     assert (
         pasted["expected"]["proba"]
         == exact_proba("gaussian", X, y, query)
@@ -459,7 +456,7 @@ def test_an_unknown_bug_is_shrunk_to_a_test_that_can_be_pasted():
 
 @pytest.mark.parametrize(
     ("model", "source", "suites"),
-    mostly_slow(
+    sampled(
         [
             *((model, TEXTBOOK, "core") for model in TEXTBOOK_MODELS[1:]),
             ("gaussian", STREAMING, "core weights missing stream"),

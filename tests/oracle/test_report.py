@@ -7,16 +7,9 @@ import pytest
 from pynb import GaussianNB, MultinomialNB
 from pynb.oracle.cases import cases
 
-from .helpers import (
-    ALL_MODELS,
-    causes,
-    examine,
-    labels_only,
-    mostly_slow,
-    port,
-    report_on,
-    unwrapped,
-)
+from .helpers import ALL_MODELS, causes, examine, labels_only, port, report_on, sampled, unwrapped
+
+pytestmark = pytest.mark.usefixtures("unshrunk")
 
 NO_LARGEST = ("largest = max(logs)", "largest = 0")
 ODD_POWER = ("x * log_probability(p)", "x**0.9 * log_probability(p)")
@@ -49,7 +42,7 @@ def test_the_fix_of_an_edge_is_not_offered_while_plainer_cases_fail():
     assert report.faults and "ports usually" not in unwrapped(report)
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 0, 1, 5))
+@pytest.mark.parametrize("model", sampled(ALL_MODELS, 0, 1, 5))
 def test_every_edge_has_a_fix(model):
     assert all(case.fix for case in cases(model, ("edge",)))
 
@@ -80,11 +73,20 @@ def test_labels_that_differ_from_the_twins_prove_nothing():
 def test_a_twin_proves_nothing_while_an_ordinary_case_fails_for_an_unknown_reason():
     def ask(case):
         proba = case.expected["proba"]
-        is_spoiled = case.name in ("given priors", "rare class")
+        is_spoiled = case.name in ("given priors", "three classes")
         return {"proba": [row[::-1] for row in proba] if is_spoiled else proba}
 
     report = examine(ask, "multinomial")
     assert len(report.faults) == 2 and not causes(report)
+
+
+def test_a_stream_that_fails_only_with_weights_is_one_finding_with_its_cause():
+    class Unweighted(MultinomialNB):
+        def partial_fit(self, X, y, sample_weight=None):
+            return super().partial_fit(X, y)
+
+    (finding,) = report_on(Unweighted, "multinomial", "weights stream").findings
+    assert finding.cause.startswith("learning in batches") and len(finding.faults) == 2
 
 
 def test_a_port_that_remembers_an_earlier_case_is_told_so():

@@ -15,15 +15,18 @@ from pynb.oracle.quirks import theory_of
 
 from .helpers import (
     ALL_MODELS,
+    LARGEST,
     TEXTBOOK_MODELS,
     causes,
     every_suite,
     examine,
     labels_only,
-    mostly_slow,
     port,
     report_on,
+    sampled,
 )
+
+pytestmark = pytest.mark.usefixtures("unshrunk")
 
 
 def model_class(name):
@@ -50,7 +53,7 @@ def test_a_class_may_refuse_other_labels_and_a_program_is_never_sent_them():
         assert case.labels == list(range(len(case.labels)))
 
 
-@pytest.mark.parametrize("model", mostly_slow(["gaussian", "multinomial", "mixed"], 0))
+@pytest.mark.parametrize("model", sampled(["gaussian", "multinomial", "mixed"], 0))
 def test_a_repeated_row_counts_each_time(model):
     class Once(model_class(model)):
         def fit(self, X, y):
@@ -66,7 +69,7 @@ def test_a_repeated_column_or_query_counts_each_time():
             X, query = change(case.X, case.query)
             return {"proba": pynb.GaussianNB(**case.params).fit(X, case.y).predict_proba(query)}
 
-        return {fault.case.name for fault in examine(ask).faults}
+        return {fault.case.name for fault in examine(ask, also=["repeated rows"]).faults}
 
     def distinct_columns(X, query):
         rows = list(zip(*dict.fromkeys(zip(*X + query))))
@@ -79,8 +82,8 @@ def test_a_repeated_column_or_query_counts_each_time():
 FLOORS = ["max(p, 1e-10)", "p + 1e-10", "max(p, 1e-15)"]
 
 
-@pytest.mark.parametrize("floor", mostly_slow(FLOORS, 0))
-@pytest.mark.parametrize("model", mostly_slow(TEXTBOOK_MODELS[1:], 0))
+@pytest.mark.parametrize("floor", sampled(FLOORS, 0))
+@pytest.mark.parametrize("model", sampled(TEXTBOOK_MODELS[1:], 0))
 def test_a_floor_under_likelihoods_is_caught_and_named(model, floor):
     factory = port(model, ("def log_probability(p: float) -> float:\n", FLOORED_LOG.format(floor)))
     (cause,) = causes(report_on(factory, model))
@@ -93,7 +96,7 @@ FLOORED_LOG = "def log_probability(p):\n    return log({})\n"
 
 @pytest.mark.parametrize(
     ("floor", "words"),
-    mostly_slow([(1e-10, "it raises each density to 1e-10"), (1e-15, "very small densities")], 0),
+    sampled([(1e-10, "it raises each density to 1e-10"), (1e-15, "very small densities")], 0),
 )
 def test_a_floor_under_densities_is_caught_and_named(floor, words):
     density = "-z * z / 2 - log(2 * pi * variance) / 2"
@@ -102,14 +105,14 @@ def test_a_floor_under_densities_is_caught_and_named(floor, words):
     assert cause.startswith(words)
 
 
-@pytest.mark.parametrize("model", mostly_slow(ALL_MODELS, 1, 5))
+@pytest.mark.parametrize("model", sampled(ALL_MODELS, 1, 5))
 def test_a_floor_under_posteriors_is_caught_even_if_the_port_takes_no_parameters(model):
     def ask(case):
         if case.params:
             return {"unsupported": True}
         return {"proba": [[max(p, 1e-10) for p in reply.proba] for reply in case.replies]}
 
-    report = examine(ask, model, whole=True)
+    report = examine(ask, model, also=LARGEST)
     assert [(each.symptom, each.cause) for each in report.findings] == [(FLOORED, "")]
     assert "32 bits" not in str(report)
 
@@ -141,10 +144,21 @@ def test_a_class_that_skips_an_ordinary_case_fails_unless_that_is_accepted(wides
     check(factory, "multinomial", allow="unsupported")
 
 
+def test_a_class_that_takes_some_weights_may_not_skip_the_others():
+    class WholeWeights(pynb.MultinomialNB):
+        def fit(self, X, y, sample_weight=None):
+            if any(weight % 1 for weight in sample_weight or ()):
+                raise NotImplementedError
+            return super().fit(X, y, sample_weight)
+
+    with pytest.raises(AssertionError, match="The port skipped 2 of the 5 cases"):
+        check(WholeWeights, "multinomial", "weights")
+
+
 def test_a_program_fails_if_it_skips_most_ordinary_cases():
     def skips(widest, **options):
         return report_on(
-            skipping(lambda X: len(X[0]) > widest), "multinomial", whole=True, **options
+            skipping(lambda X: len(X[0]) > widest), "multinomial", also=LARGEST, **options
         )
 
     assert skips(64).ok and 'skipped: "seventy columns"' in str(skips(64))
@@ -154,7 +168,7 @@ def test_a_program_fails_if_it_skips_most_ordinary_cases():
 
 @pytest.mark.parametrize(
     ("model", "options"),
-    mostly_slow(
+    sampled(
         [
             ("multinomial", ["--suite=all"]),
             ("gaussian", ["--suite=edge"]),

@@ -26,7 +26,10 @@ CELL_DIGITS = 4  # of the distance between two rows: enough for ten halvings
 
 
 def aimed(case: Case, rows: Rows, theory: Theory = (), seed: str = "") -> Case:
-    """The case with queries that resemble `rows`, for a model with the theory's quirks."""
+    """The case with queries that resemble `rows`, for a model with the theory's quirks.
+
+    A case that is aimed again needs a `seed`, so that it gets other rows.
+    """
     model = case.sketch(theory)
     columns = range(len(rows[0]))
     measured = [j for j in columns if model.kinds.get(j, case.model) == "gaussian"]

@@ -14,7 +14,8 @@ const libraries = {
     const model = new (require("natural").BayesClassifier)();
     X.forEach((row, i) => model.classifier.addExample(row, y[i]));
     const ranked = query.map((row) => model.classifier.getClassifications(row));
-    return { joint_log: ranked.map((row) => row.sort((a, b) => a.label - b.label).map((c) => Math.log(c.value))) };
+    const by_label = ranked.map((row) => row.sort((a, b) => a.label - b.label));
+    return { joint_log: by_label.map((row) => row.map((c) => Math.log(c.value))) };
   },
 };
 

@@ -5,10 +5,13 @@ while (length(line <- readLines(input, 1))) {
   colnames(case$X) <- colnames(case$query) <- seq_len(ncol(case$X))
   if (length(setdiff(names(case$params), "alpha"))) cat('{"unsupported": true}\n')
   else tryCatch({
+    alpha <- c(case$params$alpha, 1)[1]
     model <- if (case$model == "gaussian") naivebayes::gaussian_naive_bayes(case$X, factor(case$y))
-      else naivebayes::multinomial_naive_bayes(case$X, factor(case$y), laplace = c(case$params$alpha, 1)[1])
+      else naivebayes::multinomial_naive_bayes(case$X, factor(case$y), laplace = alpha)
     rows <- apply(predict(model, case$query, type = "prob"), 1, paste, collapse = ", ")
     cat('{"proba": [[', paste(rows, collapse = "], ["), "]]}\n")
-  }, error = function(e) cat(jsonlite::toJSON(list(error = conditionMessage(e)), auto_unbox = TRUE), "\n"))
+  }, error = function(e) {
+    cat(jsonlite::toJSON(list(error = conditionMessage(e)), auto_unbox = TRUE), "\n")
+  })
   flush(stdout())
 }
