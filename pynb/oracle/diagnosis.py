@@ -24,14 +24,12 @@ MOST_QUIRKS = 3  # mlpack has three.
 PROBES = 3  # A second fault may spoil one or two of the cases that a quirk is first tried on.
 SHARE_TO_COVER = 0.75  # A second fault, such as a limit on size, may spoil the other cases.
 MOST_RIVALS = 2  # Beyond that, a list of possible causes is no help.
-ENOUGH_BITS = 24  # Some 2 ** 12 theories are tried, so a false one passes once in 4,000 checks.
+ENOUGH_BITS = 24  # Of some 2 ** 12 theories, luck would then pass one in about 4,000 checks.
 RETRIALS = 8  # new queries, for a port that gives only labels
 RETRIED_CASES = 4
 TOSS_UP = 0.003  # Nearer to a tie than this, a port of few digits may give either label.
-# Sizes of cases, in cells or characters, up to which it is quick enough to
-TINY_CASE = 50  # try every quirk on each,
-SMALL_CASE = 1500  # aim new queries,
-MEDIUM_CASE = 3000  # and try pairs of quirks on one.
+SMALL_CASE = 1500  # cells or characters, up to which it is quick to aim new queries
+MEDIUM_CASE = 3000  # and up to which it is quick to try pairs of quirks
 READING_PARAMS = {"ngram_range", "min_count"}  # They choose words, and enter no formula.
 
 
@@ -123,7 +121,6 @@ class Search:
         edges = [each for each in left if not each.is_firm]
         # To try each quirk on every case would be slow. The first few dismiss nearly all of them.
         probes = (firm + edges)[:PROBES]
-        probes += [each for each in edges if each.case.size < TINY_CASE]
         theories = [self.joined(base, quirk) for quirk in self.quirks]
         theories = [theory for theory in theories if any(each.fits(theory) for each in probes)]
         theories = list(filter(self.spoils_nothing, theories))
@@ -137,7 +134,8 @@ class Search:
         All pairs would be too many. One of the two is taken to be a convention, or in the prior.
         """
         showing = [quirk for quirk in self.quirks if probe.is_moved_by(quirk)]
-        possible = [quirk for quirk in showing if all(o.fits((quirk,)) for o in self.right[:2])]
+        passed = self.right[:2]  # A quick first test. The pairs that remain get the whole one.
+        possible = [quirk for quirk in showing if all(each.fits((quirk,)) for each in passed)]
         common = [quirk for quirk in possible if quirk.is_convention or quirk.step == "score"]
         pairs = [self.joined((a,), b) for a in common for b in possible if a != b]
         return [theory for theory in pairs if probe.fits(theory) and self.spoils_nothing(theory)]

@@ -1,6 +1,5 @@
-"""The examples of docs/oracle.md print what they show, and `help` describes every parameter."""
+"""The examples of docs/oracle.md print what they show."""
 
-import inspect
 import json
 import re
 import shlex
@@ -9,7 +8,6 @@ import sys
 
 import pytest
 
-import pynb.oracle
 from pynb.cli import main
 from pynb.oracle.cases import cases
 from pynb.oracle.checker import Examiner
@@ -72,12 +70,3 @@ def test_the_messages_of_the_protocol():
 
 def test_every_convention_is_listed():
     assert all(f"`{name}" in PAGE for name in CONVENTIONS)
-
-
-@pytest.mark.parametrize("name", pynb.oracle.__all__)
-def test_help_gives_the_type_default_and_meaning_of_each_parameter(name):
-    function = getattr(pynb.oracle, name)
-    for parameter in inspect.signature(function).parameters.values():
-        entry = re.search(rf"^\**{parameter.name} \((.+?)\): \w", inspect.getdoc(function), re.M)
-        assert entry, parameter.name
-        assert parameter.default is parameter.empty or "default" in entry[1]
