@@ -24,7 +24,7 @@ model.predict([{row!a}])
 dumps(model)
 """
 # Microseconds for one row: to learn it, to predict it, and to do both by turns. They are of CPU
-# time, but for MicroPython, which has only the clock.
+# time, but for MicroPython, which has only the clock. Each is the best of 15 turns.
 TIME_JOB = """
 import json, sys, time
 sys.path[:0] = [".", {root!a}]
@@ -48,7 +48,7 @@ def timed(step):
         step(row, label)
     return (now() - start) / len(rows) * 1e6
 
-print(json.dumps([min([timed(step) for _ in range(3)]) for step in (learn, predict, both)]))
+print(json.dumps([min([timed(step) for _ in range(15)]) for step in (learn, predict, both)]))
 """
 LEARNER = "from exported import model"
 PACKAGE = "import pynb\nmodel = pynb.load('model.json')"
@@ -68,7 +68,7 @@ def sizes(folder, title, model, X, y):
 def times(folder, title, model, X, y):
     (folder / "exported.py").write_text(to_source(model))
     pynb.save(model, folder / "model.json")
-    rows = random.Random(0).sample(list(zip(X, y)), 100)
+    rows = random.Random(0).sample(list(zip(X, y)), 30)
     (folder / "rows.json").write_text(json.dumps(rows, ensure_ascii=False), "utf-8")
     cells = []
     for name, start in ("this", PACKAGE), ("this", LEARNER), ("micropython", LEARNER):
@@ -89,6 +89,8 @@ def main(folder):
     ]
     large = [
         ("SMS spam, `TextNB`, all words", TextNB().fit(*messages), *messages),
+        ("All words, `min_count=2`", TextNB(min_count=2).fit(*messages), *messages),
+        ('All words, `kind="bernoulli"`', TextNB(kind="bernoulli").fit(*messages), *messages),
         ("100 columns, 10 classes, `GaussianNB`", GaussianNB().fit(*wide), *wide),
     ]
     print("| In KB | File | MicroPython's heap | After `mpy-cross` |")

@@ -5,7 +5,16 @@ from math import inf, log, nan, sqrt
 
 import pytest
 
-from pynb import BernoulliNB, CalibratedNB, CategoricalNB, GaussianNB, MixedNB, TextNB
+from pynb import (
+    BernoulliNB,
+    CalibratedNB,
+    CategoricalNB,
+    ComplementNB,
+    GaussianNB,
+    MixedNB,
+    MultinomialNB,
+    TextNB,
+)
 from pynb.export import to_predictor, to_source
 from tests.support import slow
 
@@ -149,3 +158,11 @@ def test_a_class_that_has_faded_past_a_floats_range_keeps_its_proportions():
 def test_the_places_of_many_categories_get_a_wider_type(count, kind):
     model = CategoricalNB().fit([[f"c{n}"] for n in range(count)], [0] * count)
     assert f"static const {kind} model_meanings[]" in to_predictor(model, "c")
+
+
+@pytest.mark.parametrize("kind", [MultinomialNB, ComplementNB])
+def test_a_learner_of_counts_has_the_scoring_of_its_own_model(kind):
+    header = to_source(kind().fit([[1, 0], [2, 5]], [0, 1]), "c")
+    assert table(header, "shipped") == [0, 1, *[1, 0], 1, *[2, 5]]
+    assert header.count("void model_score_counts(") == 1
+    assert ("model_count_elsewhere" in header) == (kind is ComplementNB)

@@ -259,6 +259,18 @@ def test_a_calibrated_model_takes_no_new_column_and_keeps_its_weights_in_a_fit()
     assert (refitted.class_count_, refitted.weights_) == ([2, 1], home.weights_)
 
 
+def test_to_a_calibrated_model_a_known_category_is_evidence_and_a_new_one_is_not():
+    model = exported(CalibratedNB().fit([["tabby"], ["wiry"]] * 5, ["cat", "dog"] * 5))["model"]
+    assert model.predict([["wiry"], ["new"]], min_confidence=0) == ["dog", None]
+
+
+def test_a_calibrated_model_counts_a_number_at_the_nearest_point():
+    names = exported(CalibratedNB().fit([[0], [10], [20]] * 5, ["a", "b", "c"] * 5))
+    names["model"].partial_fit([[-3], [4], [6], [14], [99]], ["d"] * 5)
+    histogram = json.loads(names["dumps"](names["model"]))["columns"][0]["histogram"]
+    assert (histogram["points"], histogram["counts"]["d"]) == ([0, 10, 20], [2, 2, 1])
+
+
 def test_a_file_that_it_cannot_carry_is_refused():
     X, y = [[1], [2], [4]], ["a", "a", "b"]
     names = exported(GaussianNB().fit(X, y))

@@ -108,3 +108,14 @@ def test_a_dict_of_one_cell_is_the_message_in_it():
     assert model.predict([{"text": "cash"}, ("you",)], 0.6) == ["spam", "ham"]
     with pytest.raises(ValueError, match="is not a message"):
         model.predict([{"subject": "cash", "body": "now"}])
+
+
+def test_a_word_counts_from_its_second_use_until_it_fades():
+    """With a and b in use, class 0 has 2 uses of a in 4, and class 1 has none of either."""
+    model = exported(TextNB(min_count=2).fit(["a a b"], [0]))["model"]
+    assert model.predict(["b"], min_confidence=0) == [None]
+    model.partial_fit(["b", "rare"], [0, 1], sample_weight=[1, 1.5])
+    first, second = 2 * (2 + 1) / (4 + 2), 1.5 * (0 + 1) / (0 + 2)
+    [[probability, _]] = model.predict_proba(["a"])
+    assert probability == pytest.approx(first / (first + second))
+    assert model.fade(0.9).predict(["a b"], min_confidence=0) == [None]
