@@ -100,6 +100,10 @@ def plural(count: int, noun: str) -> str:
 
 
 def shorten(text: str, length: int = 60) -> str:
+    """
+    >>> shorten("groceries", 9), shorten("groceries", 6)
+    ('groceries', 'groce…')
+    """
     return text if len(text) <= length else text[: length - 1] + "…"
 
 

@@ -62,6 +62,15 @@ def test_so_does_one_on_windows(shell, monkeypatch):
     assert main(["predict", "model.json", "training.csv"]) == 141
 
 
+def test_a_full_disk_is_no_closed_pipe(shell, monkeypatch):
+    def write(text):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    shell.train(TABLE)
+    monkeypatch.setattr(sys, "stdout", SimpleNamespace(write=write))
+    assert "No space left on device" in shell.refusal("predict", "model.json", "training.csv")
+
+
 @posix_only
 @pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/{}"])
 def test_a_log_that_the_shell_opened_is_added_to(shell, name):

@@ -317,6 +317,8 @@ def _plain_numbers(cells: Sequence[str], mark: str, unit: str) -> Sequence[float
 
     >>> _plain_numbers(["-$1,234.50", "", "7"], ".", "$"), _plain_numbers(["(5)"], ".", "")
     ([-1234.5, None, 7.0], None)
+    >>> _plain_numbers(["2,5", "NA"], ",", "")
+    [2.5, None]
     """
     text = "\0".join(cells)
     thousands = THOUSANDS_MARK[mark]

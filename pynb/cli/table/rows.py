@@ -137,7 +137,11 @@ class Splitter:
         return ManyRows(_by_column(cells, width), range(len(lines)), len(lines))
 
     def _quoted_columns(self, lines: list[str]) -> ManyRows | None:
-        """The rows down to the first quote that is not closed properly within these lines."""
+        r"""The rows down to the first quote that is not closed properly within these lines.
+
+        >>> Splitter([], ",")._quoted_columns(['"see', 'you",ham', "win,spam", '"and so'])
+        ManyRows(columns=[['see\nyou', 'win'], ['ham', 'spam']], starts=[0, 2], n_lines=3)
+        """
         reader = self._reader([line + "\n" for line in lines], strict=True)
         rows = []
         starts = [0]

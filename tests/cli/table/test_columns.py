@@ -1,5 +1,7 @@
 """Column kinds, the target, and the choice of model."""
 
+from itertools import product
+
 import pytest
 
 import pynb
@@ -428,3 +430,15 @@ def test_a_model_keeps_merged_spellings_only_while_it_has_their_category(shell):
     assert spellings(pynb.load(shell.train(later, *update))) == {"O'Neill": ["O’Neill"]}
     assert spellings(pynb.load(shell.train(first, *update))) == {"O'Neill": ["O’Neill"]}
     assert spellings(pynb.load(shell.train(later, *update, "--forget"))) is None
+
+
+def test_a_number_beside_a_name_that_never_comes_again_is_an_identifier(shell):
+    names = ["".join(letters) for letters in product("abcdef", repeat=2)]
+    cells = [f"{i % 3},{name}-{1000 + 7 * i}" for i, name in enumerate(names)]
+    assert shell.evaluate(shell.file(table(cells, "other,x")))["kinds"]["x"] == "ignore"
+
+
+def test_a_short_table_may_have_three_numbers_for_classes_but_not_four(shell):
+    assert shell.learned("x,y\nred,1\nred,1\nblue,2\nblue,3\n", "--header").classes_ == list("123")
+    four = shell.file("x,y\nred,1\nred,2\nblue,3\nblue,4\n")
+    assert "looks continuous" in shell.refusal("evaluate", four, "--header")
