@@ -221,3 +221,9 @@ def test_a_pruned_column_takes_up_no_category_but_the_others_do(make):
     model.forget(PAYMENTS[-2:], PURPOSES[-2:])
     assert model.categories_ == [["grocer", "rent"], ["credit", "debit"]]
     assert model.category_count_[0] == [[3, 0], [0, 4]]
+
+
+def test_a_pruned_model_of_counts_takes_up_no_name_after_it_is_saved():
+    model = MultinomialNB().fit([{"win": 3, "the": 1}, {"the": 1, "cat": 3}], ["spam", "ham"])
+    loaded = pynb.loads(pynb.dumps(model.pruned(2))).partial_fit([{"new": 1}], ["ham"])
+    assert loaded.feature_names_in_ == ["win", "cat"]

@@ -147,3 +147,8 @@ def test_many_classes_and_categories():
     assert CategoricalNB().fit(rows, range(40)).predict_proba([rows[7]] * 2) == close_to(
         [expected] * 2
     )
+
+
+def test_a_column_that_has_had_no_category_gives_no_evidence():
+    model = CategoricalNB().fit([[None], [None]], ["a", "b"])
+    assert (model.n_categories_, model.explain(["new"]).skipped) == ([0], [0])

@@ -155,3 +155,13 @@ def test_if_it_declines_the_answers_stay(name, monkeypatch):
     expected = path.job()
     replace(monkeypatch, path, raising(Declined()))
     assert path.job() == close_to(expected)
+
+
+@pytest.mark.parametrize("copies", [30])
+def test_a_type_error_in_smoothing_does_not_pass_for_a_cell_that_cannot_be_hashed(
+    copies, monkeypatch
+):
+    model = CategoricalNB().fit(NAMES, LABELS)
+    monkeypatch.setattr(FAST.replace(":", ".") + "packing.packed", raising(TypeError("planted")))
+    with pytest.raises(TypeError, match="planted"):
+        model.predict_proba(NAMES[:1] * copies)

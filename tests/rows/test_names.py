@@ -9,7 +9,17 @@ from typing import ClassVar
 
 import pytest
 
-from pynb import CategoricalNB, GaussianNB, MixedNB, MultinomialNB, PynbError, TextNB, dumps, loads
+from pynb import (
+    CalibratedNB,
+    CategoricalNB,
+    GaussianNB,
+    MixedNB,
+    MultinomialNB,
+    PynbError,
+    TextNB,
+    dumps,
+    loads,
+)
 
 A, B, LABELS = [1.0, 2, 10, 11], [100.0, 101, 5, 6], list("ppqq")
 AB, BA = [{"a": a, "b": b} for a, b in zip(A, B)], [{"b": b, "a": a} for a, b in zip(A, B)]
@@ -287,3 +297,10 @@ def test_a_model_of_lists_merges_with_one_of_numbered_dicts():
     dicts = MultinomialNB().fit([{2: 5}], ["q"])
     for model in (lists.merge(dicts), dicts.merge(lists)):
         assert model.feature_count_ == [[1, 2, 0], [0, 0, 5]]
+
+
+def test_a_column_that_a_query_lacks_is_a_gap_where_gaps_are_evidence():
+    rows = [{"x": i % 5, "phone": None if i % 2 else "yes"} for i in range(60)]
+    model = CalibratedNB().fit(rows, [i % 2 for i in range(60)])
+    assert model.predict_proba([{"x": 1}]) == model.predict_proba([{"x": 1, "phone": None}])
+    assert model.predict_proba([{"x": 1}])[0][1] > 0.8
