@@ -84,6 +84,8 @@ def _discard_standard_output() -> None:
 
 
 class _Parser(argparse.ArgumentParser):
+    """Bad usage gets one line, like any other error, and not the whole list of options."""
+
     def error(self, message: str) -> NoReturn:
         raise PynbError(f"{message}; see `{self.prog} --help`")
 

@@ -40,7 +40,9 @@ def _add_model_arguments(parser: ArgumentParser) -> None:
 
 
 def _add_table_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group("how to read the table, if pynb does not find out").add_argument
+    add = parser.add_argument_group(
+        "how to read the table, if the defaults do not suit"
+    ).add_argument
     add(
         "--target",
         metavar="COLUMN",

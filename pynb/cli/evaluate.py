@@ -51,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         type=int,
         default=0,
-        help="another number shuffles the rows into other folds (default: 0)",
+        help="the random seed that shuffles the rows into folds (default: 0)",
     )
     add_shared_arguments(parser)
 

@@ -97,6 +97,8 @@ def _check_options(args: Namespace, model: Classifier) -> None:
 
 
 class Answers(NamedTuple):
+    """What the model says of a block of rows."""
+
     predictions: list[Label]  # None where --min-confidence is not met
     posteriors: list[list[float]]  # empty unless an option needs them
 

@@ -26,6 +26,8 @@ class Point(NamedTuple):
 
 
 class Bins(NamedTuple):
+    """A histogram's bins, which are all of one width."""
+
     left: float  # the left edge of bin 0
     width: float
 

@@ -101,7 +101,13 @@ def _holds_amounts_in_several_units(profile: Profile) -> bool:
 
 
 def _is_amount(cell: str, unit: str, is_measured: bool) -> bool:
-    """`is_measured` says that the column's numbers have decimals, or seldom repeat."""
+    """Whether the letters beside a number are a unit, where the column has several.
+
+    `is_measured` says that the column's numbers have decimals, or seldom repeat.
+
+    >>> [_is_amount(f"18 {unit}", unit, is_measured=False) for unit in ("kg", "EUR", "A", "Cr")]
+    [True, True, False, False]
+    """
     if not unit or _is_currency(unit):
         return True
     if unit.lower() in DEBIT_AND_CREDIT:

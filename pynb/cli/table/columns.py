@@ -32,6 +32,8 @@ Spellings = dict[str, list[str]]  # The other spellings of each category that ha
 
 
 class BadCell(PynbError):
+    """It keeps its line, so that the table can advise on skipping that."""
+
     def __init__(self, line: int, trouble: PynbError) -> None:
         super().__init__(f"line {line}, {trouble}")
         self.line = line
@@ -108,6 +110,8 @@ class Empty(Column):
 
 
 class Text(Column):
+    """A column of messages, which the model cuts into words."""
+
     kind = "text"
     word = "text"
     is_feature = True
@@ -354,6 +358,8 @@ def _amounts_pattern(mark: str, unit: str) -> re.Pattern[str]:
 
 
 class YesNo(Numbers):
+    """Yes is read as 1 and no as 0. A number stays as it is, and the model compares it with 0."""
+
     kind = "bernoulli"
     word = "yes/no"
 
@@ -368,6 +374,8 @@ class YesNo(Numbers):
 
 
 class Counts(YesNo):
+    """A column of a model of counts that was fitted in Python. `--kind` does not offer it."""
+
     kind = "count"
     word = "count"
 

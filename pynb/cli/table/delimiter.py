@@ -30,6 +30,8 @@ _QUOTED = re.compile(
 
 
 class Candidate(NamedTuple):
+    """A possible delimiter, and how well the file's first lines agree on it."""
+
     delimiter: str
     per_line: int  # How often most lines hold it.
     n_lines: int  # How many lines hold it that often.
@@ -64,6 +66,12 @@ def find_delimiter(head: list[str], expected: str = "") -> str:
 
 
 def _candidate(delimiter: str, lines: list[str]) -> Candidate | None:
+    """
+    >>> _candidate(";", ["Pets", "cat;small;a", "dog;b;b", "x;y"])
+    Candidate(delimiter=';', per_line=2, n_lines=2)
+    >>> _candidate(";", ["Pets", "cat;a", "dog;b"]).n_lines
+    2
+    """
     counts = [_count(delimiter, line) for line in lines]
     if not any(counts):
         return None

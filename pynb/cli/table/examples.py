@@ -54,6 +54,7 @@ def check_holds_classes(target: Categories, labels: Profile) -> None:
 
 
 def _most_numeric_classes(labels: Profile) -> float:
+    """Grades from 1 to 20 may be classes, if they come again. Twenty different prices are not."""
     most = MOST_FRACTIONS if labels.has_fractions else MOST_WHOLE_NUMBERS
     return min(most, max(MOST_NUMBERS_IN_A_SHORT_TABLE, labels.size / 2))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from ...errors import PynbError
 from .amounts import holds_numbers
@@ -43,6 +44,21 @@ def witness(profile: Profile, position: int, least_count: int = 1) -> Column:
     return categories
 
 
+class Fit(NamedTuple):
+    """How many cells of a row are like those below them, in the columns that can tell."""
+
+    columns: int
+    fitting: int
+    number_columns: int = 0
+    fitting_numbers: int = 0
+    fitting_dates: int = 0
+
+    @property
+    def numbers_fit(self) -> bool:
+        """Whether no word stands above a column of numbers."""
+        return self.fitting_numbers == self.number_columns
+
+
 def has_header_by_rows(table: Table, profiles: Mapping[int, Profile]) -> bool:
     """For a new table: the first row is the header if it does not fit the rows below it.
 
@@ -52,26 +68,58 @@ def has_header_by_rows(table: Table, profiles: Mapping[int, Profile]) -> bool:
     if table.options.header is not None:
         return table.options.header
     cells = table.first.cells
-    witnesses = [witness(profile, position) for position, profile in profiles.items()]
-    found = verdicts(witnesses, cells)
-    numeric = [column for column in found if isinstance(column, Numbers)]
-    numbers_fit = all(found[column] for column in numeric)
-    is_common_row = numbers_fit and table.n_repeats > SHARE_OF_JOINS * profiles[0].survey.n_cells
-    is_surely_a_row = is_common_row and table.n_repeats > MOST_JOINS_OF_SHORT_FILES
+    found = verdicts([witness(profile, position) for position, profile in profiles.items()], cells)
+    fit = _count_fits(found)
+    is_common = fit.numbers_fit and _is_too_common(table.n_repeats, profiles[0].survey.n_cells)
+    is_surely_a_row = is_common and table.n_repeats > MOST_JOINS_OF_SHORT_FILES
     if _names_the_target(table) and not is_surely_a_row:
         return True
-    has_date = any(fits for column, fits in found.items() if isinstance(column, Dates))
-    n_fits = sum(found.values())
-    all_fit = bool(found) and n_fits == len(found)
-    # Numbers alone are not enough, as names may be years.
-    most_fit = numbers_fit and n_fits > max(len(numeric), len(found) / 2)
-    if is_common_row or all_fit or most_fit or (has_date and numbers_fit):
+    if is_common or _is_like_data(fit):
         return _data_unless_numbering(table)
-    are_years = all(_YEAR.fullmatch(cells[column.position or 0]) for column in numeric)
-    few_fit = n_fits == 0 or n_fits < len(found) / 2
-    if few_fit and (are_years or not numbers_fit):
+    above_numbers = [cells[column.position or 0] for column in found if isinstance(column, Numbers)]
+    if _is_like_names(fit, above_numbers):
         return True
     raise _cannot_tell(table)
+
+
+def _count_fits(found: dict[Column, bool]) -> Fit:
+    numbers = [fits for column, fits in found.items() if isinstance(column, Numbers)]
+    dates = [fits for column, fits in found.items() if isinstance(column, Dates)]
+    return Fit(len(found), sum(found.values()), len(numbers), sum(numbers), sum(dates))
+
+
+def _is_too_common(n_repeats: int, n_rows: int) -> bool:
+    """A header comes again only where files were joined, so a row that comes often is data.
+
+    >>> _is_too_common(11, n_rows=1000), _is_too_common(11, n_rows=100)
+    (False, True)
+    """
+    return n_repeats > SHARE_OF_JOINS * n_rows
+
+
+def _is_like_data(fit: Fit) -> bool:
+    """All its cells fit. Or else its numbers do, and so does a date, or most of the row.
+
+    Numbers alone are not enough, as the names of columns may be years.
+
+    >>> [_is_like_data(Fit(3, fitting, number_columns=1, fitting_numbers=1)) for fitting in (1, 2)]
+    [False, True]
+    """
+    if fit.columns and fit.fitting == fit.columns:
+        return True
+    most_fit = fit.fitting > fit.columns / 2 and fit.fitting > fit.fitting_numbers
+    return fit.numbers_fit and (most_fit or fit.fitting_dates > 0)
+
+
+def _is_like_names(fit: Fit, above_numbers: list[str]) -> bool:
+    """Few of its cells fit, and above the numbers it has a word, or else only years.
+
+    >>> fit = Fit(columns=3, fitting=1, number_columns=1, fitting_numbers=1)
+    >>> _is_like_names(fit, ["2024"]), _is_like_names(fit, ["3.5"])
+    (True, False)
+    """
+    few_fit = fit.fitting == 0 or fit.fitting < fit.columns / 2
+    return few_fit and (not fit.numbers_fit or all(map(_YEAR.fullmatch, above_numbers)))
 
 
 def has_header_by_model(table: Table, schema: Schema) -> bool:
@@ -96,6 +144,7 @@ def has_header_by_model(table: Table, schema: Schema) -> bool:
 
 
 def _names_the_target(table: Table) -> bool:
+    """`--target species` shows that a row with the cell `species` is the header."""
     names = {fold_name(cell) for cell in table.first.cells if cell and not is_number(cell)}
     return table.options.target is not None and fold_name(table.options.target) in names
 

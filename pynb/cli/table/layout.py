@@ -145,6 +145,12 @@ def _spans_columns(row: Record, below: Record) -> bool:
 
 
 def _is_caption(row: Record, below: Record, shape: Shape) -> bool:
+    """A title fills few cells, and starts with a word. A sparse row of numbers does not.
+
+    >>> title, numbers, *rows = _example("Pets;;; / 7;;; / 1;cat;small;a / 2;dog;big;b")
+    >>> _is_caption(title, numbers, Shape(rows)), _is_caption(numbers, rows[0], Shape(rows))
+    (True, False)
+    """
     return shape.is_half_empty(row) and _starts_with_a_word(row) and not _spans_columns(row, below)
 
 
@@ -159,6 +165,11 @@ def _is_comment(row: Record) -> bool:
 
 
 def _is_above_an_empty_line(row: Record, below: Record) -> bool:
+    """Banks set their account details apart from the table in this way.
+
+    >>> _is_above_an_empty_line(*_example("Balance;1,00 /  / day;sum"))
+    True
+    """
     n_lines = 1 + sum(cell.count("\n") for cell in row.cells)
     return below.line > row.line + n_lines
 

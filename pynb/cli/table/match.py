@@ -224,7 +224,7 @@ def _check_given_kinds(schema: Schema, table: Table) -> None:
         given = given_kinds[column.position]
         if given != column.kind and not (isinstance(column, Counts) and given == Numbers.kind):
             trouble = f"the model was trained with {shown(column.name)} as {column.kind}"
-            raise PynbError(f"--kind: {trouble}")
+            raise PynbError(f"--kind: {trouble}; train a new model to change that")
 
 
 # What the columns hold

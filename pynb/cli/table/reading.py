@@ -30,6 +30,8 @@ MERGES_SHOWN = 5
 
 
 class Batch(NamedTuple):
+    """A block of the table, and the same rows as the model takes them."""
+
     block: Block
     rows: list[Row]
     labels: Sequence[Label]  # None where a row has none.
@@ -139,7 +141,10 @@ class Reading:
             raise bad_target(self.target, "is empty")
 
     def _form_of_rows(self, model: Classifier) -> type:
-        """Tuples are quicker than dicts, but training may have left the columns in no one order."""
+        """Whether the model's rows are messages (`str`), tuples or dicts.
+
+        Tuples are quicker than dicts, but training may have left the columns in no one order.
+        """
         if not hasattr(model, "classes_"):
             return str if type(model).__name__ == "TextNB" else tuple
         fitted = Fitted(model)

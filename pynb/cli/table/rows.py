@@ -34,6 +34,8 @@ class Record(NamedTuple):
 
 
 class ManyRows(NamedTuple):
+    """Rows that were cut from a batch of lines at once."""
+
     columns: list[Sequence[str]]
     starts: Sequence[int]  # Each row's first line, as an index into the lines that were given.
     n_lines: int  # How many of those lines the rows take.
@@ -205,13 +207,15 @@ class Splitter:
         try:
             cells = next(self._reader(_continued(taken, below), strict=True))
         except csv.Error:
-            trouble = f"a quote is not closed properly, or {TOO_LONG}"
+            trouble = "a quote is not closed properly; close it, or remove it"
+            if len("\n".join(taken)) > MAX_ROW_CHARACTERS:
+                trouble = f"a quote is not closed properly, or {TOO_LONG}"
         else:
             if not self._swallows_rows(cells):
                 return cells
             trouble = (
-                f"a quote opens here and closes on line {below.number - 1}, round what look like "
-                "other rows; remove the quote, or the line ends if it is all one cell"
+                f"a quote opens here and closes on line {below.number - 1}, around what look "
+                "like other rows; remove the quote, or the line ends if it is all one cell"
             )
         if self.delimiter not in SELDOM_QUOTED:
             raise PynbError(f"line {number}: {trouble}")

@@ -155,6 +155,8 @@ def profile_of(cells: Sequence[str], missing: frozenset[str] = frozenset()) -> P
 
 
 class Findings(NamedTuple):
+    """What one pass over a table has found."""
+
     profiles: dict[int, Profile]  # By position.
     ends: list[Record]  # The first row of data and the last few.
 
