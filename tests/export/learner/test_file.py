@@ -31,8 +31,10 @@ CHECKED = ["gaussian", "multinomial", "complement", "bernoulli", "categorical", 
 
 
 def test_the_file_is_small_and_has_only_what_the_model_uses():
-    plain = to_source(GaussianNB().fit(*load_iris()))
-    calibrated = to_source(CalibratedNB().fit(*load_iris()))
+    X, y = load_iris()
+    species = [["Iris-setosa", "Iris-versicolor", "Iris-virginica"][k] for k in y]
+    plain = to_source(GaussianNB().fit(X, species))
+    calibrated = to_source(CalibratedNB().fit(X, y))
     assert len(plain) <= 16_000 and len(calibrated) <= 28_000
     for name in "Tokenizer", "Categories", "Priors", "MixedNB":
         assert f"class {name}" in to_source()

@@ -56,7 +56,7 @@ class FixedPriors(Protocol):  #: types
 
 
 VERSION = 4  # of the model format
-TIE = 1e-12  # Probabilities this close differ by rounding alone.
+TIE = 1e-12  # Closer probabilities tie.
 PARTS: dict[str, Part] = {}  # the optional code that this file has
 
 
@@ -164,7 +164,7 @@ class Model:
         self.weights[label] = self.weights.get(label, 0) + weight
 
     def fade(self, factor: float) -> Model:
-        """Multiply the weight of every row so far by the factor."""
+        """Multiply every row's weight by the factor."""
         factor = as_number("factor", factor, FAINTEST, 1)
         if factor < 1:
             self.start = None
@@ -199,7 +199,7 @@ class Model:
         return [log(self.weights[label]) for label in classes]
 
     def estimate(self, classes: list[Label]) -> list[float]:
-        """Prepare the columns for scoring, and give the scores to start from."""
+        """Prepare the columns, and give the scores to start from."""
         for column in self.columns.values():
             column.estimate(classes)
         return self.log_priors(classes)
