@@ -40,9 +40,7 @@ def _add_model_arguments(parser: ArgumentParser) -> None:
 
 
 def _add_table_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group(
-        "how to read the table, if the defaults do not suit"
-    ).add_argument
+    add = parser.add_argument_group("how to read the table, if the defaults are wrong").add_argument
     add(
         "--target",
         metavar="COLUMN",

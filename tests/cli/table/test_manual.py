@@ -24,7 +24,7 @@ def examples(text):
 def test_the_statement(shell):
     shell.file(re.search("```text\n(.*?)```", PAGE, re.DOTALL)[1], "statement.csv")
     session = re.search("```console\n(.*?)```", PAGE, re.DOTALL)[1]
-    refused, accepted = (run.split("\n", 1) for run in session.split("$ python -m pynb ")[1:])
+    refused, accepted = (run.split("\n", 1) for run in session.split("$ pynb ")[1:])
     assert shell.refusal(*refused[0].split()) == refused[1]
     assert shell.run(*accepted[0].split()) == accepted[1]
 
