@@ -56,7 +56,7 @@ def new_model(name: str) -> "Classifier":
     return model_class(name)()
 
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "BernoulliNB",
     "CalibratedNB",

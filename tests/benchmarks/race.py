@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.race [start gaussian arrays tables counts text saving river]
 
-Each time is the best of several turns, which the two sides take alternately. pynb estimates on
+Each CPU time is the best of several turns, which the two sides take alternately. pynb estimates on
 first use, so its fit includes one prediction, and its batch prediction starts from a fresh fit.
 """
 
@@ -12,7 +12,8 @@ import sys
 import tempfile
 from functools import partial
 from pathlib import Path
-from time import perf_counter
+from resource import RUSAGE_CHILDREN, getrusage
+from time import process_time
 
 import numpy
 import pandas
@@ -34,15 +35,21 @@ from tests.benchmarks import workloads
 from tests.support import ROOT
 
 
+def cpu_time():
+    """That of this process and its children, which other work on the machine disturbs least."""
+    children = getrusage(RUSAGE_CHILDREN)
+    return process_time() + children.ru_utime + children.ru_stime
+
+
 def seconds(job, prepare):
     """One turn. A quick job repeats for 20 ms, unless it needs preparing anew each time."""
-    state, calls, start = (prepare(),) if prepare else (), 0, perf_counter()
-    while not calls or (not prepare and perf_counter() - start < 0.02):
+    state, calls, start = (prepare(),) if prepare else (), 0, cpu_time()
+    while not calls or (not prepare and cpu_time() - start < 0.02):
         batch = max(calls, 1)
         for _ in range(batch):
             job(*state)
         calls += batch
-    return (perf_counter() - start) / calls
+    return (cpu_time() - start) / calls
 
 
 def spelled(time):
