@@ -214,7 +214,7 @@ class Classifier:
 
     # New models from the same training
 
-    def merge(self: Model, other: Model) -> Model:
+    def merge(self: Model, other: Classifier) -> Model:
         """Return a new model, as if fitted on the rows of both.
 
         other (model): a fitted model of the same type, with the same settings.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import isnan
 
-from ..hints import Array, Iterator, Label, Row, Sequence, Vector
+from ..hints import Array, Iterator, Row
 from .blocks import BATCH_ROWS, ArrayRows
 from .lists import as_list, sliced
 
@@ -14,13 +14,6 @@ TAME = 1e50  # Up to this size, no arithmetic on an array overflows.
 QUERY_CELLS = 100_000
 TRAINING_CELLS = 200_000
 NARROWEST = 5  # A narrower array counts as this wide, as its rows' scores need room too.
-
-
-def array_like(array: Array, rows: Sequence[Vector]) -> Array:
-    """A new array of floats, made by the type of one that the caller passed."""
-    made = type(array)((len(rows), len(rows[0])), "f8")
-    made[...] = rows
-    return made
 
 
 def array_parts(array: Array, is_query: bool) -> Iterator[list[Row] | ArrayRows]:
@@ -43,28 +36,3 @@ def is_tame(floats: Array) -> bool:
     if isnan(largest):  # NaN is a gap, and hides the other cells from `min` and `max`.
         return not (abs(floats) >= TAME).any()
     return bool(largest < TAME)
-
-
-def array_by_class(labels: Sequence[Label], array: Array) -> dict[Label, ArrayRows]:
-    """The rows of each label, found by sorting a number for each row's class."""
-    classes = list(set(labels))
-    number_of = {label: k for k, label in enumerate(classes)}
-    numbers = map(number_of.__getitem__, labels)
-    if len(classes) <= 256:  # Each fits in a byte, and bytes sort fastest.
-        codes = type(array)(len(array), "u1", bytes(numbers))
-    else:
-        [codes] = array_like(array, [list(numbers)])
-    order = codes.argsort(kind="stable")
-    ends = codes[order].searchsorted(range(len(classes)), "right").tolist()
-    starts = [0, *ends]
-    return {
-        label: ArrayRows(rows_at(array, order[start:end]))
-        for label, start, end in zip(classes, starts, ends)
-    }
-
-
-def rows_at(array: Array, indexes: Array) -> Array:
-    """Some rows, taken along the way that the array lies in memory."""
-    if array.flags.c_contiguous:
-        return array.take(indexes, 0)
-    return array.T.take(indexes, 1).T

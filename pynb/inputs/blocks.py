@@ -154,9 +154,10 @@ class Block:
         rows_by_label: dict[Label, list[Row]] | dict[Label, ArrayRows]
         try:
             if isinstance(self.rows, ArrayRows):
-                from .arrays import array_by_class
+                from .array_methods import array_by_class
 
-                rows_by_label = array_by_class(labels, self.rows.array)
+                arrays = array_by_class(labels, self.rows.array)
+                rows_by_label = {label: ArrayRows(array) for label, array in arrays.items()}
             else:
                 rows_by_label = grouped(labels, self.rows)
         except TypeError:

@@ -7,8 +7,6 @@ from math import log
 from ..errors import PynbError
 from ..hints import Counts, Key
 from ..models.counted.bag import Bag
-from ..models.counted.categorical import Categories
-from ..models.counted.multinomial import Multinomial
 from ..models.counted.tally import Tally
 from ..tables import Counted
 from .counting import summed_counts
@@ -46,13 +44,13 @@ def information_gains(bags: list[Bag]) -> Counts:
 
 def prune(state: ModelState, n: int) -> None:
     """Keep n words or count features in all, and n categories in each column. The state is a copy."""
-    columns = state.ordered_columns()
-    bags_of_features = [column for column in columns if isinstance(column, Multinomial)]
-    categorical = [column for column in columns if isinstance(column, Categories)]
+    columns = [column for column in state.ordered_columns() if isinstance(column, Tally)]
+    bags_of_features = [column for column in columns if column.kind in ("count", "text")]
+    categorical = [column for column in columns if column.kind == "categorical"]
     if all(column.is_empty() for column in [*bags_of_features, *categorical]):
         what = "some words, count features or categories"
         raise PynbError(f"pruning keeps {what}, and this model has none")
-    keep_best(state, list(bags_of_features), n)
+    keep_best(state, bags_of_features, n)
     for column in categorical:
         keep_best(state, [column], n)
     drop_unused_spellings(state)
@@ -68,7 +66,7 @@ def keep_best(state: ModelState, columns: list[Tally], n: int) -> None:
     best = ranked_features(columns)[:n]
     for column in columns:
         column.fix(dict.fromkeys(feature for key, feature in best if key == column.key))
-        if column.known:
+        if column.features_in_use():
             require_defined(column, state)
 
 

@@ -1,5 +1,6 @@
 """Ctrl-C leaves the old model or the new, wherever it comes, even while a call is being undone."""
 
+import gc
 import sys
 from contextlib import suppress
 from functools import partial
@@ -32,11 +33,13 @@ def interrupt(work, line, within=None):
             raise KeyboardInterrupt
         return trace
 
+    gc.disable()  # A collection can run other code, whose lines would count too.
     with suppress(KeyboardInterrupt):
         sys.settrace(trace)
         work()
         sys.settrace(None)
     sys.settrace(tracing)
+    gc.enable()
     return next(lines)
 
 

@@ -70,7 +70,7 @@ def assert_agree(ours, theirs, X, encoded):
     assert ours.classes_ == theirs.classes_.tolist()
     assert ours.n_features_in_ == theirs.n_features_in_
     assert_close(ours.class_count_, theirs.class_count_)
-    if hasattr(theirs, "feature_all_"):
+    if isinstance(ours, pynb.ComplementNB):
         assert_close(ours.feature_all_, theirs.feature_all_)
     if hasattr(theirs, "theta_"):
         np.testing.assert_allclose(ours.epsilon_, theirs.epsilon_, rtol=1e-12)

@@ -25,7 +25,7 @@ SAVED = ROOT / "tests" / "saved"
 all_models = pytest.mark.parametrize("name", samples.ROWS)
 
 
-@pytest.mark.parametrize("version", ["v1", "v2", "v3"])
+@pytest.mark.parametrize("version", ["v1", "v2", "v3", "v4"])
 @pytest.mark.parametrize("name", [name for name in samples.ROWS if name != "CalibratedNB"])
 def test_every_format_version_still_opens(name, version):
     """The files in saved/ stand for users' files. Never write them again."""
@@ -212,3 +212,26 @@ def test_a_calibrated_model_answers_as_it_did_when_it_was_saved():
     assert messages == close_to([[0.818673998552, 0.163909139521, 0.017416861927]])
     iris = load(SAVED / "v3_lived" / "calibrated_iris.json").predict_proba([[6, 2.9, 4.9, 1.6]])
     assert iris == close_to([[3.016635806927e-06, 0.663939685792, 0.336057297573]])
+
+
+def test_what_is_new_in_format_4_still_opens():
+    folder = SAVED / "v4_lived"
+    faded = load(folder / "faded.json")  # 1, 3 and 5, with ddof=1, faded by a half
+    assert (faded.class_count_, faded.var_) == ([1.5], close_to([[4 / 0.5]]))
+    pruned = load(folder / "pruned_categories.json").partial_fit([["new"]], ["a"])
+    assert pruned.categories_ == [["sun"]]
+    pickled = pickle.loads((folder / "gaps.pickle").read_bytes())
+    for gaps in load(folder / "gaps.json"), pickled:  # Only the class "in" had no debit.
+        assert gaps.predict([{"debit": None}, {"debit": 9.0}]) == ["in", "out"]
+        assert gaps.class_prior_ == [0.4, 0.6]
+    assert load(SAVED / "v4" / "CalibratedNB.json").class_count_ == [1.5, 3, 4.25]
+
+
+def test_a_model_can_be_saved_after_forgetting_the_empty_message_that_it_began_with():
+    model = CalibratedNB(kinds={0: "text"}).fit([[""]], ["a"]).partial_fit([["x"]], ["b"])
+    assert loads(dumps(model.forget([[""]], ["a"]))).classes_ == ["b"]
+
+
+def test_a_model_with_no_frequent_word_can_be_pruned():
+    model = TextNB(min_count=2).fit(["a b", "c"], [0, 1]).pruned(2)
+    assert loads(dumps(model)).predict_proba(["a"]) == [[0.5, 0.5]]

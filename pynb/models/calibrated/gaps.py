@@ -29,8 +29,13 @@ class GapCounts:
         return GapCounts(added(self.class_weights, other.class_weights), by_column)
 
     def minus(self, part: GapCounts) -> GapCounts:
-        by_column = {key: subtracted(self.of(key), part.of(key)) for key in self.by_column}
-        return GapCounts(subtracted(self.class_weights, part.class_weights), by_column)
+        """A class keeps no more gaps than rows, even if a row came as a gap and goes as a value."""
+        left = subtracted(self.class_weights, part.class_weights)
+        by_column = {}
+        for key in self.by_column:
+            gaps = subtracted(self.of(key), part.of(key))
+            by_column[key] = {k: min(n, left[k]) for k, n in gaps.items() if k in left}
+        return GapCounts(left, by_column)
 
 
 def gaps_in(columns: Mapping[Key, Cells], labels: Sequence[Label], weights: Weights) -> GapCounts:

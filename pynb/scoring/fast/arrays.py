@@ -6,7 +6,8 @@ from math import e, inf, isfinite
 
 from ...errors import Declined
 from ...hints import Array, Logs
-from ...inputs.arrays import TAME, array_like
+from ...inputs.array_methods import array_like
+from ...inputs.arrays import TAME
 from ...inputs.features.counts import Amounts
 from ...tables import Curves, Features, Table
 from ..scores import CLOSE, FAR, UNSURE, Scores
