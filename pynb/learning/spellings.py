@@ -6,7 +6,7 @@ name, so once it has been pruned or forgotten, it must not stay behind in that l
 
 from __future__ import annotations
 
-from ..models.counted.categorical import Categories
+from ..models.counted.tally import Tally
 from .state import ModelState
 
 
@@ -17,7 +17,7 @@ def drop_unused_spellings(state: ModelState) -> None:
     for entry in entries:
         if isinstance(entry, dict) and "spellings" in entry:  # Metadata may be the user's own.
             column = state.columns.get(entry["name"])
-            known = column.known if isinstance(column, Categories) else {}
+            known = column.known if isinstance(column, Tally) else {}
             spellings = entry.pop("spellings")
             kept = {category: spellings[category] for category in spellings if category in known}
             if kept:
