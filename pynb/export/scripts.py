@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from math import inf, isfinite
 from string import ascii_lowercase, digits
 
+from ..learning.counting import EXACT_INTEGERS
 from .alphabet import Alphabet
 from .layout import bracketed, in_lines
 from .logs import DECIMALS
@@ -19,7 +20,6 @@ from .vocabulary import Word
 LINE_OF_TOKENS = 250  # characters
 WORDS_IN_LINE = 16
 BASE_36 = digits + ascii_lowercase
-EXACT_INTEGERS = 2**53  # JavaScript rounds those from here on.
 
 
 def to_python(plan: Plan) -> str:

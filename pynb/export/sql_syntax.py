@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from math import inf, isfinite
 
 from ..hints import Key
+from ..learning.counting import EXACT_INTEGERS
 from .layout import commas
 from .plan import unwritable
 
 RULED_OUT = "-1e300"  # stands for log 0
 LONGEST_CHAIN = 100  # of operators, as a database allows an expression only so deep
-EXACT_INTEGERS = 2**53
 QUOTED_OR_BREAK = re.compile("""'[^']*'|"[^"]*"|\n""")
 
 

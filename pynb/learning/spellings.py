@@ -17,7 +17,9 @@ def drop_unused_spellings(state: ModelState) -> None:
     for entry in entries:
         if isinstance(entry, dict) and "spellings" in entry:  # Metadata may be the user's own.
             column = state.columns.get(entry["name"])
-            known = column.known if isinstance(column, Tally) else {}
+            known = {}
+            if isinstance(column, Tally) and column.kind == "categorical":
+                known = column.known
             spellings = entry.pop("spellings")
             kept = {category: spellings[category] for category in spellings if category in known}
             if kept:

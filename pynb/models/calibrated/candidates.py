@@ -13,7 +13,7 @@ from operator import sub
 from ...hints import ByClass, Sequence
 from ...inputs.lists import flattened
 from ...learning.counting import tally
-from .vectors import maxima
+from ...vectors import maxima
 
 # The chances go by this power of the odds, as the weights that gave the odds are yet to move.
 SOFTNESS = 0.6

@@ -13,8 +13,8 @@ from operator import sub
 
 from ...hints import ByClass, Sequence, Vector
 from ...inputs.lists import flattened
+from ...vectors import maxima
 from .terms import Group, Terms, gathered, remainder
-from .vectors import maxima
 
 PADDING_ROWS = 8
 CLIP = 8.0  # No class falls further than this below the best, so an outlier cannot decide alone.

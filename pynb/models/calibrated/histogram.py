@@ -15,7 +15,7 @@ from math import frexp, ldexp
 
 from ...hints import Counts, Label, Mapping, Sequence, Vector, Weights
 from ...inputs.lists import grouped, ordered
-from ...learning.counting import tally
+from ...learning.counting import ROUNDING, tally
 from ...store.checks import fields, read_list, read_mapping, read_number, require
 from .candidates import GOLDEN_RATIO
 
@@ -24,7 +24,6 @@ POINT_COUNT = 50  # that a column aims at. It thins them out when it has twice a
 LEAST_WEIGHT = 3  # of the values that a point is the mean of
 # Just past the middle, where no round number falls, so that rounding picks no side.
 MIDWAY = 0.5013
-ROUNDING = 1e-9  # A share that is smaller than this comes from rounding alone.
 
 # Values bring points of their own if they would fill this many. So many of them are looked at.
 POINTS_FILLED = 5

@@ -10,7 +10,7 @@ from itertools import compress
 from operator import mul, sub
 
 from ...hints import Callable, Sequence, Vector
-from .vectors import dot, moved
+from ...vectors import dot, moved
 
 MOST_STEPS = 30
 STEPS_REMEMBERED = 4

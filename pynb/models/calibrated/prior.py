@@ -14,7 +14,7 @@ from __future__ import annotations
 from operator import mul, sub
 
 from ...hints import Sequence, Vector
-from .vectors import dot
+from ...vectors import dot
 
 
 class Prior:

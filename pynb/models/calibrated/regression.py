@@ -17,9 +17,9 @@ from math import exp
 from operator import add, mul, sub
 
 from ...hints import Sequence, Vector
+from ...vectors import dot, moved
 from . import lbfgs
 from .prior import Prior
-from .vectors import dot, moved
 
 # A step of the search costs about candidates × (terms + OVERHEAD) multiplications.
 OVERHEAD = 20

@@ -8,9 +8,9 @@ from operator import add, mul, sub
 
 from ...hints import ByClass, Sequence, Vector
 from ...inputs.lists import flattened
+from ...vectors import Matrix, moved
 from .candidates import Candidates, drawn_candidates, every_candidate
 from .regression import OVERHEAD, USUAL_COST, Regression
-from .vectors import Matrix, moved
 
 RULED_OUT = -1e3  # stands for the log of a prior of 0, and keeps the arithmetic finite
 TINY = 1e-300  # keeps the log finite for a row that has no candidates

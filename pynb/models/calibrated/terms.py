@@ -13,8 +13,7 @@ from bisect import bisect_left
 from math import log
 
 from ...hints import ByClass, Cells, Counts, Key, Logs, Sequence, Vector
-
-ROUNDING = 1e-9  # A count that is left with less than this share of itself is 0.
+from ...learning.counting import ROUNDING
 
 
 class Group:

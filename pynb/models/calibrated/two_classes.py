@@ -12,8 +12,8 @@ from math import exp, hypot, log, log1p, sqrt
 from operator import add, mul, sub
 
 from ...hints import ByClass, Sequence, Vector
+from ...vectors import Matrix
 from .regression import Regression
-from .vectors import Matrix
 
 
 class TwoClassRegression(Regression):

@@ -13,13 +13,13 @@ from __future__ import annotations
 from math import exp, sqrt
 
 from ...hints import Label, Mapping, Sequence, Vector
+from ...vectors import moved
 from .calibration_set import CalibrationSet
 from .prior import Prior
 from .regression import Regression
 from .softmax import SoftmaxRegression
 from .terms import Feature
 from .two_classes import TwoClassRegression
-from .vectors import moved
 from .weights import INTERCEPT, Name, TermWeight, TermWeights, starting_weight_for
 
 # Precisions before any row: of a weight, of a class's offset from it, and of a class's intercept.

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from itertools import repeat
-from math import dist, fsum, hypot, isfinite, log, sqrt
+from math import dist, fsum, isfinite, log, sqrt
 from operator import mul, sub
 
 from ...errors import Declined
@@ -15,6 +15,7 @@ from ...inputs.features.counts import Amounts
 from ...inputs.lists import flattened
 from ...inputs.values import plain_sum
 from ...tables import ClippedCurves, Curves, Features
+from ...vectors import Matrix, half_square, maxima
 
 # Beyond these, the rounding in a difference of large numbers would show in a posterior.
 FURTHEST_MEAN = 1e4  # from 0, in deviations
@@ -62,9 +63,7 @@ def clipped_heights(table: ClippedCurves, numbers: Cells) -> list[list[float]]:
     heights = [
         heights_under(curve.mean, curve.scale, curve.peak, numbers) for curve in table.curves
     ]
-    best = heights[0]
-    for own in heights[1:]:  # For a few classes, this is quicker than `max`.
-        best = [a if a > b else b for a, b in zip(best, own)]
+    best = maxima(heights)
     floor = -table.weight * table.clip
     by_class = [[x if x > floor else floor for x in map(sub, own, best)] for own in heights]
     for own in by_class:
@@ -112,27 +111,17 @@ def unclipped_range(table: ClippedCurves) -> tuple[float, float]:
 
 
 def dot_products(table: Features, rows: Cells) -> list[list[float]]:
-    """Σ count · log for each class and then for each row, by a · b = (|a|² + |b|² − |a − b|²) / 2."""
+    """Σ count · log for each class and then for each row."""
     source = table.source
     assert isinstance(source, Amounts)
     logs_by_class = list(zip(*logs_by_position(table, source)))
     amounts = source.amounts(repeat(None), flattened(rows))
-    vectors = list(zip(*[iter(amounts)] * len(rows[0])))  # cut into rows again
-    halves = [half_square(vector) for vector in vectors]
+    matrix = Matrix(zip(*[iter(amounts)] * len(rows[0])))  # cut into rows again
     mean_half = sum(map(half_square, logs_by_class)) / len(logs_by_class)
-    if not 2 * (max(halves) + mean_half) < LARGEST_SQUARES:
+    if not 2 * (max(matrix.half_squares) + mean_half) < LARGEST_SQUARES:
         raise Declined
-    by_class = []
-    for logs, blank in zip(logs_by_class, table.blank or repeat(0.0)):
-        constant = half_square(logs) + blank
-        gaps = map(dist, vectors, repeat(logs))
-        by_class.append([half + constant - gap * gap * 0.5 for half, gap in zip(halves, gaps)])
-    return by_class
-
-
-def half_square(vector: Vector) -> float:
-    length = hypot(*vector)
-    return length * length / 2
+    blanks = table.blank or repeat(0.0)
+    return [matrix.times(logs, plus=blank) for logs, blank in zip(logs_by_class, blanks)]
 
 
 def logs_by_position(table: Features, source: Amounts) -> list[Sequence[float]]:

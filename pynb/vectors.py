@@ -1,4 +1,4 @@
-"""The little linear algebra that the regression needs."""
+"""The little linear algebra that the fast paths and the regression need."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from itertools import repeat
 from math import dist, hypot
 from operator import mul
 
-from ...hints import Iterable, Sequence, Vector
+from .hints import Iterable, Sequence, Vector
 
 
 def dot(first: Vector, second: Vector) -> float:
@@ -27,6 +27,11 @@ def maxima(vectors: Sequence[Vector]) -> Vector:
     return largest
 
 
+def half_square(vector: Vector) -> float:
+    length = hypot(*vector)
+    return length * length / 2
+
+
 class Matrix:
     """Rows that will be multiplied by many vectors.
 
@@ -39,10 +44,10 @@ class Matrix:
 
     def __init__(self, rows: Iterable[Vector]) -> None:
         self.rows = list(rows)
-        self.half_squares = [hypot(*row) ** 2 / 2 for row in self.rows]
+        self.half_squares = [half_square(row) for row in self.rows]
 
     def times(self, vector: Vector, plus: float = 0.0) -> list[float]:
         """Each row's product with the vector, plus a constant."""
-        constant = hypot(*vector) ** 2 / 2 + plus
+        constant = half_square(vector) + plus
         distances = map(dist, self.rows, repeat(tuple(vector)))
         return [half + constant - d * d * 0.5 for half, d in zip(self.half_squares, distances)]
