@@ -11,7 +11,20 @@ from __future__ import annotations
 from math import inf, log
 
 from .errors import Declined, NotAvailable, PynbError, shown
-from .hints import Callable, Iterable, Json, Key, Label, Labels, Row, Rows, SampleWeights, Settings
+from .hints import (
+    Callable,
+    Iterable,
+    Json,
+    Key,
+    Label,
+    Labels,
+    Optional,
+    Row,
+    Rows,
+    SampleWeights,
+    Settings,
+    Union,
+)
 from .inputs.blocks import Block
 from .inputs.lists import copied, each
 from .inputs.values import as_label, as_weight, one_of, to_float, whole_number
@@ -328,7 +341,7 @@ class Classifier:
 
         return upgraded(data, state)
 
-    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[object, ...]:
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Union[str, tuple[object, ...]]:
         package = __name__.rpartition(".")[0]
         if not type(self).__module__.startswith(f"{package}.models."):  # a user's subclass
             return super().__reduce_ex__(max(int(protocol), 2))
@@ -345,7 +358,7 @@ class Classifier:
             blocks = (block.including(scorer.gap_columns) for block in blocks)
         return scorer, blocks
 
-    def predict(self, X: Rows, min_confidence: float | None = None) -> list[Label]:
+    def predict(self, X: Rows, min_confidence: Optional[float] = None) -> list[Label]:
         """Return the most probable label for each row. A tie goes to the first in `classes_`.
 
         X (rows): in any form that `fit` takes. It may be empty.

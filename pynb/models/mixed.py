@@ -4,7 +4,19 @@ from __future__ import annotations
 
 from ..column import AnyColumn, Column
 from ..errors import Declined, PynbError, shown
-from ..hints import Callable, Cell, Cells, GivenPriors, Json, Key, Label, Mapping, Settings, Weights
+from ..hints import (
+    Callable,
+    Cell,
+    Cells,
+    GivenPriors,
+    Json,
+    Key,
+    Label,
+    Mapping,
+    Optional,
+    Settings,
+    Weights,
+)
 from ..inputs.blocks import Block
 from ..inputs.features.messages import Words
 from ..inputs.schema import TableSchema
@@ -182,7 +194,7 @@ class MixedNB(MixedAttributes):
     def __init__(
         self,
         *,
-        kinds: Mapping[Key, str] | None = None,
+        kinds: Optional[Mapping[Key, str]] = None,
         alpha: float = 1.0,
         ddof: int = 0,
         fit_prior: bool = True,

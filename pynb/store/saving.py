@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..classifier import Classifier
 from ..errors import PynbError
-from ..hints import Json, Path
+from ..hints import Json, Optional, Path, Union
 from .document import encoded_metadata, from_document, to_document
 from .json_text import from_json, to_text
 
@@ -39,7 +39,7 @@ def load(path: Path) -> Classifier:
         return loads(file.read())
 
 
-def dumps(model: Classifier, metadata: dict[str, Json] | None = None) -> str:
+def dumps(model: Classifier, metadata: Optional[dict[str, Json]] = None) -> str:
     """Return a fitted model as JSON text.
 
     model (a pynb model): it must be fitted.
@@ -55,7 +55,7 @@ def dumps(model: Classifier, metadata: dict[str, Json] | None = None) -> str:
     return to_text(document)
 
 
-def loads(text: str | bytes) -> Classifier:
+def loads(text: Union[str, bytes]) -> Classifier:
     """Return the model that `dumps` wrote. It predicts exactly the same, and goes on learning.
 
     text (str or bytes): the JSON.

@@ -29,6 +29,7 @@ from ...hints import (
     Key,
     Labels,
     Mapping,
+    Optional,
     Rows,
     SampleWeights,
     Sequence,
@@ -71,7 +72,7 @@ class CalibratedNB(MixedAttributes):
     def __init__(
         self,
         *,
-        kinds: Mapping[Key, str] | None = None,
+        kinds: Optional[Mapping[Key, str]] = None,
         analyzer: Analyzer = "word",
         ngram_range: Sequence[int] = (1, 1),
         fit_prior: bool = True,

@@ -18,6 +18,7 @@ from ...hints import (
     Key,
     Label,
     Logs,
+    Optional,
     Sequence,
     Settings,
     Weights,
@@ -221,7 +222,7 @@ class BernoulliNB(CountAttributes):
         self,
         *,
         alpha: float = 1.0,
-        binarize: float | None = 0.0,
+        binarize: Optional[float] = 0.0,
         fit_prior: bool = True,
         class_prior: GivenPriors = None,
     ) -> None:

@@ -17,7 +17,9 @@ from ...hints import (
     Json,
     Key,
     Label,
+    Optional,
     Settings,
+    Union,
     Weights,
 )
 from ...inputs.lists import ordered
@@ -188,7 +190,7 @@ class CategoryAttributes(Classifier):
             for column in self._category_columns()
         ]
 
-    def _category_columns(self) -> list[Categories | None]:
+    def _category_columns(self) -> list[Optional[Categories]]:
         columns = self._columns() if self._fitted().cell_kinds() else []
         return [column if isinstance(column, Categories) else None for column in columns]
 
@@ -213,7 +215,7 @@ class CategoricalNB(CategoryAttributes):
         self,
         *,
         alpha: float = 1.0,
-        min_categories: int | Indexed | None = None,
+        min_categories: Union[int, Indexed, None] = None,
         fit_prior: bool = True,
         class_prior: GivenPriors = None,
     ) -> None:

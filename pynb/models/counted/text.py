@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...errors import PynbError, shown
-from ...hints import Analyzer, GivenPriors, Key, Sequence, Settings, TextKind
+from ...hints import Analyzer, GivenPriors, Key, Optional, Sequence, Settings, TextKind
 from ...inputs.blocks import WHOLE_ROW
 from ...inputs.features.messages import Words
 from ...inputs.message_schema import MessageSchema
@@ -75,7 +75,7 @@ class TextNB(CountAttributes):
         kind: TextKind = "multinomial",
         alpha: float = 1.0,
         analyzer: Analyzer = "word",
-        token_pattern: str | None = None,
+        token_pattern: Optional[str] = None,
         ngram_range: Sequence[int] = (1, 1),
         min_count: int = 1,
         fit_prior: bool = True,

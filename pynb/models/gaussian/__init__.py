@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from ...classifier import Classifier
 from ...column import AnyColumn
-from ...hints import Any, GivenPriors, Key, Settings
+from ...hints import Any, GivenPriors, Key, Optional, Settings
 from ...inputs.blocks import ArrayRows, Block, ClassRows
 from ...inputs.schema import TableSchema
 from ...inputs.values import amount, whole_number
@@ -72,7 +72,7 @@ class GaussianAttributes(Classifier):
         """The variances, by class and then by column. A column that has none has None."""
         return [[each and each.variance for each in own] for own in self._normals_by_class()]
 
-    def _normals_by_class(self) -> list[list[Normal | None]]:
+    def _normals_by_class(self) -> list[list[Optional[Normal]]]:
         state = self._fitted()
         columns = self._columns() if state.cell_kinds() else []
         by_column = [self._normals(each) if isinstance(each, Gaussian) else [] for each in columns]
@@ -101,7 +101,7 @@ class GaussianNB(GaussianAttributes):
     """
 
     def __init__(
-        self, *, priors: GivenPriors = None, var_smoothing: float | None = None, ddof: int = 0
+        self, *, priors: GivenPriors = None, var_smoothing: Optional[float] = None, ddof: int = 0
     ) -> None:
         self.priors = priors
         self.var_smoothing = var_smoothing
