@@ -1,9 +1,11 @@
 """How far `CalibratedNB` can be believed, and how quick it is, beside scikit-learn.
 
-    OMP_NUM_THREADS=1 python -m tests.benchmarks.calibration [FOLDER]
+    OMP_NUM_THREADS=1 python -m tests.benchmarks.calibration FOLDER
+    OMP_NUM_THREADS=1 python -m tests.benchmarks.calibration
 
-The folder, by default `calibration` in PYNB_DATA, holds NAME.csv.gz files with a header and the label last.
-A name that starts with "text-" has messages in its first column. Without data, only speed is measured.
+With a folder it measures quality, after one fit and after each route of updates. Without one it
+measures speed. The folder holds NAME.csv.gz files, each with a header and the label last. A name
+that starts with "text-" has messages in its first column.
 """
 
 import sys
@@ -30,9 +32,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from pynb import CalibratedNB, MixedNB, TextNB
-from tests.support import DATA
 
 PEER = "calibrated scikit-learn"
+MOST_ROUTE_ROWS = 600
 
 
 class MixedPeer(ClassifierMixin, BaseEstimator):
@@ -46,10 +48,7 @@ class MixedPeer(ClassifierMixin, BaseEstimator):
         self.log_priors_ = np.log(counts / len(y))
         parts = (
             (naive_bayes.GaussianNB(), slice(self.numeric)),
-            (
-                naive_bayes.MultinomialNB(),
-                slice(self.numeric, None),
-            ),
+            (naive_bayes.MultinomialNB(), slice(self.numeric, None)),
         )
         self.parts_ = [(model.fit(X[:, part], y), part) for model, part in parts if X[:, part].size]
         return self
@@ -68,7 +67,8 @@ class MixedPeer(ClassifierMixin, BaseEstimator):
 class Folds:
     """The usual five, but without `n_splits`, so that a class of fewer rows is not refused."""
 
-    split, get_n_splits = StratifiedKFold(5).split, StratifiedKFold(5).get_n_splits
+    split = StratifiedKFold(5).split
+    get_n_splits = StratifiedKFold(5).get_n_splits
 
 
 def table_models(X):
@@ -80,9 +80,8 @@ def table_models(X):
             remainder=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
         ),
     )
-    boosting = HistGradientBoostingClassifier(
-        max_leaf_nodes=8, l2_regularization=3
-    )  # The defaults overfit.
+    # The defaults overfit.
+    boosting = HistGradientBoostingClassifier(max_leaf_nodes=8, l2_regularization=3)
     return {
         "plain": MixedNB(),
         PEER: prepared(CalibratedClassifierCV(MixedPeer(len(numeric)), cv=Folds())),
@@ -103,15 +102,16 @@ def text_models():
 
 
 def cross_validated(model, X, y):
-    """Accuracy, log loss and calibration error, of every row's answer from the model that did not see it."""
+    """Accuracy, log loss and calibration error. Each row is tested on a model that lacks it."""
     classes = sorted(set(y))
-    answers, truths = np.zeros((len(y), len(classes))), np.searchsorted(classes, y)
+    truths = np.searchsorted(classes, y)
+    answers = np.zeros((len(y), len(classes)))
     for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(y, y):
         model.fit(X.iloc[train], y[train])
-        answers[np.ix_(test, np.searchsorted(classes, model.classes_))] = model.predict_proba(
-            X.iloc[test]
-        )
-    right, sure = answers.argmax(1) == truths, answers.max(1)
+        known = np.searchsorted(classes, model.classes_)
+        answers[np.ix_(test, known)] = model.predict_proba(X.iloc[test])
+    right = answers.argmax(1) == truths
+    sure = answers.max(1)
     gaps = np.bincount(np.minimum(sure * 10, 9).astype(int), sure - right)
     loss = -np.log(answers[np.arange(len(y)), truths].clip(1e-15)).mean()
     return {
@@ -122,10 +122,8 @@ def cross_validated(model, X, y):
 
 
 def read(file):
-    name, table = (
-        file.name[: -len(".csv.gz")],
-        pd.read_csv(file, keep_default_na=False, na_values=[""]),
-    )
+    name = file.name.removesuffix(".csv.gz")
+    table = pd.read_csv(file, keep_default_na=False, na_values=[""])
     X = table.iloc[:, 0].fillna("") if name.startswith("text-") else table.iloc[:, :-1]
     return name, X, table.iloc[:, -1].to_numpy(str)
 
@@ -168,7 +166,8 @@ def sorted_in_steps(X, y, step):
 
 def forgetting(X, y):
     """The first third is forgotten, two rows a call."""
-    model, gone = CalibratedNB().fit(X, y), len(y) // 6 * 2
+    model = CalibratedNB().fit(X, y)
+    gone = len(y) // 6 * 2
     for start in range(0, gone, 2):
         model.forget(X[start : start + 2], y[start : start + 2])
     return model
@@ -184,8 +183,9 @@ def window(X, y):
 
 
 def with_mistakes(X, y, in_the_fit):
-    """A quarter of the rows are learned with the next class's label, and put right."""
-    classes, cut = sorted(set(y)), len(y) // 4
+    """A quarter of the rows are learned with another class's label, and put right."""
+    classes = sorted(set(y))
+    cut = len(y) // 4
     wrong = [classes[classes.index(label) - 1] for label in y[:cut]]
     if in_the_fit:
         model = CalibratedNB().fit(X, wrong + y[cut:])
@@ -209,38 +209,43 @@ ROUTES = {
 }
 
 
+def log_loss(model, X, y):
+    """Rows of a class that the model has not learned are left out."""
+    answers = [dict(zip(model.classes_, logs)) for logs in model.predict_log_proba(X)]
+    return -np.mean([logs[label] for logs, label in zip(answers, y) if label in logs])
+
+
 def routes(files):
-    """The log loss of each route to two thirds of the rows, or 1,000, over that of one fit.
+    """The log loss after each route, over that of one fit of the rows that the route ends with.
 
-    That fit is of the rows that the route ends with, which are always the last ones.
+    A route learns two thirds of a set, or MOST_ROUTE_ROWS, and is tested on the rest. The rows that
+    it ends with are always the last ones.
     """
-
-    def loss(model, X, y):
-        answers = [dict(zip(model.classes_, logs)) for logs in model.predict_log_proba(X)]
-        return -np.mean([logs[label] for logs, label in zip(answers, y) if label in logs])
-
     ratios = {}
     for name, X, y in map(read, files):
-        order, size = np.random.default_rng(0).permutation(len(y)), min(2 * len(y) // 3, 1000)
-        X, y = X.iloc[order].to_numpy(object).tolist(), y[order].tolist()
-        tests, ratios[name] = (X[size:], y[size:]), {}
+        order = np.random.default_rng(0).permutation(len(y))
+        X = X.iloc[order].to_numpy(object).tolist()
+        y = y[order].tolist()
+        size = min(2 * len(y) // 3, MOST_ROUTE_ROWS)
+        tests = X[size:], y[size:]
+        ratios[name] = {}
         for key, route in ROUTES.items():
             model = route(X[:size], y[:size])
             first = size - round(sum(model.class_count_))
             one_fit = CalibratedNB().fit(X[first:size], y[first:size])
-            ratios[name][key] = loss(model, *tests) / loss(one_fit, *tests)
+            ratios[name][key] = log_loss(model, *tests) / log_loss(one_fit, *tests)
     ratios = pd.DataFrame(ratios).T
-    mean, worst = np.exp(np.log(ratios).mean()), ratios.max()
-    ratios.loc["geometric mean"], ratios.loc["worst"] = mean, worst
-    print(ratios.round(2).to_string(), "\n")
+    summary = pd.DataFrame({"geometric mean": np.exp(np.log(ratios).mean()), "worst": ratios.max()})
+    print(pd.concat([ratios, summary.T]).round(2).to_string(), "\n")
 
 
-def race(name, peer, ours, turns=9):
-    """The best of several turns each, taken alternately."""
-    times = [
-        [timeit.timeit(job, timer=time.process_time, number=1) for job in (peer, ours)]
-        for _ in range(turns)
-    ]
+def seconds(job):
+    return timeit.timeit(job, timer=time.process_time, number=1)
+
+
+def race(name, job, peer, ours, turns):
+    """The best of several turns for each model, taken alternately."""
+    times = [[seconds(partial(job, model)) for model in (peer, ours)] for _ in range(turns)]
     theirs, own = map(min, zip(*times))
     print(f"{name:48}{theirs * 1000:10.2f} ms{own * 1000:10.2f} ms{theirs / own:8.2f}")
 
@@ -248,39 +253,37 @@ def race(name, peer, ours, turns=9):
 def speed(size, width, classes):
     rng = np.random.default_rng(0)
     y = rng.integers(0, classes, size)
-    X, y = (
-        (rng.normal(size=(size, width)) + rng.normal(size=(classes, width))[y] / 3).tolist(),
-        y.tolist(),
-    )
-    peer, ours = CalibratedClassifierCV(naive_bayes.GaussianNB()), CalibratedNB()
+    X = (rng.normal(size=(size, width)) + rng.normal(size=(classes, width))[y] / 3).tolist()
+    y = y.tolist()
+    peer = CalibratedClassifierCV(naive_bayes.GaussianNB())
+    ours = CalibratedNB()
+
+    def predict_singly(model):
+        for row in X[:100]:
+            model.predict_proba([row])
+
+    def predict_and_learn():
+        for row, label in zip(X[:100], y):
+            ours.predict_proba([row])
+            ours.partial_fit([row], [label])
+
     shape = f"{size:,} rows, {width} columns, {classes} classes"
-    race(f"fit: {shape}", lambda: peer.fit(X, y), lambda: ours.fit(X, y), 15 if size <= 1000 else 2)
-    race(
-        "  predict_proba of them all",
-        lambda: peer.predict_proba(X),
-        lambda: ours.predict_proba(X),
-        3,
-    )
-    race(
-        "  100 rows, singly",
-        *[lambda m=m: [m.predict_proba([row]) for row in X[:100]] for m in (peer, ours)],
-        3,
-    )
-    start = time.process_time()
-    for row, label in zip(X[:100], y):
-        ours.predict_proba([row])
-        ours.partial_fit([row], [label])
-    print(
-        f"{'  a step of predicting and learning':61}{(time.process_time() - start) * 10:10.2f} ms"
-    )
+    race(f"fit: {shape}", lambda model: model.fit(X, y), peer, ours, 15 if size <= 1000 else 3)
+    race("  predict_proba of them all", lambda model: model.predict_proba(X), peer, ours, 5)
+    race("  100 rows, singly", predict_singly, peer, ours, 3)
+    step = min(seconds(predict_and_learn) for _ in range(3)) / 100
+    print(f"{'  a step of predicting and learning':61}{step * 1000:10.2f} ms")
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")  # scikit-learn warns of every class with fewer rows than folds.
-    found = sorted(Path(sys.argv[1] if sys.argv[1:] else DATA / "calibration").glob("*.csv.gz"))
-    if found:
+    if sys.argv[1:]:
+        found = sorted(Path(sys.argv[1]).glob("*.csv.gz"))
+        if not found:
+            sys.exit(f"{sys.argv[1]} has no NAME.csv.gz files")
         quality(found)
         routes(found)
-    print(f"{'':48}{'peer':>13}{'pynb':>13}{'ratio':>8}")
-    for shape in (150, 4, 3), (1000, 10, 2), (5000, 10, 7), (100_000, 10, 2):
-        speed(*shape)
+    else:
+        print(f"{'':48}{'peer':>13}{'pynb':>13}{'ratio':>8}")
+        for shape in (150, 4, 3), (1000, 10, 2), (1000, 30, 2), (5000, 10, 7), (100_000, 10, 2):
+            speed(*shape)
