@@ -40,6 +40,8 @@ from .word_terms import TERM_COUNT, WordCounts, WordTerms
 class Numbers(Gaussian):
     """A Gaussian column with a histogram. The classes share its points."""
 
+    is_padded = True  # See curve_term.py.
+
     def __init__(self, key: Key, kind: str, settings: Settings) -> None:
         super().__init__(key, kind, settings)
         self.histogram = EMPTY

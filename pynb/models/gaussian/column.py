@@ -31,6 +31,8 @@ class Normal:
 class Gaussian(Column[Moments]):
     """A column with no value, or with one value in all its rows, gives no evidence."""
 
+    is_padded = False  # whether each class's variance is padded with the column's typical one
+
     def __init__(self, key: Key, kind: str, settings: Settings) -> None:
         super().__init__(key, kind, settings)
         self.ddof: int = settings.get("ddof", 0)
@@ -114,7 +116,9 @@ class Gaussian(Column[Moments]):
         if part:
             others = [moments for other, moments in self.statistics.items() if other != label]
             is_unweighted = type(class_left) is int
-            left = separated(self.key, self.learned(label), part, is_unweighted, others)
+            left = separated(
+                self.key, self.learned(label), part, is_unweighted, others, self.is_padded
+            )
             undo.put(self.statistics, label, left)
 
     def scale(self, statistics: Moments, factor: float) -> Moments:

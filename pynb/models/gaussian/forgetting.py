@@ -16,9 +16,10 @@ from ...errors import never_learned, only_rounding
 from ...hints import Key
 from ...learning.counting import less
 from .error_bound import EPSILON, ErrorBound
-from .moments import Moments
+from .moments import Moments, pooled
 
 TOLERANCE = 1e-6  # the relative error that a variance may have
+PADDED_TOLERANCE = 0.01  # likewise, in a model that pads its variances, and so is not exact anyway
 
 # Rows are called never learned only if they miss by so many times the error bound.
 MARGIN = 4
@@ -29,9 +30,16 @@ TYPED_DIGITS = 9  # People seldom type more, so a value this short is likely the
 
 
 def separated(
-    column: Key, total: Moments, part: Moments, is_unweighted: bool, other_classes: list[Moments]
+    column: Key,
+    total: Moments,
+    part: Moments,
+    is_unweighted: bool,
+    other_classes: list[Moments],
+    is_padded: bool = False,
 ) -> Moments | None:
     """The moments of the total less the part, or None if no row is left.
+
+    `is_padded` says that the model pads each class's squares with the column's typical variance.
 
     >>> separated("x", Moments(3.0, 3.0, 14.0), Moments(1.0, 6.0, 0.0), True, [])
     Moments(weight=2.0, mean=1.5, squares=0.5)
@@ -70,7 +78,28 @@ def separated(
         value = likeliest_value(mean, mean_error, other_classes)
         bound = ErrorBound(bound.of_sum + abs(value - mean), 0.0, value)
         return Moments(weight, value, 0.0, error_bound=bound)
+
+    # A padded variance needs less: the rounding need only be small beside the padding.
+    if is_padded:
+        if not has_spread:
+            value = likeliest_value(mean, mean_error, other_classes)
+            bound += ErrorBound(abs(value - mean) * weight, abs(squares), value)
+            mean = value
+            squares = 0.0
+        left = Moments(weight, mean, squares, fingerprint, bound)
+        if padding_hides(squares_error, left, other_classes):
+            return left
     raise only_rounding("column", column)
+
+
+def padding_hides(squares_error: float, left: Moments, other_classes: list[Moments]) -> bool:
+    """Whether the error is small beside the padded squares, or all classes now have one value."""
+    classes = [left, *other_classes]
+    whole = pooled(classes)
+    if other_classes and not whole.squares:  # The column says nothing.
+        return True
+    typical_variance = sum([each.squares for each in classes]) / whole.weight
+    return squares_error <= PADDED_TOLERANCE * (left.squares + typical_variance)
 
 
 def bound_of(moments: Moments) -> ErrorBound:
@@ -113,7 +142,7 @@ def tolerable_error(mean: float, other_classes: list[Moments]) -> float:
 
 
 def likeliest_value(mean: float, mean_error: float, other_classes: list[Moments]) -> float:
-    """The last row's value. It matters whether that is exactly another class's only value."""
+    """The one value that is left. It matters whether that is exactly another class's only value."""
     only_values = [each.mean for each in other_classes if not each.squares]
     for value in [*only_values, 0.0, float(f"{mean:.{TYPED_DIGITS}g}")]:
         if abs(value - mean) <= mean_error:

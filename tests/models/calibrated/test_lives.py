@@ -156,6 +156,29 @@ def test_forgetting_weakens_the_weights_and_takes_no_step():
     assert after[:2] == pytest.approx([value + (0.5 - value) / 8, 0.75 * precision])
 
 
+@pytest.mark.parametrize("share", [0.01, 0.05])
+def test_a_window_slides_over_a_column_that_is_left_with_only_zeros(share):
+    """Fractions that have gone leave only rounding, in one class or in both."""
+    rng = random.Random(0)
+    X = [[rng.random() if i < 20 or rng.random() < share else 0.0] for i in range(300)]
+    X += [[0.0]] * 60
+    y = [0, 1] * 180
+    model = CalibratedNB().fit(X[:60], y[:60])
+    for old, new in enumerate(range(60, 360)):
+        model.partial_fit([X[new]], [y[new]]).forget([X[old]], [y[old]])
+    assert (model.theta_, model.class_count_) == ([[0], [0]], [30, 30])
+    assert reloaded(model).predict_proba([[0.0]]) == close_to([[0.5, 0.5]], 0.05)
+
+
+def test_a_wild_row_can_be_forgotten_unless_it_has_swallowed_the_spread():
+    X, y = bells(100, width=1)
+    expected = CalibratedNB().fit(X, y).var_
+    model = CalibratedNB().fit(X, y).partial_fit([[1e6]], [0]).forget([[1e6]], [0])
+    assert model.var_ == close_to(expected, 1e-4)
+    with pytest.raises(pynb.PynbError, match="only rounding"):
+        model.partial_fit([[1e9]], [0]).forget([[1e9]], [0])
+
+
 def test_recurring_payees_are_learned_for_sure():
     rng = random.Random(0)
     picks = rng.choices(range(25), k=1000)
