@@ -29,7 +29,7 @@ from .inputs.blocks import Block
 from .inputs.lists import copied, each
 from .inputs.values import as_label, as_weight, one_of, to_float, whole_number
 from .learning.state import ModelState
-from .learning.undo import NoUndo, all_or_nothing
+from .learning.undo import NoUndo, UndoLog, all_or_nothing
 from .scoring.scorer import Scorer
 from .scoring.scores import JOINT, ODDS, WINNERS
 from .tables import TIE
@@ -199,8 +199,12 @@ class Classifier:
         from .learning.spellings import drop_unused_spellings
 
         state = self._fitted()
-        all_or_nothing(lambda undo: state.forget(X, y, sample_weight, undo))
-        drop_unused_spellings(state)
+
+        def change(undo: UndoLog) -> None:
+            state.forget(X, y, sample_weight, undo)
+            drop_unused_spellings(state, undo)
+
+        all_or_nothing(change)
         return self
 
     def fade(self: Model, factor: float) -> Model:

@@ -11,6 +11,7 @@ from .classifier import Classifier
 from .hints import Json, Key, Label, Row
 from .inputs.message_schema import MessageSchema
 from .learning.spellings import drop_unused_spellings
+from .learning.undo import NoUndo
 from .models.counted.multinomial import Multinomial
 from .scoring.scorer import terms_of
 from .scoring.scores import ODDS
@@ -117,7 +118,7 @@ class Fitted:
     def record_table(self, table: Json) -> None:
         """Keep in the model's metadata how `pynb train` read its table."""
         self._state.metadata["table"] = table
-        drop_unused_spellings(self._state)
+        drop_unused_spellings(self._state, NoUndo())
 
     def with_kinds(self, kinds: dict[Key, str]) -> Classifier:
         """A copy whose `kinds` also names columns that have had no value yet."""

@@ -348,9 +348,12 @@ class Lookup(Counted):
 
     def logs(self, cell: Cell) -> Logs | None:
         try:
-            logs = self._cache.get(cell) or self.look_up(cell)
-        except TypeError:  # It cannot be hashed, which `check` will say.
-            logs = None
+            logs = self._cache.get(cell)
+        except TypeError:  # It cannot be hashed, so it is either missing or refused here.
+            self.check(cell)
+            return None
+        if logs is None:
+            logs = self.look_up(cell)
         if logs is None and cell is not None and self.check(cell):
             return self.unseen
         return logs

@@ -29,6 +29,8 @@ class CountSchema(Schema):
         batch = uniform_query(batch, self.names)
         if self._has_other_titles(batch):  # A frame lists its zeros, so it should lack no name.
             batch.convert(self.names.check_spelling, [batch.titles])
+        elif batch.titles and not self.names.known:  # Training had only empty dicts.
+            batch = batch.with_rows([dict(zip(batch.titles, row)) for row in batch.rows])
         return [self._block(batch)]
 
     def _block(self, batch: Batch) -> Block:

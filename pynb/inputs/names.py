@@ -97,6 +97,8 @@ class ColumnNames:
         known = self.known
         extra = [name for name in names if name not in known]
         if extra and len(names) - len(extra) < len(known):
+            if len(extra) == len(names):
+                self.check_names(names)
             lacking = next(name for name in self.order().keys if name not in names)
             problem = f"column {shown(extra[0])}: it is unknown, and {shown(lacking)} is absent"
             raise PynbError(f"{problem}; correct the spelling, or drop the extra columns")
@@ -151,10 +153,12 @@ class ColumnNames:
                 self._change("settled", CONTRADICTED, undo)
 
     def register_whole_row(self, undo: UndoLog) -> None:
-        """Note one row, of weight 1, that had every name."""
+        """Note one row, of weight 1, that had every name in the model's order."""
         if self.mentions:
             mentions = {name: weight + 1 for name, weight in self.mentions.items()}
             undo.assign(self, "mentions", mentions)
+            if self.settled < self.next_rank:
+                self.register_order([self.order().keys], False, undo)
 
     def _change(self, attribute: str, value: int, undo: UndoLog) -> None:
         """Set an attribute on which the order depends."""

@@ -53,7 +53,7 @@ def prune(state: ModelState, n: int) -> None:
     keep_best(state, bags_of_features, n)
     for column in categorical:
         keep_best(state, [column], n)
-    drop_unused_spellings(state)
+    drop_unused_spellings(state, NoUndo())
     for counts in bags_of_features:
         if counts.is_fixed and counts.kind == "count":  # Its features are the rows' own names.
             state.schema.names.fix(counts.known, NoUndo())

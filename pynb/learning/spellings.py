@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from ..models.counted.tally import Tally
 from .state import ModelState
+from .undo import UndoLog
 
 
-def drop_unused_spellings(state: ModelState) -> None:
+def drop_unused_spellings(state: ModelState, undo: UndoLog) -> None:
     """Keep the spellings of only those categories that the model still has."""
     table = state.metadata.get("table")
     entries = table.get("columns", []) if isinstance(table, dict) else []
@@ -20,7 +21,6 @@ def drop_unused_spellings(state: ModelState) -> None:
             known = {}
             if isinstance(column, Tally) and column.kind == "categorical":
                 known = column.known
-            spellings = entry.pop("spellings")
+            spellings = entry["spellings"]
             kept = {category: spellings[category] for category in spellings if category in known}
-            if kept:
-                entry["spellings"] = kept
+            undo.put(entry, "spellings", kept or None)

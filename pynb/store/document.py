@@ -78,6 +78,8 @@ def encoded_column(column: dict[str, Json]) -> Json:
 
 
 def encoded_metadata(metadata: dict[str, Json]) -> Json:
+    if not isinstance(metadata, dict):
+        raise PynbError(f"metadata must be a dict, not {shown(metadata)}")
     try:
         return from_json(to_json(metadata))  # This makes every key a string.
     except (TypeError, ValueError) as error:

@@ -51,7 +51,8 @@ def dumps(model: Classifier, metadata: Optional[dict[str, Json]] = None) -> str:
     [[0.5], [3.5]]
     """
     document = to_document(model)
-    document["metadata"].update(encoded_metadata(metadata or {}))
+    if metadata is not None:
+        document["metadata"].update(encoded_metadata(metadata))
     return to_text(document)
 
 

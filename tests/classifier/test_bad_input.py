@@ -1,6 +1,7 @@
 """Each refusal names its cause, and the row, column and value where there are some."""
 
 import re
+from decimal import Decimal
 from math import inf, nan
 
 import pytest
@@ -14,6 +15,7 @@ from pynb import (
     MultinomialNB,
     PynbError,
     TextNB,
+    dumps,
 )
 
 AB = ["a", "b"]
@@ -185,3 +187,13 @@ def test_unlike_models_do_not_merge():
     ]:
         with refused(message):
             model.merge(other)
+
+
+def test_a_setting_may_be_any_type_of_number():
+    model = GaussianNB(var_smoothing=Decimal("0.5")).fit([[0], [4]], AB)
+    assert model.var_ == [[2.0], [2.0]]  # half of the column's variance, which is 4
+
+
+def test_metadata_must_be_a_dict():
+    with refused("metadata must be a dict, not [1]"):
+        dumps(GaussianNB().fit(PAIR, AB), [1])

@@ -1,4 +1,4 @@
-"""Whatever has names goes by name, and a list is matched with names only if their order is sure."""
+"""Dicts and frames are matched by column name, and a list only if the order of names is sure."""
 
 import array
 import sqlite3
@@ -304,3 +304,23 @@ def test_a_column_that_a_query_lacks_is_a_gap_where_gaps_are_evidence():
     model = CalibratedNB().fit(rows, [i % 2 for i in range(60)])
     assert model.predict_proba([{"x": 1}]) == model.predict_proba([{"x": 1, "phone": None}])
     assert model.predict_proba([{"x": 1}])[0][1] > 0.8
+
+
+def test_a_single_whole_row_settles_the_order_as_a_batch_does():
+    rows = [{"a": 1, "b": 2}]
+    for weights in (None, [1]):
+        model = CategoricalNB().fit([{"a": 1}, {"b": 2}], ["p", "p"])
+        assert model.partial_fit(rows, ["p"], sample_weight=weights).predict([[1, 2]]) == ["p"]
+
+
+def test_names_given_to_a_model_of_lists_are_not_called_misspelt():
+    with pytest.raises(PynbError, match="the model's columns have no names; use lists"):
+        GaussianNB().fit([[1], [2]], ["p", "q"]).predict([{"a": 1}])
+
+
+@pytest.mark.parametrize("size", [1, 300])
+def test_a_model_of_empty_dicts_gives_its_prior_for_lists_and_still_checks_them(size):
+    model = MultinomialNB().fit([{}, {}, {}], ["p", "q", "q"])
+    assert model.predict_proba([[1, 2]] * size) == [pytest.approx([1 / 3, 2 / 3])] * size
+    with pytest.raises(PynbError, match="is negative"):
+        model.predict([[1, -2]] * size)

@@ -22,8 +22,8 @@ class GaussianState(ModelState):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, TableSchema(takes_arrays=True))
         whole_number("ddof", settings["ddof"], least=0)
-        if settings["var_smoothing"] is not None:
-            amount("var_smoothing", settings["var_smoothing"])
+        share = settings["var_smoothing"]
+        self.var_smoothing = None if share is None else amount("var_smoothing", share)
 
     def new_column(self, key: Key) -> Gaussian:
         return Gaussian(key, "gaussian", self.settings)
@@ -43,14 +43,14 @@ class GaussianState(ModelState):
 
     def epsilon(self) -> float:
         """What scikit-learn's rule adds to every variance: a share of the largest of any column."""
-        share: float | None = self.settings["var_smoothing"]
-        if share is None:
+        if self.var_smoothing is None:
             return 0.0
         pooled = [column.pooled() for column in self._gaussians() if not column.is_empty()]
-        return share * max([each.squares / each.weight for each in pooled], default=0)
+        variances = [moments.squares / moments.weight for moments in pooled]
+        return self.var_smoothing * max(variances, default=0)
 
     def prepare(self) -> None:
-        if self.settings["var_smoothing"] is not None:
+        if self.var_smoothing is not None:
             epsilon = self.epsilon()
             for column in self._gaussians():
                 column.smooth_by(epsilon)
