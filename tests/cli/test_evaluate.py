@@ -173,7 +173,7 @@ def test_the_figures_are_scikit_learns(shell, folds, seed):
 def test_merged_folds_give_the_figures_of_fitted_ones(shell, monkeypatch, model):
     options = PENGUINS, "--target", "island", "--model", model
     fitted = shell.evaluate(*options)
-    monkeypatch.setattr("pynb.cli.evaluation.trials.LEAST_ROWS_TO_MERGE", 1)
+    monkeypatch.setattr("pynb.cli.evaluation.trials.LARGE_PART", 1)
     merged = shell.evaluate(*options)
     assert merged["confusion_matrix"] == fitted["confusion_matrix"]
     assert merged["log_loss"] == pytest.approx(fitted["log_loss"])
@@ -287,6 +287,17 @@ def test_no_day_is_cut_in_two(shell, with_hours):
     figures = shell.evaluate(*options)
     assert (figures["folds"], figures["tested_rows"], figures["copies"]) == (5, 140 - 21, 0)
     assert figures["accuracy"] < 0.6 < 0.9 < shell.evaluate(*options, "--shuffle")["accuracy"]
+
+
+def test_a_short_stretch_is_predicted_by_the_model_that_train_would_give(shell):
+    header, *lines = dated([(f"{i * 7 % 11}.5", "ab"[i * 7 % 11 + i % 3 > 6]) for i in range(30)])
+    whole = shell.evaluate(shell.file(header + "".join(lines)), "--folds=2")
+    losses = []
+    for cut in 10, 20:
+        earlier = shell.file(header + "".join(lines[:cut]), "earlier.csv")
+        later = shell.file(header + "".join(lines[cut : cut + 10]), "later.csv")
+        losses.append(shell.evaluate(earlier, "--test", later)["log_loss"])
+    assert whole["log_loss"] == pytest.approx(sum(losses) / 2)
 
 
 def test_few_dates_give_fewer_stretches(shell):

@@ -521,3 +521,14 @@ def test_skipping_every_line_is_named_as_the_cause(shell):
     shell.learned(TRAINING)
     message = shell.refusal("predict", "model.json", "training.csv", "--skip-footer", 99)
     assert "empty, but for the lines that you skip" in message
+
+
+def test_answers_with_guarded_cells_are_learned_as_the_table_was(shell):
+    content = "sum,phone,list\n" + "-5 kr,+44 A,@home\n-7 kr,+33 B,@work\n" * 3
+    shell.train(content, "--model=mixed")
+    shell.run("predict", "model.json", shell.file(content), "--with-input", "-o", "answers.csv")
+    shell.run("train", "answers.csv", "--update=model.json", "--target=prediction", "-o", "2.json")
+    model = pynb.load("2.json")
+    assert (model.classes_, model.class_count_) == (["@home", "@work"], [6, 6])
+    assert [means[0] for means in model.theta_] == [-5, -7]
+    assert sorted(model.categories_[1]) == ["+33 B", "+44 A"]

@@ -18,9 +18,9 @@ from ..table.reading import Examples
 NewModel = Callable[[], Classifier]
 
 DEFAULT_FOLDS = 5
-# Folds this large are learned once each, and merged. On smaller ones, the weights that
-# `CalibratedNB` fits to a single fold would be worse than those of one fit to all the others.
-LEAST_ROWS_TO_MERGE = 800
+# Folds or stretches this large are learned once each, to save time. On smaller ones, the weights
+# that `CalibratedNB` finds part by part would be worse than those of one fit to all the parts.
+LARGE_PART = 800  # rows
 
 
 class Trial(NamedTuple):
@@ -50,7 +50,7 @@ def shuffled_folds(examples: Examples, n_folds: int | None, seed: int) -> list[E
 
 def on_folds(new_model: NewModel, folds: list[Examples]) -> Iterator[Trial]:
     """Each fold, with a model of all the others."""
-    if sum(len(fold.rows) for fold in folds) >= LEAST_ROWS_TO_MERGE * len(folds):
+    if _are_large(folds):
         models = _merged_from_others([new_model().fit(fold.rows, fold.labels) for fold in folds])
     else:
         models = _fitted_on_others(new_model, folds)
@@ -71,13 +71,7 @@ def _rows_in_several(folds: list[Examples]) -> set[Row]:
 
 def _fitted_on_others(new_model: NewModel, folds: list[Examples]) -> Iterator[Classifier]:
     for held_back in folds:
-        others = [fold for fold in folds if fold is not held_back]
-        # In the order of the file, which is how `pynb train` would meet them.
-        in_order = sorted(
-            each for fold in others for each in zip(fold.lines, fold.rows, fold.labels)
-        )
-        _, rows, labels = zip(*in_order)
-        yield new_model().fit(rows, labels)
+        yield _fitted_on(new_model, [fold for fold in folds if fold is not held_back])
 
 
 def _merged_from_others(models: list[Classifier]) -> Iterator[Classifier]:
@@ -121,13 +115,17 @@ def stretches_of_time(examples: Examples, order: TimeOrder, n_folds: int | None)
 def on_later_rows(new_model: NewModel, stretches: list[Examples]) -> Iterator[Trial]:
     """Each stretch but the first, with a model of all the earlier ones.
 
-    It is one model that goes on learning, as with `pynb train --update`. So each trial must be
-    used before the next is asked for.
+    On large stretches it is one model that goes on learning, as with `pynb train --update`. So
+    each trial must be used before the next is asked for.
     """
     model = new_model()
     learned: set[Row] = set()
-    for previous, stretch in zip(stretches, stretches[1:]):
-        model.partial_fit(previous.rows, previous.labels)
+    for k, stretch in enumerate(stretches[1:], 1):
+        previous = stretches[k - 1]
+        if _are_large(stretches):
+            model.partial_fit(previous.rows, previous.labels)
+        else:
+            model = _fitted_on(new_model, stretches[:k])
         learned.update(previous.rows)
         yield Trial(model, stretch, _are_among(stretch.rows, learned))
 
@@ -152,6 +150,20 @@ def _nearest(rising: list[int], target: float) -> int:
 
 def on_table(model: Classifier, training: Examples, test: Examples) -> Trial:
     return Trial(model, test, _are_among(test.rows, set(training.rows)))
+
+
+# What they share
+
+
+def _are_large(parts: list[Examples]) -> bool:
+    return sum(len(part.rows) for part in parts) >= LARGE_PART * len(parts)
+
+
+def _fitted_on(new_model: NewModel, parts: list[Examples]) -> Classifier:
+    """A model that meets these rows in the order of the file, as `pynb train` would."""
+    in_order = sorted(each for part in parts for each in zip(part.lines, part.rows, part.labels))
+    _, rows, labels = zip(*in_order)
+    return new_model().fit(rows, labels)
 
 
 def _are_among(rows: list[Row], others: set[Row]) -> list[bool]:

@@ -65,6 +65,10 @@ def summary(evaluation: Evaluation, figures: Figures) -> Iterator[Fact]:
     if evaluation.time_column:
         order = f"{evaluation.time_column} shows that the rows are in time order"
         yield "order", f"{order}; --shuffle tests on shuffled folds instead"
+    dated = [column.name for column in experiment.reading.dated]
+    if dated and not experiment.examples.time_order and not evaluation.test_table:
+        order = f"{some_of(dated)} did not show a time order"
+        yield "order", f"{order}; sort the rows by a full date to test on later ones"
     if evaluation.test_table:
         for subject, fact in evaluation.test_table.summary():
             if subject in ("layout", "caution"):

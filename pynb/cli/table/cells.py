@@ -33,12 +33,22 @@ def tidy(cell: str) -> str:
     plain = " ".join(unicodedata.normalize("NFKC", cell).split())
     if not plain.isascii():
         plain = plain.translate(_STRAIGHT_PUNCTUATION)
-    plain = plain.rstrip(".")
+    plain = without_formula_guard(plain.rstrip("."))
     if wrapped := _WRAPPED.fullmatch(plain):
         plain = wrapped[1] or wrapped[2]
     if plain.endswith((".0", ",0")) and plain[:-2].lstrip("-").isdecimal():
         return plain[:-2]
     return plain
+
+
+def without_formula_guard(cell: str) -> str:
+    """Many programs, `pynb predict` among them, put an apostrophe before what looks like a formula.
+
+    >>> [without_formula_guard(cell) for cell in ("'-5 kr", "'@home", "'90s")]
+    ['-5 kr', '@home', "'90s"]
+    """
+    is_guarded = cell.startswith(("'-", "'+", "'=", "'@")) and not cell.endswith("'")
+    return cell[1:] if is_guarded else cell
 
 
 def fold(cell: str) -> str:

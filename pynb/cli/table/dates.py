@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -32,7 +33,8 @@ SHORTEST_DATE = 6  # characters, as in 1/2/24
 LONGEST_DATE = 80  # characters, with its weekday, time and time zone
 # Late entries and joined files put some rows out of place. In no order, half of the steps go back.
 MOST_STEPS_BACK = 0.1
-FEWEST_STEPS = 2
+FEWEST_TIMES = 3  # different ones; two are always in some order
+LONG_STEP = 0.1  # as a share of the rows
 
 _YEAR = r"(?P<year> (?:1[6-9]|2\d) \d\d )"
 _ANY_YEAR = r"(?P<year> (?:1[6-9]|2\d)? \d\d )"
@@ -62,10 +64,17 @@ _CLOCK = re.compile(
     (?: \s? (?P<half> [ap] ) \.?\s?m\.? )?
     (?: \s? [a-z]+ / [a-z_]+ | \s? [a-z]{1,4}\b )?          # Europe/Paris, or UTC
     (?: \s? [-+]\d\d? :? (?:\d\d)? )?                       # +01:00
-    (?: \s \( [a-z\s]+ \) )?                                # (CET)
+    (?: \s \( [a-z\s/_]+ \) )?                              # (CET)
     """,
     re.VERBOSE,
 )
+# Rarer ways to write a time, each with how it is put into the form that _CLOCK reads.
+_OTHER_CLOCKS = [
+    (re.compile(r"(?<=\d{4}) (\d\d?)\.(\d\d)(?:\.\d\d)?$"), r" \1:\2"),  # 31.1.2024 15.04
+    (re.compile(r"(?:上午|오전) ?([\d:]+)$"), r"\1 am"),
+    (re.compile(r"(?:下午|오후) ?([\d:]+)$"), r"\1 pm"),
+    (re.compile(r"(?<=:\d\d \d{4}) [-+]\d{4}$"), ""),  # Git puts the time zone after the year.
+]
 _ISO_TIME = re.compile(r"(?P<local>20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d)(\.\d+)?(Z|[-+][\d:]{2,5})?")
 _ENGLISH_MONTH = "|".join(beginnings[:3] for beginnings in MONTHS)
 _DAY_OF_A_MONTH = re.compile(
@@ -149,6 +158,9 @@ def moment(cell: str, day_first: bool) -> datetime | None:
         with suppress(ValueError):
             return datetime.fromisoformat(iso["local"])
     text = tidy(cell).lower()
+    for pattern, usual_form in _OTHER_CLOCKS:
+        if pattern.search(text):
+            text = pattern.sub(usual_form, text)
     clock = _CLOCK.search(text)
     if not clock:
         return _midnight(text, day_first)
@@ -235,14 +247,23 @@ def _every_rows_time(cells: Sequence[str], known: dict[str, datetime]) -> list[d
 
 
 def _disorder(times: list[datetime]) -> float:
-    """Rows may be in order by the second, or only by the day."""
+    """Rows may be in order by the second, only by the day, or only when seen from afar.
+
+    A card's statement shows the day of each purchase, but is sorted by the day of its booking. So
+    neighbours are often the wrong way round, while rows that lie further apart are not.
+    """
     days = list(map(datetime.toordinal, times))
-    return min(_share_of_steps_back(times), _share_of_steps_back(days))
+    return min(
+        _share_of_steps_back(times, step=1),
+        _share_of_steps_back(days, step=1),
+        _share_of_steps_back(days, step=math.ceil(LONG_STEP * len(days))),
+    )
 
 
-def _share_of_steps_back(times: Sequence[datetime] | Sequence[int]) -> float:
-    rises = sum(map(lt, times, times[1:]))
-    falls = sum(map(gt, times, times[1:]))
-    if rises + falls < FEWEST_STEPS:
+def _share_of_steps_back(times: Sequence[datetime] | Sequence[int], step: int) -> float:
+    """Each row is compared with the one that is `step` rows below it."""
+    rises = sum(map(lt, times, times[step:]))
+    falls = sum(map(gt, times, times[step:]))
+    if rises + falls == 0 or len(set(times)) < FEWEST_TIMES:
         return 1.0
     return min(rises, falls) / (rises + falls)

@@ -205,4 +205,5 @@ def _holds_names_with_references(profile: Profile) -> bool:
     if len(recurring) <= (MOST_PROJECTS if are_keys else 1):
         return False
     n_rows = sum(recurring) / profile.survey.share_sampled
-    return n_rows >= max(FEW_VALUES, SHARE_WITH_REFERENCES * profile.size)
+    least_rows = min(FEW_VALUES, profile.size / 4)  # A month's statement may be short.
+    return n_rows >= max(least_rows, SHARE_WITH_REFERENCES * profile.size)

@@ -123,7 +123,8 @@ def holds_names(rows: list[Record], index: int) -> bool:
     """
     row = rows[index]
     has_gap = any(fold(cell) in MISSING | NO_NUMBER for cell in row.cells if cell)
-    if has_gap or _has_figure(row):
+    is_ruled_line = not any(map(str.isalpha, "".join(row.cells)))  # *****,*****
+    if has_gap or is_ruled_line or _has_figure(row):
         return False
     below = rows[index + 1 : index + 1 + ROWS_COMPARED]
     return sum(map(_has_figure, below)) > len(below) / 2

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from .amounts import holds_numbers
 from .numbers import DOUBTFUL
 from .survey import Profile, profile_of  # noqa: F401, for the examples
+
+_POINT_AND_THREE_DIGITS = re.compile(r"\d\.\d{3}")
+_HUNDREDS = re.compile(r"\D*[1-9]\d\d\D*")
 
 
 def marks_shown(profiles: Iterable[Profile]) -> set[str]:
@@ -31,10 +35,21 @@ def decimal_mark(profile: Profile, trained_mark: str, files_marks: set[str], del
     marks = marks_shown([profile]) | set(trained_mark)
     if not marks:
         marks = set(files_marks)
-        # Between semicolons, 1.250 is as doubtful as 1,250 is anywhere.
-        if delimiter != ";" and DOUBTFUL not in profile.survey.marks:
+        if not _may_have_thousands(profile, delimiter):
             marks.add(".")
     return marks.pop() if len(marks) == 1 else ""
+
+
+def _may_have_thousands(profile: Profile, delimiter: str) -> bool:
+    """1,250 is doubtful anywhere. 1.250 is so between semicolons, and in a column with 950.
+
+    >>> [_may_have_thousands(profile_of(["1.250", other]), ",") for other in ("3.125", "-950")]
+    [False, True]
+    """
+    if delimiter == ";" or DOUBTFUL in profile.survey.marks:
+        return True
+    has_points = any(map(_POINT_AND_THREE_DIGITS.search, profile.counts))
+    return has_points and any(map(_HUNDREDS.fullmatch, profile.counts))
 
 
 def mark_still_holds(mark: str, trained_delimiter: str, delimiter: str) -> bool:

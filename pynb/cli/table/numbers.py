@@ -9,6 +9,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from .cells import without_formula_guard
+
 THOUSANDS_MARK = {".": ",", ",": "."}  # For each decimal mark.
 DOUBTFUL = "doubtful"  # In place of a decimal mark, for a number such as 1,250.
 LONGEST_NUMBER = 40  # characters; a longer cell tells nothing of the decimal mark
@@ -47,6 +49,7 @@ _MINUS = re.compile(
     re.VERBOSE,
 )
 _NO_PART_OF_A_UNIT = re.compile(r"^\+\s*|[\s.+]*\0[\s.,]*|\.$")
+_DASH_AND_UNIT = re.compile(r"(?P<before>[A-Z]{0,2}\S)\s*-|-\s*(?P<after>\S)")
 _FULL_WIDTH_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _DIGITS_TO_TWO = bytes.maketrans(b"0123456789", b"2" * 10)
 
@@ -66,7 +69,7 @@ def quantity(cell: str, marks: str = ".,") -> Quantity | None:
     """
     parts = _parts(cell, marks)
     if parts is None:
-        return None
+        return _accountants_zero(cell)
     before, whole, fraction, exponent, after = parts.groups("")
     digits = "".join(filter(str.isdecimal, whole))
     size = float(f"{digits}.{fraction}{exponent}")
@@ -80,7 +83,21 @@ def quantity(cell: str, marks: str = ".,") -> Quantity | None:
     return Quantity(sign * size, unit)
 
 
+def _accountants_zero(cell: str) -> Quantity | None:
+    """A spreadsheet's format for accounts writes 0 as a dash beside the currency sign.
+
+    >>> _accountants_zero("$ -"), _accountants_zero("-")
+    (Quantity(value=0.0, unit='$'), None)
+    """
+    found = _DASH_AND_UNIT.fullmatch(cell)
+    if found is None:
+        return None
+    unit = found["before"] or found["after"]
+    return Quantity(0.0, unit) if has_currency_sign(unit) else None
+
+
 def _parts(cell: str, marks: str) -> re.Match[str] | None:
+    cell = without_formula_guard(cell)
     if not cell.isascii():
         cell = cell.translate(_FULL_WIDTH_TO_ASCII)
     for mark in marks:

@@ -72,7 +72,7 @@ class Reading:
         self.schema = schema
         self.target = schema.target
         self.features = list(schema.features.values())
-        self._dated = dated
+        self.dated = dated
         self.n_rows = 0
         self.class_sizes: Counter[Hashable] = Counter()
         self._missing_labels: set[str] = set()  # How the rows without a label spelled it.
@@ -103,7 +103,7 @@ class Reading:
     def all_examples(self, model: Classifier) -> Examples:
         """The rows that have a label, all in memory, with their lines and any order in time."""
         examples = Examples([], [], [], None)
-        dates: dict[Column, list[str]] = {column: [] for column in self._dated}
+        dates: dict[Column, list[str]] = {column: [] for column in self.dated}
         for block, rows, labels in self._labelled_blocks(model):
             examples.rows.extend(rows)
             examples.labels.extend(labels)

@@ -442,3 +442,19 @@ def test_a_short_table_may_have_three_numbers_for_classes_but_not_four(shell):
     assert shell.learned("x,y\nred,1\nred,1\nblue,2\nblue,3\n", "--header").classes_ == list("123")
     four = shell.file("x,y\nred,1\nred,2\nblue,3\nblue,4\n")
     assert "looks continuous" in shell.refusal("evaluate", four, "--header")
+
+
+@pytest.mark.parametrize("cells", [("$6.00", " $-   "), ("6 €", "-   €"), ("R$ 6", "R$ -")])
+def test_a_dash_beside_a_currency_sign_is_zero(shell, cells):
+    assert shell.learned(table(cells * 3, labels="aabb")).theta_ == [[3], [3]]
+
+
+def test_a_point_may_mark_thousands_in_a_column_that_has_hundreds(shell):
+    pesos = table(["1.250", "950", "12.990", "4.500"])
+    assert "--decimal" in shell.refusal("train", shell.file(pesos), "-o", "new.json")
+    assert shell.learned(pesos, "--decimal", ",").theta_ == [[7120], [2725]]
+
+
+def test_payees_with_references_are_text_in_a_short_statement(shell):
+    payees = [f"UPI/{['Oakmart', 'Sunfuel', 'Lime'][i % 3]}/{9000 + 37 * i}" for i in range(18)]
+    assert shell.learned(table(payees)).kinds_ == {"x": "text"}

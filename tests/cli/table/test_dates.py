@@ -22,6 +22,11 @@ def table(cells, name="booked"):
         "2024-01-31T15:04:00.123456Z",
         "2024-01-31 15:04:00+01:00",
         "2024-01-31 15:04:00 Europe/Berlin",
+        "2024-01-31 15:04:00 (Europe/Berlin)",
+        "2024. 1. 31. 오후 3:04:00",
+        "2024/1/31 下午3:04",
+        "31.1.2024 15.04",
+        "Wed Jan 31 15:04:00 2024 +0100",
         "2024/1/31 3:04:00 PM GMT+1",
         "2024. 01. 31. 15:04",
         "2024年1月31日 15:04",
@@ -81,6 +86,19 @@ def test_the_order_settles_whether_the_day_comes_first(spelling, days):
 def test_rows_may_be_in_order_by_the_day_alone():
     times = [day.replace(hour=hour) for day in DAYS for hour in (9, 17, 8)]
     assert times_in_order(list(map(str, times))) == times
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_days_of_purchase_are_in_order_though_sorted_by_their_booking(step):
+    rng = random.Random(0)
+    bought = [day - timedelta(rng.randrange(4)) for day in DAYS for _ in range(3)][::step]
+    assert times_in_order(list(map(str, bought))) == bought
+
+
+def test_evaluate_says_when_dates_show_no_order(shell):
+    shuffled = shell.file(table(random.Random(0).sample(DAYS, 60)))
+    assert "booked did not show a time order" in shell.run("evaluate", shuffled)
+    assert "time order" not in shell.run("evaluate", shell.file(table(DAYS)), "--shuffle")
 
 
 def test_files_may_be_joined_in_any_order():

@@ -499,3 +499,9 @@ def test_a_block_of_numbers_is_read_as_each_cell_is(cell, mark, unit):
             column.read(block)
     else:
         assert column.read(block) == expected
+
+
+def test_a_ruled_line_is_not_offered_as_the_header(shell):
+    content = "size,y\n****,\n" + "".join(f"{i}.5,{'ab'[i % 2]}\n" for i in range(9))
+    shell.train(content)
+    assert "--skip" not in shell.refusal("predict", "model.json", shell.file(content))
