@@ -46,7 +46,8 @@ class Chart:
             self.parts.append(f'<circle cx="{x}" cy="{y}" r="3" fill="{colour}" opacity="0.5"/>')
 
     def save(self, name):
-        head = f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" viewBox="0 0 {WIDTH} {HEIGHT}"'
+        size = f'width="{WIDTH}" viewBox="0 0 {WIDTH} {HEIGHT}"'
+        head = f'<svg xmlns="http://www.w3.org/2000/svg" {size}'
         lines = [f'{head} font-family="sans-serif" font-size="13">', *self.parts, "</svg>\n"]
         (Path(__file__).parent / name).write_text("\n".join(lines), "utf-8")
 

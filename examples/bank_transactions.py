@@ -30,7 +30,8 @@ def show(model, payees):
         print(f"  {payee:28} {category or '(left unsorted)'}")
 
 
-# A payee's name is strong evidence even if it was seen once, so smooth lightly. The pattern drops numbers.
+# A payee's name is strong evidence even if it was seen once, so smooth lightly.
+# The pattern drops numbers.
 model = TextNB(alpha=0.1, token_pattern=r"[^\W\d]+")
 for category, payees in SORTED.items():
     model.partial_fit(payees, [category] * len(payees))
@@ -41,7 +42,8 @@ show(
     ["QUILLBERRY MARKET 1203", "ZORVALE RAIL 0412", "VEXMIRE CINEMA", "THRUMBLEWICK HARDWARE 7"],
 )
 
-# A correction unlearns the wrong answer and learns the right one. A new category needs no announcing.
+# A correction unlearns the wrong answer and learns the right one.
+# A new category needs no announcing.
 model.forget([SLIP], ["groceries"]).partial_fit([SLIP], ["home"])
 model.partial_fit(["VEXMIRE CINEMA"], ["fun"])
 

@@ -24,9 +24,7 @@ model = GaussianNB().fit(X, y)
 [joint_logs], [posteriors] = model.predict_joint_log_proba([row]), model.predict_proba([row])
 for label, (prior, likelihood) in enumerate(zip(priors, likelihoods)):
     posterior = bayes_theorem(prior, likelihood, evidence)
-    print(
-        f"class {label} by hand:  joint log {log(prior * likelihood):.9f}, posterior {posterior:.3g}"
-    )
-    print(
-        f"class {label} by model: joint log {joint_logs[label]:.9f}, posterior {posteriors[label]:.3g}"
-    )
+    joint = log(prior * likelihood)
+    print(f"class {label} by hand:  joint log {joint:.9f}, posterior {posterior:.3g}")
+    joint, posterior = joint_logs[label], posteriors[label]
+    print(f"class {label} by model: joint log {joint:.9f}, posterior {posterior:.3g}")

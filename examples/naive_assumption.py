@@ -1,4 +1,7 @@
-"""A copy of a column adds no knowledge, but counts as evidence. Run: python -m examples.naive_assumption"""
+"""A copy of a column adds no knowledge, but counts as evidence.
+
+Run: python -m examples.naive_assumption
+"""
 
 import random
 from statistics import mean

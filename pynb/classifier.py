@@ -1,5 +1,8 @@
 """The methods that every model has. A subclass only says what a row is, and each column's kind.
 
+A model holds its parameters and one *state* (learning/state.py), which is all that it has learned.
+The methods here check their arguments, and hand the work to that state or to its scorer.
+
 Training adds rows to each class's statistics. Prediction is Bayes' rule, in logs:
 
     score(class) = log P(class) + Σ log P(feature | class)
@@ -26,8 +29,8 @@ from .hints import (
     Union,
 )
 from .inputs.blocks import Block
-from .inputs.lists import copied, each
-from .inputs.values import as_label, as_weight, one_of, to_float, whole_number
+from .inputs.lists import copied
+from .inputs.values import one_of, to_float, whole_number
 from .learning.state import ModelState
 from .learning.undo import NoUndo, UndoLog, all_or_nothing
 from .scoring.scorer import Scorer
@@ -73,9 +76,11 @@ class Classifier:
         raise NotImplementedError
 
     def _blank(self) -> ModelState:
+        """An empty state, for the parameters as they are now."""
         return self._new_state(as_settings(self.get_params()))
 
     def _fitted(self) -> ModelState:
+        """The state, provided that it has learned something."""
         state = self._state
         if state is None or not state.classes:
             name = type(self).__name__
@@ -100,7 +105,8 @@ class Classifier:
 
         params (keywords): new values for any of the constructor's arguments.
 
-        To keep the training, use `with_params`. Assigning an attribute takes effect at the next `fit`.
+        To keep the training, use `with_params`. Assigning to an attribute takes effect at the next
+        `fit`.
 
         >>> from pynb import ComplementNB
         >>> ComplementNB().set_params(norm=True)
@@ -134,7 +140,8 @@ class Classifier:
             Either all rows name their cells or none does. Numbers above 1e110 are refused.
         y (labels): the class of each row; any hashable values that sort together.
         sample_weight (numbers, default None): how often each row counts. A weight of 3 equals three
-            copies, and 0 no row. Others must be from 1e-60 to 1e60. By default each row counts once.
+            copies, and 0 no row. Others must be from 1e-60 to 1e60. By default each row counts
+            once.
 
         A column whose values differ by less than about 1e-150 is refused at prediction.
 
@@ -159,7 +166,8 @@ class Classifier:
     ) -> Model:
         """Learn from more rows, and return the model.
 
-        X (rows), y (labels), sample_weight (numbers, default None): as for `fit`. They may be empty.
+        X (rows), y (labels), sample_weight (numbers, default None): as for `fit`, but they may
+            be empty.
         classes (labels, default None): accepted for scikit-learn's sake. It has no effect, as new
             classes may arrive at any time.
 
@@ -187,9 +195,9 @@ class Classifier:
 
         X (rows), y (labels), sample_weight (numbers, default None): as they were learned.
 
-        Rows that the model cannot have learned are refused. So is a call whose result rounding could
-        spoil: the squared deviations of [1, 2, 3, 1e9] keep no trace of the spread of the first
-        three. Where rows' weights differ by a factor of 1e9, a light row could hide in the same way.
+        Rows that the model cannot have learned are refused. So is a call whose result rounding
+        could spoil: the squared deviations of [1, 2, 3, 1e9] keep no trace of the spread of the
+        first three. Where weights differ by a factor of 1e9, a light row could hide in that way.
 
         >>> from pynb import TextNB
         >>> model = TextNB().fit(["win cash", "see you", "see cash"], ["spam", "ham", "oops"])
@@ -333,6 +341,7 @@ class Classifier:
         return model
 
     def _restore(self, params: Settings, data: dict[str, Json]) -> None:
+        """Take the training from a file's or a pickle's data, of any format."""
         from .store.plain import FORMAT_VERSION, format_version, restore
 
         state = self._new_state(as_settings(params))
@@ -341,11 +350,13 @@ class Classifier:
         self._state = restore(state, data)
 
     def _upgraded(self, data: dict[str, Json], state: ModelState) -> dict[str, Json]:
+        """Data of an older format in today's. `state` is the blank one that it is meant for."""
         from .store.older import upgraded
 
         return upgraded(data, state)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Union[str, tuple[object, ...]]:
+        """A pickle calls `pynb.new_model(name)`, so that it does not name the model's file."""
         package = __name__.rpartition(".")[0]
         if not type(self).__module__.startswith(f"{package}.models."):  # a user's subclass
             return super().__reduce_ex__(max(int(protocol), 2))
@@ -355,6 +366,7 @@ class Classifier:
     # Prediction
 
     def _queries(self, X: Rows) -> tuple[Scorer, Iterable[Block]]:
+        """The scorer, and X checked and cut into blocks for it."""
         state = self._fitted()
         scorer = state.scorer()
         blocks = state.schema.queries(X)
@@ -409,7 +421,8 @@ class Classifier:
         1e-16.
 
         >>> from pynb import CategoricalNB
-        >>> model = CategoricalNB(alpha=0).fit([["sun"], ["sun"], ["rain"]], ["walk", "read", "read"])
+        >>> weather = [["sun"], ["sun"], ["rain"]]
+        >>> model = CategoricalNB(alpha=0).fit(weather, ["walk", "read", "read"])
         >>> model.predict_proba([["sun"], ["rain"]])
         [[0.5, 0.5], [1.0, 0.0]]
         """
@@ -438,7 +451,8 @@ class Classifier:
 
         >>> from math import exp
         >>> from pynb import CategoricalNB
-        >>> model = CategoricalNB(alpha=0).fit([["sun"], ["sun"], ["rain"]], ["walk", "read", "read"])
+        >>> weather = [["sun"], ["sun"], ["rain"]]
+        >>> model = CategoricalNB(alpha=0).fit(weather, ["walk", "read", "read"])
         >>> [round(exp(score), 3) for score in model.predict_joint_log_proba([["rain"]])[0]]
         [0.333, 0.0]
         """
@@ -455,12 +469,11 @@ class Classifier:
         >>> GaussianNB().fit([[0], [4]], ["a", "b"]).score([[1], [3]], ["a", "a"])
         0.5
         """
+        from .inputs.truth import row_weights, true_labels
+
         predicted = self.predict(X)
-        labels = list(map(as_label, each("y", y)))
-        if len(labels) != len(predicted):
-            raise PynbError(f"X has {len(predicted)} rows, but y has {len(labels)} labels")
-        require_comparable(labels, self.classes_)
-        weights = row_weights(sample_weight, len(labels))
+        labels = true_labels(y, len(predicted), self.classes_)
+        weights = row_weights(sample_weight, len(predicted))
         right = [weight for weight, a, b in zip(weights, predicted, labels) if a == b]
         return sum(right) / sum(weights)
 
@@ -476,6 +489,7 @@ class Classifier:
         >>> why.label, list(why.terms), why.skipped
         ('spam', ['win'], ['big'])
         """
+        from .inputs.records import as_one_row
         from .scoring.explanation import Explanation, Line, feature_lines
 
         state = self._fitted()
@@ -546,10 +560,14 @@ class Classifier:
         return self._fitted().metadata
 
     def _columns(self) -> list[AnyColumn]:
-        """The columns in order, ready to estimate even while given priors do not match the classes."""
+        """The columns in order, ready to estimate. Unlike the scorer, they need no priors."""
         state = self._fitted()
         state.prepare()
         return state.ordered_columns()
+
+    def _cell_columns(self) -> list[AnyColumn]:
+        """The column of each cell of a table's row. A model of messages has none."""
+        return self._columns() if self._fitted().cell_kinds() else []
 
 
 def as_settings(params: Settings) -> Settings:
@@ -558,35 +576,3 @@ def as_settings(params: Settings) -> Settings:
         name: copied(list(value) if type(value) is tuple else value)
         for name, value in params.items()
     }
-
-
-def as_one_row(row: Row) -> Rows:
-    """An X of this row alone. A row that was cut from a frame or a sparse matrix may be one already."""
-    shape = tuple(getattr(row, "shape", ()))
-    if hasattr(row, "tocsr") and len(shape) == 1:
-        row = row.reshape(1, -1)
-    elif shape[:-1] != (1,):
-        row = [row]
-    X: Rows = row
-    return X
-
-
-def require_comparable(labels: list[Label], classes: list[Label]) -> None:
-    """The labels 0 and "0" never match, which would look like a model that is always wrong."""
-    for label in set(labels).difference(classes):
-        try:
-            sorted([classes[0], label])
-        except TypeError:
-            problem = f"it is of another type than the model's classes, such as {shown(classes[0])}"
-            raise PynbError(f"label {shown(label)}: {problem}; convert y") from None
-
-
-def row_weights(sample_weight: SampleWeights, row_count: int) -> list[float]:
-    weights = [1.0] * row_count
-    if sample_weight is not None:
-        weights = list(map(as_weight, each("sample_weight", sample_weight)))
-    if len(weights) != row_count:
-        raise PynbError(f"X has {row_count} rows, but sample_weight has {len(weights)} weights")
-    if not any(weights):
-        raise PynbError("X has no rows, or every weight is 0, so there is nothing to score")
-    return weights

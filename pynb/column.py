@@ -133,6 +133,7 @@ class Column(Generic[Statistics]):
         return self._naming(values[0], lambda: self.summarize(values, value_weights))
 
     def learn(self, label: Label, cells: Cells, weights: Weights, undo: UndoLog) -> None:
+        """Summarize some cells of one class, and add that to the class's statistics."""
         part = self.summarize_cells(cells, weights)
         if part is not None:
             self.add(label, part, undo)
@@ -149,12 +150,13 @@ class Column(Generic[Statistics]):
     def forget(
         self, label: Label, cells: Cells, weights: Weights, class_left: float, undo: UndoLog
     ) -> None:
-        """`class_left` is the weight that the class keeps. It is an int if no row had a weight."""
+        """The inverse of `learn`. `class_left` is the weight of the rows that the class keeps."""
         part = self.summarize_cells(cells, weights)
         if part is not None:
             undo.put(self.statistics, label, self.separate(self.learned(label), part))
 
     def fade(self, label: Label, factor: float, undo: UndoLog) -> None:
+        """Multiply the weight of each of the class's rows by the factor."""
         if label in self.statistics:
             undo.put(self.statistics, label, self.scale(self.statistics[label], factor))
 
@@ -170,10 +172,11 @@ class Column(Generic[Statistics]):
         return self.statistics[label]
 
     def is_empty(self) -> bool:
+        """Whether it has learned nothing. Such a column is left out of a file."""
         return not self.statistics
 
     def uses(self, name: Key) -> bool:
-        """Whether it has learned anything from the cells of this name."""
+        """Whether it has learned anything from the cells of this name. If not, the name can go."""
         return not self.is_empty()
 
     def weight_of(self, statistics: Statistics) -> float:
@@ -196,6 +199,7 @@ class Column(Generic[Statistics]):
         return log
 
     def _naming(self, cell: Cell, work: Callable[[], Result]) -> Result:
+        """Do some work on a cell. If that fails, name the column and the cell."""
         try:
             return work()
         except (TypeError, ValueError, ArithmeticError) as error:

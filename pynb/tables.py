@@ -5,6 +5,16 @@
 What is added is a list of logs, one for each class, where −∞ rules a class out. A missing cell adds
 nothing, except in `Gaps`. The scorer, `explain`, the report and the predictors all read these
 tables, and none of them knows which model made them.
+
+    Table           Its cell                        What the cell adds
+    Curves          a number                        the log density of each class's Gaussian
+    ClippedCurves   a number                        the same, weighted and limited (CalibratedNB)
+    Bins            a number                        the logs of the bin that it falls in
+    Lookup          a category                      the logs of that category
+    Features        a message, or a row of counts   the logs of each feature, times its count
+    Gaps            anything                        the logs of being missing, or of being present
+    Formula         anything                        what a kind of the user's own says
+    Nothing         anything                        nothing
 """
 
 from __future__ import annotations
@@ -55,16 +65,23 @@ class Table:
         return None
 
     def add(self, scores: list[float], cell: Cell) -> None:
+        """Add the cell's logs to a row's scores."""
         logs = self.logs(cell)
         if logs:
             for k, term in enumerate(logs):
                 scores[k] += term
 
     def terms(self, cell: Cell, reference: int | None = None) -> list[Term]:
-        """The logs feature by feature. Given a reference class, they may lack a constant."""
+        """The logs feature by feature.
+
+        `reference` is the position of a class. If it is given, the caller will only subtract that
+        class's log from the others. So a table may return those differences, if it can find them
+        more precisely than the logs themselves.
+        """
         return [Term(self.column, self.logs(cell))]
 
     def is_evidence(self, cell: Cell) -> bool:
+        """Whether the cell has anything that the model knows."""
         return bool(self.logs(cell))
 
     def working(self, cell: Cell) -> dict[Key, Working]:
@@ -72,7 +89,10 @@ class Table:
         return {self.column: Working(cell)}
 
     def renew(self, k: int, label: Label) -> bool:
-        """Catch up after class k has learned a row, if that is quick, and say whether it was."""
+        """Catch up after a single row of this label was learned, and say whether that was done.
+
+        k is the label's position among the classes. A table that says no is made afresh.
+        """
         return False
 
 
@@ -141,7 +161,7 @@ class Curve:
 class Curves(Table):
     """A number adds its log density under each class's Gaussian."""
 
-    weight = 1.0
+    weight = 1.0  # how much the column counts
 
     def __init__(self, column: Key, means: Sequence[float], deviations: Sequence[float]) -> None:
         self.column = column
@@ -189,13 +209,13 @@ class Curves(Table):
 def log_density_ratio(x: float, wide: Curve, narrow: Curve) -> float:
     """log(one density / another) at x, without subtracting one huge z² from another.
 
-    z₁² − z₂² is (z₁ − z₂)(z₁ + z₂), and z₁ − z₂ is exactly 0 for equal curves, however far out x is.
+    z₁² − z₂² is (z₁ − z₂)(z₁ + z₂). For equal curves z₁ − z₂ is exactly 0, however far out x is.
     """
     if wide.deviation < narrow.deviation:
         return -log_density_ratio(x, narrow, wide)
     mean = wide.mean
     deviation = wide.deviation
-    # Far out, even the last digit of a parameter would decide. So what only rounding parts is equal.
+    # Far out, even the last digit of a parameter would decide. So treat a near tie as a tie.
     if deviation - narrow.deviation <= TIE * deviation:
         deviation = narrow.deviation
         if abs(mean - narrow.mean) <= TIE * deviation:
@@ -231,7 +251,7 @@ class ClippedCurves(Curves):
         self.highest = highest
 
     def add(self, scores: list[float], cell: Cell) -> None:
-        Table.add(self, scores, cell)
+        Table.add(self, scores, cell)  # Clipping needs all the logs, so there is no short cut.
 
     def logs(self, cell: Cell) -> Logs | None:
         x = as_number(self.column, cell)
@@ -286,6 +306,10 @@ class Counted(Table):
     """A known feature has the logs weigh(its count in each class).
 
     They are worked out on first use, so that learning one more row never visits the vocabulary.
+
+    known: the features that give evidence.
+    counts: for each class, the count of each feature.
+    weigh: the model's formula, from a feature's count in each class to its log in each.
     """
 
     def __init__(
@@ -297,7 +321,7 @@ class Counted(Table):
     ) -> None:
         self.column = column
         self.known = known
-        self.counts = counts  # by class
+        self.counts = counts
         self.weigh = weigh
         self._cache: dict[Key, Logs] = {}
 
@@ -318,7 +342,10 @@ class Counted(Table):
         return self.weigh(self.counts_of(feature))
 
     def is_separable(self) -> bool:
-        """Whether a class's log depends on nothing but the feature's count in that class."""
+        """Whether a class's log depends on nothing but the feature's count in that class.
+
+        Then a fast path can work out each count once, for all the features that have it.
+        """
         return False
 
     def exceptions(self) -> Collection[Key]:
@@ -364,6 +391,8 @@ class Features(Counted):
 
     source: finds the features in a cell.
     damped: whether the sum is divided by the square root of the number of known features.
+    blank: what a cell with no feature adds. It is empty unless absence is evidence, and then the
+        subclass adds it.
     """
 
     def __init__(
@@ -374,11 +403,12 @@ class Features(Counted):
         weigh: Callable[[Sequence[float]], Logs],
         source: FeatureSource,
         damped: bool = False,
+        blank: Logs = (),
     ) -> None:
         super().__init__(column, known, counts, weigh)
         self.source = source
         self.damped = damped
-        self.blank: Logs = ()  # what a cell with no feature adds, if anything
+        self.blank = blank
 
     def add(self, scores: list[float], cell: Cell) -> None:
         features, counts = self.source.read(cell)
@@ -426,7 +456,7 @@ class Features(Counted):
     def working(self, cell: Cell) -> dict[Key, Working]:
         workings = {}
         for feature, count in self.counts_in(cell).items():
-            is_one_word = count == 1 and self.source.tokenizer
+            is_one_word = count == 1 and self.source.has_words
             value = None if is_one_word else count
             workings[self.name_of(feature)] = Working(value, self.by_hand(feature, count))
         return workings

@@ -2,8 +2,8 @@
 
 Run: python convert_pickle.py OLD.pickle NEW.json
 
-The pickle names modules that have since moved. Nothing that it names is imported or run: each class is
-read as an inert stand-in, since all that a saved model needs is the plain data inside.
+The pickle names modules that have since moved. Nothing that it names is imported or run: each class
+is read as an inert stand-in, since all that a saved model needs is the plain data inside.
 """
 
 from __future__ import annotations
@@ -98,7 +98,7 @@ def key(value: Any) -> object:
 
 
 def data(value: object) -> object:
-    """Settings or a summary. JSON's keys are text, so a dict with others becomes a list of pairs."""
+    """Settings or a summary. JSON's keys are text, so a dict with others is a list of pairs."""
     if isinstance(value, tuple):
         return dict(zip(["weight", "mean", "squares"], value))
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""Rows that stay in the caller's NumPy array. NumPy is not imported: the array's methods suffice."""
+"""Rows that stay in the caller's NumPy array. Its methods suffice, so NumPy is not imported."""
 
 from __future__ import annotations
 

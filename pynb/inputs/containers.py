@@ -80,12 +80,8 @@ class Opener:
 
     def _array_parts(self, array: Array) -> Iterator[list[Row] | ArrayRows]:
         is_plain = type(array).__name__ == "ndarray" and array.ndim == 2
-        if (
-            self.keep_arrays
-            and is_plain
-            and array.dtype.kind in "fiu"
-            and array.size >= SMALL_ARRAY
-        ):
+        has_numbers = is_plain and array.dtype.kind in "fiu"  # floats, or integers
+        if self.keep_arrays and has_numbers and array.size >= SMALL_ARRAY:
             from .arrays import array_parts
 
             return array_parts(array, self.is_query)

@@ -52,5 +52,5 @@ class CountSchema(Schema):
             self.names.register_whole_row(undo)
             return
         was_settled = self.names.is_settled()
-        self.names.register(dict.fromkeys(row, 1), 0, undo)
+        self.names.register(dict.fromkeys(row, 1), earlier_weight=0, undo=undo)
         self.names.register_order([row], was_settled, undo)

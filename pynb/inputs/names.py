@@ -3,8 +3,15 @@
 A model that was fitted on lists has *positions*, 0 to width − 1. One that was fitted on dicts or
 frames has *names*. Each name has a *rank*: the order in which training met it.
 
-A list can be matched to names only if that order is *settled*. It is, once one row has given every
-name in that order, and no row before it, in the same call or in a merged model gave another order.
+A model with names can take a list too, but only if the order of its names is *settled*: some row
+gave every name in the order of their ranks, and no row had contradicted that order.
+
+    Rows learned                          The list [1, 2] is
+    {"a": 1, "b": 2}                      a = 1 and b = 2
+    {"a": 1}, {"b": 2}                    refused, as no row had both
+    {"a": 1, "b": 2}, {"b": 2, "a": 1}    refused, as the rows disagree
+
+Once a call has ended with the order settled, the rows of later calls cannot contradict it.
 """
 
 from __future__ import annotations
@@ -27,15 +34,24 @@ class Order:
 
 
 class ColumnNames:
+    """The positions or the names that a model's rows have had.
+
+    width: the number of positions, or 0 if the columns have names.
+    ranks: the rank of each name. `next_rank` is the one that a new name will get.
+    settled: the ranks below this are in a settled order. It may instead be CONTRADICTED.
+    mentions: the weight of the rows that had each name, even for a gap. `forget` drops a name when
+        this falls to 0.
+    is_fixed: whether pruning has closed the model to new names.
+    """
+
     def __init__(self) -> None:
-        self.width = 0  # the number of positions, or 0 if the columns have names
+        self.width = 0
         self.ranks: dict[Key, int] = {}
         self.next_rank = 0
-        self.settled = 0  # The ranks below this are in a settled order.
-        # The weight of the rows that had each name, even for a gap. `forget` drops a name at 0.
+        self.settled = 0
         self.mentions: Counts = {}
-        self.is_fixed = False  # whether pruning has closed it to new names
-        self._order: Order | None = None
+        self.is_fixed = False
+        self._order: Order | None = None  # worked out on first use
 
     @property
     def known(self) -> Collection[Key]:
@@ -61,13 +77,15 @@ class ColumnNames:
         if all(position in self.ranks for position in positions):  # The names are 0 to n − 1.
             return Order(positions, len(positions))
         keys = tuple(self._by_rank())
-        is_settled = self.ranks[keys[-1]] < self.settled
+        highest_rank = self.ranks[keys[-1]]
+        is_settled = highest_rank < self.settled
         return Order(keys, len(keys) if is_settled else 0)
 
     def _by_rank(self) -> list[Key]:
         return sorted(self.ranks, key=self.ranks.__getitem__)
 
     def is_settled(self) -> bool:
+        """Whether there are names, and none has come since their order was settled."""
         return 0 < self.next_rank <= self.settled
 
     # Checking rows
@@ -111,7 +129,11 @@ class ColumnNames:
             self._change("width", width, undo)
 
     def register(self, mentions: Counts, earlier_weight: float, undo: UndoLog) -> None:
-        """Note the names of some rows. `earlier_weight` is that of all the rows before them."""
+        """Note the names of some rows, each with the weight of the rows that have it.
+
+        `earlier_weight` is that of all rows before these. If they were lists, each of them
+        mentioned every position.
+        """
         if self.width:
             if self.is_fixed or all(0 <= name < self.width for name in mentions):
                 return
@@ -127,7 +149,7 @@ class ColumnNames:
         """A dict has a position past the last, so all positions become names."""
         positions = range(self.width)
         self._change("width", 0, undo)
-        self.register(dict.fromkeys(positions, weight), 0, undo)
+        self.register(dict.fromkeys(positions, weight), earlier_weight=0, undo=undo)
 
     def _add_ranks(self, names: list[Key], undo: UndoLog) -> None:
         names = [name if type(name) is str else as_name(name) for name in names]
@@ -158,7 +180,7 @@ class ColumnNames:
             mentions = {name: weight + 1 for name, weight in self.mentions.items()}
             undo.assign(self, "mentions", mentions)
             if self.settled < self.next_rank:
-                self.register_order([self.order().keys], False, undo)
+                self.register_order([self.order().keys], was_settled=False, undo=undo)
 
     def _change(self, attribute: str, value: int, undo: UndoLog) -> None:
         """Set an attribute on which the order depends."""
@@ -204,7 +226,7 @@ class ColumnNames:
         elif not other.width:
             names = other._by_rank()
             self.register({name: other.mentions[name] for name in names}, weight, undo)
-            self.register_order([names[: other.settled]], False, undo)
+            self.register_order([names[: other.settled]], was_settled=False, undo=undo)
         if other.settled == CONTRADICTED:
             self._change("settled", CONTRADICTED, undo)
         if other.is_fixed:
@@ -234,14 +256,10 @@ class ColumnNames:
             [width] = checks.fields(data, "width")
             self.width = checks.read_integer(width, 1, widest)
         elif data:
-            saved_names, saved_mentions, settled = checks.fields(
-                data, "names", "mentions", "settled"
-            )
-            names = checks.read_list(saved_names, checks.read_key)
-            mentions = checks.read_list(saved_mentions, checks.read_number)
-            checks.require(
-                len(names) == len(mentions), "expected a mention for each name", mentions
-            )
+            keys, weights, settled = checks.fields(data, "names", "mentions", "settled")
+            names = checks.read_list(keys, checks.read_key)
+            mentions = checks.read_list(weights, checks.read_number)
+            checks.require(len(names) == len(mentions), "expected a mention for each name", weights)
             self.ranks = checks.unique([(name, rank) for rank, name in enumerate(names)])
             self.next_rank = len(names)
             self.mentions = dict(zip(names, mentions))

@@ -1,4 +1,4 @@
-"""X, y and the weights, read a batch at a time, so that a generator of any length fits in memory."""
+"""X, y and the weights, read a batch at a time, so that any generator fits in memory."""
 
 from __future__ import annotations
 
@@ -71,7 +71,7 @@ def require_used_up(name: str, values: Iterator[Cell], row_count: int) -> None:
 
 
 def uniform_examples(batches: Iterable[Batch], names: ColumnNames) -> Iterator[Batch]:
-    """Training rows must be all lists or all dicts, or the meaning of a position would be a guess."""
+    """Training rows must be all lists or all dicts, or what a position means would be a guess."""
     first_was_dict = None
     for batch in batches:
         batch, types = lists_and_dicts(batch, names, is_query=False)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from ..errors import PynbError, shown
-from ..hints import Cells, Iterable, Key, Row, Sequence
+from ..hints import Cells, Iterable, Key, Row, Rows, Sequence
 from .lists import as_list
 from .names import ColumnNames
 from .values import plain
 
 
 def as_row(row: Row, columns: ColumnNames, is_query: bool) -> Row:
-    """The row as a dict if its cells have names, unless the model's columns have none; or a list."""
+    """The row as a dict, if both its cells and the model's columns have names; or as a list."""
     if type(row) is list or type(row) is dict or type(row) is tuple:
         return row
     if hasattr(row, "keys") and hasattr(row, "items"):
@@ -32,6 +32,17 @@ def as_row(row: Row, columns: ColumnNames, is_query: bool) -> Row:
         problem = f"is not a list or a dict; {advice}, and a row of one cell is [x]"
         raise PynbError(f"{shown(cells)}, {problem}")
     return list(cells)
+
+
+def as_one_row(row: Row) -> Rows:
+    """An X of this row alone. A row cut from a frame or a sparse matrix may be one already."""
+    shape = tuple(getattr(row, "shape", ()))
+    if hasattr(row, "tocsr") and len(shape) == 1:
+        row = row.reshape(1, -1)
+    elif shape[:-1] != (1,):
+        row = [row]
+    X: Rows = row
+    return X
 
 
 def as_message(row: Row) -> str | list[str]:

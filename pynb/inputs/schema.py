@@ -45,6 +45,7 @@ class Schema:
     # Reading
 
     def batches(self, X: Rows, is_query: bool, keep_arrays: bool = False) -> Iterable[Batch]:
+        """X a batch at a time. With `keep_arrays`, the caller can take rows in an array."""
         if type(X) is list:
             return batches_of_list(X)
         from .containers import Opener
@@ -66,6 +67,7 @@ class Schema:
         return (block for batch in batches for block in self.query_blocks(batch))
 
     def query_blocks(self, batch: Batch) -> Iterable[Block]:
+        """One batch of a query, checked and matched to the model's columns."""
         raise NotImplementedError
 
     def single_row(self, row: Row) -> Block | None:
@@ -77,7 +79,11 @@ class Schema:
     def register(
         self, batch: Batch, earlier_weight: float, was_settled: bool, undo: UndoLog
     ) -> None:
-        """Note the names of rows that are being learned, and their order."""
+        """Note the names of rows that are being learned, and their order.
+
+        earlier_weight: that of all the rows that were learned before these.
+        was_settled: whether the order of the names was settled when this call began.
+        """
         if type(batch.titles) is range and not self.names.ranks:
             self.names.register_positions(len(batch.titles), undo)
             return

@@ -53,6 +53,11 @@ def within(counts: Counts, kept: Collection[Key]) -> Counts:
     return {key: count for key, count in counts.items() if key in kept}
 
 
+def is_row_count(weight: float) -> bool:
+    """Whether a class's weight is its number of rows. It stays an int until a row has a weight."""
+    return type(weight) is int
+
+
 def less(total: float, part: float, what: str, key: Key) -> float:
     """What is left of a count when part of it is forgotten. `what` and `key` name it in an error.
 

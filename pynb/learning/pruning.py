@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from math import log
+from typing import NamedTuple
 
 from ..errors import PynbError
 from ..hints import Counts, Key
@@ -15,6 +16,14 @@ from .state import ModelState
 from .undo import NoUndo
 
 GAIN_DIGITS = 9  # that are compared, so that the order of the rows cannot break a tie
+
+
+class Rank(NamedTuple):
+    """Where a feature stands. Ranks sort from the most telling feature to the least."""
+
+    is_too_rare: bool  # for `min_count`
+    negative_gain: float
+    spelling: str  # breaks a tie
 
 
 def log_likelihood(count: float, total: float) -> float:
@@ -43,7 +52,7 @@ def information_gains(bags: list[Bag]) -> Counts:
 
 
 def prune(state: ModelState, n: int) -> None:
-    """Keep n words or count features in all, and n categories in each column. The state is a copy."""
+    """In a copy of a state, keep n words or count features, and n categories in each column."""
     columns = [column for column in state.ordered_columns() if isinstance(column, Tally)]
     bags_of_features = [column for column in columns if column.kind in ("count", "text")]
     categorical = [column for column in columns if column.kind == "categorical"]
@@ -77,13 +86,16 @@ def ranked_features(columns: list[Tally]) -> list[tuple[Key, Key]]:
         in_use = column.features_in_use()
         for feature, gain in information_gains(list(column.statistics.values())).items():
             name = column.key, feature
-            is_too_rare = feature not in in_use
-            ranks[name] = is_too_rare, -float(f"{gain:.{GAIN_DIGITS}g}"), repr(name)
+            rounded_gain = float(f"{gain:.{GAIN_DIGITS}g}")
+            ranks[name] = Rank(feature not in in_use, -rounded_gain, repr(name))
     return sorted(ranks, key=ranks.__getitem__)
 
 
 def require_defined(column: Tally, state: ModelState) -> None:
-    """With alpha=0, a class that is left with no feature has probabilities of 0 / 0."""
+    """With alpha=0, a class that is left with no feature has probabilities of 0 / 0.
+
+    The smoothing refuses those, so it is tried now and not at the first prediction.
+    """
     for table in column.tables(state.classes):
         if isinstance(table, Counted):
             table.weigh([0] * len(state.classes))

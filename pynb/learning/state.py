@@ -23,6 +23,16 @@ from .undo import UndoLog
 
 
 class ModelState:
+    """The training of one model. Every change to it goes through an undo log.
+
+    settings: the model's parameters, as they were when training began.
+    schema: says what a row is, and keeps the names of the columns.
+    classes, weights: the labels in sorted order, and the weight of the rows of each.
+    columns: the statistics, in one `Column` for each key.
+    lightest: the least weight of any row. `forget` must know whether rounding could hide that row.
+    has_faded: whether rows weigh less than when they were learned, which `forget` must know too.
+    """
+
     def __init__(self, settings: Settings, schema: Schema, uses_prior: bool = True) -> None:
         self.settings = settings
         self.schema = schema
@@ -30,10 +40,10 @@ class ModelState:
         self.uses_prior = uses_prior
         self.metadata: dict[str, Json] = {}
 
-        self.classes: list[Label] = []  # sorted
-        self.weights: dict[Label, float] = {}  # of each class
+        self.classes: list[Label] = []
+        self.weights: dict[Label, float] = {}
         self.columns: dict[Key, AnyColumn] = {}
-        self.lightest = inf  # the least weight of any row
+        self.lightest = inf
         self.has_faded = False
 
         self._scorer: Scorer | None = None
@@ -43,6 +53,7 @@ class ModelState:
     # Columns
 
     def new_column(self, key: Key) -> AnyColumn:
+        """An empty column for this key. This is what tells one model from another."""
         raise NotImplementedError
 
     def new_column_of_kind(self, key: Key, kind: str) -> AnyColumn:
@@ -50,6 +61,7 @@ class ModelState:
         return self.new_column(key)
 
     def possible_kinds(self, key: Key) -> list[str]:
+        """The kinds that a file may give this column."""
         return [self.new_column(key).kind]
 
     def ordered_columns(self) -> list[AnyColumn]:
@@ -75,20 +87,21 @@ class ModelState:
     # Learning
 
     def learn(self, X: Rows, y: Labels, sample_weight: SampleWeights, undo: UndoLog) -> None:
-        self.learn_blocks(
-            self.examples(X, y, sample_weight, keep_arrays=sample_weight is None), undo
-        )
+        keep_arrays = sample_weight is None  # The fast paths for arrays take no weights.
+        self.learn_blocks(self.examples(X, y, sample_weight, keep_arrays), undo)
 
     def examples(
         self, X: Rows, y: Labels, sample_weight: SampleWeights, keep_arrays: bool = False
     ) -> Iterable[Block]:
+        """The rows to learn or forget, checked and cut into blocks as they are read."""
         batches = self.schema.batches(X, is_query=False, keep_arrays=keep_arrays)
         return self.schema.examples(labelled(batches, y, sample_weight))
 
     def learn_blocks(self, blocks: Iterable[Block], undo: UndoLog) -> None:
+        """Note each block's names and weights, and learn its cells."""
         was_settled = self.schema.names.is_settled()
         for count, block in enumerate(blocks):
-            if count:
+            if count:  # A call of one block is over too soon for its log to matter.
                 undo.shorten()
             self.schema.register(block.source, sum(self.weights.values()), was_settled, undo)
             lightest = min(block.source.weights or [1])
@@ -100,6 +113,7 @@ class ModelState:
                 raise
 
     def learn_block(self, block: Block, undo: UndoLog) -> None:
+        """Sort the rows by class, and hand each column its cells of each class."""
         self.discard_scorer(undo)
         columns = self.columns_for(block, undo)
         for group in block.by_class():
@@ -118,7 +132,11 @@ class ModelState:
         undo.put(self.weights, label, self.weights.get(label, 0) + weight)
 
     def _name_bad_row(self, block: Block, undo: UndoLog) -> None:
-        """A block was refused, and will be undone. Learn its rows one by one to see which is bad."""
+        """A block was refused. If one of its rows has a bad cell, raise an error that names it.
+
+        Columns see cells and not rows, so the rows are learned one by one until one is refused.
+        That serves `forget` too, and does no harm, as the whole call is about to be undone.
+        """
         for index, number in enumerate(block.source.numbers):
             try:
                 self.learn_block(block.only(index), undo)
@@ -129,7 +147,8 @@ class ModelState:
         """A fast path for streams: one ordinary row, of weight 1, of a class that the model has."""
         is_known = type(label) in (str, int, bool) and label in self.weights
         block = self.schema.single_row(row)
-        if not is_known or block is None or self.lightest > 1:
+        is_new_lightest = self.lightest > 1
+        if not is_known or block is None or is_new_lightest:
             raise Declined
         self._changed.add(label)
         columns = self.columns
@@ -184,7 +203,7 @@ class ModelState:
         return left
 
     def _check_columns_fit_class(self, label: Label, weight_before: float) -> None:
-        """A column has more values than its class has rows if a gap was forgotten in their place."""
+        """Refuse a column with more values than its class has rows: a gap was forgotten for one."""
         left = self.weights.get(label, 0)
         for key, column in self.columns.items():
             if label in column.statistics:
@@ -265,6 +284,7 @@ class ModelState:
         return Scorer(self.start(), tables_of)
 
     def discard_scorer(self, undo: UndoLog) -> None:
+        """The statistics are about to change, so the next prediction must make new tables."""
         undo.assign(self, "_scorer", None)
         undo.assign(self, "_changed", set())
 
@@ -281,7 +301,7 @@ class ModelState:
         return [log(prior) if prior else -inf for prior in self.class_priors()]
 
     def column_weights(self) -> dict[Key, float]:
-        """How much each column counts. It is empty for plain Naive Bayes, where each counts once."""
+        """How much each column counts. Plain Naive Bayes has none, as each counts once."""
         return {}
 
     # What a file holds besides the schema, the classes and the columns

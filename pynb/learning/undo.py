@@ -70,7 +70,7 @@ class UndoLog:
             self._shortened_to = len(oldest)
 
     def roll_back(self) -> None:
-        """Put back the old values, the newest first. If this is cut short, it can be called again."""
+        """Put back the old values, the newest first. If cut short, it can be called again."""
         while self._entries:
             place, key, old = self._entries[-1]
             if not isinstance(place, dict):

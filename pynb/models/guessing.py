@@ -1,7 +1,7 @@
 """The kind of a column that `kinds` does not name: its first real value decides.
 
-Numbers are Gaussian, and everything else is categorical. A value that would make that guess wrong in
-silence is refused instead.
+Numbers are Gaussian, and everything else is categorical. A value that would make that guess wrong
+in silence is refused instead.
 """
 
 from __future__ import annotations
@@ -23,7 +23,8 @@ ADVICE = "convert it, or name the column in kinds"
 
 
 def kind_of(value: Cell) -> str:
-    """
+    """The kind of a column that begins with this value.
+
     >>> [kind_of(value) for value in (4.5, 30, True, "tabby")]
     ['gaussian', 'gaussian', 'categorical', 'categorical']
     """

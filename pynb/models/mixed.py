@@ -88,6 +88,8 @@ def register_kind(name: str, kind: type[AnyColumn]) -> None:
 
 
 class MixedState(ModelState):
+    """The state of a `MixedNB`. It makes each column by the kind that is named or guessed."""
+
     makers = KINDS  # of a column of each kind
     guessable: tuple[str, ...] = ("categorical", "gaussian")  # the kinds that need not be named
 

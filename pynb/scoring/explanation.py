@@ -202,6 +202,8 @@ class Products:
 
 
 class SumsOfLogs(Products):
+    """The same working in logs, for where a product would underflow."""
+
     total = "sum"
 
     def figure(self, log: float) -> str:
@@ -218,6 +220,8 @@ class SumsOfLogs(Products):
 
 
 class WeightedSums(SumsOfLogs):
+    """The working of a `CalibratedNB`, in which each log has a weight."""
+
     def formula(self, factor: str) -> str:
         return factor  # It is a weight times a log already.
 

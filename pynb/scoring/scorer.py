@@ -1,6 +1,10 @@
 """The one scorer. It sums the tables plainly, and again with care where rounding could show.
 
-score(class) = start[class] + Σ what each table adds for its column's cell
+    score(class) = start[class] + Σ what each table adds for its column's cell
+
+Nearly always one class then wins clearly. But if a row's best score is huge, or the next is very
+close to it, rounding could decide. Such a row is marked UNSURE, and is summed again exactly, as
+each class's difference from the leader.
 """
 
 from __future__ import annotations
@@ -38,7 +42,8 @@ class Scorer:
         self.gap_columns = gap_columns
         self._tables_of = tables_of
         self._tables: dict[Key, list[Table]] = {}
-        self._last_placed: tuple[Sequence[Key], Placed] = (), []  # Most queries have the same keys.
+        # The last answer of `placed`, as most queries have the same keys.
+        self._last_placed: tuple[Sequence[Key], Placed] = (), []
         self._packs: dict[tuple[Table, int], dict[Key, int]] = {}  # See fast/packing.py.
 
     def placed(self, keys: Sequence[Key]) -> Placed:
@@ -49,14 +54,15 @@ class Scorer:
         placed = []
         for position, key in enumerate(keys):
             tables = self._tables.get(key) or self._tables_of(key)
-            for table in tables:
+            if tables:  # A column that the model lacks is not remembered.
                 self._tables[key] = tables
+            for table in tables:
                 placed.append((position, table))
         self._last_placed = keys, placed
         return placed
 
     def renew(self, start: list[float], changed: dict[Label, int]) -> None:
-        """Catch up after single rows of some classes, each given with its position, were learned."""
+        """Catch up after single rows were learned. `changed` has their labels, with positions."""
         self.start = start
         self._packs = {}
         outdated = []
@@ -98,7 +104,7 @@ class Scorer:
         return Scores(by_row, clear_winners(by_row, len(self.start)))
 
     def _settle_unsure_rows(self, scores: Scores, placed: Placed, block: Block, need: Need) -> None:
-        careful_scores = self._joint_logs if need is JOINT else self._log_odds
+        careful_scores = self._joint_logs if need == JOINT else self._log_odds
         for index, winner in enumerate(scores.winners):
             if winner == UNSURE:
                 try:
@@ -107,6 +113,7 @@ class Scorer:
                     raise in_row(block.source.numbers[index], error) from None
 
     def _joint_logs(self, placed: Placed, cells: Cells) -> list[float]:
+        """Each class's score, with no rounding in the sum."""
         evidence = [term.logs for term in terms_of(placed, cells) if term.logs]
         return defined([exact_sum(logs) for logs in zip(self.start, *evidence)])
 
@@ -126,6 +133,7 @@ class Scorer:
         return [0.0 if best - score <= TIE else score - best for score in odds]
 
     def _log_odds_against(self, leader: int, placed: Placed, cells: Cells) -> list[float]:
+        """Σ (each class's term − the leader's term)."""
         evidence = [term.logs for term in terms_of(placed, cells, leader) if term.logs]
         odds = [
             exact_sum([logs[k] - logs[leader] for logs in [self.start, *evidence]])
@@ -134,10 +142,10 @@ class Scorer:
         return defined([min(x, FAR_AHEAD) for x in odds])
 
     def has_evidence(self, block: Block, index: int) -> bool:
+        """Whether anything but the prior has a say in one of the block's rows."""
         cells = block.cells(index)
-        return any(
-            table.is_evidence(cells[position]) for position, table in self.placed(block.keys)
-        )
+        placed = self.placed(block.keys)
+        return any(table.is_evidence(cells[position]) for position, table in placed)
 
 
 def plain_scores(start: list[float], placed: Placed, cells: Cells) -> list[float]:

@@ -1,4 +1,4 @@
-"""A model as a *document*: its plain data in the types that JSON has, with its name and settings."""
+"""A model as a *document*: its plain data in the types of JSON, with its name and settings."""
 
 from __future__ import annotations
 

@@ -73,17 +73,17 @@ def in_new_layout(
 
 def by_column(classes: list[OldClass], state: ModelState) -> dict[Key, Data]:
     """Regroup the summaries. In a mixed table, each column's statistics came after its kind."""
+    is_mixed = "kinds" in state.settings
     columns: dict[Key, Data] = {}
     for k, each in enumerate(classes):
         summary = {WHOLE_ROW: each.summary}
         if isinstance(state.schema, TableSchema):
             summary = read_mapping(each.summary, lambda saved: saved)
         for key, saved in summary.items():
-            if "kinds" not in state.settings:
+            if not is_mixed:
                 saved = [state.new_column(key).kind, saved]
-            require(
-                type(saved) is list and len(saved) == 2, "expected a kind and statistics", saved
-            )
+            is_pair = type(saved) is list and len(saved) == 2
+            require(is_pair, "expected a kind and statistics", saved)
             kind, statistics = saved
             column = columns.setdefault(key, empty_column(key, kind, classes))
             require(column["kind"] == kind, "a column has two kinds", key)
@@ -193,7 +193,7 @@ def words_in(bag: object, field: str = "counts") -> Counts:
 
 
 def with_words_refolded(data: Data, state: ModelState) -> Data:
-    """Words that were found in texts get today's spelling. Tokens that were given stay as they are."""
+    """Words that were found in texts get today's spelling. Given tokens stay as they are."""
     if read_object(data.get("header")).get("token_lists"):
         return data
     columns = read_list(data.get("columns"), read_object)

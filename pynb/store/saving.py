@@ -10,7 +10,7 @@ from .json_text import from_json, to_text
 
 
 def save(model: Classifier, path: Path) -> None:
-    """Write a fitted model to a file, as JSON. If that fails or is killed, the old file stays whole.
+    """Write a fitted model to a file, as JSON. If that fails or is killed, the old file is kept.
 
     model (a pynb model): it must be fitted.
     path (str or path): the file. An old one keeps its owner and permissions, and one that is

@@ -13,10 +13,13 @@ if TYPE_CHECKING:
 
 
 class FeatureSource:
+    """Finds the features in the cells of one column."""
+
     kind: str  # that of its column, in a file
     noun: str  # what an error message calls one feature
     once: bool  # whether a feature counts once in a cell, however often it occurs
-    tokenizer: Tokenizer | None = None  # if the cells are messages
+    has_words = False  # whether the cells are messages
+    tokenizer: Tokenizer | None = None  # what splits them, if so
 
     def read(self, cell: Cell) -> tuple[list[Key], list[float] | None]:
         """The features of a cell, and their counts, or None if each entry counts once."""
@@ -30,8 +33,15 @@ class FeatureSource:
         """The same with each feature's repeats within a cell, even if it counts only `once`."""
         return self.count(cells, weights)
 
+    def merge(self, other: FeatureSource, features: list[Key]) -> None:
+        """Agree with another model's source on how to find the features that the two have."""
+
+    def saved_fields(self) -> dict[str, Json]:
+        """What a file must hold of the source."""
+        return {}
+
     def restore(self, fields: dict[str, Json], features: Collection[Key]) -> None:
-        """Take what concerns the source out of a file's entries, and check the file's features."""
+        """Take the entries of `saved_fields` out of a file's, and check the file's features."""
         raise NotImplementedError
 
     def vocabulary(self, counted: Collection[Key]) -> Collection[Key]:

@@ -14,8 +14,11 @@ TOKENIZER_PARAMETERS = ("token_pattern", "ngram_range", "analyzer")
 
 
 class Words(FeatureSource):
+    """Each token of a message is a feature."""
+
     kind = "text"
     noun = "word"
+    has_words = True
     tokenizer: Tokenizer
 
     def __init__(self, column: Key, settings: Settings, once: bool) -> None:
@@ -49,6 +52,13 @@ class Words(FeatureSource):
         if set(map(type, cells)) != {str}:
             cells = list(map(self.message, cells))
         return self.tokenizer.count(cells, weights)
+
+    def merge(self, other: FeatureSource, features: list[Key]) -> None:
+        assert isinstance(other, Words)
+        self.tokenizer.merge(other.tokenizer, features)
+
+    def saved_fields(self) -> dict[str, Json]:
+        return {"word_rules": self.tokenizer.rules}
 
     def restore(self, fields: dict[str, Json], features: Collection[Key]) -> None:
         from ...store.checks import require

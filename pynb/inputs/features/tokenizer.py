@@ -33,10 +33,11 @@ class Tokenizer:
         self.pattern = token_pattern
         self._find_all = None if token_pattern is None else compiled(token_pattern)
         self.shortest, self.longest = ngram_sizes(ngram_range)
-        self.rules = NEWEST_RULES  # A model from an older file goes on with those of its time.
+        self.rules = NEWEST_RULES
         self._finds_plain_words = analyzer == "word" and token_pattern is None and self.longest == 1
 
     def follow(self, rules: int) -> None:
+        """Split by the rules of an earlier release, as a saved model's words were."""
         self.rules = rules
 
     def tokens(self, message: str | Sequence[str]) -> list[str]:
@@ -74,9 +75,8 @@ class Tokenizer:
         if self._finds_plain_words and not weights and len(messages) > TEXTS_JOINED:
             texts = [message for message in messages if type(message) is str]
             if len(texts) == len(messages):
-                texts.sort(
-                    key=str.isascii
-                )  # One other character would slow all that it is joined to.
+                # ASCII texts are kept together, as one other character slows a whole join.
+                texts.sort(key=str.isascii)
                 messages = list(map(" ".join, sliced(texts, TEXTS_JOINED)))
         return tally_lists(list(map(self.tokens, messages)), weights)
 
@@ -85,9 +85,8 @@ class Tokenizer:
 
         What would vanish stays as it is: no message has it now, but it is part of a class's total.
         """
-        if (
-            self.pattern or token != token.lower()
-        ):  # Only a list of tokens can have given a capital.
+        was_given = token != token.lower()  # Only a list of tokens can have given a capital.
+        if self.pattern or was_given:
             return token
         words = token.split(" ")
         for index, word in enumerate(words):
@@ -97,7 +96,7 @@ class Tokenizer:
         return folded(" ".join(words)) or token
 
     def merge(self, other: Tokenizer, words: list[str]) -> None:
-        """Take the older rules of two merged models, provided that this changes none of the words."""
+        """Take the older rules of two merged models, provided that no word changes by that."""
         if self.rules != other.rules:
             text = " ".join([word * 4 for word in words])  # long enough for Thai to be cut up
             if self.tokens(text) != other.tokens(text):

@@ -1,7 +1,13 @@
 """Bernoulli Naive Bayes: each feature is present or absent, and absence is evidence too.
 
-P(row | class) = Π p over the features that are present · Π (1 − p) over the rest
-p = (the class's rows that have the feature + alpha) / (all its rows + 2 · alpha)
+    P(row | class) = Π p over the features that are present · Π (1 − p) over the rest
+    p = (the class's rows that have the feature + alpha) / (all its rows + 2 · alpha)
+
+A message has few of the vocabulary's words. So the sum is arranged to visit only those:
+
+    log P(row | class) = Σ log(1 − p) over all features + Σ (log p − log(1 − p)) over those present
+
+The first sum is the same for every row (`AllAbsent`), and `Presences` adds the second.
 """
 
 from __future__ import annotations
@@ -38,6 +44,8 @@ MOST_WRITTEN_OUT = 20  # features, for `working()` to list the factor of each th
 
 
 class Bernoulli(Multinomial):
+    """A column that counts the rows that have each feature. Its bags are `PresenceBag`s."""
+
     def summarize_cells(self, cells: Cells, weights: Weights) -> PresenceBag:
         counts = self.source.count(cells, weights)
         total = fsum(weights) if weights else len(cells)
@@ -46,7 +54,7 @@ class Bernoulli(Multinomial):
             absent = self._weighted_absences(common, cells, weights)
         else:
             absent = {feature: total - counts[feature] for feature in common}
-        repeats = self.source.occurrences(cells, weights) if self.source.tokenizer else None
+        repeats = self.source.occurrences(cells, weights) if self.source.has_words else None
         return PresenceBag(counts, total, absent, total / 2, repeats)
 
     def _weighted_absences(
@@ -60,9 +68,11 @@ class Bernoulli(Multinomial):
         }
 
     def outcomes(self) -> int:
+        """Each feature is smoothed by itself, between present and absent."""
         return 2
 
     def bags_in_use(self, classes: list[Label]) -> list[Bag]:
+        """A class's total is its rows, whichever features `min_count` leaves out."""
         no_rows = PresenceBag({}, 0, {}, 0, None)
         bags = [self.statistics.get(label, no_rows) for label in classes]
         if self.min_count == 1:
@@ -70,11 +80,14 @@ class Bernoulli(Multinomial):
         return [bag.restricted(self.features_in_use()) for bag in bags]
 
     def feature_table(self, classes: list[Label]) -> Features:
-        bags = [bag for bag in self.bags_in_use(classes) if isinstance(bag, PresenceBag)]
+        bags = []
+        for bag in self.bags_in_use(classes):
+            assert isinstance(bag, PresenceBag)
+            bags.append(bag)
         return Presences(self, bags)
 
     def load(self, data: Json, weight: float) -> PresenceBag:
-        return read_presence_bag(data, weight, has_words=bool(self.source.tokenizer))
+        return read_presence_bag(data, weight, has_words=self.source.has_words)
 
 
 class AllAbsent:
@@ -86,17 +99,19 @@ class AllAbsent:
 
     def __init__(self, bag: PresenceBag, feature_count: int, alpha: float) -> None:
         # Features that are absent equally often share a log, and there are few such groups.
+        # Group i has sizes[i] features, each of which absences[i] rows lack.
+        absences = list(bag.absent.values())
+        sizes: list[float] = [1] * len(absences)
         rare = dict(bag.counts)
         for feature in bag.absent:
             del rare[feature]
-        groups: list[tuple[float, float]] = [(absences, 1) for absences in bag.absent.values()]
-        groups.append((bag.total, feature_count - len(bag.counts)))
-        for count, size in tally(list(rare.values())).items():
-            groups.append((max(bag.total - count, 0), size))
+        features_by_count = tally(list(rare.values()))
+        absences += [max(bag.total - count, 0) for count in features_by_count]
+        sizes += features_by_count.values()
+        absences.append(bag.total)  # for the features that the class never had
+        sizes.append(feature_count - len(bag.counts))
 
-        smoothing = Smoothing([bag.total] * len(groups), alpha, outcomes=2)
-        logs = smoothing.logs([absences for absences, _ in groups])
-        sizes = [size for _, size in groups]
+        logs = Smoothing([bag.total] * len(sizes), alpha, outcomes=2).logs(absences)
         self.required = sum([size for log, size in zip(logs, sizes) if log == -inf])
         self.finite = fsum([size * log for log, size in zip(logs, sizes) if log > -inf])
 
@@ -112,13 +127,14 @@ class Presences(Features):
 
     def __init__(self, column: Bernoulli, bags: list[PresenceBag]) -> None:
         known = column.features_in_use()
-        super().__init__(column.key, known, [bag.counts for bag in bags], self._swap, column.source)
-        # A value above this is present. It is None for words, and where values must be 0 or 1.
-        self.threshold = column.source.threshold if isinstance(column.source, Presence) else None
         self._bags = bags
         self._smoothing = Smoothing([bag.total for bag in bags], column.alpha, outcomes=2)
         self._all_absent = [AllAbsent(bag, len(known), column.alpha) for bag in bags]
-        self.blank = [own.without([]) for own in self._all_absent]
+        counts = [bag.counts for bag in bags]
+        blank = [all_absent.without([]) for all_absent in self._all_absent]
+        super().__init__(column.key, known, counts, self._swap, column.source, blank=blank)
+        # A value above this is present. It is None for words, and where values must be 0 or 1.
+        self.threshold = column.source.threshold if isinstance(column.source, Presence) else None
 
     def own_logs(self, feature: Key) -> Logs | None:
         """log p in each class."""
@@ -132,21 +148,24 @@ class Presences(Features):
         return [bag.absences(feature) for bag in self._bags]
 
     def work_out(self, feature: Key) -> Logs:
-        present_logs = self._smoothing.logs(self.counts_of(feature))
-        return [has - lacks for has, lacks in zip(present_logs, self.absent_logs(feature))]
+        return self._log_odds(self.counts_of(feature), self._absences(feature))
 
     def _swap(self, counts: Sequence[float]) -> Logs:
-        """What `work_out` gives for a feature that is common in no class."""
+        """`work_out` from the counts alone. That is precise unless the feature is common."""
         absences = [max(bag.total - count, 0) for bag, count in zip(self._bags, counts)]
-        return [
-            has - lacks
-            for has, lacks in zip(self._smoothing.logs(counts), self._smoothing.logs(absences))
-        ]
+        return self._log_odds(counts, absences)
+
+    def _log_odds(self, counts: Sequence[float], absences: Sequence[float]) -> Logs:
+        """log p − log(1 − p) in each class."""
+        present_logs = self._smoothing.logs(counts)
+        absent_logs = self._smoothing.logs(absences)
+        return [present - absent for present, absent in zip(present_logs, absent_logs)]
 
     def is_separable(self) -> bool:
         return True
 
     def exceptions(self) -> Collection[Key]:
+        """The features that are common in some class, whose absences are kept apart."""
         return set(flattened(bag.absent for bag in self._bags))
 
     def add(self, scores: list[float], cell: Cell) -> None:
@@ -184,7 +203,7 @@ class Presences(Features):
 
     def is_evidence(self, cell: Cell) -> bool:
         """Having nothing is evidence, except in a message. Having only what is unknown is not."""
-        if not self.source.tokenizer and not self.counts_in(cell):
+        if not self.source.has_words and not self.counts_in(cell):
             return True
         return super().is_evidence(cell)
 
@@ -198,6 +217,8 @@ def name_for_absent(present: Collection[Key]) -> str:
 
 
 class BernoulliState(CountState):
+    """The state of a `BernoulliNB`."""
+
     def new_column(self, key: Key) -> Bernoulli:
         return Bernoulli(key, self.settings, Presence(self.schema.names, self.settings["binarize"]))
 

@@ -34,9 +34,11 @@ from .tally import Tally
 
 
 class Categories(Tally):
+    """A column whose cells each hold one category."""
+
     def __init__(self, key: Key, kind: str, settings: Settings) -> None:
         super().__init__(key, kind, settings, noun="category")
-        self.least = 0  # categories, from `min_categories`
+        self.least = 0  # categories that share the smoothing, unless `expect_at_least` says more
 
     def category(self, cell: Cell) -> Key:
         """The cell as a plain value, or None if it is missing."""
@@ -73,6 +75,7 @@ class Categories(Tally):
         return Bag.of(counts) if counts else None
 
     def register(self, features: Collection[Key], undo: UndoLog) -> None:
+        """One category of each type goes first, so that the next type is checked against it."""
         first_of_each_type = {type(category): category for category in list(features)[::-1]}
         for category in first_of_each_type.values():
             self.check(category)
@@ -91,6 +94,7 @@ class Categories(Tally):
         return statistics.total
 
     def expect_at_least(self, categories: int) -> None:
+        """Follow `min_categories`. A list of them can be matched only once all columns exist."""
         self.least = categories
 
     def outcomes(self) -> int:
@@ -135,6 +139,8 @@ class SmoothedLookup(Lookup):
 
 
 class CategoricalState(ModelState):
+    """The state of a `CategoricalNB`."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, TableSchema())
         amount("alpha", settings["alpha"])
@@ -168,30 +174,31 @@ class CategoricalState(ModelState):
 class CategoryAttributes(Classifier):
     """The fitted attributes of a model that may have categorical columns.
 
-    Each has an entry for each column, which is None for a column of another kind.
+    Each has an entry for each column, which is None for a column of another kind. The entries are
+    typed `Any`, so that a user who knows the kinds need not check each for None.
     """
 
     @property
     def categories_(self) -> list[Any]:
         """Each column's categories, sorted."""
-        return [column and ordered(column.known) for column in self._category_columns()]
+        return [ordered(column.known) if column else None for column in self._category_columns()]
 
     @property
     def n_categories_(self) -> list[Any]:
         """The number of categories that share each column's smoothing."""
-        return [column and column.outcomes() for column in self._category_columns()]
+        return [column.outcomes() if column else None for column in self._category_columns()]
 
     @property
     def category_count_(self) -> list[Any]:
         """The counts by column, then by class, then in the order of `categories_`."""
         classes = self.classes_
         return [
-            column and column.counts_by_class(classes, ordered(column.known))
+            column.counts_by_class(classes, ordered(column.known)) if column else None
             for column in self._category_columns()
         ]
 
     def _category_columns(self) -> list[Optional[Categories]]:
-        columns = self._columns() if self._fitted().cell_kinds() else []
+        columns = self._cell_columns()
         return [column if isinstance(column, Categories) else None for column in columns]
 
 

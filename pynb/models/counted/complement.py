@@ -57,14 +57,15 @@ class ComplementSmoothing(Smoothing):
 
 
 class Complement(Multinomial):
+    """Counts as a multinomial column does. Only the estimate differs."""
+
     def feature_table(self, classes: list[Label]) -> Features:
         bags = self.bags_in_use(classes)
         totals = [bag.total for bag in bags]
         smoothing = ComplementSmoothing(totals, self.alpha, self.outcomes(), [1] * len(classes))
         if self.settings.get("norm") and self.outcomes():
-            smoothing = ComplementSmoothing(
-                totals, self.alpha, self.outcomes(), self._norms(bags, smoothing)
-            )
+            norms = self._norms(bags, smoothing)
+            smoothing = ComplementSmoothing(totals, self.alpha, self.outcomes(), norms)
         return SmoothedFeatures(self, bags, smoothing)
 
     def _norms(self, bags: list[Bag], smoothing: ComplementSmoothing) -> list[float]:
@@ -82,6 +83,8 @@ class Complement(Multinomial):
 
 
 class ComplementState(CountState):
+    """The state of a `ComplementNB`."""
+
     def __init__(self, settings: Settings) -> None:
         one_of("norm", settings["norm"], (True, False))
         super().__init__(settings, uses_prior=False)

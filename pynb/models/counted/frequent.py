@@ -14,11 +14,16 @@ from .bag import Bag
 
 
 class FrequentWords:
+    """Follows the bags of one column.
+
+    words: those that have occurred `min_count` times, in all classes together.
+    totals: each class's count of those words.
+    """
+
     def __init__(self, bags: dict[Label, Bag], vocabulary: Collection[Key], min_count: int) -> None:
         self.bags = bags
-        self.enough = min_count * (
-            1 - ROUNDING
-        )  # Twenty weights of 0.1 make 2, however they round.
+        # Twenty weights of 0.1 make 2, however they round.
+        self.enough = min_count * (1 - ROUNDING)
         self.words: dict[Key, bool] = {}
         self.totals: dict[Label, float] = {}
         self.put_back(vocabulary, NoUndo())

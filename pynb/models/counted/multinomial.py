@@ -33,6 +33,12 @@ from .tally import Tally
 
 
 class Multinomial(Tally):
+    """A column whose cells each hold many features: a row of counts, or a message.
+
+    source: finds the features in a cell.
+    min_count: a word that has occurred less often is counted, but left out of the estimates.
+    """
+
     def __init__(self, key: Key, settings: Settings, source: FeatureSource) -> None:
         super().__init__(key, source.kind, settings, source.noun)
         self.source = source
@@ -59,6 +65,7 @@ class Multinomial(Tally):
         self._after_change(part, undo)
 
     def _before_change(self, part: Bag, undo: UndoLog) -> None:
+        """Take the part's words out of the frequent ones, or else have those found afresh."""
         if self._frequent and self._frequent.can_follow(part):
             self._frequent.take_out(part.counts, undo)
         elif self.min_count > 1:
@@ -78,8 +85,7 @@ class Multinomial(Tally):
 
     def merge(self, other: Column[Bag], undo: UndoLog) -> None:
         assert isinstance(other, Multinomial)
-        if self.source.tokenizer and other.source.tokenizer:
-            self.source.tokenizer.merge(other.source.tokenizer, [*self.known, *other.known])
+        self.source.merge(other.source, [*self.known, *other.known])
         super().merge(other, undo)
 
     def uses(self, name: Key) -> bool:
@@ -116,10 +122,7 @@ class Multinomial(Tally):
     # The saved form
 
     def saved_fields(self) -> dict[str, Json]:
-        fields = super().saved_fields()
-        if self.source.tokenizer:
-            fields["word_rules"] = self.source.tokenizer.rules
-        return fields
+        return {**super().saved_fields(), **self.source.saved_fields()}
 
     def restore(self, fields: dict[str, Json]) -> None:
         super().restore(fields)
@@ -131,9 +134,8 @@ class SmoothedFeatures(Features):
 
     def __init__(self, column: Multinomial, bags: list[Bag], smoothing: Smoothing) -> None:
         counts = [bag.counts for bag in bags]
-        super().__init__(
-            column.key, column.features_in_use(), counts, smoothing.logs, column.source
-        )
+        known = column.features_in_use()
+        super().__init__(column.key, known, counts, smoothing.logs, column.source)
         self.smoothing = smoothing
 
     def is_separable(self) -> bool:

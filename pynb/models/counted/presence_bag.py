@@ -9,15 +9,16 @@ from ...learning.undo import UndoLog
 from .bag import Bag, in_order, subtract_counts
 
 REPEATS_LEEWAY = 1 + 1e-6  # Sums that should be equal may have been rounded differently.
-RECOUNT_BOUND = 0.75  # of a class's weight. See `subtract`.
+RECOUNT_BOUND = 0.75  # of a class's weight. Past it, `subtract` looks for common features again.
 
 
 class PresenceBag(Bag):
-    """
+    """A bag that also knows how often each feature was absent.
+
     counts: the weight of the rows that have each feature.
     total: the weight of all the class's rows.
-    absent: the weight of the rows that lack each *common* feature, which is one that most rows have.
-        For those, total − count would lose digits.
+    absent: the weight of the rows that lack each *common* feature, one that most rows have. For
+        those, total − count would lose digits.
     bound: no feature that is not in `absent` has a larger count than this.
     repeats: for words, how often each occurred, which `min_count` goes by. Otherwise None.
     """

@@ -19,14 +19,21 @@ EMPTY_BAG = Bag({}, 0)  # for a class that has had no value; it is only ever rea
 
 
 class Tally(Column[Bag]):
+    """A column that counts *features*: categories, words, or the entries of a row of counts.
+
+    noun: what an error message calls one feature.
+    known: the vocabulary. It has each feature's type, as True and 1 are the same key of a dict.
+    is_fixed: whether pruning has closed the vocabulary.
+    offered, passed_over: the counts that a fixed vocabulary has been given since it was pruned or
+        loaded, and those of them that it did not know.
+    """
+
     def __init__(self, key: Key, kind: str, settings: Settings, noun: str) -> None:
-        """`noun` is what an error message calls one feature."""
         super().__init__(key, kind, settings)
         self.noun = noun
         self.alpha = amount("alpha", settings.get("alpha", 1))
-        self.known: dict[Key, type] = {}  # the vocabulary, with the type of each feature
-        self.is_fixed = False  # whether pruning has closed the vocabulary
-        # What a fixed vocabulary has been given since it was pruned or loaded, and has passed over.
+        self.known: dict[Key, type] = {}
+        self.is_fixed = False
         self.offered = 0.0
         self.passed_over = 0.0
 
@@ -63,6 +70,7 @@ class Tally(Column[Bag]):
             self.subtract(label, part, class_left, undo)
 
     def subtract(self, label: Label, part: Bag, class_left: float, undo: UndoLog) -> None:
+        """Take a bag out of its class's. Features that no class has any longer are dropped."""
         bag = self.learned(label)
         what = self.noun if self.key is WHOLE_ROW else f"column {shown(self.key)}, {self.noun}"
         bag.subtract(part, class_left, what, undo)
@@ -91,8 +99,11 @@ class Tally(Column[Bag]):
         self.is_fixed = True
 
     def merge(self, other: Column[Bag], undo: UndoLog) -> None:
+        """If either vocabulary is fixed, keep only the features that both models have counted.
+
+        A feature that one of them has passed over would look like strong evidence.
+        """
         assert isinstance(other, Tally)
-        # A feature that only one of the models has counted would pass for strong evidence.
         if self.is_fixed and other.is_fixed:
             shared = [feature for feature in other.known if feature in self.known]
             if len(shared) < min(len(self.known), len(other.known)):
@@ -113,9 +124,11 @@ class Tally(Column[Bag]):
         return self.known
 
     def features_in_use(self) -> Collection[Key]:
+        """The features that give evidence."""
         return self.vocabulary()
 
     def bags_in_use(self, classes: list[Label]) -> list[Bag]:
+        """Each class's bag, whose total is that of the features in use."""
         return [self.statistics.get(label, EMPTY_BAG) for label in classes]
 
     def outcomes(self) -> int:
@@ -132,9 +145,8 @@ class Tally(Column[Bag]):
     def strengths(self, label: Label) -> list[tuple[Key, float]]:
         other_labels = [other for other in sorted(self.statistics) if other != label]
         own, *others = self.bags_in_use([label, *other_labels])
-        rest = Bag(
-            summed_counts([bag.counts for bag in others]), fsum([bag.total for bag in others])
-        )
+        other_counts = summed_counts([bag.counts for bag in others])
+        rest = Bag(other_counts, fsum([bag.total for bag in others]))
         if not self.alpha and not (own.total and rest.total):
             return []  # Each probability would be 0 / 0.
         smoothing = self.smoothing([own, rest])

@@ -17,6 +17,8 @@ TEXT_KINDS = {"bernoulli": Bernoulli, "complement": Complement, "multinomial": M
 
 
 class TextState(ModelState):
+    """The state of a `TextNB`. Its one column takes the whole message."""
+
     def __init__(self, settings: Settings) -> None:
         self.column_type = TEXT_KINDS[one_of("kind", settings["kind"], list(TEXT_KINDS))]
         uses_prior = self.column_type is not Complement

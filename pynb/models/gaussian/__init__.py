@@ -19,6 +19,8 @@ from .fast import array_moments
 
 
 class GaussianState(ModelState):
+    """The state of a `GaussianNB`, in which every column is `Gaussian`."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, TableSchema(takes_arrays=True))
         whole_number("ddof", settings["ddof"], least=0)
@@ -31,6 +33,7 @@ class GaussianState(ModelState):
     def learn_class(
         self, block: Block, columns: list[AnyColumn], group: ClassRows, undo: UndoLog
     ) -> None:
+        """A NumPy array finds the moments of all its columns at once."""
         if not isinstance(group.rows, ArrayRows):
             super().learn_class(block, columns, group, undo)
             return
@@ -60,23 +63,30 @@ class GaussianState(ModelState):
 
 
 class GaussianAttributes(Classifier):
-    """The fitted attributes of a model that may have Gaussian columns."""
+    """The fitted attributes of a model that may have Gaussian columns.
+
+    Their entries are typed `Any`, so that a user who knows the kinds need not check each for None.
+    """
 
     @property
     def theta_(self) -> list[list[Any]]:
         """The means, by class and then by column. A column that has none has None."""
-        return [[each and each.mean for each in own] for own in self._normals_by_class()]
+        by_class = self._normals_by_class()
+        return [[normal.mean if normal else None for normal in row] for row in by_class]
 
     @property
     def var_(self) -> list[list[Any]]:
         """The variances, by class and then by column. A column that has none has None."""
-        return [[each and each.variance for each in own] for own in self._normals_by_class()]
+        by_class = self._normals_by_class()
+        return [[normal.variance if normal else None for normal in row] for row in by_class]
 
     def _normals_by_class(self) -> list[list[Optional[Normal]]]:
-        state = self._fitted()
-        columns = self._columns() if state.cell_kinds() else []
-        by_column = [self._normals(each) if isinstance(each, Gaussian) else [] for each in columns]
-        return [[own[k] if own else None for own in by_column] for k in range(len(state.classes))]
+        by_class: list[list[Optional[Normal]]] = [[] for _ in self.classes_]
+        for column in self._cell_columns():
+            normals = self._normals(column) if isinstance(column, Gaussian) else []
+            for k, row in enumerate(by_class):
+                row.append(normals[k] if normals else None)
+        return by_class
 
     def _normals(self, column: Gaussian) -> list[Normal]:
         return column.normals(self.classes_)

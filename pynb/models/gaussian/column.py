@@ -1,4 +1,4 @@
-"""A column of measurements: from its cells to each class's moments, and from those to a Gaussian."""
+"""A column of measurements: from cells to each class's moments, and from those to Gaussians."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from ...column import Column
 from ...errors import Declined, PynbError, bad_cell, shown
 from ...hints import Cell, Cells, Json, Key, Label, Sequence, Settings, Weights
 from ...inputs.values import LARGEST_VALUE, as_numbers, plain_sum, without_gaps
-from ...learning.counting import ROUNDING, tally
+from ...learning.counting import ROUNDING, is_row_count, tally
 from ...learning.undo import UndoLog
 from ...tables import Bins, Curve, Curves, Table
 from .fast import list_moments
@@ -28,20 +28,36 @@ class Normal:
         self.deviation = sqrt(squares) / sqrt(weight)  # right even where the variance underflows
 
 
+def smoothed_normal(moments: Moments, ddof: int, epsilon: float | None) -> Normal:
+    """The textbook's estimate: variance = Σ (x − mean)² / (n − ddof), plus any epsilon."""
+    weight = moments.weight - ddof
+    squares = moments.squares
+    if epsilon:
+        squares += epsilon * weight
+    return Normal(moments.mean, squares, weight)
+
+
 class Gaussian(Column[Moments]):
-    """A column with no value, or with one value in all its rows, gives no evidence."""
+    """Keeps the `Moments` of each class.
+
+    A column with no value, or with one value in all its rows, gives no evidence.
+    """
 
     is_padded = False  # whether each class's variance is padded with the column's typical one
 
     def __init__(self, key: Key, kind: str, settings: Settings) -> None:
         super().__init__(key, kind, settings)
         self.ddof: int = settings.get("ddof", 0)
-        self.epsilon: float | None = None  # what `var_smoothing` adds to every variance
+        self.epsilon: float | None = None  # what `smooth_by` has said to add to every variance
 
     # Learning
 
     def summarize_cells(self, cells: Cells, weights: Weights) -> Moments | None:
-        """A fingerprint takes time, so many values get one only if they are whole or repeat."""
+        """The moments of some cells.
+
+        Only `forget` needs a fingerprint, and it takes time. So a long column gets one only if its
+        values are whole or repeat, as then forgetting may well leave one value.
+        """
         if not weights and len(cells) >= MANY_VALUES:
             try:
                 return list_moments(cells)
@@ -52,6 +68,7 @@ class Gaussian(Column[Moments]):
         return self._moments(values, weights, needs_fingerprint)
 
     def summarize_with_fingerprint(self, cells: Cells, weights: Weights) -> Moments | None:
+        """The same, but with a fingerprint however long the column is."""
         values, weights = self._checked(cells, weights)
         return self._moments(values, weights, needs_fingerprint=True)
 
@@ -61,9 +78,8 @@ class Gaussian(Column[Moments]):
             cells, weights = without_gaps(as_numbers(self.key, cells), weights)
         largest = float(max(cells, key=abs, default=0))
         if abs(largest) > LARGEST_VALUE:
-            raise bad_cell(
-                self.key, largest, f"is larger than {LARGEST_VALUE}; scale the column down"
-            )
+            problem = f"is larger than {LARGEST_VALUE}; scale the column down"
+            raise bad_cell(self.key, largest, problem)
         return cells, weights
 
     def _moments(
@@ -115,7 +131,7 @@ class Gaussian(Column[Moments]):
             part = self.summarize_cells(cells, weights)
         if part:
             others = [moments for other, moments in self.statistics.items() if other != label]
-            is_unweighted = type(class_left) is int
+            is_unweighted = is_row_count(class_left)
             left = separated(
                 self.key, self.learned(label), part, is_unweighted, others, self.is_padded
             )
@@ -130,6 +146,7 @@ class Gaussian(Column[Moments]):
     # Estimating
 
     def smooth_by(self, epsilon: float) -> None:
+        """Follow `var_smoothing`. Only the state can work out epsilon, from all the columns."""
         self.epsilon = epsilon
 
     def pooled(self) -> Moments:
@@ -140,12 +157,11 @@ class Gaussian(Column[Moments]):
         """Each class's distribution, or none at all if the column has had no value."""
         if not self.statistics:
             return []
-        spreads = [moments.squares for moments in self.statistics.values() if moments.squares]
-        if not self.epsilon and 0 < min(spreads or [self.pooled().squares]) < LEAST_SQUARES:
-            raise PynbError(
-                f"column {shown(self.key)}: its values differ by too little; scale it up"
-            )
         column = self.pooled()
+        spreads = [moments.squares for moments in self.statistics.values() if moments.squares]
+        if not self.epsilon and 0 < min(spreads or [column.squares]) < LEAST_SQUARES:
+            problem = "its values differ by too little; scale it up"
+            raise PynbError(f"column {shown(self.key)}: {problem}")
         within = fsum(spreads)
         return [self._normal(label, column, within) for label in classes]
 
@@ -158,27 +174,25 @@ class Gaussian(Column[Moments]):
         moments = self.statistics.get(label)
         if moments is None:  # A class with no value takes the column's mean and variance.
             moments = column
-            squares = column.squares
-            weight = column.weight
+            if column.squares:
+                return smoothed_normal(column, 0, self.epsilon)
         elif self._has_spread(moments):
-            squares = moments.squares
-            weight = moments.weight - self.ddof
-        else:
-            squares = 0.0
-            weight = moments.weight
+            return smoothed_normal(moments, self.ddof, self.epsilon)
+        return self._normal_without_spread(moments, column, within)
 
+    def _normal_without_spread(self, moments: Moments, column: Moments, within: float) -> Normal:
+        """A variance of 0 has no density, so the class must get one from elsewhere."""
         if self.epsilon is not None:
-            squares += self.epsilon * weight
+            squares = self.epsilon * moments.weight
             if not squares:
                 problem = "its variance stays 0; use var_smoothing=None"
                 raise PynbError(f"column {shown(self.key)}: {problem}")
-        if squares:
-            return Normal(moments.mean, squares, weight)
+            return Normal(moments.mean, squares, moments.weight)
         if within:
-            # No spread in this class: pretend it has one more row, of the typical variance P.
+            # Pretend that the class has one more row, of the typical variance P.
             # That gives P / (weight + 1), where P = within / column.weight.
-            return Normal(moments.mean, within, column.weight * (weight + 1))
-        # No spread in any class: the column tells them apart perfectly, or has only one value.
+            return Normal(moments.mean, within, column.weight * (moments.weight + 1))
+        # No class has any spread: the column tells them apart perfectly, or has only one value.
         return Normal(moments.mean, SEPARATING_SHARE * column.squares, column.weight)
 
     def tables(self, classes: list[Label]) -> list[Table]:

@@ -13,11 +13,13 @@ MOST_ROUNDINGS = 1e4  # that are taken to have piled up in learning
 
 
 class ErrorBound:
-    """
+    """The most by which a class's moments may differ from their exact values.
+
     of_sum: bounds the error of Σ w·x.
     of_squares: bounds the error of the squared deviations, while the mean is at `anchor`.
 
-    Wherever the mean moves, an error e in the sum adds 2 · e · |mean − anchor| to the second.
+    The two are linked, as squares = Σ w·(x − anchor)² − weight · (mean − anchor)². So once the mean
+    has moved, an error e in the sum adds 2 · e · |mean − anchor| to the error of the squares.
     """
 
     def __init__(self, of_sum: float, of_squares: float, anchor: float) -> None:
@@ -41,7 +43,11 @@ class ErrorBound:
         return ErrorBound(self.of_sum + other.of_sum, of_squares, self.anchor)
 
     def after_one_step(self, weight: float, mean: float, squares: float) -> ErrorBound:
-        """With the rounding of one more update, whose result is these moments."""
+        """With the rounding of one more update, whose result is these moments.
+
+        The new mean is rounded once, and the step to it twice; weight · step is at most
+        √(squares · weight). The squares are a sum of three terms.
+        """
         of_sum = EPSILON * (abs(mean) * weight + 2 * sqrt(squares) * sqrt(weight))
         return self + ErrorBound(of_sum, 3 * EPSILON * squares, mean)
 

@@ -1,4 +1,4 @@
-"""The moments of many unweighted values, with C doing the looping. Without this only speed is lost."""
+"""The moments of many unweighted values, with C doing the looping. They serve only speed."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ def are_whole(values: Cells) -> bool:
 def array_moments(array: Array) -> list[Moments | None]:
     """The moments of each column of a NumPy array; or None where the plain way must do it.
 
-    That is so for a column with gaps, one that is nearly constant, and one with too little to square.
+    That is so for a column that has gaps, is nearly constant, or has too little spread to square.
     """
     rows = array.astype("f8", copy=False)
     count = float(len(rows))
@@ -74,7 +74,7 @@ def array_moments(array: Array) -> list[Moments | None]:
 
 
 def common_values(rows: Array) -> tuple[Array, Array]:
-    """Each column's commonest value in three of the rows, and the columns in which two are equal."""
+    """Each column's commonest value in three of the rows, and the columns where two are equal."""
     first = rows[0]
     middle = rows[len(rows) // 2]
     last = rows[-1]
@@ -93,6 +93,7 @@ def whole_columns(rows: Array) -> set[int]:
 def column_moments(
     count: float, mean: float, squares: float, differing: float, is_whole: bool
 ) -> Moments | None:
+    """`differing` is how many values differ from the column's commonest, or all if unknown."""
     if not isfinite(mean):
         return None
     if not differing:

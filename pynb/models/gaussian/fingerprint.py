@@ -1,7 +1,7 @@
 """Proof that a column has one value, after others have been forgotten.
 
-Rounded squares cannot tell a spread too small to see from none at all. Integers can. Each value gets
-an integer code b, and the *fingerprint* holds the exact sums n = Σ 1, Σ b and Σ b². By the
+Rounded squares cannot tell a spread too small to see from none at all. Integers can. Each value
+gets an integer code b, and the *fingerprint* holds the exact sums n = Σ 1, Σ b and Σ b². By the
 Cauchy–Schwarz inequality, n · Σ b² = (Σ b)² only if all the codes are equal.
 """
 
@@ -18,6 +18,8 @@ LARGEST_EXACT_SQUARES = 1e13  # Below this, Σ x² of whole numbers can be round
 
 
 class Fingerprint:
+    """The three sums: `count` is Σ 1, `total` is Σ b, and `squares` is Σ b²."""
+
     __slots__ = ("count", "squares", "total")
 
     def __init__(self, count: int, total: int, squares: int) -> None:
@@ -40,7 +42,7 @@ class Fingerprint:
     def of_whole_numbers(
         count: float, mean: float, squared_deviations: float
     ) -> Fingerprint | None:
-        """Whole numbers are their own codes, so the sums show in their moments, unless too large."""
+        """Whole numbers are their own codes, so their moments give the sums, if not too large."""
         squares = squared_deviations + count * mean * mean
         if squares >= LARGEST_EXACT_SQUARES:
             return None

@@ -4,8 +4,9 @@
     mean = mean₀ − gap · weight₂ / weight
     squares = squares₀ − squares₂ − gap² · weight₂ · weight₀ / weight
 
-Here 0 marks all the rows, and 2 those that go. The arithmetic is easy. The rest of this file decides
-whether to believe it: the squares of [1, 2, 3, 1e9] hold no trace of the first three values' spread.
+Here 0 marks all the rows, and 2 those that go. The arithmetic is easy. The rest of this file
+decides whether to believe it: the squares of [1, 2, 3, 1e9] hold no trace of the spread of the
+first three values.
 """
 
 from __future__ import annotations
@@ -109,7 +110,12 @@ def bound_of(moments: Moments) -> ErrorBound:
 
 
 def bound_after(total: Moments, part: Moments, weight: float, mean: float) -> ErrorBound:
-    """The error bound of what is left, which has this weight and mean."""
+    """The error bound of what is left, which has this weight and mean.
+
+    It is the total's bound, plus the roundings in the formulas at the top of this file. The step of
+    the mean takes three: the gap, a quotient and a product. The squares take five, and no term in
+    them is larger than the total's squares.
+    """
     bound = bound_of(total)
     if not total.error_bound:  # Anchor it where the mean is now, and is likely to stay.
         bound = ErrorBound(0.0, 0.0, mean) + bound

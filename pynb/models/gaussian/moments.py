@@ -23,11 +23,14 @@ if TYPE_CHECKING:
 
 TRACE = 5e-324  # The least float above 0. It marks values that differ by too little to square.
 MANY_VALUES = 24  # From here on, a column shows whether it varies, and loops in C pay.
+FIRST_VALUES = 10  # that are looked at, to see whether a column repeats itself
+FEW_DISTINCT = 3  # values among those, if it does
 
 
 class Moments:
-    """Each operation gives a new one, except `add_value`, which serves streams.
+    """The weight, mean and squares of some values.
 
+    Each operation gives new moments, except `add_value`, which serves streams.
     Only `forget` reads `fingerprint` and `error_bound`, and either may be None.
     """
 
@@ -170,4 +173,4 @@ def pooled(classes: Iterable[Moments]) -> Moments:
 
 def mostly_repeats(values: Sequence[float]) -> bool:
     """Whether so few of the first values differ that forgetting some could leave only one."""
-    return len(set(values[:4])) <= 3 and len(set(values[:10])) <= 3
+    return len(set(values[:FIRST_VALUES])) <= FEW_DISTINCT

@@ -23,7 +23,7 @@ from ..scores import JOINT, WINNERS, Need, Scores, clear_winners
 from . import distances, packing
 from .arrays import array_scores
 
-ByClass = Sequence[Iterable[float]]  # for each class, a number for each row
+Addends = Sequence[Iterable[float]]  # for each class, what is added to each row. It is read once.
 
 CELLS_SAMPLED = 500  # to see whether a column repeats its values
 MANY_REPEATS = 10  # cells for each distinct value
@@ -48,21 +48,37 @@ def fast_scores(
     return sums.scores()
 
 
+class OnlyWinners(Scores):
+    """For a caller that needs no scores, so that they were never unpacked."""
+
+    def __init__(self, winners: list[int]) -> None:
+        super().__init__([], winners)
+
+    def replace(self, index: int, scores: list[float]) -> None:
+        self.winners[index] = scores.index(max(scores))
+
+
 class BlockSums:
-    """Sorts a block's tables by the way that sums them soonest, and then adds up those sums."""
+    """Sorts a block's tables by the way that sums them soonest, and then adds up those sums.
+
+    base: the start, by class and then by row. `unclipped` adds its corrections to it.
+    done: the sums of the tables that are summed one at a time.
+    gaussians, packable, plain: the tables that wait to be summed together, each with its cells.
+    """
 
     def __init__(self, start: list[float], size: int, need: Need, packs: packing.PackCache) -> None:
         self.start = start
         self.size = size
         self.need = need
         self.packs = packs
-        self.base = [[score] * size for score in start]  # by class and then by row
-        self.done: list[ByClass] = []  # what the tables add that are summed already
+        self.base = [[score] * size for score in start]
+        self.done: list[Addends] = []
         self.gaussians: list[tuple[Curves, Cells]] = []
         self.packable: list[tuple[Table, Cells]] = []
         self.plain: list[tuple[Table, Cells]] = []
 
     def take(self, table: Table, cells: Cells) -> None:
+        """Choose the way for one table and its column's cells."""
         try:
             if isinstance(table, ClippedCurves):
                 self._take_clipped(table, numbers_in_range(table, cells))
@@ -92,7 +108,7 @@ class BlockSums:
         if MANY_REPEATS * len(set(sample)) < len(sample):
             self.packable.append((table, numbers))  # Each distinct value is worked out once.
             return
-        if self.need is not JOINT:
+        if self.need != JOINT:
             with suppress(Declined):
                 self.gaussians.append((table, distances.unclipped(table, numbers, self.base)))
                 return
@@ -101,7 +117,7 @@ class BlockSums:
     def _take_features(self, table: Features, cells: Cells) -> None:
         if table.damped:
             raise Declined
-        if table.source.tokenizer or type(cells[0]) is dict:
+        if table.source.has_words or type(cells[0]) is dict:
             self.packable.append((table, cells))
         else:
             self.done.append(distances.dot_products(table, cells))
@@ -109,9 +125,9 @@ class BlockSums:
     def scores(self) -> Scores:
         if self.packable:
             try:
-                if self.need is WINNERS and not (self.done or self.gaussians or self.plain):
+                if self.need == WINNERS and not (self.done or self.gaussians or self.plain):
                     winners = packing.winners(self.packable, self.start, self.packs)
-                    return Scores([self.start] * self.size, winners)
+                    return OnlyWinners(winners)
                 self.done.append(packing.sums(self.packable, len(self.start), self.packs))
             except Declined:
                 self.plain += self.packable

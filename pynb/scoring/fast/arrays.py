@@ -1,4 +1,4 @@
-"""A NumPy array of rows does its own arithmetic. NumPy is not imported: the array's methods suffice."""
+"""A NumPy array of rows does its own arithmetic. NumPy is not imported."""
 
 from __future__ import annotations
 

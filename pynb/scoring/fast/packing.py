@@ -129,9 +129,8 @@ def best_lanes(totals: list[int], start: Logs, terms: int) -> list[int]:
 def regrouped(totals: list[int], start: Logs) -> list[int]:
     """One integer for each class, with a lane for each row's score. All are raised above 0."""
     class_count = len(start)
-    raised_start = packed(start, NARROW, LARGEST_START) + (
-        ones(class_count, NARROW) << (NARROW - 2)
-    )
+    quarter_full = ones(class_count, NARROW) << (NARROW - 2)
+    raised_start = packed(start, NARROW, LARGEST_START) + quarter_full
     size = class_count * NARROW // 8
     data = b"".join([(raised_start + total).to_bytes(size, "little") for total in totals])
     lanes = memoryview(data).cast("I")
@@ -187,7 +186,7 @@ class Packer:
     def _feature_packs(self, table: Features, cells: Cells) -> list[int]:
         blank = packed(table.blank, self.bits, LARGEST_START)
         source = table.source
-        has_counts = not source.once and not source.tokenizer  # Then each row is a dict of them.
+        has_counts = not source.once and not source.has_words  # Then each row is a dict of them.
         totals: list[int] = []
         longest = 0
         for rows in sliced(cells, ROWS_AT_ONCE):
