@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import sys
-from collections import Counter
 from statistics import fmean
 from typing import TypedDict
 
@@ -107,8 +106,8 @@ def figures_of(evaluation: Evaluation) -> Figures:
         copies=sum(outcomes.is_copy),
         accuracy_on_new_rows=_share(on_new_rows),
         baseline=truths.count(commonest_class(experiment)) / len(truths),
-        log_loss=metrics.log_loss(truths, outcomes.posteriors, labels=classes),
-        baseline_log_loss=_baseline_log_loss(experiment, truths),
+        log_loss=_log_loss(outcomes.chances_of_truths()),
+        baseline_log_loss=_log_loss(_shares_of_table(experiment, truths)),
         roc_auc=metrics.roc_auc_score(truths, outcomes.posteriors) if rarer else None,
         confidence=[_when_sure(outcomes, level) for level in CONFIDENCE_LEVELS],
         rarer_class=rarer,
@@ -131,13 +130,20 @@ def _rarer_class(experiment: Experiment, outcomes: Outcomes) -> str | None:
     return min(experiment.classes, key=experiment.class_sizes.__getitem__)
 
 
-def _baseline_log_loss(experiment: Experiment, truths: list[str]) -> float:
-    """The log loss of always answering with the classes' shares of the table."""
-    total = 0.0
-    for label, n_rows in Counter(truths).items():
-        share = experiment.class_sizes[label] / len(experiment.examples.labels)
-        total -= n_rows * math.log(max(share, sys.float_info.epsilon))  # as `log_loss` bounds it
-    return total / len(truths)
+def _log_loss(chances: list[float]) -> float:
+    """The mean of −log(the chance given to the true class), bounded as in `metrics.log_loss`.
+
+    That function would spend a twentieth of the command's time on checking the model's own output.
+    """
+    least = sys.float_info.epsilon
+    return fmean([-math.log(chance if chance > least else least) for chance in chances])
+
+
+def _shares_of_table(experiment: Experiment, labels: list[str]) -> list[float]:
+    """The chance that the baseline gives each of these labels: its class's share of the table."""
+    n_rows = len(experiment.examples.labels)
+    shares = {label: experiment.class_sizes[label] / n_rows for label in set(labels)}
+    return [shares[label] for label in labels]
 
 
 def _when_sure(outcomes: Outcomes, level: float) -> WhenSure:

@@ -64,6 +64,11 @@ class Outcomes:
         fitted = Fitted(model)
         self.effects += [self._effects(fitted, row) for row in self._sample(test.rows)]
 
+    def chances_of_truths(self) -> list[float]:
+        """The probability that each row's own class was given."""
+        place = {label: k for k, label in enumerate(self.classes)}
+        return [posterior[place[truth]] for posterior, truth in zip(self.posteriors, self.truths)]
+
     def _posteriors(self, model: Classifier, rows: list[Row]) -> list[list[float]]:
         """A class that the model never saw has the probability 0."""
         posteriors = model.predict_proba(rows)

@@ -113,19 +113,15 @@ def stretches_of_time(examples: Examples, order: TimeOrder, n_folds: int | None)
 
 
 def on_later_rows(new_model: NewModel, stretches: list[Examples]) -> Iterator[Trial]:
-    """Each stretch but the first, with a model of all the earlier ones.
-
-    On large stretches it is one model that goes on learning, as with `pynb train --update`. So
-    each trial must be used before the next is asked for.
-    """
-    model = new_model()
+    """Each stretch but the first, with a model of all the earlier ones."""
+    models: Iterator[Classifier]
+    if _are_large(stretches):
+        each_alone = (new_model().fit(stretch.rows, stretch.labels) for stretch in stretches[:-1])
+        models = accumulate(each_alone, _merge)
+    else:
+        models = (_fitted_on(new_model, stretches[:k]) for k in range(1, len(stretches)))
     learned: set[Row] = set()
-    for k, stretch in enumerate(stretches[1:], 1):
-        previous = stretches[k - 1]
-        if _are_large(stretches):
-            model.partial_fit(previous.rows, previous.labels)
-        else:
-            model = _fitted_on(new_model, stretches[:k])
+    for model, previous, stretch in zip(models, stretches, stretches[1:]):
         learned.update(previous.rows)
         yield Trial(model, stretch, _are_among(stretch.rows, learned))
 

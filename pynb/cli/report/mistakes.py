@@ -33,11 +33,11 @@ def confusions(figures: Figures) -> str:
 def surest_mistakes(evaluation: Evaluation, figures: Figures) -> str:
     """The wrong predictions with the highest probability, each with its line in the file."""
     outcomes = evaluation.outcomes
+    chances_of_truths = outcomes.chances_of_truths()
 
     def surest_first(i: int) -> tuple[float, float]:
         """Of rows whose confidence rounds to 1, the one whose label was least likely is first."""
-        chance_of_label = outcomes.posteriors[i][outcomes.classes.index(outcomes.truths[i])]
-        return -outcomes.confidences[i], chance_of_label
+        return -outcomes.confidences[i], chances_of_truths[i]
 
     # A model is bound to miss a class that it has not seen, so that casts no doubt on the label.
     verdicts = enumerate(zip(outcomes.is_right, outcomes.is_new_class))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
 from operator import gt, lt
@@ -33,7 +32,6 @@ SHORTEST_DATE = 6  # characters, as in 1/2/24
 LONGEST_DATE = 80  # characters, with its weekday, time and time zone
 # Late entries and joined files put some rows out of place. In no order, half of the steps go back.
 MOST_STEPS_BACK = 0.1
-FEWEST_TIMES = 3  # different ones; two are always in some order
 LONG_STEP = 0.1  # as a share of the rows
 
 _YEAR = r"(?P<year> (?:1[6-9]|2\d) \d\d )"
@@ -155,8 +153,10 @@ def moment(cell: str, day_first: bool) -> datetime | None:
     if not SHORTEST_DATE <= len(cell) <= LONGEST_DATE:
         return None
     if iso := _ISO_TIME.fullmatch(cell):  # Most programs write this, and it is read much sooner.
-        with suppress(ValueError):
+        try:
             return datetime.fromisoformat(iso["local"])
+        except ValueError:
+            return None
     text = tidy(cell).lower()
     for pattern, usual_form in _OTHER_CLOCKS:
         if pattern.search(text):
@@ -225,8 +225,10 @@ def times_in_order(cells: Sequence[str]) -> list[datetime] | None:
         return None
     candidates = [_every_rows_time(cells, way) for way in ways if len(way) == most_read]
     # Days 1 to 12 of one month rise in both ways. The nearer dates are then the likelier ones.
-    times = min(candidates, key=lambda times: (_disorder(times), max(times) - min(times)))
-    return times if _disorder(times) <= MOST_STEPS_BACK else None
+    candidates.sort(key=lambda times: max(times) - min(times))
+    disorders = list(map(_disorder, candidates))
+    least = min(disorders)
+    return candidates[disorders.index(least)] if least <= MOST_STEPS_BACK else None
 
 
 def _times_by_cell(cells: set[str], day_first: bool) -> dict[str, datetime]:
@@ -264,6 +266,15 @@ def _share_of_steps_back(times: Sequence[datetime] | Sequence[int], step: int) -
     """Each row is compared with the one that is `step` rows below it."""
     rises = sum(map(lt, times, times[step:]))
     falls = sum(map(gt, times, times[step:]))
-    if rises + falls == 0 or len(set(times)) < FEWEST_TIMES:
+    if rises + falls == 0 or not _has_three_values(times):  # Two are always in some order.
         return 1.0
     return min(rises, falls) / (rises + falls)
+
+
+def _has_three_values(values: Sequence[object]) -> bool:
+    seen = set()
+    for value in values:
+        seen.add(value)
+        if len(seen) == 3:
+            return True
+    return False
