@@ -145,6 +145,9 @@ class Curve:
 
     def __init__(self, k: int, mean: float, deviation: float) -> None:
         self.k = k
+        self.move(mean, deviation)
+
+    def move(self, mean: float, deviation: float) -> None:
         self.mean = mean
         self.deviation = deviation
         self.scale = ROOT_HALF / deviation

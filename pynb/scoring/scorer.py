@@ -67,7 +67,7 @@ class Scorer:
         self._packs = {}
         outdated = []
         for label, k in changed.items():
-            for key, tables in list(self._tables.items()):
+            for key, tables in self._tables.copy().items():  # Another thread may add to them.
                 for table in tables:
                     if not table.renew(k, label):
                         outdated.append(key)

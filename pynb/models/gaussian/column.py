@@ -28,15 +28,6 @@ class Normal:
         self.deviation = sqrt(squares) / sqrt(weight)  # right even where the variance underflows
 
 
-def smoothed_normal(moments: Moments, ddof: int, epsilon: float | None) -> Normal:
-    """The textbook's estimate: variance = Σ (x − mean)² / (n − ddof), plus any epsilon."""
-    weight = moments.weight - ddof
-    squares = moments.squares
-    if epsilon:
-        squares += epsilon * weight
-    return Normal(moments.mean, squares, weight)
-
-
 class Gaussian(Column[Moments]):
     """Keeps the `Moments` of each class.
 
@@ -110,8 +101,8 @@ class Gaussian(Column[Moments]):
 
     def learn_cell(self, label: Label, cell: Cell, undo: UndoLog) -> None:
         moments = self.statistics.get(label)
-        is_plain = (type(cell) is float or type(cell) is int) and abs(cell) <= LARGEST_VALUE
-        if moments is None or not is_plain:
+        is_number = type(cell) is float or type(cell) is int
+        if moments is None or not is_number or not abs(cell) <= LARGEST_VALUE:
             raise Declined
         if moments.squares and moments.weight >= 1.0 and not moments.error_bound:
             moments.add_value(cell, undo)
@@ -175,10 +166,18 @@ class Gaussian(Column[Moments]):
         if moments is None:  # A class with no value takes the column's mean and variance.
             moments = column
             if column.squares:
-                return smoothed_normal(column, 0, self.epsilon)
+                return self._normal_with_spread(column, ddof=0)
         elif self._has_spread(moments):
-            return smoothed_normal(moments, self.ddof, self.epsilon)
+            return self._normal_with_spread(moments, self.ddof)
         return self._normal_without_spread(moments, column, within)
+
+    def _normal_with_spread(self, moments: Moments, ddof: int) -> Normal:
+        """The textbook's estimate: variance = Σ (x − mean)² / (n − ddof), plus any epsilon."""
+        weight = moments.weight - ddof
+        squares = moments.squares
+        if self.epsilon:
+            squares += self.epsilon * weight
+        return Normal(moments.mean, squares, weight)
 
     def _normal_without_spread(self, moments: Moments, column: Moments, within: float) -> Normal:
         """A variance of 0 has no density, so the class must get one from elsewhere."""
@@ -206,8 +205,8 @@ class Gaussian(Column[Moments]):
         return [Curves(self.key, means, deviations)]
 
     def _needs_only_own_moments(self, classes: list[Label]) -> bool:
-        """The usual case: no class has to borrow a variance."""
-        if len(self.statistics) < len(classes):
+        """Whether nothing is added to a variance, and no class has to borrow one."""
+        if self.epsilon is not None or len(self.statistics) < len(classes):
             return False
         for moments in self.statistics.values():
             if moments.squares < LEAST_SQUARES or not self._has_spread(moments):
@@ -228,26 +227,21 @@ class Gaussian(Column[Moments]):
 
 
 class OwnCurves(Curves):
-    """Each class's curve comes from that class's own moments, so it can be renewed alone."""
+    """The usual case, in which a class's variance is just its squares / (n − ddof).
+
+    Each curve comes from its class's own moments, so it can be renewed alone.
+    """
 
     def __init__(self, column: Gaussian, classes: list[Label]) -> None:
         self.column = column.key
         self._moments = column.statistics
         self._ddof = column.ddof
-        self._epsilon = column.epsilon
-        self.curves = [self._curve(k, label) for k, label in enumerate(classes)]
-
-    def _curve(self, k: int, label: Label) -> Curve:
-        """The textbook's estimate: variance = Σ (x − mean)² / (n − ddof), plus any epsilon."""
-        moments = self._moments[label]
-        weight = moments.weight - self._ddof
-        squares = moments.squares
-        if self._epsilon:
-            squares += self._epsilon * weight
-        return Curve(k, moments.mean, sqrt(squares) / sqrt(weight))
+        self.curves = []
+        for k, label in enumerate(classes):
+            moments = self._moments[label]
+            self.curves.append(Curve(k, moments.mean, moments.deviation(self._ddof)))
 
     def renew(self, k: int, label: Label) -> bool:
-        if self._epsilon is not None:
-            return False  # It depends on all classes and columns, so every curve has changed.
-        self.curves[k] = self._curve(k, label)
+        moments = self._moments[label]
+        self.curves[k].move(moments.mean, moments.deviation(self._ddof))
         return True

@@ -10,7 +10,7 @@ large that rounding swallows the spread.
 
 from __future__ import annotations
 
-from math import fsum
+from math import fsum, sqrt
 
 from ...hints import Iterable, Sequence
 from ...learning.counting import factor_for, faded
@@ -123,6 +123,10 @@ class Moments:
     def numbers(self, numbers: tuple[float, float, float]) -> None:
         self.weight, self.mean, self.squares = numbers
 
+    def deviation(self, ddof: int) -> float:
+        """√(squares / (weight − ddof)). Each has its own root, as the variance may underflow."""
+        return sqrt(self.squares) / sqrt(self.weight - ddof)
+
     def shows_variation(self, x: float) -> bool:
         """Whether the fingerprint can go, as the column will hardly ever be left with one value.
 
@@ -173,4 +177,6 @@ def pooled(classes: Iterable[Moments]) -> Moments:
 
 def mostly_repeats(values: Sequence[float]) -> bool:
     """Whether so few of the first values differ that forgetting some could leave only one."""
+    if len(set(values[: FEW_DISTINCT + 1])) > FEW_DISTINCT:  # Most columns show it at once.
+        return False
     return len(set(values[:FIRST_VALUES])) <= FEW_DISTINCT
