@@ -16,8 +16,9 @@ A call to `fit` or `partial_fit` goes through these files, in this order:
                      work out the terms of those rows
     update           moves the `weights`, by a logistic `regression` under a `prior`
 
-The regression meets some `candidates` for each row, and is solved by `lbfgs`. To predict, `model_terms`
-and `columns` turn terms and weights into the scorer's tables.
+The regression meets some `candidates` for each row, and is solved by `lbfgs`. To predict,
+`model_terms` and `columns` turn terms and weights into the scorer's tables. The two `older` files
+only read models that pynb 0.2.0 saved.
 """
 
 from __future__ import annotations
@@ -49,9 +50,9 @@ class CalibratedNB(MixedAttributes):
     """Weighted Naive Bayes, for the rows of `MixedNB` or the messages of `TextNB`.
 
     kinds (dict or None, default None): the kind of some columns, instead of the guess: "gaussian",
-        "categorical", "bernoulli", "text" or "ignore". The guess is `MixedNB`'s, except that strings
-        are text if they average five words, or more than one and a half and mostly differ. They are
-        judged when the first come, and if they seem to be categories, again once 20 differ.
+        "categorical", "bernoulli", "text" or "ignore". The guess is `MixedNB`'s, except that
+        strings are text if they average five words, or more than one and a half and mostly differ.
+        They are judged when the first come, and if they seem categories, again once 20 differ.
     analyzer (str, default "word"): whether the tokens of a text are words ("word") or characters
         ("char"). Characters suit names and short strings.
     ngram_range (pair of int, default (1, 1)): the shortest and longest runs of words or characters
@@ -95,7 +96,8 @@ class CalibratedNB(MixedAttributes):
         sample_weight (numbers or None, default None): how many times each row counts.
 
         >>> model = CalibratedNB().fit([["sun"], ["rain"]] * 50, ["walk", "read"] * 50)
-        >>> _ = model.calibrate([["sun"], ["sun"], ["rain"], ["rain"]] * 100, ["walk", "read"] * 200)
+        >>> new_rows = [["sun"], ["sun"], ["rain"], ["rain"]] * 100
+        >>> _ = model.calibrate(new_rows, ["walk", "read"] * 200)
         >>> round(model.predict_proba([["sun"]])[0][0], 1)
         0.5
         """
@@ -117,6 +119,7 @@ class CalibratedNB(MixedAttributes):
         return state
 
     def _normals(self, column: Gaussian) -> list[Normal]:
+        """The curves that `theta_` and `var_` show: those of the terms, with padded variances."""
         if not column.statistics:
             return []
         assert isinstance(column, Numbers)

@@ -18,7 +18,7 @@ from ...learning.counting import tally
 from .sample import Sample, SampledRow
 from .terms import Group, remainder
 
-# Against the prior, n rows that may be copies count as n^0.25: between 1, which suits copies, and n.
+# Against the prior, n rows that may be copies count as n^0.25: more than 1, and far below n.
 REPEAT_POWER = 0.25
 # A sample has a row of every class, even where it has no room for so many. If that makes this many
 # times the examples that it has room for, some classes go without.
@@ -51,12 +51,12 @@ def held_out_examples(sample: Sample) -> list[Example]:
 def learned_examples(sample: Sample, class_weights: Counts) -> list[Example]:
     """For rows that are in the counts of a model whose classes have these weights."""
     represented = sample.represented_weights()
-    classes_with = tally([row.draw for row in represented])
+    classes_by_draw = tally([row.draw for row in represented])  # Equal cells give equal draws.
     examples = []
     for row, weight in represented.items():
         # A row cannot pass for new while the same cells stay in the counts of another class, or if
         # nothing would be left of its own.
-        is_unambiguous = classes_with[row.draw] == 1
+        is_unambiguous = classes_by_draw[row.draw] == 1
         if row.weight > 1 and is_unambiguous and remainder(class_weights[row.label], row.weight):
             observations = row.weight**REPEAT_POWER
             repeat_share = (row.weight - 1) / (2 * row.weight)
@@ -73,6 +73,7 @@ class CalibrationSet:
     shares: the prior of each of the model's classes; 0 for one that takes no part.
     truths: the position of each example's class among those.
     counts: how many rows each example counts for in the regression.
+    has_every_class: whether no class had to go without examples, for lack of room.
     size: how many rows of the call they stand for. It is more than their counts, in a sample.
     """
 

@@ -8,7 +8,6 @@ from operator import mul
 
 from ...column import AnyColumn, Column
 from ...hints import (
-    Any,
     ByClass,
     Cells,
     Counts,
@@ -27,11 +26,12 @@ from ...learning.undo import UndoLog
 from ...store.checks import require
 from ...tables import Bins, ClippedCurves, Features, Gaps, Lookup, Table
 from ..counted.categorical import Categories
+from ..counted.flags import Flags
 from ..counted.multinomial import Multinomial
 from ..counted.tally import Tally
 from ..gaussian.column import Gaussian
 from ..gaussian.moments import Moments
-from .curve_term import CLIP, CurveTerm, Spread
+from .curve_term import CLIP, CurveTerm, deviation_of
 from .histogram import EMPTY, Values, read_histogram
 from .terms import BinTerm, CategoryTerm, Feature, GapTerm, Group, Terms, transposed
 from .word_terms import TERM_COUNT, WordCounts, WordTerms
@@ -46,10 +46,6 @@ class Numbers(Gaussian):
         super().__init__(key, kind, settings)
         self.histogram = EMPTY
 
-    def whole(self) -> Spread:
-        """Of all classes together."""
-        return spread_of(self.pooled())
-
     def count_in_histogram(
         self, numbers: Cells, labels: Sequence[Label], weights: Weights, undo: UndoLog
     ) -> None:
@@ -59,7 +55,7 @@ class Numbers(Gaussian):
             numbers, weights = without_gaps(numbers, weights)
         if numbers:
             values = Values(numbers, labels, weights)
-            histogram = self.histogram.with_values(values, self.whole().deviation())
+            histogram = self.histogram.with_values(values, deviation_of(self.pooled()))
             undo.assign(self, "histogram", histogram)
 
     def forget(
@@ -82,7 +78,7 @@ class Numbers(Gaussian):
         assert isinstance(other, Numbers)
         super().merge(other, undo)
         if other.statistics:
-            self.histogram = self.histogram.merged(other.histogram, self.whole().deviation())
+            self.histogram = self.histogram.merged(other.histogram, deviation_of(self.pooled()))
 
     def saved_fields(self) -> dict[str, Json]:
         return {"histogram": self.histogram.saved()}
@@ -91,10 +87,6 @@ class Numbers(Gaussian):
         self.histogram = read_histogram(fields.pop("histogram", None))
         has_same_classes = set(self.histogram.counts) == set(self.statistics)
         require(has_same_classes, "bins for other classes", self.key)
-
-
-def spread_of(moments: Moments) -> Spread:
-    return Spread(moments.weight, moments.mean, moments.squares)
 
 
 def distinct_words(key: Key, kind: str, settings: Settings) -> Multinomial:
@@ -118,7 +110,7 @@ def plain_cells(column: AnyColumn, cells: Cells) -> Cells:
 
 
 class ColumnTerms:
-    """The terms of one column. A subclass takes the column, the classes and the scale."""
+    """The terms of one column. There is a subclass for each kind of column."""
 
     count = 1  # of terms, each of which has a weight
     parts: Sequence[Terms]
@@ -143,15 +135,19 @@ class ColumnTerms:
 
 
 def weighted_logs(term: CategoryTerm, weights: Vector, counts: Vector) -> Logs:
+    """What a category with these counts adds in each class."""
     return list(map(mul, weights, term.logs(counts)))
 
 
 def counts_and_totals(column: Tally, classes: Sequence[Label]) -> tuple[list[Counts], Vector]:
+    """For each class, the weight of each category or word, and the sum of those weights."""
     bags = column.bags_in_use(list(classes))
     return [bag.counts for bag in bags], [bag.total for bag in bags]
 
 
 class OfCategories(ColumnTerms):
+    """A category has one term: how much more common it is in the class than overall."""
+
     def __init__(self, column: Categories, classes: Sequence[Label], scale: float) -> None:
         self.column = column
         self.term = CategoryTerm(*counts_and_totals(column, classes), scale)
@@ -163,31 +159,42 @@ class OfCategories(ColumnTerms):
         return [Lookup(column.key, column.known, list(self.term.counts), weigh, column.check)]
 
 
-class OfFlags(OfCategories):
+class OfFlags(ColumnTerms):
+    """A flag is a category with two values. Its cell is a number, and any above 0 is True."""
+
+    def __init__(self, column: Flags, classes: Sequence[Label], scale: float) -> None:
+        self.key = column.key
+        self.term = CategoryTerm(*counts_and_totals(column, classes), scale)
+        self.parts = [self.term]
+
     def tables(self, weights: ByClass) -> list[Table]:
         by_flag = [self.term.counts_of(False), self.term.counts_of(True)]
         logs = [weighted_logs(self.term, weights[0], counts) for counts in by_flag]
-        return [Bins(self.column.key, [0.0], logs)]
+        return [Bins(self.key, [0.0], logs)]
 
 
 class OfNumbers(ColumnTerms):
+    """A number has two terms: that of its bin, as a category, and that of a Gaussian curve."""
+
     count = 2
 
     def __init__(self, column: Numbers, classes: Sequence[Label], scale: float) -> None:
         self.key = column.key
         histogram = column.histogram
         self.bins = BinTerm(histogram.edges, histogram.counts_by_bin(classes), scale)
-        moments = map(column.statistics.get, classes)
-        spreads = [spread_of(own) if own else None for own in moments]
-        self.curves = CurveTerm(spreads, column.whole(), scale)
+        moments = list(map(column.statistics.get, classes))
+        self.curves = CurveTerm(moments, column.pooled(), scale)
         self.parts = [self.bins, self.curves]
 
     def values(self, cells: Cells) -> Cells:
-        lowest, highest = self.curves.lowest, self.curves.highest
+        """A number far outside all training is left out."""
+        lowest = self.curves.lowest
+        highest = self.curves.highest
         return [x if x is not None and lowest <= x <= highest else None for x in cells]
 
     def tables(self, weights: ByClass) -> list[Table]:
-        bins, curves = self.bins, self.curves
+        bins = self.bins
+        curves = self.curves
         bin_weights, curve_weights = weights
         by_bin = bins.by_bin if bins.edges else []  # A single bin says nothing.
         logs = [weighted_logs(bins, bin_weights, counts) for counts in by_bin]
@@ -202,6 +209,8 @@ class OfNumbers(ColumnTerms):
 
 
 class OfWords(ColumnTerms):
+    """A message has the three terms of word_terms.py."""
+
     count = TERM_COUNT
 
     def __init__(self, column: Multinomial, classes: Sequence[Label], scale: float) -> None:
@@ -210,6 +219,7 @@ class OfWords(ColumnTerms):
         self.parts = [self.terms]
 
     def values(self, cells: Cells) -> Cells:
+        """Each message's distinct words."""
         return [self.column.source.read(cell)[0] for cell in cells]
 
     def tables(self, weights: ByClass) -> list[Table]:
@@ -241,9 +251,22 @@ class OfGaps(ColumnTerms):
         return [Gaps(self.key, if_missing, if_present)]
 
 
-TERMS_BY_KIND: dict[str, Any] = {
-    "gaussian": OfNumbers,
-    "categorical": OfCategories,
-    "bernoulli": OfFlags,
-    "text": OfWords,
-}
+def terms_of(column: AnyColumn, classes: Sequence[Label], scale: float) -> ColumnTerms:
+    """The terms for the values of a column that has had some."""
+    if isinstance(column, Numbers):
+        return OfNumbers(column, classes, scale)
+    if isinstance(column, Multinomial):
+        return OfWords(column, classes, scale)
+    if isinstance(column, Categories):
+        return OfCategories(column, classes, scale)
+    assert isinstance(column, Flags)
+    return OfFlags(column, classes, scale)
+
+
+def term_count(column: AnyColumn) -> int:
+    """How many terms `terms_of` gives, without the work of making them."""
+    if isinstance(column, Numbers):
+        return OfNumbers.count
+    if isinstance(column, Multinomial):
+        return OfWords.count
+    return 1

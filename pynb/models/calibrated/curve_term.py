@@ -14,6 +14,7 @@ from operator import sub
 from ...hints import ByClass, Sequence, Vector
 from ...inputs.lists import flattened
 from ...vectors import maxima
+from ..gaussian.moments import Moments
 from .terms import Group, Terms, gathered, remainder
 
 PADDING_ROWS = 8
@@ -24,44 +25,39 @@ LEAST_VARIANCE = 1e-300  # Below this, floats lose digits.
 REACH = 20
 
 
-class Spread:
-    """The weight of some numbers, their mean, and their sum of squared deviations from it."""
-
-    def __init__(self, weight: float, mean: float, squares: float) -> None:
-        self.weight = weight
-        self.mean = mean
-        self.squares = squares
-
-    def deviation(self) -> float:
-        return sqrt(self.squares / self.weight)
+def deviation_of(moments: Moments) -> float:
+    return sqrt(moments.squares / moments.weight)
 
 
 class CurveTerm(Terms):
-    """`by_class` has None for a class without a value. `whole` is of all classes together.
+    """The Gaussian curves of one column, and the range in which its numbers count.
 
-    Numbers count from `lowest` to `highest`. That holds for the column's bins too.
+    by_class: each class's moments, or None for a class without a value.
+    whole: the moments of all classes together.
+
+    The range runs from `lowest` to `highest`. It holds for the column's bins too.
     """
 
     has_offsets = False
 
-    def __init__(self, by_class: Sequence[Spread | None], whole: Spread, scale: float) -> None:
+    def __init__(self, by_class: Sequence[Moments | None], whole: Moments, scale: float) -> None:
         self.scale = scale
         self.overall_mean = whole.mean
-        self.spreads = []
+        self.moments = []
         for own in by_class:
-            own = own or Spread(0.0, whole.mean, 0.0)
-            self.spreads.append(Spread(own.weight * scale, own.mean, own.squares * scale))
+            own = own or Moments(0.0, whole.mean, 0.0)
+            self.moments.append(Moments(own.weight * scale, own.mean, own.squares * scale))
 
         # The typical variance is that within the classes, with one more row of the whole column's.
-        deviation = whole.deviation()
-        within = fsum([own.squares for own in self.spreads])
-        degrees_of_freedom = fsum([max(own.weight - 1, 0) for own in self.spreads])
+        deviation = deviation_of(whole)
+        within = fsum([own.squares for own in self.moments])
+        degrees_of_freedom = fsum([max(own.weight - 1, 0) for own in self.moments])
         typical = (within + deviation * deviation) / (degrees_of_freedom + 1)
         self.padding = max(PADDING_ROWS * typical, LEAST_VARIANCE * (whole.weight + 1))
 
-        self.means = [own.mean for own in self.spreads]
+        self.means = [own.mean for own in self.moments]
         self.variances = [
-            (own.squares + self.padding) / (own.weight + PADDING_ROWS) for own in self.spreads
+            (own.squares + self.padding) / (own.weight + PADDING_ROWS) for own in self.moments
         ]
         self.deviations = list(map(sqrt, self.variances))
         self.varies = deviation > 0  # A column with one value says nothing.
@@ -98,19 +94,19 @@ class CurveTerm(Terms):
             x − new mean = (x − mean) · n / (n − w)
             new squares = squares − (x − new mean)² · w · (n − w) / n
         """
-        spread = self.spreads[group.truth]
+        moments = self.moments[group.truth]
         left_out = group.left_out * self.scale
-        weight = remainder(spread.weight, left_out)
+        weight = remainder(moments.weight, left_out)
         if not weight:
             return log_densities(self.overall_mean, self.padding / PADDING_ROWS, numbers)
-        mean = spread.mean
-        stretch = spread.weight / weight
+        mean = moments.mean
+        stretch = moments.weight / weight
         own_share = left_out / stretch
         rows = weight + PADDING_ROWS
         logs = []
         for x in numbers:
             distance = (x - mean) * stretch
-            squares = spread.squares - own_share * distance * distance
+            squares = moments.squares - own_share * distance * distance
             variance = (squares + self.padding if squares > 0 else self.padding) / rows
             logs.append(-0.5 * (log(variance) + distance * distance / variance))
         return logs

@@ -1,4 +1,4 @@
-"""All the terms of a model: their names, the tables that they give, and their values in a sample."""
+"""All the terms of a model: their names, their tables, and their values in a sample."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ...inputs.blocks import WHOLE_ROW
 from ...tables import Table
 from ..counted.multinomial import Multinomial
 from .calibration_set import CalibrationSet
-from .columns import TERMS_BY_KIND, ColumnTerms, OfGaps
+from .columns import ColumnTerms, OfGaps, term_count, terms_of
 from .terms import Feature
 from .weights import Name, TermWeights, starting_weight_for, trust_in
 
@@ -44,10 +44,11 @@ class ModelTerms:
         """The names of a column's terms, in the order of `_terms_of`."""
         key = MESSAGE if column.key is WHOLE_ROW else column.key
         names: list[Name] = [(key, GAP)] if column.key in self.gaps else []
-        return names + [(key, number) for number in range(TERMS_BY_KIND[column.kind].count)]
+        return names + [(key, number) for number in range(term_count(column))]
 
     def _terms_of(self, column: AnyColumn) -> list[ColumnTerms]:
-        own = TERMS_BY_KIND[column.kind](column, self.classes, self.scale)
+        """The column's term for gaps, if it has had any, and then those for its values."""
+        own = terms_of(column, self.classes, self.scale)
         if column.key not in self.gaps:
             return [own]
         missing = [self.gaps[column.key].get(label, 0) for label in self.classes]
@@ -60,6 +61,7 @@ class ModelTerms:
         return [self.trust * weight for weight in by_class]
 
     def tables(self, weights: TermWeights, column: AnyColumn) -> list[Table]:
+        """What a cell of the column adds to each class's score, as tables for the scorer."""
         if not column.statistics:  # Its tables only check the cell.
             return column.tables(self.classes)
         names = iter(self._names_in(column))
@@ -72,9 +74,8 @@ class ModelTerms:
         """The mean weight of each column's terms."""
         means = {}
         for column in self.columns:
-            values = [
-                weights.of(name, self.starting_weight).value for name in self._names_in(column)
-            ]
+            names = self._names_in(column)
+            values = [weights.of(name, self.starting_weight).value for name in names]
             means[column.key] = sum(values) / len(values)
         return means
 
@@ -83,8 +84,8 @@ class ModelTerms:
         features: dict[Name, Feature] = {}
         for column in self.columns:
             groups = examples.groups(column.key)
-            own = [
-                feature for terms in self._terms_of(column) for feature in terms.features(groups)
-            ]
+            own = []
+            for terms in self._terms_of(column):
+                own += terms.features(groups)
             features.update(zip(self._names_in(column), own))
         return features

@@ -18,7 +18,12 @@ from ...vectors import dot
 
 
 class Prior:
-    """`families` lists the coordinates of each family."""
+    """A penalty on the distance from the point `centre`.
+
+    precisions: how firmly each coordinate is held.
+    families: the coordinates of each family.
+    ridge: the part of each weight's precision that no row has earned.
+    """
 
     def __init__(
         self, centre: Vector, precisions: Vector, families: Sequence[Sequence[int]], ridge: float

@@ -24,8 +24,8 @@ from .prior import Prior
 # A step of the search costs about candidates × (terms + OVERHEAD) multiplications.
 OVERHEAD = 20
 USUAL_COST = 25_000
-TOLERANCE = 0.001  # of the search, at the usual cost. A dearer search ends sooner,
-MOST_HASTE = 20  # but with no more than this many times the tolerance.
+TOLERANCE = 0.001  # of the search, at the usual cost
+MOST_HASTE = 20  # A dearer search ends sooner, with up to this many times the tolerance.
 TYPICAL_VARIANCE = 0.2  # of a label, p · (1 − p), for the first guess at the curvature
 
 

@@ -41,7 +41,13 @@ class SampledRow:
         self.weight = 0.0
 
     def priority(self) -> float:
+        """The rows with the lowest are kept."""
         return self.draw / self.weight
+
+
+def turns_for(salt: int) -> float:
+    """An irrational factor for each column, so that the columns' hashes do not fall in step."""
+    return TURNS * log(salt + pi)
 
 
 class NumberHash:
@@ -52,9 +58,8 @@ class NumberHash:
         low = ranked[len(ranked) // 4]
         high = ranked[len(ranked) * 3 // 4]
         self.span = high - low or abs(low) or 1
-        # Irrational constants keep round numbers, and the columns, from falling in step.
-        self.origin = low - self.span / pi
-        self.turns = TURNS * log(salt + pi)
+        self.origin = low - self.span / pi  # Dividing by π keeps it from being a round number.
+        self.turns = turns_for(salt)
 
     def of(self, numbers: Sequence[float | None]) -> list[float]:
         origin, span, turns = self.origin, self.span, self.turns
@@ -63,7 +68,7 @@ class NumberHash:
 
 def name_hashes(cells: Cells, salt: int) -> list[float]:
     """A number from 0 to 1 for each category or message. Python's own `hash` differs by process."""
-    turns = TURNS * log(salt + pi)
+    turns = turns_for(salt)
     hashes = {None: 0.0}
     for cell in set(cells) - {None}:
         hashes[cell] = crc32(ascii(cell).encode()) / CRC_RANGE * turns % 1.0
@@ -71,7 +76,7 @@ def name_hashes(cells: Cells, salt: int) -> list[float]:
 
 
 class Sample:
-    """Takes the rows of a call block by block."""
+    """Some distinct rows of each class. It takes the rows of a call block by block."""
 
     def __init__(self) -> None:
         self.class_weights: Counts = {}  # of all rows, sampled or not
@@ -80,7 +85,7 @@ class Sample:
         self._kept: dict[Label, dict[float, SampledRow]] = {}  # by class, and then by draw
         self._thresholds: Counts = {}  # A class takes new rows whose priority is below its own.
         self._number_hashes: dict[Key, NumberHash] = {}
-        self._salts: dict[Key, int] = {}
+        self._salts: dict[Key, int] = {}  # a number for each column of categories or messages
 
     def add(
         self,

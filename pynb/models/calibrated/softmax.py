@@ -35,8 +35,11 @@ class ClassFeatures:
 
 
 class SoftmaxRegression(Regression):
-    """terms: `terms[j][k][i]` is term j, for class k, in row i.
+    """Each row's probabilities are the softmax of its candidates' scores.
+
+    terms: `terms[j][k][i]` is term j, for class k, in row i.
     truths: the true class of each row.
+    priors: the share of each class.
     starting_weight: candidates are drawn by the scores that they have if all terms weigh this.
     """
 

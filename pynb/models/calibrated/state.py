@@ -48,10 +48,15 @@ from .weights import INTERCEPT, UNFITTED, TermWeights, read_term_weights
 
 # A column whose first strings looked like categories is judged again when it has this many.
 SECOND_LOOK = 20
-LEAST_SCALE = 1e-80
+LEAST_SCALE = 1e-80  # a bound for a file, which is wider than any training can reach
 
 
 class CalibratedState(MixedState):
+    """A `MixedState` that also counts gaps and keeps the weights of the terms.
+
+    `weights` is inherited, and has the weight of each class's rows. It is not `term_weights`.
+    """
+
     makers = dict({kind: KINDS[kind] for kind in OWN_KINDS}, gaussian=Numbers, text=distinct_words)
     guessable = ("categorical", "gaussian", "text")
 
@@ -78,6 +83,7 @@ class CalibratedState(MixedState):
         return self.schema.examples(chain([first], batches))
 
     def take_messages(self) -> None:
+        """Read each row as one message from now on, as `TextNB` does."""
         if self.settings["kinds"]:
             named = shown(list(self.given_kinds))
             raise PynbError(f"kinds names {named}, but the rows are messages, not tables")
@@ -131,6 +137,7 @@ class CalibratedState(MixedState):
         return weights
 
     def new_scorer(self) -> Scorer:
+        """Each class starts from its log prior and its intercept."""
         terms = self.terms()
         weights = self.term_weights
         columns = self.columns
@@ -147,6 +154,7 @@ class CalibratedState(MixedState):
         raise Declined  # Even one row must move the weights.
 
     def learn_blocks(self, blocks: Iterable[Block], undo: UndoLog) -> None:
+        """Count the rows, and then move the weights to suit a sample of them."""
         before = dict(self.weights)
         sample = self._count(blocks, undo)
         if not sample.row_count:
@@ -209,6 +217,7 @@ class CalibratedState(MixedState):
         return GapCounts(dict(self.weights), by_column)
 
     def _keep_gaps(self, counts: GapCounts, undo: UndoLog) -> None:
+        """Keep the counts of the columns that have had both values and gaps."""
         keys = [column.key for column in self.counted() if column.key is not WHOLE_ROW]
         undo.assign(self, "gaps", {key: counts.of(key) for key in keys if counts.of(key)})
 
@@ -221,7 +230,7 @@ class CalibratedState(MixedState):
         undo.assign(self, "term_weights", weights)
 
     def calibrate(self, X: Rows, y: Labels, sample_weight: SampleWeights, undo: UndoLog) -> None:
-        """Counting the rows checks them, and is then rolled back."""
+        """Fit the weights afresh. Counting the rows checks them, and is then rolled back."""
         sample = self._count(self.examples(X, y, sample_weight), undo)
         undo.roll_back()
         unknown = sorted(set(sample.class_weights) - set(self.classes))
@@ -239,6 +248,7 @@ class CalibratedState(MixedState):
     # Forgetting, fading and merging
 
     def forget(self, X: Rows, y: Labels, sample_weight: SampleWeights, undo: UndoLog) -> None:
+        """Take the rows out of the counts, and weaken the weights by their share of all rows."""
         weight_before = self.total_weight()
         super().forget(X, y, sample_weight, undo)
         share = max(1 - self.total_weight() / weight_before, 0)
@@ -262,6 +272,7 @@ class CalibratedState(MixedState):
         self._set_weights(self.term_weights.faded(factor), undo)
 
     def merge(self, other: ModelState, undo: UndoLog) -> None:
+        """Add the counts, and average the weights. Both states are copies, and may change."""
         assert isinstance(other, CalibratedState)
         if self.has_messages() != other.has_messages():
             raise PynbError("cannot merge a model of messages with a model of a table")
@@ -305,8 +316,10 @@ class CalibratedState(MixedState):
         super().restore_columns(columns)
         keys = {column.key for column in self.counted()}
         for key, counts in self.gaps.items():
-            fit = [0 < n <= self.weights.get(label, 0) * LEEWAY for label, n in counts.items()]
-            require(key in keys and fit and all(fit), "gaps that no rows can have had", key)
+            problem = "gaps that no rows can have had"
+            require(key in keys and counts, problem, key)
+            for label, count in counts.items():
+                require(0 < count <= self.weights.get(label, 0) * LEEWAY, problem, key)
 
 
 def turns_out_text(column: AnyColumn, cells: Cells) -> bool:

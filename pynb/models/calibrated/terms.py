@@ -57,6 +57,7 @@ def remainder(count: float, taken: float) -> float:
 
 
 def transposed(by_row: Sequence[Vector]) -> ByClass:
+    """Numbers that were listed row by row, listed class by class."""
     return list(zip(*by_row))
 
 
@@ -93,6 +94,7 @@ class CategoryTerm(Terms):
     def log_ratios(
         self, counts: Vector, totals: Vector, all_counts: float, all_totals: float
     ) -> list[float]:
+        """The formula above, for the classes that have these counts and totals."""
         logs = []
         for count, total in zip(counts, totals):
             if total:

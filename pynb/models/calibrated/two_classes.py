@@ -22,7 +22,7 @@ class TwoClassRegression(Regression):
     def __init__(
         self, terms: Sequence[ByClass], truths: Sequence[int], priors: Vector, trust: float
     ) -> None:
-        self.prior_odds = log(priors[1]) - log(priors[0])
+        self.prior_log_odds = log(priors[1]) - log(priors[0])
         self.differences = [tuple(map(sub, second, first)) for first, second in terms]
         self.by_term = Matrix(self.differences)
         self.by_row = Matrix(zip(*self.differences))
@@ -34,17 +34,19 @@ class TwoClassRegression(Regression):
     def log_probabilities(self, point: Vector) -> list[float]:
         width = self.term_count
         weights = [self.trust * weight for weight in point[:width]]
-        intercept = self.trust * (point[2 * width] - point[width])
-        odds = self.by_row.times(weights, plus=self.prior_odds + intercept)
+        first_intercept = point[width]
+        second_intercept = point[2 * width]
+        intercept = self.trust * (second_intercept - first_intercept)
+        log_odds = self.by_row.times(weights, plus=self.prior_log_odds + intercept)
         # −log(1 + exp(z)), in a form that cannot overflow.
-        of_first = [-z - log1p(exp(-z)) if z > 0 else -log1p(exp(z)) for z in odds]
-        return of_first + list(map(add, of_first, odds))
+        of_first = [-z - log1p(exp(-z)) if z > 0 else -log1p(exp(z)) for z in log_odds]
+        return of_first + list(map(add, of_first, log_odds))
 
     def gradient(self, errors: Vector) -> list[float]:
         """In each row, the first class's error is the negative of the second's."""
         of_second = errors[len(errors) // 2 :]
         intercept = sum(of_second)
-        fixed = [0.0] * (self.term_count - 1)
+        fixed = [0.0] * (self.term_count - 1)  # for the other terms' offsets, which stay at 0
         return [*self.by_term.times(of_second), -intercept, *fixed, intercept, *fixed]
 
     def curvatures(self, point: Vector, counts: Vector) -> list[float]:

@@ -91,6 +91,7 @@ def aged(weight: TermWeight, new_share: float, starting_weight: float) -> TermWe
 
 
 def as_point(weights: Sequence[TermWeight], classes: Sequence[Label]) -> list[float]:
+    """The weights as the regression's vector: their values, and then each class's offsets."""
     point = [weight.value for weight in weights]
     for label in classes:
         point += [weight.offsets.get(label, 0.0) for weight in weights]
@@ -107,6 +108,7 @@ def prior_precisions(weights: Sequence[TermWeight], classes: int, thinning: floa
 
 
 def families_of(features: Sequence[Feature]) -> list[list[int]]:
+    """The positions of the terms of each family."""
     positions: dict[str, list[int]] = {}
     for j, feature in enumerate(features):
         positions.setdefault(feature.family, []).append(j)

@@ -17,7 +17,7 @@ Name = tuple[object, ...]  # (column, which of its terms), or INTERCEPT
 INTERCEPT: Name = ()  # a term that is always 1, so that only its offsets matter
 
 PRIOR_ROWS = 3  # With this many rows, one term is trusted by half.
-LEAST_TRUST = 1e-9
+LEAST_TRUST = 1e-9  # keeps trust above 0 in a model that has faded to almost nothing
 # Forgetting a share s of the rows moves the weights the share s^1.5 back to their start. So a large
 # batch, which may have spoilt them, takes much with it, and many small ones take almost nothing.
 FORGETTING_POWER = 1.5
@@ -25,7 +25,7 @@ FORGETTING_POWER = 1.5
 # Bounds for a file, which are wider than any training can reach.
 LARGEST_WEIGHT = 1e16
 LARGEST_PRECISION = 1e100
-MOST_ROWS = 1e80
+MOST_SAVED_ROWS = 1e80
 MOST_RECENT_ROWS = 1e6
 
 
@@ -35,14 +35,23 @@ def starting_weight_for(terms: int) -> float:
 
 
 def trust_in(rows: float, features: int) -> float:
-    """A few rows can agree on any number of things by luck. Trust in them nears 1 as rows come."""
+    """A few rows can agree on any number of things by luck. Trust in them nears 1 as rows come.
+
+        trust = (1 − doubt) / features^doubt,   where doubt = PRIOR_ROWS / (rows + PRIOR_ROWS)
+
+    >>> [round(trust_in(rows, features=10), 2) for rows in (3, 30, 300)]
+    [0.16, 0.74, 0.97]
+    """
     doubt = PRIOR_ROWS / (rows + PRIOR_ROWS)
     luck: float = max(features, 1) ** doubt
     return max(1 - doubt, LEAST_TRUST) / luck
 
 
 class TermWeight:
-    """In a class, a term counts `value` plus that class's entry in `offsets`."""
+    """How much one term counts: in a class, `value` plus that class's entry in `offsets`.
+
+    `precision` says how firmly the earlier rows hold it there.
+    """
 
     def __init__(self, value: float, precision: float, offsets: Counts) -> None:
         self.value = value
@@ -132,9 +141,8 @@ class TermWeights:
         for name in [INTERCEPT, *names]:
             weight = self.by_name.get(name)
             if weight:
-                by_name[name] = TermWeight(
-                    weight.value, weight.precision, of_labels(weight.offsets)
-                )
+                offsets = of_labels(weight.offsets)
+                by_name[name] = TermWeight(weight.value, weight.precision, offsets)
         return TermWeights(by_name, self.rows, of_labels(self.recent))
 
     def saved(self) -> dict[str, object]:
@@ -164,6 +172,6 @@ def read_term_weights(data: object) -> TermWeights:
     terms, rows, recent = fields(data, "terms", "rows", "recent")
     return TermWeights(
         read_mapping(terms, read_term_weight),
-        read_number(rows, 0, MOST_ROWS),
+        read_number(rows, 0, MOST_SAVED_ROWS),
         read_counts(recent, MOST_RECENT_ROWS),
     )

@@ -29,7 +29,9 @@ WordCounts = tuple[float, ...]  # a word's count in each class
 
 
 class WordTerms(Terms):
-    """A word's terms stand in one list: the first class's three, then the second's, and so on.
+    """The three terms of the messages in one column.
+
+    A word's terms stand in one list: the first class's three, then the second's, and so on.
 
     counts: for each class, the weight of its messages that have each word.
     totals: for each class, the sum of its counts.

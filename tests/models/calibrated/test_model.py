@@ -1,4 +1,4 @@
-"""`CalibratedNB` as users meet it. The rules that it shares with other models are tested with theirs."""
+"""`CalibratedNB` as users meet it. Rules that other models share are tested with theirs."""
 
 import json
 import pickle
@@ -298,7 +298,7 @@ def test_until_rows_can_be_judged_the_weights_are_the_starting_ones():
 
 
 def unweighted(X, y, weights=None):
-    """A model of one class has nothing to fit weights to, and so a merge of such has the starting ones."""
+    """A model of one class fits no weights, so a merge of such models has the starting ones."""
     examples = list(zip(X, y, weights or [1] * len(y)))
     parts = [zip(*[each for each in examples if each[1] == label]) for label in sorted(set(y))]
     return reduce(CalibratedNB.merge, [CalibratedNB().fit(*part) for part in parts])
@@ -561,7 +561,7 @@ def test_copies_of_a_column_among_many_classes_do_not_drown_the_others(classes, 
     y = [rng.randrange(classes) for _ in range(3000)]
     rows = [[rng.gauss(centre, 1) for centre in centres[k]] for k in y]
     X = [[row[0] + rng.gauss(0, 0.01) for _ in range(copies)] + row[1:] for row in rows]
-    # The labels came from four independent bell curves, for which plain Naive Bayes is the best there is.
+    # The labels came from four independent bell curves, for which plain Naive Bayes is best.
     best = MixedNB().fit(rows[:2400], y[:2400]).score(rows[2400:], y[2400:])
     assert CalibratedNB().fit(X[:2400], y[:2400]).score(X[2400:], y[2400:]) > best - 0.08
 

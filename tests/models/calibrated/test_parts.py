@@ -11,12 +11,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pynb.models.calibrated import regression, softmax
-from pynb.models.calibrated.curve_term import PADDING_ROWS, CurveTerm, Spread
+from pynb.models.calibrated.curve_term import PADDING_ROWS, CurveTerm
 from pynb.models.calibrated.histogram import EMPTY, POINT_COUNT, Values
 from pynb.models.calibrated.prior import Prior
 from pynb.models.calibrated.terms import CategoryTerm, GapTerm, Group
 from pynb.models.calibrated.two_classes import TwoClassRegression
 from pynb.models.calibrated.word_terms import WordTerms
+from pynb.models.gaussian.moments import Moments
 from tests.support import slow
 
 SPREADS = {
@@ -91,15 +92,15 @@ def test_leaving_a_row_out_equals_never_having_learned_it(make, more, repeats):
         assert [x for (x,) in found] == pytest.approx([x for (x,) in expected], abs=1e-9)
 
 
-def spread_of(numbers):
-    return Spread(len(numbers), fmean(numbers), len(numbers) * pstdev(numbers) ** 2)
+def moments_of(numbers):
+    return Moments(len(numbers), fmean(numbers), len(numbers) * pstdev(numbers) ** 2)
 
 
 def test_a_number_is_judged_by_the_curve_of_the_others():
     first, second = [1.0, 2.0, 4.0, 3.5], [3.0, 5.0, 6.5]
-    term = CurveTerm([spread_of(first), spread_of(second)], spread_of(first + second), 1)
+    term = CurveTerm([moments_of(first), moments_of(second)], moments_of(first + second), 1)
     logs = []
-    for spread in spread_of(first[:-1]), spread_of(second):
+    for spread in moments_of(first[:-1]), moments_of(second):
         variance = (spread.squares + term.padding) / (spread.weight + PADDING_ROWS)
         logs.append(log(NormalDist(spread.mean, variance**0.5).pdf(3.5)))
     [by_class] = term.leave_one_out([Group(0, 1, [3.5])])
