@@ -155,6 +155,10 @@ def test_a_wrong_predictor_is_caught_and_never_misnamed(name, wrong, words):
     )
 
 
+def test_one_request_has_a_single_row():
+    assert 1 in [len(case.query) for case in saved_cases(trained("gaussian"), None, ["core"], 64)]
+
+
 def test_a_large_vocabulary_is_put_in_tables_once():
     model = pynb.TextNB().fit([f"w{i} w{i + 1}" for i in range(3000)], [i % 2 for i in range(3000)])
     first, *_, last = saved_cases(model, None, ["core"], 64)

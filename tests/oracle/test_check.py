@@ -67,6 +67,13 @@ def test_all_but_the_edges_is_defined_comes_close_to_the_boundary_and_keeps_to_t
     assert all(len(json.dumps(case.request)) < 32_000 for case in chosen + cases(model, ("all",)))
 
 
+def test_only_64_bits_are_asked_about_numbers_that_32_cannot_hold():
+    def largest(questions):
+        return max(x for case in questions for row in case.X for x in row)
+
+    assert largest(cases("gaussian", ("edge",), 32)) < 3e38 < largest(cases("gaussian", ("edge",)))
+
+
 def test_core_has_the_sizes_at_which_ports_break():
     gaussian = cases("gaussian", ("core",))
     assert (

@@ -402,6 +402,12 @@ def test_a_cause_is_named_though_the_port_makes_pairs_of_words_in_its_own_way(un
     assert_named(report_on(Once, "text"), "repeated word once, in queries only")
 
 
+def test_two_slips_that_hide_each_other_are_named_together(unshrunk):
+    edits = ("log(prior) +", "prior +"), (TOTAL, "sum(counts) + self.alpha")
+    (cause,) = causes(report_on(port("multinomial", *edits), "multinomial"))
+    assert "adds the prior, not its log" in cause and "adds alpha once" in cause
+
+
 def test_two_conventions_are_named_and_allowing_one_is_not_enough(unshrunk):
     report = report_on(port("gaussian", DDOF, ADD_ONE), allow=["prior-add-one"])
     assert not report.ok and report.conventions == ["variance-ddof-1", "prior-add-one"]

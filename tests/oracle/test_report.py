@@ -89,6 +89,16 @@ def test_a_stream_that_fails_only_with_weights_is_one_finding_with_its_cause():
     assert finding.cause.startswith("learning in batches") and len(finding.faults) == 2
 
 
+def test_edges_about_different_things_are_different_findings():
+    def ask(case):
+        if case.name in ("row of zeros", "class with no words"):
+            return {"proba": [[1] + [0] * (len(case.labels) - 1)] * len(case.query)}
+        return case.expected or {"error": "undefined"}
+
+    report = examine(ask, "multinomial", "edge")
+    assert [len(finding.faults) for finding in report.findings] == [1, 1]
+
+
 def test_a_port_that_remembers_an_earlier_case_is_told_so():
     asked = []
 
