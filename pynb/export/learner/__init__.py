@@ -40,7 +40,7 @@ CALIBRATED_PARTS = {
     "text": "weighted_words",
 }
 TEXT_KINDS = ["multinomial", "complement", "bernoulli"]  # Each has a part of its name.
-OPTIONAL_PARTS = ["names", "priors", "var_smoothing", "min_count", "spelling"]
+OPTIONAL_PARTS = ["settings", "names", "priors", "var_smoothing", "min_count", "spelling"]
 
 DATA_LINE = re.compile(r".{1,93}(?:,|\Z)|.{93}")  # It ends at a comma, if it can.
 

@@ -313,6 +313,33 @@ def test_ddof(name):
     assert model.predict_proba([[4]]) == close_to([[a / (a + b), b / (a + b)]])
 
 
+@pytest.mark.parametrize(
+    "name, setting, value",
+    [
+        ("GaussianNB", "ddof", 0.5),
+        ("MixedNB", "ddof", -1),
+        ("MixedNB", "alpha", -1),
+        ("TextNB", "min_count", 1.5),
+        ("TextNB", "min_count", 0),
+        ("BernoulliNB", "fit_prior", "no"),
+        ("ComplementNB", "norm", None),
+    ],
+)
+def test_a_setting_that_pynb_would_not_open_is_refused(name, setting, value):
+    with pytest.raises(ValueError, match=setting):
+        exported()[name](**{setting: value})
+
+
+@slow
+def test_numpys_records_are_not_read_by_position():
+    numpy = pytest.importorskip("numpy")
+    model = exported(GaussianNB().fit([{"a": 0, "b": 5}, {"a": 5, "b": 0}], [0, 1]))["model"]
+    records = numpy.array([(5, 0)], dtype=[("b", float), ("a", float)])
+    for rows in records, list(records):
+        with pytest.raises(ValueError, match="give dicts"):
+            model.predict(rows)
+
+
 def test_pynb_opens_a_file_whose_sums_were_rounded_to_32_bits():
     def rounded(text):
         return array("f", [float(text) * random.Random(text).uniform(1 - 1e-5, 1 + 1e-5)])[0]

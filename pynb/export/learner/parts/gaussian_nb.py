@@ -5,14 +5,12 @@ from __future__ import annotations
 from ....hints import Cell, GivenPriors, Key, Label
 from .curves import Curves
 from .model import PARTS, Model, part
-from .values import as_number
 
 
 class GaussianNB(Model):
     def __init__(
         self, *, priors: GivenPriors = None, var_smoothing: float | None = None, ddof: int = 0
     ) -> None:
-        as_number("ddof", ddof, 0)
         super().__init__(priors=priors, var_smoothing=var_smoothing, ddof=ddof)
         self.smooth = None if var_smoothing is None else part("var_smoothing")
 

@@ -8,7 +8,7 @@ from .curves import Curves
 from .mappings import from_json, to_json
 from .model import PARTS, Model
 from .names import Names
-from .values import INFINITY, as_number
+from .values import INFINITY
 
 
 def spells_number(text: str) -> bool:
@@ -36,7 +36,6 @@ class MixedNB(Model):
         class_prior: GivenPriors = None,
         ddof: int = 0,
     ) -> None:
-        as_number("ddof", ddof, 0)
         super().__init__(alpha=alpha, fit_prior=fit_prior, class_prior=class_prior, ddof=ddof)
         self.params["kinds"] = to_json(kinds)
         self.kinds: dict[Key, str] = from_json(kinds) or {}

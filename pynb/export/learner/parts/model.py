@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from ....hints import Cell, Json, Key, Label, Labels, Row, Rows, SampleWeights, Settings
 from .positions import Positions
+from .settings import check_settings  #: settings
 from .values import FAINTEST, INFINITY, LIGHTEST, as_key, as_list, as_number
 
 Cells = dict[Key, Cell]  # of one row, by column  #: types
@@ -82,6 +83,7 @@ class Model:
     add_column: Callable[[Key, Cell], None]  #: types
 
     def __init__(self, **params: object) -> None:
+        check_settings(params)  #: settings
         self.params: Settings = params
         self.priors: FixedPriors | None = None  #: priors
         given = params.get("priors", params.get("class_prior"))

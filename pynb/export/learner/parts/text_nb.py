@@ -8,7 +8,6 @@ from .messages import Messages
 from .min_count import FrequentWords  #: min_count
 from .model import PARTS, Cells, Column, Model, part
 from .tokenizer import Tokenizer
-from .values import as_number
 
 
 class TextNB(Model):
@@ -26,9 +25,11 @@ class TextNB(Model):
         fit_prior: bool = True,
         class_prior: GivenPriors = None,
     ) -> None:
-        super().__init__(kind=kind, alpha=alpha, fit_prior=fit_prior, class_prior=class_prior)
+        super().__init__(
+            alpha=alpha, min_count=min_count, fit_prior=fit_prior, class_prior=class_prior
+        )
+        self.params["kind"] = kind
         self.params.update(analyzer=analyzer, token_pattern=token_pattern, ngram_range=ngram_range)
-        self.params["min_count"] = as_number("min_count", min_count, 1)
         if min_count > 1:
             part("min_count")  # A file without that code refuses the model at once.
         self.header = Messages({})

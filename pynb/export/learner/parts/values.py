@@ -33,6 +33,8 @@ def as_key(value: Cell) -> Key:
 
 
 def as_list(items: Container) -> list[Cell]:
+    if getattr(getattr(items, "dtype", None), "names", None):  #: names
+        raise ValueError("give dicts, as the names of NumPy's records would be lost")
     if hasattr(items, "tolist"):  # an array
         items = items.tolist()
     try:
