@@ -87,7 +87,7 @@ def test_the_manuals_c_javascript_and_sql_print_what_it_shows(tmp_path, monkeypa
 
 
 def test_iris_holds_only_what_it_needs():
-    assert len(to_predictor(GaussianNB().fit(*load_iris()), "python")) < 3200
+    assert len(to_predictor(GaussianNB().fit(*load_iris()), "python")) < 3190
 
 
 def test_iris_fits_a_small_heap(tmp_path):

@@ -60,6 +60,12 @@ def test_javascript_refuses_a_cell_that_can_be_no_category(tmp_path):
     assert answers[-1] == "b"
 
 
+def test_javascript_does_not_take_a_category_in_an_array_for_an_unseen_one(tmp_path):
+    """Some parsers of forms give each field as an array of its values."""
+    [answer] = in_node(PETS, ["{ coat: ['wiry'] }"], tmp_path)
+    assert "is not like the categories" in answer
+
+
 @slow
 @pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
 @pytest.mark.parametrize("kind", [GaussianNB, MultinomialNB, CalibratedNB])
@@ -76,6 +82,14 @@ def test_python_does_not_read_a_square_frame_by_column(library, kind):
 def test_python_refuses_what_is_no_row(kind, row):
     predict = module_of(kind().fit(SQUARE, [0, 0, 1, 1]))["predict"]
     with pytest.raises(ValueError, match="must list 2 cells|has no len|list|dict"):
+        predict([row])
+
+
+@pytest.mark.parametrize("kind", [GaussianNB, MultinomialNB, CalibratedNB])
+@pytest.mark.parametrize("row", [[10**400, 1], UserDict(a=1, b=2)], ids=["huge", "other names"])
+def test_python_refuses_any_bad_row_with_a_value_error(kind, row):
+    predict = module_of(kind().fit(SQUARE, [0, 0, 1, 1]))["predict"]
+    with pytest.raises(ValueError, match="too large|not a finite number|KeyError|not a position"):
         predict([row])
 
 

@@ -155,7 +155,7 @@ const LOOKUPS = CATEGORIES.map(([column, sort, pairs, unseen]) => { //: categori
 
 // 2 and "2" never match, so a cell of the wrong sort is an error, and no unseen category.
 function checkSort(column, cell, sort) { //: categories
-  if (Array.isArray(cell)) return;
+  if (Array.isArray(cell) && !sort) return; // It stands for one of Python's tuples.
   if (typeof cell === "string" && sort !== "numbers") return;
   if (isNumber(cell) && sort !== "text") return;
   throw bad(COLUMNS[column], cell, sort ? `like the categories, which are ${sort}` : "a category");

@@ -12,7 +12,7 @@ except ImportError:  #: composing
 
 INF = float("inf")
 TIE = 1e-8  # Closer probabilities tie.
-# Below FAR, rounding could decide, so a class must lead clearly.
+# Below FAR, rounding could decide a close call.
 FAR, ROUNDING, CLEAR_LEAD = -1e8, 1e-11, 20  #: unclipped
 # A sum of larger counts could overflow.
 LARGEST_COUNT = 1e110  #: counts
@@ -328,10 +328,9 @@ def _probabilities(scores):
     best = max(scores)
     if best == -INF:
         raise ValueError("the row rules out every class")
-    if best < FAR:  #: unclipped
-        rivals = [x for x in scores if x >= best + best * ROUNDING - CLEAR_LEAD]
-        if len(rivals) > 1:
-            raise ValueError("the row is too far from every class")
+    margin = CLEAR_LEAD - best * ROUNDING  #: unclipped
+    if best < FAR and sum(best - x <= margin for x in scores) > 1:  #: unclipped
+        raise ValueError("the row is too far from every class")
     odds = [exp(score - best) for score in scores]
     total = sum(odds)
     return [each / total for each in odds]
@@ -385,8 +384,8 @@ def _answers(rows):
         raise ValueError("give a list of messages")
     try:
         return list(map(_answer, rows))
-    except TypeError as error:
-        raise ValueError(error) from None
+    except (KeyError, OverflowError, TypeError) as error:
+        raise ValueError(repr(error)) from None
 
 
 def predict_proba(rows):
