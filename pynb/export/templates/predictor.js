@@ -262,13 +262,13 @@ function words(text) { //: words
       joiner = char;
       continue;
     }
-    if (role === EMOJI && wordRole === EMOJI && joiner) {
+    if (continues(wordRole, role)) {
+      chars.push(char);
+    } else if (role === EMOJI && wordRole === EMOJI && joiner) {
       chars.push(joiner, char);
     } else if (role === HALF_FLAG && wordRole === HALF_FLAG) {
       chars.push(char);
       wordRole = ALONE;
-    } else if (continues(wordRole, role)) {
-      chars.push(char);
     } else if (role === KEYCAP && "#*0123456789".includes(previous)) {
       pushPieces(found, chars.slice(0, -1), wordRole); // The key leaves the word that it was in.
       found.push(previous + char);

@@ -248,13 +248,13 @@ def _words(text):  #: words
         if role == JOINER:
             joiner = char
             continue
-        if role == word_role == EMOJI and joiner:
+        if _continues(word_role, role):
+            chars.append(char)
+        elif role == word_role == EMOJI and joiner:
             chars += [joiner, char]
         elif role == word_role == HALF_FLAG:
             chars.append(char)
             word_role = ALONE
-        elif _continues(word_role, role):
-            chars.append(char)
         elif role == KEYCAP and previous in "#*0123456789":
             words += _pieces(chars[:-1], word_role)  # The key leaves the word that it was in.
             words.append(previous + char)
