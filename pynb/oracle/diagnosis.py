@@ -124,8 +124,8 @@ class Search:
         theories = [self.joined(base, quirk) for quirk in self.quirks]
         theories = [theory for theory in theories if any(each.fits(theory) for each in probes)]
         theories = list(filter(self.spoils_nothing, theories))
-        if not theories and not base and firm and firm[0].case.size < MEDIUM_CASE:
-            theories = self.pairs(firm[0])
+        if not base and firm and not any(map(firm[0].fits, theories)):
+            theories += self.pairs(firm[0])
         return [theory for theory in theories if len(self.unexplained(theory)) < len(left)]
 
     def pairs(self, probe: Observation) -> list[Theory]:
@@ -133,6 +133,8 @@ class Search:
 
         All pairs would be too many. One of the two is taken to be a convention, or in the prior.
         """
+        if probe.case.size >= MEDIUM_CASE:
+            return []
         showing = [quirk for quirk in self.quirks if probe.is_moved_by(quirk)]
         passed = self.right[:2]  # A quick first test. The pairs that remain get the whole one.
         possible = [quirk for quirk in showing if all(each.fits((quirk,)) for each in passed)]

@@ -62,12 +62,11 @@ class Observation:
                 yield each
 
     def is_moved_by(self, quirk: Quirk) -> bool:
-        """Whether the quirk changes the posteriors of the first row."""
-        before = next(self.replies(()), None)
-        after = next(self.replies((quirk,)), None)
-        if before is None or after is None:
-            return False
-        return not are_close(before.proba, after.proba, self.tolerance)
+        """Whether the quirk changes the posteriors of any row."""
+        return any(
+            not are_close(each.exact.proba, reply.proba, self.tolerance)
+            for each, reply in zip(self.rows, self.replies((quirk,)))
+        )
 
     def bits_against(self, theory: Theory) -> float:
         """The bits of luck that it would take to match the rows which this theory misses.
