@@ -1,7 +1,9 @@
+from functools import partial
+
 import pytest
 
 from pynb import PynbError
-from tests.export.runners import CONFIDENCES, RUNNERS, postgres_server, sql
+from tests.export.runners import CONFIDENCES, WITH_FILES, WITHOUT_FILES, postgres_server, sql
 from tests.support import only_in_full
 
 
@@ -12,12 +14,14 @@ def postgres():
 
 
 @pytest.fixture
-def run(request, target, tmp_path):
+def run(request, target):
     if target not in ("python", "sqlite"):
         only_in_full()
     if target == "postgres":
-        return lambda cases: sql(request.getfixturevalue("postgres"), cases, tmp_path)
-    return lambda cases: RUNNERS[target](cases, tmp_path)
+        return partial(sql, request.getfixturevalue("postgres"))
+    if target in WITHOUT_FILES:
+        return WITHOUT_FILES[target]
+    return partial(WITH_FILES[target], folder=request.getfixturevalue("tmp_path"))
 
 
 @pytest.fixture
@@ -36,20 +40,14 @@ def agree(run, target):
                     assert answer is None, (model, row)
                     continue
                 if answer is None:  # Only far from every class may a predictor give up.
-                    assert max(model.predict_joint_log_proba([row])[0]) < -0.99e8, (
-                        model,
-                        row,
-                        expected,
-                    )
+                    [scores] = model.predict_joint_log_proba([row])
+                    assert max(scores) < -0.99e8, (model, row, expected)
                     continue
                 assert answer[1] == pytest.approx(expected, abs=tolerance), (model, row)
                 assert expected[answer[0]] >= max(expected) - 2 * tolerance, (model, row)
                 for least, is_sure in zip(CONFIDENCES, *answer[2:]) if answer[2:] else ():
                     if not 1e-12 < abs(max(expected) - least) < tolerance:
-                        assert is_sure == (model.predict([row], least) != [None]), (
-                            model,
-                            row,
-                            least,
-                        )
+                        [label] = model.predict([row], least)
+                        assert is_sure == (label is not None), (model, row, least)
 
     return check

@@ -5,6 +5,7 @@ index, the probabilities and, but for SQL, whether the predictor is sure at each
 """
 
 import html
+import inspect
 import json
 import os
 import re
@@ -15,6 +16,7 @@ import tempfile
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -43,17 +45,27 @@ def by_line(text):
     return [json.loads(line) for line in text.split("\n") if line]
 
 
-def python(name, cases, folder):
-    script = "import json, sys\nsys.path.insert(0, '.')\nnan, inf = float('nan'), float('inf')\n"
-    script += f"""
 def answer(module, row):
+    """Other Pythons run this function's source too."""
     try:
-        sure = [module.predict([row], least) == module.predict([row]) for least in {CONFIDENCES}]
-        k = module.CLASSES.index(module.predict([row])[0])
-        return [k, module.predict_proba([row])[0], sure]
+        labels = module.predict([row])
+        sure = [module.predict([row], least) == labels for least in CONFIDENCES]
+        return [module.CLASSES.index(labels[0]), module.predict_proba([row])[0], sure]
     except ValueError:
         return None
-"""
+
+
+def this_python(cases):
+    results = []
+    for model, rows in cases:
+        module = SimpleNamespace(**module_of(model))
+        results.append([answer(module, row) for row in rows])
+    return results
+
+
+def python(name, cases, folder):
+    script = "import json, sys\nsys.path.insert(0, '.')\nnan, inf = float('nan'), float('inf')\n"
+    script += f"CONFIDENCES = {CONFIDENCES}\n{inspect.getsource(answer)}"
     for number, (model, rows) in enumerate(cases):
         (folder / f"m{number}.py").write_text(to_predictor(model, "python"), "utf-8")
         script += (
@@ -288,7 +300,7 @@ def sql_table(model, rows):
     ]
 
 
-def sql(execute, cases, folder):
+def sql(execute, cases):
     results = []
     for model, rows in cases:
         table = execute(sql_table(model, rows), to_predictor(model, "sql"))
@@ -320,18 +332,8 @@ def on_duckdb(statements, query):
 
 def on_postgres(folder, statements, query):
     script = "\n;\n".join([*statements, f"SELECT row_to_json(whole) FROM ({query}) AS whole"])
-    command = [
-        program("psql"),
-        "-h",
-        folder,
-        "-U",
-        "pynb",
-        "-d",
-        "postgres",
-        "-qAtX",
-        "-v",
-        "ON_ERROR_STOP=1",
-    ]
+    options = "-U pynb -d postgres -qAtX -v ON_ERROR_STOP=1"
+    command = [program("psql"), "-h", folder, *options.split()]
     text = output(*command, input=script.encode(), env={**os.environ, "PGCLIENTENCODING": "UTF8"})
     return [list(row.values()) for row in by_line(text)]
 
@@ -345,24 +347,12 @@ def postgres_server():
     )
     programs = Path(found or absent("PostgreSQL")).resolve().parent
     with tempfile.TemporaryDirectory() as folder:
-        run = partial(
-            output, cwd=folder, user="postgres" if is_root() else None
-        )  # It refuses to be root.
+        user = "postgres" if is_root() else None  # It refuses to be root.
+        run = partial(output, cwd=folder, user=user)
         if is_root():
             shutil.chown(folder, "postgres")
-        run(
-            programs / "initdb",
-            "-D",
-            "data",
-            "-U",
-            "pynb",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
-            "--locale=C",
-            "-N",
-        )
+        options = "-D data -U pynb -A trust -E UTF8 --locale=C -N"
+        run(programs / "initdb", *options.split())
         control = [programs / "pg_ctl", "-D", "data", "-l", "log", "-w"]
         run(*control, "-o", f"-c listen_addresses= -k {folder} -F", "start")
         try:
@@ -371,8 +361,12 @@ def postgres_server():
             run(*control, "-m", "immediate", "stop")
 
 
-RUNNERS = {
-    "python": partial(python, "this"),
+WITHOUT_FILES = {
+    "python": this_python,
+    "sqlite": partial(sql, on_sqlite),
+    "duckdb": partial(sql, on_duckdb),
+}
+WITH_FILES = {
     "python-oldest": partial(python, "python-oldest"),
     "pypy3": partial(python, "pypy3"),
     "micropython": partial(python, "micropython"),
@@ -381,8 +375,6 @@ RUNNERS = {
     "c": c,
     "c-double": partial(c, cell="double"),
     "uno": uno,
-    "sqlite": partial(sql, on_sqlite),
-    "duckdb": partial(sql, on_duckdb),
 }
 SCRIPTS = ["python", "python-oldest", "pypy3", "micropython", "node", "chromium"]
 DATABASES = ["sqlite", "duckdb", "postgres"]

@@ -3,6 +3,7 @@
 import json
 import random
 import sys
+from functools import partial
 
 import pytest
 
@@ -13,7 +14,7 @@ from pynb.export import to_predictor
 from pynb.fitted import Fitted
 from pynb.oracle.cases.saved import saved_cases
 from pynb.oracle.checker import Examiner
-from tests.export.runners import RUNNERS
+from tests.export.runners import WITH_FILES, WITHOUT_FILES
 from tests.support import ROOT
 
 from .helpers import causes, sampled
@@ -80,19 +81,15 @@ def test_the_exported_predictors_pass(tmp_path, target):
     names = TABLES + TEXTS * (target != "sqlite")
     models = list(map(trained, names))
     suites = [
-        saved_cases(
-            model,
-            None,
-            ("all", "missing") if name in WITH_GAPS else ("all",),
-            precision,
-        )
+        saved_cases(model, None, ("all", "missing") if name in WITH_GAPS else ("all",), precision)
         for name, model in zip(names, models)
     ]
     rows = [
         (model, [row for case in chosen for row in case.query])
         for model, chosen in zip(models, suites)
     ]
-    for model, chosen, results in zip(models, suites, map(iter, RUNNERS[target](rows, tmp_path))):
+    run = WITHOUT_FILES.get(target) or partial(WITH_FILES[target], folder=tmp_path)
+    for model, chosen, results in zip(models, suites, map(iter, run(rows))):
         answers = {}
         for case in chosen:
             places, proba = zip(*(next(results)[:2] for _ in case.query))

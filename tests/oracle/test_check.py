@@ -144,7 +144,7 @@ def test_an_exception_is_a_fault_and_its_text_is_made_printable():
         "gaussian", ("self.classes_ = list(examples)", r"raise OSError(f'\x1b[2Jboom {len(y)}')")
     )
     with pytest.raises(AssertionError, match=r"OSError: \\x1b\[2Jboom") as caught:
-        check(factory)
+        check(factory, suite="edge", precision=32)
     assert "\x1b" not in str(caught.value)
     assert str(caught.value).count("Symptom") == 1 and "built to expose" not in str(caught.value)
 

@@ -18,7 +18,7 @@ from pynb import (
 )
 from pynb.export import to_source
 from tests.export.learner.running import exported, run
-from tests.support import RUNTIMES, close_to, slow
+from tests.support import RUNTIMES, close_to, slow, sweep
 
 WORDS = ["Win", "cash", "NOW", "see", "you", "at", "5", "lunch", "café", "Straße", "привет", "Мир"]
 WORDS += ["東京", "👍", "it's", "x_y", "£3", "…", "ok"]
@@ -156,7 +156,7 @@ def check_lives(runtime, folder, names, rows):
 
 
 def test_a_short_life(tmp_path):
-    check_lives("this", tmp_path, CASES, 100)
+    check_lives("this", tmp_path, CASES, sweep(100, 40))
 
 
 @slow
