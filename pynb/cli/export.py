@@ -97,7 +97,7 @@ def notice(revealed: Revealed) -> str:
 
     >>> print(notice(Revealed(words=1, categories=1200)))
     The file reveals 1 word and 1,200 categories of the training data to anyone who reads it.
-    To keep only the commonest, train with --keep N.
+    To keep only the most telling ones, train with --keep N.
     """
     if not any(revealed):
         return "The file reveals no words and no categories of the training data."
@@ -106,5 +106,5 @@ def notice(revealed: Revealed) -> str:
     return (
         f"The file reveals {revealed.words:,} {words} and {revealed.categories:,} {categories} "
         "of the training data to anyone who reads it.\n"
-        "To keep only the commonest, train with --keep N."
+        "To keep only the most telling ones, train with --keep N."
     )

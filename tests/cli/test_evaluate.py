@@ -145,7 +145,7 @@ def test_a_class_of_one_row_is_a_miss_and_a_caution(shell):
         [1, 0, 0],
         [0, 0, 10],
     ]
-    assert "rough for: b" in shell.run("evaluate", "table.csv")
+    assert "are rough: b" in shell.run("evaluate", "table.csv")
 
 
 @pytest.mark.parametrize(("folds", "seed"), [(5, 0), (2, 1), (7, 42)])

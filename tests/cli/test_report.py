@@ -256,3 +256,15 @@ def test_the_lines_below_a_column_leave_out_the_gaps_of_other_columns(shell, mon
 def test_a_caution_stands_below_the_headline(shell):
     text = page(shell, "alive,y\n" + "no,0\nyes,1\n" * 10)
     assert text.index("alive is y in another spelling") < text.index("<h2>")
+
+
+def test_long_class_names_stand_once_beside_the_matrix(shell):
+    names = [f"Expenses:Household:{word}" for word in ("Cleaning", "Furniture", "Garden")]
+    table = shell.file("shop,account\n" + "".join(f"{name[19:]},{name}\n" for name in names) * 5)
+    printed = shell.run("evaluate", table, "--report", "report.html")
+    header, first, *_ = printed.split("\n\n")[-1].splitlines()
+    assert header.split()[-3:] == ["(1)", "(2)", "(3)"]
+    assert first.split() == ["(1)", names[0], "5", "0", "0"]
+    assert f"<th scope=col>(3)<tr><th scope=row>(1) {names[0]}<" in Path("report.html").read_text(
+        "utf-8"
+    )

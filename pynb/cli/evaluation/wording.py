@@ -15,7 +15,7 @@ NOTABLE_DIFFERENCE = 0.02  # Two accuracies that are this far apart are both sho
 MOST_DRIVERS = 5
 MOST_CLASSES_IN_MATRIX = 10  # A larger confusion matrix is too wide to read, and mostly zeros.
 MOST_CONFUSIONS = 12
-TERMINAL_WIDTH = 80
+ROOM_FOR_CLASS_NAMES = 64  # characters, above the columns of the matrix
 
 
 class Headline(NamedTuple):
@@ -104,7 +104,7 @@ def cautions(evaluation: Evaluation, figures: Figures) -> Iterator[str]:
     n_folds = evaluation.n_folds or 0
     rare = [label for label in experiment.classes if experiment.class_sizes[label] < n_folds]
     if rare:
-        yield f"fewer rows than folds, so the figures are rough for: {some_of(rare)}"
+        yield f"some classes have so few rows that their figures are rough: {some_of(rare)}"
     unlearned = list(compress(evaluation.outcomes.truths, evaluation.outcomes.is_new_class))
     if unlearned:
         rows = plural(len(unlearned), "tested row")
@@ -175,14 +175,15 @@ def matrix_fits(figures: Figures) -> bool:
 
 
 def matrix_table(figures: Figures) -> TextTable:
-    classes = figures["classes"]
-    column_width = TERMINAL_WIDTH // len(classes)
-    header = ["true \\ predicted", *(shorten(label, column_width) for label in classes)]
+    """If the classes' names do not fit side by side, the columns go by the rows' numbers."""
+    row_names = column_names = [shorten(label) for label in figures["classes"]]
+    if len("  ".join(column_names)) > ROOM_FOR_CLASS_NAMES:
+        column_names = [f"({number})" for number in range(1, len(row_names) + 1)]
+        row_names = [f"{number} {name}" for number, name in zip(column_names, row_names)]
     rows = [
-        [shorten(label), *map(str, counts)]
-        for label, counts in zip(classes, figures["confusion_matrix"])
+        [name, *map(str, counts)] for name, counts in zip(row_names, figures["confusion_matrix"])
     ]
-    return TextTable("Confusion matrix", header, rows)
+    return TextTable("Confusion matrix", ["true \\ predicted", *column_names], rows)
 
 
 def confusions_table(figures: Figures) -> TextTable:
@@ -198,7 +199,7 @@ def confusions_table(figures: Figures) -> TextTable:
     for truth, prediction in sorted(n_rows, key=n_rows.__getitem__, reverse=True)[:MOST_CONFUSIONS]:
         count = n_rows[truth, prediction]
         share = count / figures["by_class"][truth]["rows"]
-        confusion = f"{shorten(truth, 24)} taken for {shorten(prediction, 24)}"
+        confusion = f"{shorten(truth)} taken for {shorten(prediction)}"
         rows.append([confusion, f"{count:,}", _percent(share)])
     return TextTable("The commonest confusions", ["confusion", "rows", "of the class"], rows)
 

@@ -37,13 +37,13 @@ def table_card(table: TextTable) -> str:
 
 
 def html_table(header: list[str], rows: Iterable[str], style: str = "figures") -> str:
-    head = "".join(f"<th scope=col>{text(name, 24)}" for name in header)
+    head = "".join(f"<th scope=col>{text(name)}" for name in header)
     return f"<div class=scroll><table class={style}><tr>{head}{''.join(rows)}</table></div>"
 
 
 def table_row(name: str, cells: Iterable[str]) -> str:
     """The name is text, and the cells are HTML."""
-    return f"<tr><th scope=row>{text(name, 60)}{''.join(cells)}"
+    return f"<tr><th scope=row>{text(name)}{''.join(cells)}"
 
 
 def bars(entries: list[Bar], colour: int) -> str:

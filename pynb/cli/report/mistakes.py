@@ -18,16 +18,17 @@ def confusions(figures: Figures) -> str:
     """The confusion matrix, or with many classes its largest cells."""
     if not wording.matrix_fits(figures):
         return table_card(wording.confusions_table(figures))
-    classes = figures["classes"]
+    table = wording.matrix_table(figures)
     rows = []
-    for truth, counts in zip(classes, figures["confusion_matrix"]):
+    for truth, counts in enumerate(figures["confusion_matrix"]):
         cells = []
-        for prediction, count in zip(classes, counts):
+        for prediction, count in enumerate(counts):
             style = "right" if prediction == truth else "wrong"
             shade = math.sqrt(count / (sum(counts) or 1))  # The root keeps small shares visible.
             cells.append(f'<td class={style} style="--share:{shade:.2f}">{count:,}')
-        rows.append(table_row(truth, cells))
-    return card("Confusion matrix", html_table(["true \\ predicted", *classes], rows))
+        name, *_ = table.rows[truth]
+        rows.append(table_row(name, cells))
+    return card(table.title, html_table(table.header, rows))
 
 
 def surest_mistakes(evaluation: Evaluation, figures: Figures) -> str:
