@@ -14,6 +14,7 @@ So the repeats have the share (n − 1) / 2n, and the weights suit both new rows
 from __future__ import annotations
 
 from ...hints import Counts, Key, Sequence
+from ...inputs.lists import flattened
 from ...learning.counting import tally
 from .sample import Sample, SampledRow
 from .terms import Group, remainder
@@ -82,11 +83,12 @@ class CalibrationSet:
         stride = 1 + len(examples) // (MOST_OVERFLOW * room)
         self.has_every_class = stride == 1
         position = {label: k for k, label in enumerate(shares)}
-        self._groups: dict[tuple[int, float], list[Example]] = {}
+        groups: dict[tuple[int, float], list[Example]] = {}
         for example in examples[::stride]:
             key = position[example.row.label], example.left_out
-            self._groups.setdefault(key, []).append(example)
-        examples = [example for group in self._groups.values() for example in group]
+            groups.setdefault(key, []).append(example)
+        examples = flattened(groups.values())
+        self._rows = {key: [each.row.cells for each in group] for key, group in groups.items()}
         self.truths = [position[example.row.label] for example in examples]
 
         weight_by_row = {example.row: example.row.weight for example in examples}
@@ -98,8 +100,8 @@ class CalibrationSet:
     def groups(self, column: Key) -> list[Group]:
         """The cells of one column. A row that lacks it has None."""
         return [
-            Group(truth, left_out, [example.row.cells.get(column) for example in examples])
-            for (truth, left_out), examples in self._groups.items()
+            Group(truth, left_out, [row.get(column) for row in rows])
+            for (truth, left_out), rows in self._rows.items()
         ]
 
 

@@ -107,7 +107,7 @@ class CurveTerm(Terms):
         for x in numbers:
             distance = (x - mean) * stretch
             squares = moments.squares - own_share * distance * distance
-            variance = (squares + self.padding if squares > 0 else self.padding) / rows
+            variance = (squares + self.padding if squares > 0.0 else self.padding) / rows
             logs.append(-0.5 * (log(variance) + distance * distance / variance))
         return logs
 

@@ -244,25 +244,26 @@ def pooled(weights: Counts, enough: float) -> list[float]:
     >>> pooled({0.0: 9, 1.0: 1, 2.0: 1, 6.0: 1}, enough=3)
     [0.0, 3.0]
     """
-    points: list[float] = []
-    pool = 0.0
-    ahead = sum(weights.values())
-    is_fixed = False
+    points = []
+    point = 0.0  # of the pool that is being filled
+    pool = 0.0  # its weight
+    is_fixed = False  # whether the point is one heavy value, and not a mean
+    ahead = float(sum(weights.values()))
     for x in sorted(weights):
-        weight = weights[x]
-        is_due = pool >= enough or weight >= enough
-        if not points or (is_due and pool >= LEAST_WEIGHT and ahead >= LEAST_WEIGHT):
-            points.append(float(x))
+        weight = float(weights[x])  # Arithmetic is quicker among floats alone.
+        if (pool >= enough or weight >= enough) and pool >= LEAST_WEIGHT and ahead >= LEAST_WEIGHT:
+            points.append(point)
+            point = 0.0
             pool = 0.0
             is_fixed = False
         pool += weight
         ahead -= weight
         if weight >= enough:
-            points[-1] = float(x)
+            point = float(x)
             is_fixed = True
         elif not is_fixed:
-            points[-1] += (x - points[-1]) * (weight / pool)
-    return points
+            point += (x - point) * (weight / pool)
+    return [*points, point]
 
 
 def counted_at(

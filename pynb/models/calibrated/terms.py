@@ -140,9 +140,10 @@ class BinTerm(CategoryTerm):
         self.by_bin = by_bin
 
     def leave_one_out(self, groups: Sequence[Group]) -> list[ByClass]:
+        edges = self.edges
         binned = []
         for group in groups:
-            bins = [None if x is None else bisect_left(self.edges, x) for x in group.cells]
+            bins = [None if x is None else bisect_left(edges, x) for x in group.cells]
             binned.append(Group(group.truth, group.left_out, bins))
         return super().leave_one_out(binned)
 

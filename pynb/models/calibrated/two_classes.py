@@ -39,7 +39,7 @@ class TwoClassRegression(Regression):
         intercept = self.trust * (second_intercept - first_intercept)
         log_odds = self.by_row.times(weights, plus=self.prior_log_odds + intercept)
         # −log(1 + exp(z)), in a form that cannot overflow.
-        of_first = [-z - log1p(exp(-z)) if z > 0 else -log1p(exp(z)) for z in log_odds]
+        of_first = [-z - log1p(exp(-z)) if z > 0.0 else -log1p(exp(z)) for z in log_odds]
         return of_first + list(map(add, of_first, log_odds))
 
     def gradient(self, errors: Vector) -> list[float]:
