@@ -128,6 +128,10 @@ def read(file):
     return name, X, table.iloc[:, -1].to_numpy(str)
 
 
+def geometric_mean(ratios):
+    return np.exp(np.log(ratios).mean())
+
+
 def quality(files):
     results = []
     for name, X, y in map(read, files):
@@ -136,7 +140,7 @@ def quality(files):
         models["CalibratedNB"] = CalibratedNB()
         scores = {key: cross_validated(model, X, y) for key, model in models.items()}
         for key, score in scores.items():
-            ratio = np.log(score["log loss"] / scores[PEER]["log loss"])
+            ratio = score["log loss"] / scores[PEER]["log loss"]
             worse = score["log loss"] > scores["shares"]["log loss"]
             results.append(dict(score, text=is_text, set=name, model=key, ratio=ratio, worse=worse))
     results = pd.DataFrame(results)
@@ -145,7 +149,7 @@ def quality(files):
     summary = results.groupby(["text", "model"]).agg(
         sets=("set", "count"),
         accuracy=("accuracy", "mean"),
-        loss_ratio=("ratio", lambda logs: np.exp(logs.mean())),
+        loss_ratio=("ratio", geometric_mean),
         calibration_error=("calibration error", "mean"),
         worse_than_shares=("worse", "sum"),
     )
@@ -209,34 +213,57 @@ ROUTES = {
 }
 
 
-def log_loss(model, X, y):
-    """Rows of a class that the model has not learned are left out."""
+def tested(model, X, y):
+    """The log loss and the accuracy. The loss leaves out rows of a class that the model lacks."""
     answers = [dict(zip(model.classes_, logs)) for logs in model.predict_log_proba(X)]
-    return -np.mean([logs[label] for logs, label in zip(answers, y) if label in logs])
+    loss = -np.mean([logs[label] for logs, label in zip(answers, y) if label in logs])
+    return loss, model.score(X, y)
+
+
+def loss_of_shares(labels, y):
+    """The log loss of always answering the class shares of the labels."""
+    shares = pd.Series(labels).value_counts(normalize=True)
+    return -np.log(shares.reindex(y).dropna()).mean()
 
 
 def routes(files):
-    """The log loss after each route, over that of one fit of the rows that the route ends with.
+    """The model after each route, beside one fit of the rows that the route ends with.
 
     A route learns two thirds of a set, or MOST_ROUTE_ROWS, and is tested on the rest. The rows that
     it ends with are always the last ones.
     """
-    ratios = {}
+    results = []
     for name, X, y in map(read, files):
         order = np.random.default_rng(0).permutation(len(y))
         X = X.iloc[order].to_numpy(object).tolist()
         y = y[order].tolist()
         size = min(2 * len(y) // 3, MOST_ROUTE_ROWS)
         tests = X[size:], y[size:]
-        ratios[name] = {}
         for key, route in ROUTES.items():
             model = route(X[:size], y[:size])
-            first = size - round(sum(model.class_count_))
-            one_fit = CalibratedNB().fit(X[first:size], y[first:size])
-            ratios[name][key] = log_loss(model, *tests) / log_loss(one_fit, *tests)
-    ratios = pd.DataFrame(ratios).T
-    summary = pd.DataFrame({"geometric mean": np.exp(np.log(ratios).mean()), "worst": ratios.max()})
-    print(pd.concat([ratios, summary.T]).round(2).to_string(), "\n")
+            held = slice(size - round(sum(model.class_count_)), size)
+            loss, accuracy = tested(model, *tests)
+            fit_loss, fit_accuracy = tested(CalibratedNB().fit(X[held], y[held]), *tests)
+            results.append(
+                {
+                    "set": name,
+                    "route": key,
+                    "ratio": loss / fit_loss,
+                    "points": 100 * (fit_accuracy - accuracy),
+                    "worse": loss > loss_of_shares(y[held], y[size:]),
+                }
+            )
+    results = pd.DataFrame(results)
+    for figure in "ratio", "points":
+        print(results.pivot(index="set", columns="route", values=figure).round(2).to_string(), "\n")
+    summary = results.groupby("route", sort=False).agg(
+        loss_ratio=("ratio", geometric_mean),
+        worst_ratio=("ratio", "max"),
+        points_lost=("points", "mean"),
+        most_points_lost=("points", "max"),
+        worse_than_shares=("worse", "sum"),
+    )
+    print(summary.round(2).to_string(), "\n")
 
 
 def seconds(job):
@@ -268,7 +295,7 @@ def speed(size, width, classes):
             ours.partial_fit([row], [label])
 
     shape = f"{size:,} rows, {width} columns, {classes} classes"
-    race(f"fit: {shape}", lambda model: model.fit(X, y), peer, ours, 15 if size <= 1000 else 3)
+    race(f"fit: {shape}", lambda model: model.fit(X, y), peer, ours, 40 if size <= 1000 else 3)
     race("  predict_proba of them all", lambda model: model.predict_proba(X), peer, ours, 5)
     race("  100 rows, singly", predict_singly, peer, ours, 3)
     step = min(seconds(predict_and_learn) for _ in range(3)) / 100
