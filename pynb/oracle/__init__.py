@@ -19,6 +19,8 @@ These words are used throughout:
     quirk        a convention, or a known mistake
     theory       up to three quirks that might explain a port's answers
     sketch       the exact model in floats, with a theory's quirks
+    flaw         what is wrong with one answer, such as that it holds NaN
+    finding      the cases that fail alike, with their cause if it is proven
 """
 
 from .checker import check

@@ -1,4 +1,4 @@
-"""Put the cases to a port, and report on its answers."""
+"""Ask a port the cases, and report on its answers."""
 
 from __future__ import annotations
 
@@ -80,6 +80,8 @@ def check(
 
 
 class Allowed(NamedTuple):
+    """What the caller accepts in a port."""
+
     conventions: Theory
     skips: bool
 
@@ -91,7 +93,7 @@ def allowed_by(allow: str | Iterable[str]) -> Allowed:
 
 
 class Examiner:
-    """Runs cases past one port. It may skip `share_to_skip` of those that it could answer."""
+    """Checks one port, which may skip `share_to_skip` of the cases that it could answer."""
 
     def __init__(
         self,
@@ -113,8 +115,9 @@ class Examiner:
         self.share_to_skip = 1 if self.allowed.skips else share_to_skip
 
     def examine(self, title: str, cases: list[Case]) -> Report:
+        """Ask the cases, judge the answers, and look for the cause of any that fail."""
         transcript = self.transcript
-        transcript.put(cases)
+        transcript.ask_all(cases)
         followed = self._followed()
         flaws = transcript.flaws(followed)
         if followed and not flaws:
@@ -125,7 +128,7 @@ class Examiner:
         theory = followed
         findings: list[Finding] = []
         if failed:
-            transcript.put(control for case in failed for control in case.controls)
+            transcript.ask_all(control for case in failed for control in case.controls)
             investigation = Investigation(transcript, followed, self.allowed.conventions)
             theory = investigation.theory
             findings = investigation.findings(failed)
@@ -161,7 +164,7 @@ class Examiner:
         if case not in self.transcript.answers or case.suite == "edge" or len(case.query) == 1:
             return case
         again = replace(aimed(case, case.query, followed, seed="again"), difference="")
-        self.transcript.put([again])
+        self.transcript.ask_all([again])
         return again if again in self.transcript.answers else case
 
     def _unchecked(self, cases: list[Case]) -> list[str]:
@@ -170,6 +173,7 @@ class Examiner:
         return self._empty_suites(defined) or self._too_many_skips(defined)
 
     def _empty_suites(self, cases: list[Case]) -> list[str]:
+        """A sentence for each suite whose cases were all skipped."""
         by_suite: dict[str, list[Case]] = {}
         for case in cases:
             if case.needs or not case.steps:  # A stream that only fits says nothing of streams.
@@ -181,9 +185,10 @@ class Examiner:
         ]
 
     def _too_many_skips(self, cases: list[Case]) -> list[str]:
-        """Of the cases that need nothing special, or only what the port does in another case.
+        """A sentence, if the port skipped too many of the cases that it should be able to answer.
 
-        Parameters do not count, as a port may take some of their values and refuse others.
+        Those are the cases that need nothing special, or only what the port does in another case.
+        A case with parameters is not one, as a port may take some values and refuse others.
         """
         plain = [case for case in cases if not case.params]
         needs_met = [set(), *(case.needs for case in plain if case in self.transcript.answers)]

@@ -7,7 +7,8 @@ right and some that it got wrong. The best of these is then the cause if
    that set a formula's parameter;
 2. at most one other theory does as well, and then both are told;
 3. where the port gave only labels, it foretells the labels of new rows at its own boundary;
-4. each of its quirks is needed for answers that luck would match less than once in 2 ** 24 times.
+4. each of its quirks is needed: without that quirk the theory misses so many answers that to match
+   them all by luck is less likely than to call 24 tosses of a coin. `evidence.py` does that sum.
 """
 
 from __future__ import annotations
@@ -35,13 +36,16 @@ READING_PARAMS = {"ngram_range", "min_count"}  # They choose words, and enter no
 
 class Diagnosis(NamedTuple):
     theory: Theory
-    cause: str
+    cause: str  # the theory in words, and its rival if it has one
 
 
 def diagnose(
     observations: list[Observation], followed: Theory, allowed: Theory, ask: Ask
 ) -> Diagnosis | None:
-    """`followed` are those of the `allowed` conventions that the port seems to follow."""
+    """The theory that passes the four tests above, if there is one.
+
+    `followed` are those of the `allowed` conventions that the port seems to follow.
+    """
     # The first case is the plainest. After it, the smallest are the quickest to try a theory on.
     ordered = observations[:1] + sorted(observations[1:], key=lambda each: each.case.size)
     wrong = [each for each in ordered if each.is_wrong]
@@ -65,6 +69,7 @@ def diagnose(
 
 
 def told(theory: Theory) -> str:
+    """The theory in words."""
     clauses = []
     for quirk in theory:
         spelling = f" ({quirk.spelling})" if quirk.is_convention else ""
@@ -151,7 +156,10 @@ class Search:
 
 
 def covers(theory: Theory, wrong: list[Observation]) -> bool:
-    """Two formulas may be alike by default, so a miss where a parameter is set refutes a theory."""
+    """Whether the theory gives enough of the wrong answers.
+
+    Two formulas may agree at a parameter's default, so a miss where one is set refutes a theory.
+    """
     firm = [each for each in wrong if each.is_firm]
     missed = [each.case for each in firm if not each.fits(theory)]
     if any(set(case.params) - READING_PARAMS for case in missed):
@@ -162,6 +170,7 @@ def covers(theory: Theory, wrong: list[Observation]) -> bool:
 def is_beyond_luck(
     theory: Theory, followed: Theory, explained: list[Observation], ask: Ask
 ) -> bool:
+    """The last two tests: new rows do not refute the theory, and each quirk is needed."""
     foretold = retrial(theory, explained, ask)
     if foretold is None:
         return False
@@ -197,7 +206,7 @@ def retrial(theory: Theory, explained: list[Observation], ask: Ask) -> list[Obse
         try:
             case = aimed(old.case, old.case.query, theory, seed=str(attempt))
             answer = ask(case)
-        except NO_ANSWER:  # also if the program has broken down
+        except NO_ANSWER:  # The theory gives no answer here, or the program has broken down.
             continue
         roughly = observe(case, answer, max(old.tolerance, TOSS_UP))
         if roughly and not roughly.fits(theory):

@@ -14,6 +14,7 @@ from .quirks import Quirk, Theory
 
 NO_ANSWER = (ArithmeticError, ValueError)  # what a wrong formula raises, as on the log of 0
 MOST_BITS_IN_A_ROW = 10  # so that no cause rests on fewer than three rows
+SURE_WITHIN = 2  # tolerances; a posterior so near to 1 tells no more than a label
 FLOAT_SHARE = 0.1  # of the tolerance: the most that a sketch's own rounding may use up
 
 
@@ -24,7 +25,7 @@ class AnsweredRow(NamedTuple):
 
 
 class Observation:
-    """A valid answer to a case that the textbook defines."""
+    """A port's valid answer, right or wrong, to a case that the textbook defines."""
 
     def __init__(self, case: Case, answer: Answer, tolerance: float) -> None:
         self.case = case
@@ -72,14 +73,15 @@ class Observation:
         """The bits of luck that it would take to match the rows which this theory misses.
 
         A label is worth one bit, and so is a posterior of 0 or 1. Any other posterior is worth
-        more, as it is one of many that the tolerance tells apart. A repeated one counts once.
+        more: if it lies n steps of the tolerance below 1, it is one of about n that could be told
+        apart, and so is worth log2(n) bits. A repeated one counts once.
         """
         labels = 0
         bits_by_posterior: dict[int, float] = {}
         for each in self._rows_missed(theory):
             stated = each.claim.distributions
             steps = (1 - max(stated[0])) / self.tolerance if stated else 0
-            if steps > 2:
+            if steps > SURE_WITHIN:
                 bits_by_posterior[round(steps)] = min(log2(steps), MOST_BITS_IN_A_ROW)
             else:
                 labels += 1

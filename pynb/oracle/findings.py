@@ -6,9 +6,9 @@ By a repeat.   The port passed the first case, and fails it when asked again. So
                a model.
 By a theory.   A few known conventions or mistakes give the port's very answers, beyond luck.
                `diagnosis.py` has the search and its tests.
-By a twin.     A case fails twice, and a twin that differs from it in one thing passes, as do its
-               other controls. That thing is then the cause, unless some ordinary case fails for an
-               unknown reason, of which this might be one more effect.
+By a twin.     A case fails, and fails when asked again. Its twin, which differs from it in just one
+               thing, passes, as do its other controls. That thing is then the cause, unless some
+               ordinary case fails for an unknown reason, which might be the reason here too.
 
 Any other finding has only its symptom. What its cases were built to expose is given as a hint.
 """
@@ -19,11 +19,12 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..hints import Label
 from .cases.case import Case
 from .diagnosis import diagnose
 from .evidence import Observation
 from .fitted_values import verdict_on_fitted_values
-from .judge import FLOORED, TOLERANCES, Answer, gives_posteriors, invalidity, objection
+from .judge import FLOORED, TOLERANCES, Answer, Fault, gives_posteriors, invalidity, objection
 from .printing import excerpt
 from .quirks import Theory
 from .shrink import shrink
@@ -50,11 +51,6 @@ COMPARE_TERMS = (
 )
 
 
-class Fault(NamedTuple):
-    case: Case
-    got: Answer
-
-
 @dataclass
 class Finding:
     """Cases that fail alike, and all that can be said of them."""
@@ -71,13 +67,27 @@ class Finding:
 class Group(NamedTuple):
     """Failed cases make one finding if they are alike in all of this."""
 
-    cause: str = ""
+    cause: str = ""  # if it is proven; the other two then do not matter
     flaw: str = ""
-    pitfall: str = ""
+    pitfall: str = ""  # of an edge case that is about one thing
+
+
+class Signs(NamedTuple):
+    """What must stay the same as a case is shrunk, so that it still shows the same fault."""
+
+    flaw: str
+    fits_theory: bool = False
 
 
 class Investigation:
-    """The port is held to the conventions that it `followed`, of those that are `allowed`."""
+    """Why a port failed. It is held to the conventions that it `followed`, of those `allowed`.
+
+    flaws: what is wrong with each answer that fails, among the cases and their controls.
+    has_memory: whether a repeat has proven the cause. No other proof is then tried.
+    theory: the quirks that are proven, or else just the conventions that the port follows.
+    cause: that theory in words, if one was proven.
+    explained: the cases whose answers it gives.
+    """
 
     def __init__(self, transcript: Transcript, followed: Theory, allowed: Theory) -> None:
         self.transcript = transcript
@@ -86,18 +96,14 @@ class Investigation:
         self.followed = followed
         self.flaws = transcript.flaws(followed)
         self.has_memory = self._fails_on_repeat()
-        observations = {} if self.has_memory else transcript.observations(followed)
-        diagnosis = diagnose(list(observations.values()), followed, allowed, transcript.ask)
-        self.theory = diagnosis.theory if diagnosis else followed
-        self.cause = diagnosis.cause if diagnosis else ""  # of the cases that are `explained`
-        self.explained = {
-            case for case, each in observations.items() if diagnosis and each.fits(self.theory)
-        }
-        if diagnosis and self._is_conventional():
-            # The exact model has the conventions too, and can answer where floats cannot.
-            self.explained |= self.flaws.keys() - transcript.flaws(self.theory).keys()
+        self.theory = followed
+        self.cause = ""
+        self.explained: set[Case] = set()
+        if not self.has_memory:
+            self._seek_theory(allowed)
 
     def findings(self, failed: list[Case]) -> list[Finding]:
+        """The failed cases in groups. Those that the theory explains come first."""
         if self.has_memory:
             faults = [Fault(case, self.answers[case]) for case in failed]
             fact = "it was right when first asked a case, and wrong when asked it again"
@@ -124,9 +130,25 @@ class Investigation:
             return case in self.flaws
         return bool(objection(case.under(self.followed), answer, tolerance))
 
+    # Proof by a theory
+
+    def _seek_theory(self, allowed: Theory) -> None:
+        transcript = self.transcript
+        observations = transcript.observations(self.followed)
+        diagnosis = diagnose(list(observations.values()), self.followed, allowed, transcript.ask)
+        if diagnosis is None:
+            return
+        self.theory = diagnosis.theory
+        self.cause = diagnosis.cause
+        self.explained = {case for case, each in observations.items() if each.fits(self.theory)}
+        if self._is_conventional():
+            # The exact model has the conventions too, and can answer where floats cannot.
+            self.explained |= self.flaws.keys() - transcript.flaws(self.theory).keys()
+
     # Proof by a twin
 
     def _proven_by_twins(self, failed: list[Case]) -> list[Case]:
+        """The cases whose `difference` from their twin is proven to be why they fail."""
         isolated = [
             case for case in failed if case not in self.explained and self._is_isolated(case)
         ]
@@ -161,18 +183,21 @@ class Investigation:
         return gives_posteriors(answer) and flaw in (None, FLOORED)
 
     def _twin_may_be_lucky(self, case: Case) -> bool:
-        """A small mistake changes few labels, so they prove nothing unless both have the same."""
+        """Whether the twin may have the same mistake, and have passed by luck.
+
+        A small mistake changes few labels. So if a port gives only labels, its twin's pass proves
+        nothing, unless the twin has the very labels that the port got wrong in the case.
+        """
         answer = self.answers[case]
         if gives_posteriors(answer) or invalidity(case, answer, self.tolerance):
             return False
-        labels, twin_labels = (
-            [reply.label for reply in each.replies or []] for each in (case, case.controls[0])
-        )
-        return labels != twin_labels
+        twin = case.controls[0]
+        return exact_labels(case) != exact_labels(twin)
 
     # Telling what was found
 
     def _group(self, case: Case, proven: list[Case]) -> Group:
+        """By its cause if that is proven, and otherwise by what is wrong with its answer."""
         if case in self.explained:
             return Group(cause=self.cause)
         for each in (case, *case.controls):  # A case has all that its controls have.
@@ -185,9 +210,10 @@ class Investigation:
         return Group(flaw=flaw, pitfall=case.catches if is_apart else "")
 
     def _finding(self, alike: list[Case], cause: str, is_shrunk: bool) -> Finding:
+        """All that can be said of one group of cases."""
         faults = [Fault(case.under(self.followed), self.answers[case]) for case in alike]
         if is_shrunk:
-            faults[0] = Fault(*shrink(*faults[0], self.transcript.ask, self._signs))
+            faults[0] = shrink(faults[0], self.transcript.ask, self._signs)
         finding = Finding(faults, self._symptom(alike[0]), cause, is_shrunk)
         if alike[0] not in self.explained:
             self._compare_with_controls(finding, alike)
@@ -211,14 +237,14 @@ class Investigation:
             return f"{self.flaws[case]} ({excerpt(str(answer['error']), LONGEST_ERROR)})"
         return self.flaws[case]
 
-    def _signs(self, case: Case, answer: Answer) -> tuple[str, bool]:
-        """What must stay as a case shrinks: the flaw, and whether the theory gives that answer."""
+    def _signs(self, fault: Fault) -> Signs:
+        case, answer = fault
         flaw = objection(case, answer, self.tolerance)
         if not flaw:
-            return "", False
+            return Signs("")
         if not self.cause or invalidity(case, answer, self.tolerance):
-            return flaw + kind_of_error(answer), False
-        return flaw, Observation(case, answer, self.tolerance).fits(self.theory)
+            return Signs(flaw + kind_of_error(answer))
+        return Signs(flaw, Observation(case, answer, self.tolerance).fits(self.theory))
 
     def _compare_with_controls(self, finding: Finding, alike: list[Case]) -> None:
         """That a plainer case passes is a fact. What the failing one is built for is a hint."""
@@ -254,6 +280,10 @@ class Investigation:
             finding.facts.append(excerpt(verdict))
         if not verdict and not finding.cause:
             finding.advice.append(SEND_FITTED_VALUES)
+
+
+def exact_labels(case: Case) -> list[Label]:
+    return [reply.label for reply in case.replies or []]
 
 
 def kind_of_error(answer: Answer) -> str:

@@ -23,6 +23,13 @@ FLOOR_FACTOR = 1000  # Rounding never makes a number so many times too large, bu
 FLOORED = "a tiny posterior is far too large, as if it were raised to a floor"
 
 
+class Fault(NamedTuple):
+    """A case that a port failed, and what it answered."""
+
+    case: Case
+    got: Answer
+
+
 class Claim(NamedTuple):
     """What a port says of one query row."""
 

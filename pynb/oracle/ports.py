@@ -12,16 +12,17 @@ from numbers import Number
 from typing import Any
 
 from ..errors import PynbError
+from ..learning.counting import EXACT_INTEGERS
 from .cases.case import OTHER_LABELS, Case, Json
 from .judge import Answer
 
 Convert = Callable[[list[Any]], object]
 
 METHODS = {"proba": "predict_proba", "predict": "predict"}  # by their key in an answer
-LARGEST_WHOLE_FLOAT = 2**53
 
 
 def ask_class(factory: Callable[..., Any], convert: Convert | None, case: Case) -> Answer:
+    """Make the models that the case needs, and give their answer as a program would print it."""
     count = 2 if any(step.on == 1 for step in case.steps) else 1
     try:
         models = [factory(**deepcopy(case.params)) for _ in range(count)]
@@ -66,6 +67,7 @@ class Session:
         return answer | fitted_attributes(self.models[0], self.case)
 
     def perform(self, step: Json) -> None:
+        """Make one of the calls that the protocol lists as `steps`."""
         on = step["on"]
         if step["call"] == "predict":
             for name in self.methods.values():
@@ -79,6 +81,7 @@ class Session:
             self.learn(getattr(self.models[on], step["call"]), step)
 
     def learn(self, method: Callable[..., object], step: Json) -> None:
+        """Call `fit` or `partial_fit`, with the keywords that it takes."""
         takes = signature(method).parameters
         keywords = {}
         if "classes" in takes:
@@ -135,7 +138,7 @@ def to_plain_data(value: Any, depth: int = 2) -> Any:
         value = value.tolist()
     if value is None or isinstance(value, (bool, str)):
         return value
-    if type(value) is int and abs(value) < LARGEST_WHOLE_FLOAT:
+    if type(value) is int and abs(value) < EXACT_INTEGERS:
         return value
     if isinstance(value, Number):
         with suppress(TypeError, OverflowError):

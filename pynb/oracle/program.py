@@ -47,6 +47,7 @@ class Program:
         self.talker = Thread()  # Each request gets a new one.
 
     def ask(self, case: Case) -> Answer:
+        """The program's answer. If it gives none, stop it and raise `Broken` with the reason."""
         if self.process.returncode is not None:
             raise self._broken(case, "had already stopped")
         line = self._exchange(request_line(case))
@@ -96,6 +97,7 @@ class Program:
                 os.killpg(self.process.pid, signal.SIGKILL)
 
     def _broken(self, case: Case, problem: str) -> Broken:
+        """Stop the program, and make an error that says all that is known."""
         self.close()
         message = f'at the test case named "{case.name}", the program {problem}'
         if log := shown(b"".join(self.log.copy())):

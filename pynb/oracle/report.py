@@ -7,8 +7,9 @@ from textwrap import shorten, wrap
 from typing import NamedTuple
 
 from .cases.case import Json
-from .findings import Fault, Finding
+from .findings import Finding
 from .fitted_values import FITTED_KEYS
+from .judge import Fault
 from .printing import excerpt, strict_json
 
 WIDTH = 100
@@ -18,6 +19,8 @@ INDENT = "    "
 
 
 class Report(NamedTuple):
+    """The result of one check. `str` gives what is printed."""
+
     title: str
     passed: int
     unsupported: list[str]  # the names of the cases that the port skipped
@@ -127,6 +130,7 @@ def example(fault: Fault) -> list[str]:
 
 
 def assignment(name: str, value: object) -> list[str]:
+    """The lines of `name = value`, cut short if there are too many."""
     start = f"{INDENT}{name} = "
     text = pformat(value, width=WIDTH - len(start), compact=True, sort_dicts=False)
     first, *rest = text.split("\n")

@@ -7,7 +7,7 @@ from time import monotonic
 
 from ..errors import PynbError
 from .cases.case import Case
-from .judge import Answer, Ask
+from .judge import Ask, Fault
 
 # Limits on the work for one case, so that a wide case or a slow port still gets its report soon.
 MOST_CELLS = 10_000
@@ -15,35 +15,31 @@ MOST_SECONDS = 5
 LONG_STREAM = 10  # steps; such a stream repeats one call, and may lose some of them
 
 
-def shrink(
-    case: Case,
-    answer: Answer,
-    ask: Ask,
-    signs: Callable[[Case, Answer], object],
-) -> tuple[Case, Answer]:
+def shrink(fault: Fault, ask: Ask, signs: Callable[[Fault], object]) -> Fault:
     """Drop queries, columns and rows for as long as the port's answer shows the same signs."""
-    wanted = signs(case, answer)
+    wanted = signs(fault)
     cells_left = MOST_CELLS
     deadline = monotonic() + MOST_SECONDS
-    candidates = smaller(case)
+    candidates = smaller(fault.case)
     while cells_left > 0 and monotonic() < deadline:
         candidate = next(candidates, None)
         if candidate is None:
             break
         cells_left -= candidate.size
-        if not is_fair(candidate, case):
+        if not is_fair(candidate, fault.case):
             continue
         try:
-            got = ask(candidate)
+            shrunk = Fault(candidate, ask(candidate))
         except PynbError:  # A program that breaks down now still has the fault already found.
             break
-        if signs(candidate, got) == wanted:
-            case, answer = candidate, got
-            candidates = smaller(case)
-    return case, answer
+        if signs(shrunk) == wanted:
+            fault = shrunk
+            candidates = smaller(fault.case)
+    return fault
 
 
 def smaller(case: Case) -> Iterator[Case]:
+    """The case without some of its queries, columns or rows. The largest cuts come first."""
     rows = [row.split(" ") if isinstance(row, str) else row for row in case.X]
     yield from map(case.without_queries, parts(len(case.query)))
     yield from map(case.without_columns, parts(max(map(len, rows), default=0)))
@@ -71,6 +67,7 @@ def is_fair(candidate: Case, case: Case) -> bool:
 
 
 def skips_codes(case: Case) -> bool:
+    """Whether a column's categories are not 0, 1, 2 and so on. Libraries differ on those."""
     if case.model != "categorical":
         return False
     for column in zip(*(example.row for example in case.examples)):

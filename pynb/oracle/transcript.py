@@ -19,6 +19,8 @@ class Broken(PynbError):
 
 
 class Transcript:
+    """Each case is asked once, and its answer is kept to be judged under any conventions."""
+
     def __init__(self, ask: Ask, tolerance: float) -> None:
         self.ask = ask
         self.tolerance = tolerance
@@ -26,7 +28,7 @@ class Transcript:
         self.unsupported: set[Case] = set()
         self.broken = ""  # why the port can be asked no more
 
-    def put(self, cases: Iterable[Case]) -> None:
+    def ask_all(self, cases: Iterable[Case]) -> None:
         """Ask those that are new, for as long as the port answers."""
         for case in cases:
             if self.broken or case in self.answers or case in self.unsupported:

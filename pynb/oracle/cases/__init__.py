@@ -65,6 +65,7 @@ def cases_for_a_class(model: str, suites: tuple[str, ...], precision: int = 64) 
 
 @cache
 def core_and_edge(model: str, precision: int) -> list[Case]:
+    """The cases of those two suites, from the plainest to the hardest."""
     plainest, *others = drawn_cases(model).values()
     ordinary = drawn_cases(model)[ORDINARY]
     found = [plainest, variations.one_query(plainest), variations.repeated_rows(plainest)]

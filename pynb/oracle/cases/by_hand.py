@@ -16,7 +16,9 @@ FILLER = "red orange yellow green blue indigo violet black"
 
 
 def hand_written_cases(model: str, plainest: Case) -> list[Case]:
-    blank = Case("", "", [], [], [], model=model, suite="core", controls=(plainest,))
+    """Each starts from a blank core case, whose control is the model's plainest."""
+    blank = Case(name="", catches="", X=[], y=[], query=[], model=model, suite="core")
+    blank = replace(blank, controls=(plainest,))
     cases = []
     if model in ("gaussian", "mixed"):
         cases.append(tiny_densities(blank))

@@ -42,6 +42,7 @@ def drawn_cases(model: str) -> dict[Recipe, Case]:
 
 
 def draw_case(model: str, recipe: Recipe) -> Case:
+    """Training rows in a shuffled order, and queries that are aimed at the boundaries."""
     random = Random(f"{model} {recipe.name}")
     y = [label for label, size in enumerate(recipe.sizes) for _ in range(size)]
     random.shuffle(y)
@@ -88,6 +89,7 @@ def row_source(model: str, recipe: Recipe, random: Random) -> Callable[[], Row]:
 
 
 def cell_source(model: str, j: int, recipe: Recipe, random: Random) -> Callable[[], object]:
+    """Invent one class's distribution in column j, and return a function that draws a cell."""
     scale = recipe.scale
     if model == "gaussian" or (model == "mixed" and j % 2 == 1):
         mean = random.uniform(-1.5, 1.5)

@@ -13,6 +13,8 @@ from .case import Case, Rows
 
 
 class Pitfall(NamedTuple):
+    """What an edge case is built to expose, and the advice for a port that fails it."""
+
     mistake: str
     fix: str  # completes the sentence "Ports usually ..."
 

@@ -90,6 +90,7 @@ class RowMaker:
         return self.twist is twist and self.random.random() < SHARE_CHANGED
 
     def fill(self, cells: dict[Key, Any], table: Table, i: int) -> None:
+        """Make up those of row i's cells that this table scores."""
         if (ends := range_of(table)) and self.changes(RANGE_ENDS):
             cells[table.column] = self.near_an_end(*ends)
         elif isinstance(table, Curves):

@@ -15,6 +15,8 @@ TEXT = ("text",)
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
+    """How `core.py` draws one case. `catches` is the mistake that it is built to expose."""
+
     name: str
     catches: str
     columns: int = 4  # for text, the most words in a message
@@ -32,6 +34,8 @@ class Recipe:
 
 @dataclass(frozen=True, eq=False)
 class Messages(Recipe):
+    """A recipe for the text model."""
+
     columns: int = 8
     sizes: tuple[int, ...] = (14, 9)
     models: tuple[str, ...] = TEXT

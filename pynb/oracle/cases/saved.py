@@ -75,7 +75,7 @@ def in_requests(saved: SavedModel, by_twist: dict[Twist, Rows]) -> list[Case]:
     """The very first case is the control of the others."""
     size = rows_in_a_request(saved)
     model = saved.sketch.kind if saved.kinds else "text"  # whose mistakes are tried
-    blank = SavedCase("", "", [], [], [], model=model, saved=saved)
+    blank = SavedCase(name="", catches="", X=[], y=[], query=[], model=model, saved=saved)
     found: list[Case] = []
     for twist, rows in by_twist.items():
         case = replace(blank, catches=twist.catches, suite=twist.suite, fix=twist.fix)

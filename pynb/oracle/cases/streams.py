@@ -17,6 +17,8 @@ SHARED = "a merge that alters its argument, or shares state with it"
 
 
 class Call(NamedTuple):
+    """A step of a stream, and the rows that it learns."""
+
     step: Step
     examples: list[Example]
 
@@ -116,6 +118,8 @@ def all_routes(origin: Case) -> list[Case]:
 
 
 def routes_in_batches(rows: list[Example], two_batches: Case) -> list[Case]:
+    """Batches of unusual shapes, and classes that arrive late."""
+
     def late(label: int) -> list[Call]:
         others = [example for example in rows if example.label != label]
         return [partial_fit(others), partial_fit(of_classes(rows, label))]
@@ -144,6 +148,7 @@ def routes_in_batches(rows: list[Example], two_batches: Case) -> list[Case]:
 
 
 def routes_with_merges(rows: list[Example], merged: Case) -> list[Case]:
+    """Merges of unlike models, and models that go on learning after one."""
     first_class, others = of_classes(rows, 0), of_classes(rows, 1, 2)
     spare = altered(rows)
 

@@ -89,6 +89,7 @@ def with_offset(origin: Case) -> Case:
 
 
 def weighted(origin: Case) -> list[Case]:
+    """The suite "weights": the origin's rows with weights of each size, and with weights of 0."""
     random = Random(origin.model)
 
     def weigh(case: Case, choices: list[float], weightless: Rows) -> Case:
@@ -125,6 +126,8 @@ def weighted(origin: Case) -> list[Case]:
 
 
 def with_gaps(origin: Case) -> list[Case]:
+    """The suite "missing": gaps in the query, in training and in both, and rows of only gaps."""
+
     def extend(case: Case, more_rows: Rows, asked: Rows) -> Case:
         # The whole rows stay, so that each class keeps its spread and each column its categories.
         y = origin.y[: len(more_rows)] + origin.y

@@ -171,6 +171,7 @@ class GuardedModel(ExactModel):
         return dict(enumerate(values))
 
     def checked(self, column: Hashable, x: Any) -> Any:
+        """The cell, or None if it is missing. A number becomes a fraction."""
         if self.kind not in COUNTING and is_missing(x):
             return None
         kind = self.kind_of(column, x)

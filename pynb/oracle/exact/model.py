@@ -186,6 +186,7 @@ class ExactModel:
         return [size / sum(sizes) for size in sizes]
 
     def class_size(self, label: Label) -> Number:
+        """The prior is in proportion to this."""
         if "no-prior" in self.conventions or not self.params.get("fit_prior", True):
             return self.number(1)
         size = sum(self.prior_weight(each) for each in self.examples if each.label == label)
