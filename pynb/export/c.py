@@ -59,6 +59,7 @@ def to_c(plan: Plan, name: str) -> str:
 
 
 def usage(plan: Plan, name: str) -> list[str]:
+    """The lines of the first comment that say how to call this model."""
     answer = "gives the index of a class, or -1."
     if plan.kinds in ([], ["text"]):
         return [f'int k = {name}_predict_text("some UTF-8 text"); {answer}']
@@ -201,6 +202,7 @@ class Constants:
         )
 
     def category_column(self, part: CategoryColumn) -> str:
+        """A `model_category_column`. Its cells, logs and names go in the shared tables."""
         by_category = cells_of(self.plan.learned_categories(part))
         learned = sorted(by_category, key=by_category.__getitem__)  # The header searches the cells.
         cells = [by_category[category] for category in learned]
@@ -246,6 +248,7 @@ class Constants:
         ]
 
     def text_pieces(self) -> dict[str, object]:
+        """The slots that split text into tokens, and give each token's logs."""
         plan = self.plan
         texts = []
         for text in plan.texts:
@@ -279,6 +282,7 @@ class Constants:
         }
 
     def name_pieces(self) -> dict[str, object]:
+        """The slots that `model_find` searches: all categories and tokens, in sorted lines."""
         longest = max((len(name) for names in self.name_lists for name in names), default=0)
         lines: list[list[bytes]] = []
         first_lines = [0]

@@ -36,11 +36,15 @@ class Curve(NamedTuple):
 
 
 class CurveColumn(NamedTuple):
+    """A column of numbers in a plain model."""
+
     column: int
     curves: list[Curve]  # one for each class
 
 
 class ClippedColumn(NamedTuple):
+    """The curves of a CalibratedNB's column of numbers, with its weight worked in."""
+
     column: int
     lowest: float  # A number outside these two adds nothing.
     highest: float
@@ -49,6 +53,8 @@ class ClippedColumn(NamedTuple):
 
 
 class BinColumn(NamedTuple):
+    """The bins of a CalibratedNB's column of numbers."""
+
     column: int
     lowest: float  # A number outside these two adds nothing.
     highest: float
@@ -64,6 +70,8 @@ class CategoryColumn(NamedTuple):
 
 
 class GapColumn(NamedTuple):
+    """A column in which a missing cell is evidence, and so is a cell that is there."""
+
     column: int
     blanks: list[str] | list[float]  # cells that stand for a gap
     if_missing: Logs
@@ -119,6 +127,7 @@ class Plan:
         self.start = rounded(lowered(self.start))
 
     def add(self, table: Table) -> None:
+        """Turn one of the model's tables into a part of the plan."""
         column = self.positions.get(table.column, 0)
         if isinstance(table, Formula):
             raise PynbError(
@@ -268,6 +277,7 @@ class Plan:
         return tags | self.text_tags() if self.texts else tags
 
     def text_tags(self) -> set[str]:
+        """Those of the lines that split and score messages."""
         letters = "".join(self.tokens())
         by_words = self.tokenizer.analyzer == "word"
         by_pattern = self.tokenizer.pattern is not None

@@ -87,6 +87,7 @@ def probability_names(classes: list[Key]) -> list[str]:
 
 
 def check_distinct(names: list[str]) -> None:
+    """Refuse two columns that a database would take for one."""
     taken: dict[str, str] = {}
     for name in names:
         stored = as_stored(name)
@@ -204,6 +205,7 @@ class Query:
         return case([*arms, f"ELSE {log_of_class(part.logs[-1])}"])
 
     def category_term(self, part: CategoryColumn) -> str:
+        """The log of the cell's category. Categories that have the same logs share an arm."""
         j = part.column
         logs = {str(category): log_of_class(each) for category, each in part.logs.items()}
         is_trimmed = self.plan.is_from_table
@@ -233,6 +235,7 @@ class Query:
         return case([if_missing, f"ELSE {log_of_class(part.if_present)}"])
 
     def count_term(self, j: int, logs: Logs) -> str:
+        """The log times the count, or the log alone if a count is only present or absent."""
         plan = self.plan
         self.read_number(j)
         if plan.is_presence:

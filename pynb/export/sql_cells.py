@@ -2,6 +2,15 @@
 
 Loading a table gives its columns types that the query cannot foresee: "02139" may become 2139, and
 "yes" TRUE. So each cell is read through its text, which every type has.
+
+A category's cell becomes a *key*, which is a mark and then that text. Say the model knows "02139":
+
+    The cell               Its key    is read as
+    the text '02139'       =02139     that category
+    the text '2139'        =2139      unseen, since text keeps its spelling
+    the integer 2139       ~2139      that category, as loading may have made this of it
+    the integer 7          ~7         unseen, since "02139" could have become no integer but 2139
+    the date 2024-01-31    !          a bad row, since nobody can tell what text it was made of
 """
 
 from __future__ import annotations
@@ -61,7 +70,16 @@ def number_cell(cell: str, rules: TableRules, takes_yes_no: bool) -> str:
     return expression
 
 
+class Retyped(NamedTuple):
+    """What loading a table may make of a column's categories."""
+
+    logs: dict[str, str]  # by each text that can have come from only one category
+    is_one_to_one: bool  # whether every text can
+
+
 class CategoryCell(NamedTuple):
+    """How the query reads a column of categories."""
+
     key: str  # an expression, which is NULL for a missing cell
     logs: dict[str, str]  # for each key of a known category, an expression
     may_be_in_doubt: bool
@@ -70,8 +88,10 @@ class CategoryCell(NamedTuple):
 def category_cell(
     cell: str, logs: dict[str, str], sort: str, blanks: Collection[str], is_trimmed: bool
 ) -> CategoryCell:
-    """How to find a cell among the categories that `logs` has.
+    """How to find a cell among a column's categories.
 
+    logs: for each category, an expression for its log in class k.
+    sort: "text" or "numbers" if all the categories are.
     blanks: the texts that stand for a gap.
     is_trimmed: whether spaces round a cell do not count, as after `pynb train`.
     """
@@ -86,15 +106,14 @@ def category_cell(
         key = case([*arms, f"ELSE {as_text}"]) if blanks else as_text
         return CategoryCell(key, keys, may_be_in_doubt=False)
 
-    retyped, is_one_to_one = after_loading(logs)
-    keys |= {RETYPED + spelling: each for spelling, each in retyped.items()}
+    retyped = after_loading(logs)
+    keys |= {RETYPED + spelling: each for spelling, each in retyped.logs.items()}
     if sort != "numbers":
         arms.append(f"WHEN {is_text(cell)} THEN {as_text}")
-    # As in `without_zeros`.
-    bare = f"CASE replace({text}, '.', '') WHEN {text} THEN {text}\n"
-    bare += f"ELSE rtrim(rtrim({text}, '0'), '.') END"
-    is_unseen = surely_unseen(cell, logs, sort) if is_one_to_one else "FALSE"
-    arms.append(f"WHEN {is_in(bare, retyped)}\nOR {is_unseen}\nTHEN '{RETYPED}' || {bare}")
+    bare = sql_without_zeros(text)
+    is_known = is_in(bare, retyped.logs)
+    is_unseen = surely_unseen(cell, logs, sort) if retyped.is_one_to_one else "FALSE"
+    arms.append(f"WHEN {is_known}\nOR {is_unseen}\nTHEN '{RETYPED}' || {bare}")
     arms.append(f"ELSE '{IN_DOUBT}'")
     return CategoryCell(case(arms), keys, may_be_in_doubt=True)
 
@@ -104,21 +123,19 @@ def has_digit(category: str) -> bool:
 
 
 def may_be_retyped(category: str) -> bool:
+    """Whether loading could take it for a number, a date, a boolean or the like."""
     return has_digit(category) or category.lower() in BOOLEAN_WORDS
 
 
-def after_loading(logs: dict[str, str]) -> tuple[dict[str, str], bool]:
-    """The logs for each text that loading may make of a category, and whether each has only one.
-
-    A text that could have come from categories with different logs is left out.
-    """
+def after_loading(logs: dict[str, str]) -> Retyped:
+    """A text that could have come from categories with different logs is left out."""
     are_booleans = all(category.lower() in BOOLEAN_WORDS for category in logs)
     found: dict[str, set[str]] = {}
     for category, each in logs.items():
         for spelling in retyped_spellings(category, are_booleans):
             found.setdefault(without_zeros(spelling), set()).add(each)
     clear = {text: found[text].pop() for text in sorted(found) if len(found[text]) == 1}
-    return clear, len(clear) == len(found)
+    return Retyped(clear, is_one_to_one=len(clear) == len(found))
 
 
 def retyped_spellings(category: str, are_booleans: bool) -> set[str]:
@@ -145,6 +162,12 @@ def retyped_spellings(category: str, are_booleans: bool) -> set[str]:
 def without_zeros(text: str) -> str:
     """A number's text without the zeros that its type may add: 2.50 is 2.5, and 2.0 is 2."""
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def sql_without_zeros(text: str) -> str:
+    """The same, as an expression."""
+    if_no_point = f"CASE replace({text}, '.', '') WHEN {text} THEN {text}"
+    return f"{if_no_point}\nELSE rtrim(rtrim({text}, '0'), '.') END"
 
 
 def surely_unseen(cell: str, categories: Collection[str], sort: str) -> str:

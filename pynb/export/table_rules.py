@@ -28,6 +28,7 @@ class TableRules(NamedTuple):
 
 
 def table_rules(model: Classifier) -> TableRules:
+    """From the record that `pynb train` leaves in a model's metadata."""
     if "table" not in model.metadata_:
         return TableRules([], [], {}, {}, {})
     missing_numbers: set[float] = set()

@@ -16,9 +16,16 @@ from .logs import DECIMALS, lowered, rounded
 ROUNDING = 1e-11  # Logs that differ by less are equal.
 
 
+class OwnLog(NamedTuple):
+    k: int  # the class
+    log: float
+
+
 class Word(NamedTuple):
-    shared: int  # the index of a shared list
-    own: tuple[tuple[int, float], ...]  # each class that differs from that list, and its log
+    """A word's logs are those of a shared list, but for the classes that have their own."""
+
+    shared: int  # the index of that list
+    own: tuple[OwnLog, ...]
 
 
 class Group:
@@ -79,8 +86,9 @@ def grouped(logs: dict[str, Logs], counts: dict[str, Logs]) -> list[Group]:
     return groups
 
 
-def own_logs(logs: Logs, shared: Logs) -> tuple[tuple[int, float], ...]:
-    return tuple((k, round(log, DECIMALS)) for k, log in enumerate(logs) if differ(log, shared[k]))
+def own_logs(logs: Logs, shared: Logs) -> tuple[OwnLog, ...]:
+    differing = [k for k, log in enumerate(logs) if differ(log, shared[k])]
+    return tuple(OwnLog(k, round(logs[k], DECIMALS)) for k in differing)
 
 
 def differ(a: float, b: float) -> bool:

@@ -78,15 +78,15 @@ def test_where_unicode_is_known_text_need_not_be_composed(agree):
     )
 
 
-@pytest.mark.parametrize("rules", [1, 2, alphabet.CHARACTERS, alphabet.PATTERN])
-def test_the_packed_roles_are_right(rules):
-    runs = re.findall(r"(\d*)(\D)", "".join(alphabet.role_lines(rules)[1]))
+@pytest.mark.parametrize("splitting", alphabet.Splitting)
+def test_the_packed_roles_are_right(splitting):
+    runs = re.findall(r"(\d*)(\D)", "".join(line.runs for line in alphabet.role_lines(splitting)))
     unpacked = "".join([letter * int(length or 1) for length, letter in runs])
     assert len(unpacked) == 0x110000
     codes = [*range(0x3400), *range(0xA000, 0xAC00), *range(0x1F000, 0x1FB00)]
     codes += range(0, 0x110000, 97)
     for code in codes if ALL_TESTS else codes[:300] + codes[300::23]:
-        assert unpacked[code] == alphabet.role_letter(chr(code), rules), hex(code)
+        assert unpacked[code] == alphabet.role_letter(chr(code), splitting), hex(code)
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -105,7 +105,8 @@ def test_a_sign_that_folds_to_a_letter_joins_a_word_even_if_no_word_has_that_let
 
 
 def test_characters_that_fold_in_step_share_one_range():
-    assert alphabet.Fold(ord("Ａ"), ord("Ｚ"), ord("a")) in alphabet.folds_for(["a"], rules=2)
+    folds = alphabet.folds_for(["a"], alphabet.Splitting.SECOND_RULES)
+    assert alphabet.Fold(ord("Ａ"), ord("Ｚ"), ord("a")) in folds
 
 
 @pytest.mark.parametrize("target", TARGETS)

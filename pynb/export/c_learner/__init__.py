@@ -16,6 +16,7 @@ from .shipped import Shipped
 
 
 def to_c_learner(model: Classifier | None, name: str) -> str:
+    """`name` starts every name in the header."""
     if not isinstance(model, Classifier):
         raise PynbError(f"the learner in C starts from a fitted model, not {shown(model)}")
     check_prefix(name)

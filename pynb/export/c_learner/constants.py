@@ -93,6 +93,7 @@ class Constants:
             first = len(cells)
             size = len(column.categories)
             is_coded = not own_cells(column.categories)
+            # These are the fields of a `model_category_column`, in the header's order.
             fields = [column.position, first, size, column.outcomes, is_coded, column.is_pruned]
             columns.append(braced(map(int, fields)))
             cell_of = cells_of(column.categories)

@@ -63,6 +63,7 @@ def to_python_learner(model: Classifier | None) -> str:
 
 
 def parts_for(model: Classifier, document: Json) -> list[str]:
+    """The files of `parts/` that this model needs, besides those that they import."""
     name, params = document["model"], document["params"]
     parts = [MODEL_PARTS[name]]
     if "names" in document["header"]:
