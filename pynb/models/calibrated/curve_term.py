@@ -11,7 +11,7 @@ from itertools import accumulate, count, repeat
 from math import fsum, inf, log, sqrt
 from operator import sub
 
-from ...hints import ByClass, Sequence, Vector
+from ...hints import ByClass, Cells, Sequence, Vector
 from ...inputs.lists import flattened
 from ...vectors import maxima
 from ..gaussian.moments import Moments
@@ -112,8 +112,11 @@ class CurveTerm(Terms):
         return logs
 
 
-def distinct_numbers(cells: Sequence[float | None]) -> list[float]:
-    return [x for x in dict.fromkeys(cells) if x is not None]
+def distinct_numbers(cells: Cells) -> list[float]:
+    """In the order in which they first come."""
+    distinct = dict.fromkeys(cells)
+    distinct.pop(None, None)
+    return list(distinct)
 
 
 def log_densities(mean: float, variance: float, numbers: Vector) -> list[float]:

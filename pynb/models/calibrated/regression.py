@@ -14,7 +14,7 @@ quickly for the commonest case.
 from __future__ import annotations
 
 from math import exp
-from operator import add, mul, sub
+from operator import add
 
 from ...hints import Sequence, Vector
 from ...vectors import dot, moved
@@ -27,6 +27,15 @@ USUAL_COST = 25_000
 TOLERANCE = 0.001  # of the search, at the usual cost
 MOST_HASTE = 20  # A dearer search ends sooner, with up to this many times the tolerance.
 TYPICAL_VARIANCE = 0.2  # of a label, p · (1 − p), for the first guess at the curvature
+
+
+def errors_of(logs: Vector, targets: Vector, totals: Vector) -> Vector:
+    """Each candidate's expected count less its target.
+
+    logs: each candidate's log probability.
+    totals: for each candidate, the sum of the targets of its row.
+    """
+    return [exp(x) * total - target for x, target, total in zip(logs, targets, totals)]
 
 
 class Regression:
@@ -51,10 +60,10 @@ class Regression:
         """Of each candidate, among those of its row."""
         raise NotImplementedError
 
-    def gradient(self, errors: Vector) -> list[float]:
+    def gradient(self, logs: Vector, targets: Vector, totals: Vector) -> list[float]:
         """Σ error · term, along each coordinate of a point. It lacks the factor `trust`.
 
-        A candidate's error is its expected count less its target.
+        The arguments are those of `errors_of`, for all candidates.
         """
         raise NotImplementedError
 
@@ -69,13 +78,7 @@ class Regression:
         """
         raise NotImplementedError
 
-    def fit(
-        self,
-        targets: Vector,
-        totals: Vector,
-        prior: Prior,
-        is_free: Sequence[bool],
-    ) -> Vector:
+    def fit(self, targets: Vector, totals: Vector, prior: Prior, is_free: Sequence[bool]) -> Vector:
         """The point with the least loss. Only the coordinates that are free move.
 
             loss = −Σ target · log P(candidate) + the prior's penalty
@@ -85,11 +88,10 @@ class Regression:
 
         def loss_and_gradient(point: Vector) -> tuple[float, Vector]:
             logs = self.log_probabilities(point)
-            expected = map(mul, map(exp, logs), totals)
-            errors = tuple(map(sub, expected, targets))
+            gradient = self.gradient(logs, targets, totals)
             penalty, penalty_gradient = prior.penalty_and_gradient(point)
             loss = penalty - dot(targets, logs)
-            return loss, moved(penalty_gradient, self.trust, self.gradient(errors))
+            return loss, moved(penalty_gradient, self.trust, gradient)
 
         curvatures = map(add, self.rough_curvatures(sum(targets) / len(targets)), prior.precisions)
         scales = [1 / curvature if free else 0.0 for curvature, free in zip(curvatures, is_free)]

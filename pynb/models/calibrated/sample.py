@@ -118,7 +118,8 @@ class Sample:
         hashes = []
         for key, cells in numbers.items():
             if key not in self._number_hashes:
-                present = set(cells) - {None}
+                present = set(cells)
+                present.discard(None)
                 if not present:
                     continue
                 self._number_hashes[key] = NumberHash(present, len(self._number_hashes))

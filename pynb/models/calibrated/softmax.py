@@ -10,7 +10,7 @@ from ...hints import ByClass, Sequence, Vector
 from ...inputs.lists import flattened
 from ...vectors import Matrix, moved
 from .candidates import Candidates, drawn_candidates, every_candidate
-from .regression import OVERHEAD, USUAL_COST, Regression
+from .regression import OVERHEAD, USUAL_COST, Regression, errors_of
 
 RULED_OUT = -1e3  # stands for the log of a prior of 0, and keeps the arithmetic finite
 TINY = 1e-300  # keeps the log finite for a row that has no candidates
@@ -91,7 +91,8 @@ class SoftmaxRegression(Regression):
         log_sums = list(map(add, best, map(log, sums)))
         return [score - log_sums[i] for i, score in zip(self.rows, scores)]
 
-    def gradient(self, errors: Vector) -> list[float]:
+    def gradient(self, logs: Vector, targets: Vector, totals: Vector) -> list[float]:
+        errors = errors_of(logs, targets, totals)
         by_class = []
         start = 0
         for features in self.classes:

@@ -13,7 +13,7 @@ from operator import add, mul, sub
 
 from ...hints import ByClass, Sequence, Vector
 from ...vectors import Matrix
-from .regression import Regression
+from .regression import Regression, errors_of
 
 
 class TwoClassRegression(Regression):
@@ -42,9 +42,10 @@ class TwoClassRegression(Regression):
         of_first = [-z - log1p(exp(-z)) if z > 0.0 else -log1p(exp(z)) for z in log_odds]
         return of_first + list(map(add, of_first, log_odds))
 
-    def gradient(self, errors: Vector) -> list[float]:
+    def gradient(self, logs: Vector, targets: Vector, totals: Vector) -> list[float]:
         """In each row, the first class's error is the negative of the second's."""
-        of_second = errors[len(errors) // 2 :]
+        half = len(logs) // 2
+        of_second = errors_of(logs[half:], targets[half:], totals[half:])
         intercept = sum(of_second)
         fixed = [0.0] * (self.term_count - 1)  # for the other terms' offsets, which stay at 0
         return [*self.by_term.times(of_second), -intercept, *fixed, intercept, *fixed]

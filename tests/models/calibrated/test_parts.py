@@ -169,9 +169,12 @@ def test_the_short_way_for_two_classes_agrees_with_the_softmax():
     general = softmax.SoftmaxRegression(terms, truths, [0.3, 0.7], 0.9, 0.5)
     point = [0.5, 0.1, 0.2, 0.3] + [0.4, 0, 0, 0] + [-0.4, 0, 0, 0]
     counts = [rng.random() for _ in truths]
-    errors = [-count for count in counts] + counts
+    totals = counts * 2
+    targets = [total * is_true for total, is_true in zip(totals, short.is_true)]
+    logs = general.log_probabilities(point)
     assert (short.rows, short.is_true) == (general.rows, general.is_true)
-    assert short.log_probabilities(point) == pytest.approx(general.log_probabilities(point))
+    assert short.log_probabilities(point) == pytest.approx(logs)
     assert short.curvatures(point, counts) == pytest.approx(general.curvatures(point, counts))
     for free in 1, 2, 3, 4, 8:
-        assert short.gradient(errors)[free] == pytest.approx(general.gradient(errors)[free])
+        expected = general.gradient(logs, targets, totals)[free]
+        assert short.gradient(logs, targets, totals)[free] == pytest.approx(expected)
