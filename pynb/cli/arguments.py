@@ -44,14 +44,16 @@ def _add_table_arguments(parser: ArgumentParser) -> None:
     add(
         "--target",
         metavar="COLUMN",
-        help="the column of labels, by name or by number from 1 (default: the last)",
+        help="the column of labels, by name or by number from 1 "
+        "(default: the last, or the one that the saved model learned)",
     )
     add(
         "--kind",
         metavar="COLUMN=KIND",
         action="append",
         default=[],
-        help="read a column as number, category, yes/no or text, or ignore it",
+        help="read a column as number, category, yes/no or text, or ignore it, "
+        "as in --kind year=category or --kind notes=ignore",
     )
     add("--header", action="store_true", default=None, help="the first row names the columns")
     add("--no-header", action="store_false", dest="header", help="the first row is data")
@@ -107,7 +109,8 @@ def options_and_settings(args: Namespace) -> tuple[Options, Settings]:
 
 
 def _parse_setting(typed: str) -> tuple[str, str]:
-    """
+    """A parameter's name as Python spells it, and its value as it was typed.
+
     >>> _parse_setting("fit-prior = false")
     ('fit_prior', 'false')
     """
@@ -118,7 +121,8 @@ def _parse_setting(typed: str) -> tuple[str, str]:
 
 
 def _as_kind_options(typed: str) -> list[str]:
-    """
+    """The value of `--set kinds`, as the same would be typed with `--kind`.
+
     >>> _as_kind_options('{"year": "category"}')
     ['year=category']
     """
@@ -129,7 +133,8 @@ def _as_kind_options(typed: str) -> list[str]:
 
 
 def _parse_kind(typed: str) -> tuple[str, str]:
-    """
+    """A column, and its kind as the models call it.
+
     >>> _parse_kind("year=category")
     ('year', 'categorical')
     """

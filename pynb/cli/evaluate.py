@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--folds",
         metavar="N",
         type=int,
-        help=f"the number of folds or stretches to test on (default: {DEFAULT_FOLDS})",
+        help=f"how many folds, or stretches of time, to test on (default: {DEFAULT_FOLDS})",
     )
     add(
         "--seed",

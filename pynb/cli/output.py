@@ -92,7 +92,8 @@ def facts(entries: Iterable[Fact]) -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    """
+    """A count with its noun.
+
     >>> plural(1, "row"), plural(1200, "row")
     ('1 row', '1,200 rows')
     """
@@ -100,7 +101,8 @@ def plural(count: int, noun: str) -> str:
 
 
 def shorten(text: str, length: int = 60) -> str:
-    """
+    """The text, cut at its end if it is too long for a summary.
+
     >>> shorten("groceries", 9), shorten("groceries", 6)
     ('groceries', 'groce…')
     """
@@ -108,7 +110,8 @@ def shorten(text: str, length: int = 60) -> str:
 
 
 def some_of(names: Sequence[str], most: int = 30) -> str:
-    """
+    """The first names, and how many are left out.
+
     >>> some_of(["red", "green", "blue"], most=2)
     'red, green and 1 more'
     """

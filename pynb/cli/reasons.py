@@ -40,7 +40,8 @@ def cells_by_key(features: Features, row: Row) -> dict[Key, object]:
 
 
 def describe_cell(name: str, value: object) -> str:
-    """
+    """A cell with its column's name.
+
     >>> describe_cell("year", 2007.0), describe_cell("credit", None)
     ('year=2007', 'credit is empty')
     """

@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import TypedDict
 
 from ... import metrics
+from ..table.columns import Empty
 from . import Evaluation, Experiment
 from .leaks import columns_that_spell_the_label
 from .outcomes import Outcomes
@@ -84,6 +85,7 @@ def figures_of(evaluation: Evaluation) -> Figures:
     truths = outcomes.truths
     classes = outcomes.classes
     names = [column.name for column in reading.features]
+    filled = [column for column in reading.schema.columns if not isinstance(column, Empty)]
     leaks = columns_that_spell_the_label(experiment.examples, len(names))
     on_new_rows = [right for right, copy in zip(outcomes.is_right, outcomes.is_copy) if not copy]
     rarer = _rarer_class(experiment, outcomes)
@@ -93,7 +95,7 @@ def figures_of(evaluation: Evaluation) -> Figures:
         header=reading.table.has_header,
         layout=reading.table.layout(),
         target=reading.target.name,
-        kinds={each.name: each.kind for each in reading.schema.columns if each.kind != "empty"},
+        kinds={column.name: column.kind for column in filled},
         merged=reading.merges(),
         same_as_label=[names[j] for j in leaks],
         model=experiment.model_name,
@@ -125,7 +127,7 @@ def commonest_class(experiment: Experiment) -> str:
 
 def _rarer_class(experiment: Experiment, outcomes: Outcomes) -> str | None:
     """If there are two classes and both were tested, the one that `predict --threshold` answers."""
-    if not len(outcomes.classes) == len(set(outcomes.truths)) == 2:
+    if len(outcomes.classes) != 2 or len(set(outcomes.truths)) != 2:
         return None
     return min(experiment.classes, key=experiment.class_sizes.__getitem__)
 

@@ -14,7 +14,7 @@ from ..models import errors_by_line
 from .trials import Trial
 
 # Explaining a row is slow, so only a sample is explained. It takes a term for each column and
-# class, so wide tables get a smaller sample.
+# class, so wide tables get a smaller sample: the least, and as many more as the terms allow.
 MOST_ROWS_EXPLAINED = 200
 LEAST_ROWS_EXPLAINED = 50
 FURTHER_TERMS_EXPLAINED = 10_000

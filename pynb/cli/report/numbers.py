@@ -16,6 +16,7 @@ from ...probability import log_sum_exp
 from ...tables import Table
 from ..evaluation import Experiment
 from ..output import plural, some_of
+from ..table.columns import Numbers
 from ..table.reading import LEAST_COUNT
 from . import charts
 from .markup import card
@@ -53,7 +54,7 @@ def number_columns(
     features = experiment.reading.features
     columns: list[NumberColumn] = []
     for place in sorted(range(len(features)), key=lambda j: -importance[features[j].name]):
-        if features[place].kind == "gaussian" and len(columns) < MOST_COLUMNS:
+        if features[place].kind == Numbers.kind and len(columns) < MOST_COLUMNS:
             cells = [row[place] for row in rows]
             if len(set(cells) - {None}) > 1:
                 name = features[place].name

@@ -10,9 +10,9 @@ from .numbers import DEBIT_AND_CREDIT, has_currency_sign, has_prefix, suits
 from .survey import Profile, profile_of  # noqa: F401, for the examples
 
 FEW_VALUES = 20  # No more than this may well be categories, whatever they look like.
-NEARLY_ALL = 0.9
+NEARLY_ALL = 0.9  # as a share of a column's cells or values
 MOST_STRAY_WORDS = 10  # different ones
-NUMBERS_PER_STRAY_WORD = 3
+NUMBERS_PER_STRAY_WORD = 3  # With fewer, as in 2, 3, 4 and 5more, the numbers are categories.
 MOST_UNITS = 6  # More different words beside the numbers are names, such as those of months.
 LONGEST_ABBREVIATION = 3  # letters
 MANY_AMOUNTS = 200  # Few buildings have this many rooms, or programs this many versions.

@@ -88,7 +88,8 @@ class Column:
 
     def option(self, word: str) -> str:
         """The option that gives this column a kind, as a user would type it."""
-        if shorten(self.name) != self.name and self.position is not None:
+        is_too_long_to_show = shorten(self.name) != self.name
+        if is_too_long_to_show and self.position is not None:
             return f"--kind {self.position + 1}={word}"
         return "--kind " + shlex.quote(f"{self.name}={word}")
 
@@ -334,6 +335,7 @@ def _plain_numbers(cells: Sequence[str], mark: str, unit: str) -> Sequence[float
         cells = text.replace(unit, "").replace(thousands, "").replace(mark, ".").split("\0")
     elif mark == ",":
         cells = text.replace(mark, ".").split("\0")
+    # Each of the usual gaps is empty, or has one of these characters.
     may_have_gaps = not all(cells) or "n" in text or "N" in text or "?" in text
     numbers: Sequence[float | None]
     try:

@@ -17,7 +17,7 @@ SINGLE_QUOTED = r"'((?:\\.|''|[^'\\\n])*)'"
 # The share of the lines that must hold a delimiter equally often. The others may be titles.
 LEAST_AGREEMENT = 1 / 3
 LEAST_AGREEMENT_ON_SPACES = 0.8  # Any text has spaces.
-NEARLY_AS_MANY = 0.9
+NEARLY_AS_MANY = 0.9  # as a share of the lines that agree on the best delimiter
 
 _QUOTED = re.compile(
     rf"""
@@ -66,7 +66,8 @@ def find_delimiter(head: list[str], expected: str = "") -> str:
 
 
 def _candidate(delimiter: str, lines: list[str]) -> Candidate | None:
-    """
+    """How many lines agree on the number of these delimiters, or None if no line has one.
+
     >>> _candidate(";", ["Pets", "cat;small;a", "dog;b;b", "x;y"])
     Candidate(delimiter=';', per_line=2, n_lines=2)
     >>> _candidate(";", ["Pets", "cat;a", "dog;b"]).n_lines

@@ -28,7 +28,7 @@ MOST_FRACTIONS = 10
 MOST_NUMBERS_IN_A_SHORT_TABLE = 3
 MOST_NAMES_IN_A_SHORT_TABLE = 20
 FEWEST_ROWS_CHECKED = 5  # In a shorter table, any label may come once.
-SUMS_BY_CHANCE = (0, 1, 2)
+SUMS_BY_CHANCE = (0, 1, 2)  # In a column of mostly zeros, any row may equal the others' sum.
 ROUNDING_OF_A_TOTAL = 1e-3  # as a share of it
 
 

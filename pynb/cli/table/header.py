@@ -16,7 +16,7 @@ from .survey import Profile
 from .table import Table
 
 SHARE_OF_JOINS = 0.05  # Files that were joined repeat their header in fewer rows than this.
-MOST_JOINS_OF_SHORT_FILES = 2
+MOST_JOINS_OF_SHORT_FILES = 2  # A header may come again this often, however few the rows are.
 SHARE_SEEN_ONCE = 0.05  # Where more rows than this have a value of their own, a new one is usual.
 LONGEST_NAME = 4  # words
 _YEAR = re.compile(r"(19|20)\d\d")

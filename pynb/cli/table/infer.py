@@ -9,6 +9,7 @@ from ..output import some_of
 from . import Options
 from .cells import YES_NO, fold
 from .columns import KINDS, Categories, Column, Numbers, Text, YesNo
+from .delimiter import UNDIVIDED, find_delimiter
 from .examples import check_has_two_classes, check_holds_classes, learn_categories
 from .header import has_header_by_rows
 from .kinds import holds_dates, kind_of, words_of
@@ -25,8 +26,7 @@ def infer(source: Source, options: Options, model: str | None = None) -> Reading
     """Read a table that no model has seen. `model` is the name that `--model` gave, if any."""
     table = Table(source, options)
     if table.width == 1:
-        trouble = f"{source.name} has one column, so nothing is left to learn from"
-        raise PynbError(f"{trouble}; check --delimiter")
+        raise _only_one_column(table)
     findings = _survey_and_settle_header(table)
     _drop_trailing_delimiters(table, findings.profiles)
     position = table.width - 1
@@ -46,6 +46,15 @@ def infer(source: Source, options: Options, model: str | None = None) -> Reading
     learn_categories(table, schema, findings)
     check_has_two_classes(target, labels)
     return Reading(table, schema, _date_columns(schema, others))
+
+
+def _only_one_column(table: Table) -> PynbError:
+    """A spreadsheet that opened a file with the wrong delimiter saves each line as one cell."""
+    trouble = f"{table.source.name} has one column, so nothing is left to learn from"
+    if find_delimiter([row.cells[0] for row in table.head]) in (UNDIVIDED, " "):
+        return PynbError(f"{trouble}; check --delimiter")
+    advice = "split it into columns in your spreadsheet, and save it again"
+    return PynbError(f"{trouble}; if each line is in quotes as a whole, {advice}")
 
 
 def _survey_and_settle_header(table: Table) -> Findings:

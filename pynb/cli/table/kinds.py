@@ -14,8 +14,8 @@ from .survey import Profile, profile_of  # noqa: F401, for the examples
 QUARTER_HOURS = 24 * 4  # A timetable may have this many slots.
 FEWEST_DIGITS_OF_A_CODE = 10  # Account and telephone numbers have at least this many.
 SHARE_OF_SLIPS = 0.1  # Up to this share of numbers may have a leading zero by a slip of the hand.
-HANDFUL = 10  # rows
-LONG_TABLE = 30  # rows
+HANDFUL = 10  # So few rows may hold 1, 2, 3 and so on by chance.
+LONG_TABLE = 30  # In this many rows, row numbers can be told even if some are missing.
 SHARE_MISSED_BY_A_SAMPLE = 0.02  # at the most, of the first row numbers
 SHARE_WITH_REFERENCES = 0.1  # of the rows, which a column of categories would waste
 MOST_PROJECTS = 5  # whose tickets, such as OPS-12, share one table

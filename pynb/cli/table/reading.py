@@ -13,7 +13,7 @@ from ...classifier import Classifier
 from ...errors import PynbError
 from ...fitted import Fitted
 from ...hints import Label, Row
-from ..output import plural, some_of
+from ..output import Fact, plural, some_of
 from .columns import KINDS, BadCell, Categories, Column, Dates, Spellings
 from .dates import TimeOrder, times_in_order
 from .examples import bad_target
@@ -165,7 +165,7 @@ class Reading:
 
     # The summary
 
-    def summary(self) -> list[tuple[str, str]]:
+    def summary(self) -> list[Fact]:
         """How the table was read, once it has been, as facts with their headings."""
         facts = [("table", self._size()), ("layout", self.table.layout())]
         if self.class_sizes:

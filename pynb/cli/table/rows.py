@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 # Files with these delimiters often quote nothing, so a quote in them may be a plain character.
 SELDOM_QUOTED = ("\t", UNDIVIDED)
-LONGEST_SHORT_CELL = 2  # characters
+LONGEST_SHORT_CELL = 2  # characters; a cell like 0 or 12 must match exactly to look familiar
 
 Look = tuple[int, str]  # A position in a row, and how the cell there looks.
 

@@ -24,7 +24,7 @@ from .rows import Record
 from .table import Table
 
 MOST_VALUES = 3_000  # that a survey keeps; they tell the number of values within a few percent
-HASHES = 2**32
+HASHES = 2**32  # the number of values that `crc32` can give
 SHARE_KEPT = 0.75  # of the sample, each time that it grows too large
 SHARE_OF_DECIMALS = 0.75  # of a full sample, which shows that a column is measured
 SHARE_DISTINCT = 0.9  # of the cells, above which a column's values seldom repeat

@@ -27,7 +27,7 @@ from .source import Source, has_content
 
 BLOCK_ROWS = 1_000
 MAX_COLUMNS = 20_000
-MOST_FOOTER_LINES = 30
+MOST_FOOTER_LINES = 30  # An odd line further from the end is not called a footer.
 MOST_FULL_ROWS_IN_A_FOOTER = 2  # A summary may have a row of names and a row of sums.
 
 # For a row's index in its block, the lines without data just above it: whether each has cells.

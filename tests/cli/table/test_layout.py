@@ -505,3 +505,8 @@ def test_a_ruled_line_is_not_offered_as_the_header(shell):
     content = "size,y\n****,\n" + "".join(f"{i}.5,{'ab'[i % 2]}\n" for i in range(9))
     shell.train(content)
     assert "--skip" not in shell.refusal("predict", "model.json", shell.file(content))
+
+
+def test_lines_that_a_spreadsheet_quoted_whole_are_named(shell):
+    content = '"payee,sum,y"\n' + '"""Smith, J."",2.5,a"\n"Oak Cafe,3.5,b"\n' * 3
+    assert "each line is in quotes" in shell.refusal("evaluate", shell.file(content))
