@@ -2,5 +2,6 @@
 
     X  →  reading.py  →  Batch (rows as they came)  →  schema.py  →  Block (a cell for each column)
 
-`containers.py`, `records.py` and `arrays.py` are loaded only for what is no plain list or dict.
+`containers.py`, `records.py`, `arrays.py` and `sparse.py` are loaded only for what is no plain
+list or dict.
 """

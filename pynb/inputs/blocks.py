@@ -15,6 +15,7 @@ from ..hints import (
     Result,
     Row,
     Sequence,
+    Vector,
     Weights,
 )
 from .lists import flattened, grouped
@@ -38,7 +39,7 @@ class ArrayRows:
         self.array = array
 
     def __len__(self) -> int:
-        return len(self.array)
+        return int(self.array.shape[0])
 
     def __getitem__(self, index: int) -> Row:
         return self.array[index].tolist()
@@ -46,6 +47,22 @@ class ArrayRows:
     def __iter__(self) -> Iterator[Row]:
         rows: list[Row] = self.array.tolist()
         return iter(rows)
+
+    def by_class(self, labels: Sequence[Label]) -> dict[Label, ArrayRows]:
+        from .array_methods import array_by_class
+
+        arrays = array_by_class(labels, self.array)
+        return {label: ArrayRows(array) for label, array in arrays.items()}
+
+    def column_sums(self, amounts: Array) -> Array:
+        """The sum of each column of `amounts`, which is of the same type and shape as the rows."""
+        return amounts.sum(0, dtype="f8")
+
+    def new_array(self, rows: Sequence[Vector]) -> Array:
+        """These numbers in a NumPy array of floats."""
+        from .array_methods import array_like
+
+        return array_like(self.array, rows)
 
 
 class Batch:
@@ -154,10 +171,7 @@ class Block:
         rows_by_label: dict[Label, list[Row]] | dict[Label, ArrayRows]
         try:
             if isinstance(self.rows, ArrayRows):
-                from .array_methods import array_by_class
-
-                arrays = array_by_class(labels, self.rows.array)
-                rows_by_label = {label: ArrayRows(array) for label, array in arrays.items()}
+                rows_by_label = self.rows.by_class(labels)
             else:
                 rows_by_label = grouped(labels, self.rows)
         except TypeError:

@@ -93,8 +93,9 @@ class Opener:
         width = X.shape[1]
         titles = self.names.for_width(width)
         if self.keep_sparse:
-            parts = sliced(X.tocsr(), BATCH_ROWS)
-            return numbered((sparse_rows(part, titles) for part in parts), titles)
+            from .sparse import sparse_parts
+
+            return numbered(sparse_parts(X.tocsr(), titles, self.keep_arrays), titles)
         parts = sliced(X.tocsr(), 1 + MOST_DENSE_CELLS // width)
         return numbered((part.toarray().tolist() for part in parts), titles)
 
@@ -123,18 +124,6 @@ class Opener:
             problem = f"the columns {shown(list(titles))} are positions out of order"
             raise PynbError(f"{problem}; sort or rename them")
         return titles
-
-
-def sparse_rows(matrix: Container, keys: Sequence[Key]) -> list[Row]:
-    """Each row of a CSR matrix as a dict of the cells that it stores."""
-    matrix = matrix.copy()
-    matrix.sum_duplicates()
-    bounds = matrix.indptr.tolist()
-    values = matrix.data.tolist()
-    names = [keys[position] for position in matrix.indices.tolist()]
-    return [
-        dict(zip(names[start:end], values[start:end])) for start, end in zip(bounds, bounds[1:])
-    ]
 
 
 class Frame:

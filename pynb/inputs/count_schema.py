@@ -29,7 +29,8 @@ class CountSchema(Schema):
         batch = uniform_query(batch, self.names)
         if self._has_other_titles(batch):  # A frame lists its zeros, so it should lack no name.
             batch.convert(self.names.check_spelling, [batch.titles])
-        elif batch.titles and not self.names.known:  # Training had only empty dicts.
+        elif not self.names.known and type(batch.rows[0]) is not dict:
+            # Training had only empty dicts, so no feature is known, whatever its position.
             batch = batch.with_rows([dict(zip(batch.titles, row)) for row in batch.rows])
         return [self._block(batch)]
 

@@ -100,7 +100,7 @@ def uniform_query(batch: Batch, names: ColumnNames) -> Batch:
 def lists_and_dicts(batch: Batch, names: ColumnNames, is_query: bool) -> tuple[Batch, set[type]]:
     """The batch with every record made a list or a dict, and the types of its rows."""
     if isinstance(batch.rows, ArrayRows):
-        return batch, {list}
+        return batch, {type(batch.rows[0])}
     types = set(map(type, batch.rows))
     if types <= {list, tuple, dict}:
         return batch, types

@@ -123,6 +123,13 @@ def gaussian():
         lambda: ours.partial_fit(row, label),
         lambda: theirs.partial_fit(row, label),
     )
+    X, y = workloads.measurements(10_000, 20)
+    weights = [1.0 + label for label in y]
+    race(
+        "Gaussian 10,000 × 20, with weights: fit",
+        lambda: pynb.GaussianNB().fit(X, y, weights).predict(X[:1]),
+        lambda: sklearn.GaussianNB().fit(X, y, weights),
+    )
     for shape in [
         (170, 4, 3),
         (10_000, 4, 2),
@@ -225,6 +232,9 @@ def counts():
         )
         fit_and_predict(f"{name}, lists 10,000 × 50", ours, theirs, *workloads.counts(10_000, 50))
         vectorized = partial(lambda make: make_pipeline(DictVectorizer(), make()), theirs)
+        rows, labels = workloads.word_counts(10_000)
+        matrix = DictVectorizer().fit_transform(rows)
+        fit_and_predict(f"{name}, sparse matrix of 10,000 rows", ours, theirs, matrix, labels)
         fit_and_predict(f"{name}, 10,000 dicts", ours, vectorized, *workloads.word_counts(10_000))
 
 

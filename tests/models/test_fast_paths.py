@@ -32,6 +32,7 @@ def rows_of(make_row):
 NUMBERS = rows_of(lambda rng, k: [rng.gauss(k, 1) for _ in range(4)])
 APART = rows_of(lambda rng, k: [rng.gauss(30 * k, 1)])
 COUNTS = rows_of(lambda rng, k: [rng.randrange(3 + k) for _ in range(4)])
+WIDE = rows_of(lambda rng, k: [rng.randrange(2 + k) for _ in range(40)])
 NAMES = rows_of(lambda rng, k: [f"c{rng.randrange(3 + k)}", f"d{rng.randrange(5)}"])
 MESSAGES = rows_of(lambda rng, k: " ".join(f"w{rng.randrange(300) + 30 * k}" for _ in range(6)))
 BAGS = [dict.fromkeys(message.split(), 2) for message in MESSAGES]
@@ -40,6 +41,10 @@ RECORDS = [[numbers[0], names[0]] for numbers, names in zip(NUMBERS, NAMES)]
 
 def array(rows):
     return pytest.importorskip("numpy").array(rows)
+
+
+def matrix(rows):
+    return pytest.importorskip("scipy.sparse").csr_matrix(rows)
 
 
 # Each job returns a table of numbers.
@@ -89,12 +94,17 @@ PATHS = {
     "a vocabulary": Path(FAST + "packing.all_packs", probabilities(TextNB, MESSAGES)),
     "array of numbers": Path(FAST + "array_scores", probabilities(GaussianNB, NUMBERS, array)),
     "array of counts": Path(FAST + "array_scores", probabilities(MultinomialNB, COUNTS, array)),
+    "sparse counts": Path(FAST + "array_scores", probabilities(MultinomialNB, WIDE, matrix)),
+    "sparse flags": Path(FAST + "array_scores", probabilities(BernoulliNB, WIDE, matrix)),
     "moments": Path("pynb.models.gaussian.column:list_moments", fitting(GaussianNB, NUMBERS)),
     "moments of an array": Path(
         "pynb.models.gaussian:array_moments", fitting(GaussianNB, NUMBERS, array), may_decline=False
     ),
     "sums of an array": Path(
         "pynb.inputs.features.counts:Amounts.array_amounts", fitting(MultinomialNB, COUNTS, array)
+    ),
+    "sums of a sparse matrix": Path(
+        "pynb.inputs.features.counts:Amounts.array_amounts", fitting(MultinomialNB, WIDE, matrix)
     ),
     "a row of numbers": Path(SINGLE_ROW, stream(GaussianNB, NUMBERS)),
     "a row of names": Path(SINGLE_ROW, stream(CategoricalNB, NAMES)),
@@ -157,11 +167,12 @@ def test_if_it_declines_the_answers_stay(name, monkeypatch):
     assert path.job() == close_to(expected)
 
 
-@pytest.mark.parametrize("copies", [30])
+@pytest.mark.parametrize("copies", [1, 30])
 def test_a_type_error_in_smoothing_does_not_pass_for_a_cell_that_cannot_be_hashed(
     copies, monkeypatch
 ):
     model = CategoricalNB().fit(NAMES, LABELS)
-    monkeypatch.setattr(FAST.replace(":", ".") + "packing.packed", raising(TypeError("planted")))
+    smoothing = "pynb.models.counted.smoothing.Smoothing.logs"
+    monkeypatch.setattr(smoothing, raising(TypeError("planted")))
     with pytest.raises(TypeError, match="planted"):
         model.predict_proba(NAMES[:1] * copies)

@@ -62,7 +62,7 @@ class Amounts(FeatureSource):
         return list(map(as_count, features, values))
 
     def array_amounts(self, array: Array) -> Array:
-        """A fast path that does the same for a NumPy array, unless some value may be bad."""
+        """A fast path that does the same for an array or a sparse matrix, unless a value may be bad."""
         if not array.min() >= 0:
             raise Declined
         return array
@@ -77,13 +77,14 @@ class Amounts(FeatureSource):
         """Integers stay integers, and so exact."""
         if isinstance(cells, ArrayRows):
             try:
-                return self._nonzero(self.array_amounts(cells.array).sum(0, dtype="f8").tolist())
+                return self._array_totals(cells)
             except Declined:
                 pass
         elif len(cells) >= MANY_LISTS and type(cells[0]) is not dict and not weights:
             features = self.features_in_order()
             columns = zip(features, columns_of(cells, len(features)))
-            return self._nonzero([sum(self.amounts(repeat(key), own)) for key, own in columns])
+            sums = {key: sum(self.amounts(repeat(key), values)) for key, values in columns}
+            return {feature: total for feature, total in sums.items() if total}
         totals: Counts = {}
         for row, weight in zip(cells, weights or repeat(1)):
             present, counts = self.read(row)
@@ -91,8 +92,11 @@ class Amounts(FeatureSource):
                 totals[feature] = totals.get(feature, 0) + count * weight
         return totals
 
-    def _nonzero(self, sums: list[float]) -> Counts:
-        return {feature: total for feature, total in zip(self.features_in_order(), sums) if total}
+    def _array_totals(self, rows: ArrayRows) -> Counts:
+        sums = rows.column_sums(self.array_amounts(rows.array))
+        [positions] = sums.nonzero()
+        features = map(self.features_in_order().__getitem__, positions.tolist())
+        return dict(zip(features, sums[positions].tolist()))
 
 
 class Presence(Amounts):

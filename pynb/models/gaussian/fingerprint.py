@@ -8,7 +8,7 @@ Cauchy–Schwarz inequality, n · Σ b² = (Σ b)² only if all the codes are eq
 from __future__ import annotations
 
 from math import ceil
-from struct import pack, unpack
+from sys import byteorder
 
 from ...hints import Iterable
 from ...learning.counting import EXACT_INTEGERS
@@ -84,7 +84,9 @@ def code_of(x: float) -> int:
     """A whole number is its own code. Any other's comes from its 64 bits, and lies above those."""
     if x % 1 == 0 and abs(x) < EXACT_INTEGERS:
         return int(x)
-    return EXACT_INTEGERS + int.from_bytes(pack("<d", x), "little")
+    as_float = memoryview(bytearray(8)).cast("d")  # Importing `struct` would slow start-up.
+    as_float[0] = x
+    return EXACT_INTEGERS + int.from_bytes(as_float, byteorder)
 
 
 def value_of(code: int) -> float | None:
@@ -93,5 +95,4 @@ def value_of(code: int) -> float | None:
     bits = code - EXACT_INTEGERS
     if bits >= 2**64:  # Only rows that were never learned can lead here.
         return None
-    [value] = unpack("<d", bits.to_bytes(8, "little"))
-    return float(value)
+    return memoryview(bits.to_bytes(8, byteorder)).cast("d")[0]

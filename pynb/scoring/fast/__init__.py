@@ -3,7 +3,7 @@
 Without this folder only speed is lost, so a first reading can skip it. Each path raises `Declined`
 for what it cannot do precisely, and those tables are then summed plainly.
 
-    arrays.py      a NumPy array does its own arithmetic
+    arrays.py      a NumPy array or a sparse matrix does its own arithmetic
     distances.py   Gaussians and rows of counts, by `math.dist`
     packing.py     categories, bins and words, with all classes in one integer
 """
@@ -39,7 +39,7 @@ def fast_scores(
     rows = block.rows
     if isinstance(rows, ArrayRows):
         with suppress(Declined):
-            return array_scores(start, placed, rows.array)
+            return array_scores(start, placed, rows)
         rows = list(rows)
     columns = list(block.cells_by_column(rows))
     sums = BlockSums(start, len(rows), need, packs)

@@ -1,4 +1,4 @@
-"""A NumPy array of rows does its own arithmetic. NumPy is not imported."""
+"""An array of rows, or a sparse matrix, does its own arithmetic. NumPy is not imported."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from ...errors import Declined
 from ...hints import Array, Logs
 from ...inputs.array_methods import array_like
 from ...inputs.arrays import TAME
+from ...inputs.blocks import ArrayRows
 from ...inputs.features.counts import Amounts
 from ...tables import Curves, Features, Table
 from ..scores import CLOSE, FAR, UNSURE, Scores
@@ -34,7 +35,7 @@ class ArrayScores(Scores):
         return table
 
 
-def array_scores(start: Logs, placed: list[tuple[int, Table]], rows: Array) -> Scores:
+def array_scores(start: Logs, placed: list[tuple[int, Table]], rows: ArrayRows) -> Scores:
     """For one table of counts, or else for Gaussians and columns that add nothing."""
     if not placed or -inf in start:
         raise Declined
@@ -43,8 +44,8 @@ def array_scores(start: Logs, placed: list[tuple[int, Table]], rows: Array) -> S
         by_class = count_scores(first, rows)
     else:
         tables = {position: table for position, table in placed if isinstance(table, Curves)}
-        by_class = gaussian_scores(tables, len(start), rows)
-    by_class += array_like(rows, [start]).T
+        by_class = gaussian_scores(tables, len(start), rows.array)
+    by_class += rows.new_array([start]).T
     return ArrayScores(by_class.T, clear_winners(by_class))
 
 
@@ -63,14 +64,14 @@ def clear_winners(by_class: Array) -> list[int]:
     return positions
 
 
-def count_scores(table: Features, rows: Array) -> Array:
+def count_scores(table: Features, rows: ArrayRows) -> Array:
     """Σ count · log, by class and then by row."""
     assert isinstance(table.source, Amounts)
-    amounts = table.source.array_amounts(rows)
-    logs = array_like(rows, logs_by_position(table, table.source))
+    amounts = table.source.array_amounts(rows.array)
+    logs = rows.new_array(logs_by_position(table, table.source))
     if not abs(logs).max() < TAME:
         raise Declined
-    blank = array_like(rows, [table.blank or [0.0] * len(table.counts)])
+    blank = rows.new_array([table.blank or [0.0] * len(table.counts)])
     return logs.T @ amounts.T + blank.T
 
 
