@@ -11,8 +11,6 @@ Training adds rows to each class's statistics. Prediction is Bayes' rule, in log
 
 from __future__ import annotations
 
-from math import inf, log
-
 from .errors import Declined, NotAvailable, PynbError, shown
 from .hints import (
     Callable,
@@ -416,9 +414,8 @@ class Classifier:
 
         X (rows): in any form that `fit` takes. It may be empty.
 
-        The last digits may differ with the size of the batch. Far from all classes, a column whose
-        curves agree to 1e-12 of a deviation cancels. Each count in a query adds an error of about
-        1e-16.
+        The last digits may differ with the size of the batch. In a row of counts, each count adds
+        an error of about 1e-16.
 
         >>> from pynb import CategoricalNB
         >>> weather = [["sun"], ["sun"], ["rain"]]
@@ -540,7 +537,7 @@ class Classifier:
     @property
     def class_log_prior_(self) -> list[float]:
         """log P(class) for each class."""
-        return [log(prior) if prior else -inf for prior in self.class_prior_]
+        return self._fitted().log_priors()
 
     @property
     def n_features_in_(self) -> int:

@@ -25,7 +25,7 @@ from .hints import (
     Statistics,
     Weights,
 )
-from .inputs.lists import copied
+from .inputs.lists import copied, nested
 from .inputs.values import is_missing, plain, without_gaps
 from .learning.undo import UndoLog
 from .tables import Formula, Table
@@ -94,7 +94,12 @@ class Column(Generic[Statistics]):
         """The statistics as lists, numbers, and dicts with string keys.
 
         statistics (statistics): those of one class.
+
+        Merging, copying and pickling go through `save` and `load` too.
         """
+        if type(self).load is Column.load and any(map(is_array, nested(statistics))):
+            # They would come back as lists, which `+` joins instead of adding.
+            raise self._cannot("be copied: its statistics are arrays, so it needs save and load")
         return copied(statistics)
 
     def load(self, data: Json, weight: float) -> Statistics:
@@ -105,6 +110,15 @@ class Column(Generic[Statistics]):
         """
         statistics: Statistics = copied(data)
         return statistics
+
+    def weight_of(self, statistics: Statistics) -> float:
+        """The weight of the rows that had a value, or 0 if the statistics do not say.
+
+        statistics (statistics): those of one class.
+
+        With this, `forget` can refuse a gap that is given in place of a value that was learned.
+        """
+        return 0
 
     def strengths(self, label: Label) -> list[tuple[Key, float]]:
         """For `top_features`: each feature, with log(P in this class / P in the rest)."""
@@ -121,7 +135,8 @@ class Column(Generic[Statistics]):
 
         return [Formula(self.key, logs)]
 
-    # What the model calls. pynb's own kinds replace some of these with quicker or stricter ones.
+    # What the model calls. These are built on the methods above. pynb's own kinds need quicker or
+    # stricter ones, so they override these directly, and have no `summarize` or `log_likelihood`.
 
     def summarize_cells(self, cells: Cells, weights: Weights) -> Statistics | None:
         """The statistics of some of one class's cells, or None if all of them are missing."""
@@ -179,10 +194,6 @@ class Column(Generic[Statistics]):
         """Whether it has learned anything from the cells of this name. If not, the name can go."""
         return not self.is_empty()
 
-    def weight_of(self, statistics: Statistics) -> float:
-        """The weight of the rows that had a value, or 0 if the statistics do not say."""
-        return 0
-
     def saved_fields(self) -> dict[str, Json]:
         """What a file must hold of the column, besides each class's statistics."""
         return {}
@@ -209,6 +220,10 @@ class Column(Generic[Statistics]):
     def _cannot(self, operation: str) -> PynbError:
         kind = shown(self.kind)
         return PynbError(f"column {shown(self.key)}: its kind, {kind}, cannot {operation}")
+
+
+def is_array(value: object) -> bool:
+    return hasattr(value, "tolist") and hasattr(value, "__len__")
 
 
 AnyColumn = Column[Any]  # The statistics of a user's kind are of a type of their own.

@@ -1,6 +1,7 @@
 """A fitted model as the tools see it.
 
-`cli/`, `export/` and `oracle/` use a model's public methods and this view, and nothing else of it.
+`cli/`, `export/` and `oracle/` use a model's public methods, its saved form (store/document.py) and
+this view, with the tables that it gives. They never reach into its state.
 """
 
 from __future__ import annotations

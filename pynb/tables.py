@@ -20,7 +20,7 @@ tables, and none of them knows which model made them.
 from __future__ import annotations
 
 from itertools import repeat
-from math import fsum, inf, isfinite, log, pi, sqrt
+from math import fsum, inf, isfinite, log, nan, pi, sqrt
 
 from .hints import Callable, Cell, Collection, Counts, Key, Label, Logs, Sequence
 from .inputs.blocks import WHOLE_ROW
@@ -112,6 +112,13 @@ class Formula(Table):
 
     def logs(self, cell: Cell) -> Logs | None:
         return self._function(cell)
+
+    def add(self, scores: list[float], cell: Cell) -> None:
+        logs = self.logs(cell) or ()
+        if inf in logs:  # It may meet −∞, so spoil all the scores. They are then summed with care.
+            logs = [nan] * len(scores)
+        for k, term in enumerate(logs):
+            scores[k] += term
 
 
 class Gaps(Table):
@@ -209,13 +216,15 @@ class Curves(Table):
         return {self.column: Working(cell, formulas)}
 
 
-def log_density_ratio(x: float, wide: Curve, narrow: Curve) -> float:
-    """log(one density / another) at x, without subtracting one huge z² from another.
+def log_density_ratio(x: float, first: Curve, second: Curve) -> float:
+    """log(the first density / the second) at x, without subtracting one huge z² from another.
 
     z₁² − z₂² is (z₁ − z₂)(z₁ + z₂). For equal curves z₁ − z₂ is exactly 0, however far out x is.
     """
-    if wide.deviation < narrow.deviation:
-        return -log_density_ratio(x, narrow, wide)
+    if first.deviation < second.deviation:
+        return -log_density_ratio(x, second, first)
+    wide = first
+    narrow = second
     mean = wide.mean
     deviation = wide.deviation
     # Far out, even the last digit of a parameter would decide. So treat a near tie as a tie.

@@ -50,6 +50,14 @@ def copied(data: Json) -> Json:
     return data
 
 
+def nested(data: Json) -> Iterator[Json]:
+    """The data, and every value within it at any depth."""
+    yield data
+    if isinstance(data, (dict, list, tuple)):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from nested(item)
+
+
 def ordered(values: Iterable[Key]) -> list[Key]:
     """The values sorted, by their spelling if they cannot be compared."""
     values = list(values)

@@ -38,7 +38,7 @@ class ColumnNames:
 
     width: the number of positions, or 0 if the columns have names.
     ranks: the rank of each name. `next_rank` is the one that a new name will get.
-    settled: the ranks below this are in a settled order. It may instead be CONTRADICTED.
+    settled_ranks: how many ranks, from 0, are in a settled order; or else CONTRADICTED.
     mentions: the weight of the rows that had each name, even for a gap. `forget` drops a name when
         this falls to 0.
     is_fixed: whether pruning has closed the model to new names.
@@ -48,7 +48,7 @@ class ColumnNames:
         self.width = 0
         self.ranks: dict[Key, int] = {}
         self.next_rank = 0
-        self.settled = 0
+        self.settled_ranks = 0
         self.mentions: Counts = {}
         self.is_fixed = False
         self._order: Order | None = None  # worked out on first use
@@ -78,15 +78,15 @@ class ColumnNames:
             return Order(positions, len(positions))
         keys = tuple(self._by_rank())
         highest_rank = self.ranks[keys[-1]]
-        is_settled = highest_rank < self.settled
-        return Order(keys, len(keys) if is_settled else 0)
+        takes_lists = highest_rank < self.settled_ranks
+        return Order(keys, len(keys) if takes_lists else 0)
 
     def _by_rank(self) -> list[Key]:
         return sorted(self.ranks, key=self.ranks.__getitem__)
 
     def is_settled(self) -> bool:
         """Whether there are names, and none has come since their order was settled."""
-        return 0 < self.next_rank <= self.settled
+        return 0 < self.next_rank <= self.settled_ranks
 
     # Checking rows
 
@@ -164,22 +164,26 @@ class ColumnNames:
 
         An order that `was_settled` before this call stands, whatever these rows do.
         """
+        if self.width:  # Positions have only one order.
+            return
         for names in orders:
-            if self.width or self.settled == CONTRADICTED or (was_settled and self.is_settled()):
+            is_lost = self.settled_ranks == CONTRADICTED
+            is_final = was_settled and self.is_settled()
+            if is_lost or is_final:  # No row can change anything.
                 return
             ranks = [self.ranks[name] for name in names if name in self.ranks]
             is_rising = ranks == sorted(ranks)
             if is_rising and len(ranks) == len(self.ranks):
-                self._change("settled", self.next_rank, undo)
+                self._change("settled_ranks", self.next_rank, undo)
             elif not is_rising and not was_settled:
-                self._change("settled", CONTRADICTED, undo)
+                self._change("settled_ranks", CONTRADICTED, undo)
 
     def register_whole_row(self, undo: UndoLog) -> None:
         """Note one row, of weight 1, that had every name in the model's order."""
         if self.mentions:
             mentions = {name: weight + 1 for name, weight in self.mentions.items()}
             undo.assign(self, "mentions", mentions)
-            if self.settled < self.next_rank:
+            if self.settled_ranks < self.next_rank:
                 self.register_order([self.order().keys], was_settled=False, undo=undo)
 
     def _change(self, attribute: str, value: int, undo: UndoLog) -> None:
@@ -226,9 +230,9 @@ class ColumnNames:
         elif not other.width:
             names = other._by_rank()
             self.register({name: other.mentions[name] for name in names}, weight, undo)
-            self.register_order([names[: other.settled]], was_settled=False, undo=undo)
-        if other.settled == CONTRADICTED:
-            self._change("settled", CONTRADICTED, undo)
+            self.register_order([names[: other.settled_ranks]], was_settled=False, undo=undo)
+        if other.settled_ranks == CONTRADICTED:
+            self._change("settled_ranks", CONTRADICTED, undo)
         if other.is_fixed:
             self.fix(other.known, undo)
 
@@ -241,10 +245,10 @@ class ColumnNames:
         elif self.ranks:
             names = self._by_rank()
             # A file has no ranks, only their order, so dropped names leave no holes in it.
-            settled = len([name for name in names if self.ranks[name] < self.settled])
+            settled = len([name for name in names if self.ranks[name] < self.settled_ranks])
             data["names"] = names
             data["mentions"] = [self.mentions.get(name, 0) for name in names]
-            data["settled"] = CONTRADICTED if self.settled == CONTRADICTED else settled
+            data["settled"] = CONTRADICTED if self.settled_ranks == CONTRADICTED else settled
         return data
 
     def restore(self, data: dict[str, Json], widest: int) -> None:
@@ -263,7 +267,7 @@ class ColumnNames:
             self.ranks = checks.unique([(name, rank) for rank, name in enumerate(names)])
             self.next_rank = len(names)
             self.mentions = dict(zip(names, mentions))
-            self.settled = checks.read_integer(settled, CONTRADICTED, len(names))
+            self.settled_ranks = checks.read_integer(settled, CONTRADICTED, len(names))
         self._order = None
 
 

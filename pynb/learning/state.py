@@ -11,7 +11,7 @@ from math import inf, log
 from ..column import AnyColumn
 from ..errors import Declined, PynbError, in_row, never_learned, only_rounding, shown
 from ..hints import Iterable, Json, Key, Label, Labels, Row, Rows, SampleWeights, Sequence, Settings
-from ..inputs.blocks import Block, ClassRows
+from ..inputs.blocks import WHOLE_ROW, Block, ClassRows
 from ..inputs.reading import labelled
 from ..inputs.schema import Schema
 from ..inputs.values import plain, sorted_labels
@@ -23,7 +23,7 @@ from .undo import UndoLog
 
 
 class ModelState:
-    """The training of one model. Every change to it goes through an undo log.
+    """The training of one model. Once it is in use, every change goes through an undo log.
 
     settings: the model's parameters, as they were when training began.
     schema: says what a row is, and keeps the names of the columns.
@@ -167,7 +167,7 @@ class ModelState:
                 "weight as sample_weight, or fit the model again"
             )
         weights_before = dict(self.weights)
-        touched: set[Key] = set()
+        touched: set[Key] = set()  # the keys of columns, and the names of cells
         for block in self.examples(X, y, sample_weight):
             undo.shorten()
             touched.update(block.keys, self.schema.release(block.source, undo))
@@ -180,7 +180,9 @@ class ModelState:
             if self.weights.get(label) != weight:
                 self._check_columns_fit_class(label, weight)
         for key in touched:
-            self._drop_if_unused(key, undo)
+            self._renew_column_if_empty(key, undo)
+            if key is not WHOLE_ROW:
+                self._drop_name_if_unused(key, undo)
 
     def forget_block(self, block: Block, undo: UndoLog) -> None:
         self.discard_scorer(undo)
@@ -211,16 +213,19 @@ class ModelState:
                 if not left or weight > left + ROUNDING * weight_before:
                     raise never_learned("column", key)
 
-    def _drop_if_unused(self, key: Key, undo: UndoLog) -> None:
-        """A column with no value left starts afresh. If no row has its name either, it goes."""
+    def _renew_column_if_empty(self, key: Key, undo: UndoLog) -> None:
+        """A column with no value left starts afresh, so that its kind can be guessed again."""
         if key in self.columns and self.columns[key].is_empty():
             undo.put(self.columns, key, self.new_column(key))
-        if key is None or self.schema.names.is_mentioned(key):
+
+    def _drop_name_if_unused(self, name: Key, undo: UndoLog) -> None:
+        """A name that no row has any longer goes. In a table, so does its column."""
+        if self.schema.names.is_mentioned(name):
             return
-        column = self.columns.get(self.schema.column_of(key))
-        if column and not column.uses(key):
-            self.schema.names.drop(key, undo)
-            undo.put(self.columns, key, None)
+        column = self.columns.get(self.schema.column_of(name))
+        if column and not column.uses(name):
+            self.schema.names.drop(name, undo)
+            undo.put(self.columns, name, None)
 
     # Fading and merging
 
@@ -294,11 +299,14 @@ class ModelState:
     def class_priors(self) -> list[float]:
         return self.priors.probabilities(self.classes, self.weights)
 
+    def log_priors(self) -> list[float]:
+        return [log(prior) if prior else -inf for prior in self.class_priors()]
+
     def start(self) -> list[float]:
         """Each class's score before any cell is read: log P(class)."""
         if not self.uses_prior:
             return [0.0] * len(self.classes)
-        return [log(prior) if prior else -inf for prior in self.class_priors()]
+        return self.log_priors()
 
     def column_weights(self) -> dict[Key, float]:
         """How much each column counts. Plain Naive Bayes has none, as each counts once."""

@@ -4,6 +4,8 @@ gaussian/     measurements
 counted/      categories, counts and words, which are all tallied in bags
 mixed.py      a table with a kind for each column
 calibrated/   the same, with a learned weight for each column
+
+guessing.py and messages.py guess the kind of a column that the user has not named.
 """
 
 TYPE_CHECKING = False

@@ -140,7 +140,10 @@ class MixedState(ModelState):
             refuse_misfits(key, column.kind, first, cells, is_declared)
 
     def prepare(self) -> None:
-        """A name in `kinds` that no row has had is misspelt, unless it names all that they had."""
+        """Refuse a name in `kinds` that no row has had, as it is probably misspelt.
+
+        If `kinds` also names every column so far, no misspelling can hide, and its rows may come.
+        """
         names = self.schema.names.known
         lacking = [key for key in self.given_kinds if key not in names]
         if not lacking:

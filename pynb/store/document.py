@@ -5,8 +5,10 @@ from __future__ import annotations
 from math import isfinite
 
 from ..classifier import Classifier
+from ..column import AnyColumn, Column
 from ..errors import PynbError, shown
 from ..hints import Json, Key, Settings
+from ..inputs.lists import nested
 from ..inputs.values import one_of, plain
 from ..models import MODEL_FILES, model_class
 from .checks import DEEPEST, fields, read_key, read_mapping, read_object, require
@@ -27,6 +29,8 @@ def to_document(model: Classifier) -> dict[str, Json]:
     if name not in MODEL_FILES or type(model) is not model_class(name):
         raise PynbError(f"cannot save a {name}: it is not one of {', '.join(MODEL_FILES)}")
     state = model._fitted()
+    for column in state.columns.values():
+        require_string_keys(column)
     data = state_data(state)
     document = {
         "format": "pynb",
@@ -41,6 +45,16 @@ def to_document(model: Classifier) -> dict[str, Json]:
     }
     from_document(document)  # What could not be loaded is never saved.
     return document
+
+
+def require_string_keys(column: AnyColumn) -> None:
+    """A dict with other keys is written as pairs, which only a kind's own `load` can turn back."""
+    if type(column).load is not Column.load:
+        return
+    for part in nested(list(map(column.save, column.statistics.values()))):
+        if isinstance(part, dict) and not all(isinstance(key, str) for key in part):
+            problem = f"cannot save {shown(part)}, whose keys are not all strings"
+            raise PynbError(f"column {shown(column.key)}: {problem}; give its kind save and load")
 
 
 def encoded(data: object) -> Json:

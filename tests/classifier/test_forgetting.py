@@ -1,5 +1,6 @@
 """`forget` leaves the model that the other rows would have made, or refuses and changes nothing."""
 
+import copy
 import random
 import re
 from fractions import Fraction
@@ -277,3 +278,12 @@ def test_bernoulli_notices_a_feature_that_every_row_left_has():
         model.forget([{"y": 1}], [0])
     with pytest.raises(PynbError, match="feature 'x'"):
         model.forget([{}], [0])
+
+
+@pytest.mark.parametrize(
+    "columns", [4, [{"spellings": {"a": 1}}], [{"name": [], "spellings": {}}], [{"name": 0}, 7]]
+)
+def test_metadata_of_the_users_own_is_left_alone(columns):
+    model = CategoricalNB().fit([["a"], ["b"], ["c"]], [0, 1, 1])
+    model.metadata_["table"] = {"columns": copy.deepcopy(columns)}
+    assert model.forget([["c"]], [1]).pruned(1).metadata_ == {"table": {"columns": columns}}

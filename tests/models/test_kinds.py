@@ -3,7 +3,8 @@
 import copy
 import json
 import re
-from math import exp
+from array import array
+from math import exp, inf
 
 import pytest
 
@@ -78,3 +79,56 @@ def test_a_cell_that_it_cannot_work_with_is_named(manual):
     with pytest.raises(PynbError, match="row 0, column 'calls': -1"):
         shop().predict([[-1, "mon"]])
     assert shop().merge(shop()).explain([None, "mon"]).skipped == ["calls"]
+
+
+def test_the_manuals_kind_refuses_to_forget_more_calls_than_it_learned(manual):
+    model = MixedNB(kinds={0: "revisable"}).fit([[1], [2]], ["quiet"] * 2)
+    with pytest.raises(PynbError, match="never learned"):
+        model.forget([[30]], ["quiet"])
+
+
+def test_a_kind_that_tells_its_weight_refuses_a_gap_in_place_of_a_value(manual):
+    class Weighed(manual["Revisable"]):
+        def weight_of(self, statistics):
+            return statistics[0]
+
+    pynb.register_kind("weighed", Weighed)
+    model = MixedNB(kinds={0: "weighed"}).fit([[1], [2]], ["quiet"] * 2)
+    with pytest.raises(PynbError, match="has not learned these rows"):
+        model.forget([[None]], ["quiet"])
+
+
+def test_statistics_that_a_file_would_change_are_not_saved(manual):
+    class ByNumber(manual["Poisson"]):
+        def summarize(self, values, weights):
+            return [{values[0]: weights[0]}]
+
+    pynb.register_kind("poisson", ByNumber)
+    assert copy.copy(shop()).classes_ == ["busy", "quiet"]
+    with pytest.raises(PynbError, match="keys are not all strings; give its kind save and load"):
+        pynb.dumps(shop())
+
+
+def test_arrays_are_not_merged_as_lists(manual):
+    class InArrays(manual["Poisson"]):
+        def summarize(self, values, weights):
+            return array("d", super().summarize(values, weights))
+
+    pynb.register_kind("poisson", InArrays)
+    with pytest.raises(PynbError, match="its statistics are arrays, so it needs save and load"):
+        shop().merge(shop())
+
+
+@pytest.mark.parametrize("copies", [1, 30])
+@pytest.mark.parametrize("certain", range(3))
+def test_a_class_that_is_both_certain_and_impossible_has_no_answer(manual, certain, copies):
+    class Spike(manual["Poisson"]):
+        def log_likelihood(self, value, statistics):
+            return inf if statistics[1] == value else -statistics[1]
+
+    pynb.register_kind("spike", Spike)
+    rows = [[k, "rare" if k == certain else "usual"] for k in range(3)]
+    model = MixedNB(kinds={0: "spike"}, alpha=0).fit(rows, range(3))
+    assert model.predict([[certain, "rare"]] * copies) == [certain] * copies
+    with pytest.raises(PynbError, match="no defined answer"):
+        model.predict_proba([[certain, "usual"]] * copies)

@@ -53,7 +53,10 @@ class Bag:
 
 
 def subtract_counts(totals: Counts, part: Counts, what: str, undo: UndoLog) -> None:
-    """A feature whose count falls to 0 goes."""
+    """A feature whose count falls to 0 goes.
+
+    A huge count cannot be taken from under a small one: (1e16 + 0.3) − 1e16 is not 0.3.
+    """
     for feature, count in part.items():
         left = less(totals.get(feature, 0), count, what, feature)
         if type(left) is float and count > max(left, LARGEST_PRECISE_COUNT):

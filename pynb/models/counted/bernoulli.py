@@ -151,7 +151,10 @@ class Presences(Features):
         return self._log_odds(self.counts_of(feature), self._absences(feature))
 
     def _swap(self, counts: Sequence[float]) -> Logs:
-        """`work_out` from the counts alone. That is precise unless the feature is common."""
+        """The table's `weigh`: the same from counts alone, as packing a vocabulary needs.
+
+        It finds absences by subtraction, which is precise unless the feature is common.
+        """
         absences = [max(bag.total - count, 0) for bag, count in zip(self._bags, counts)]
         return self._log_odds(counts, absences)
 

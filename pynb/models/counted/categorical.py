@@ -14,7 +14,6 @@ from ...hints import (
     Collection,
     GivenPriors,
     Indexed,
-    Json,
     Key,
     Label,
     Optional,
@@ -30,10 +29,10 @@ from ...learning.state import ModelState
 from ...learning.undo import UndoLog
 from ...tables import Lookup, Table, Working
 from .bag import Bag
-from .tally import Tally
+from .tally import OneEach
 
 
-class Categories(Tally):
+class Categories(OneEach):
     """A column whose cells each hold one category."""
 
     def __init__(self, key: Key, kind: str, settings: Settings) -> None:
@@ -90,9 +89,6 @@ class Categories(Tally):
         undo.put(bag.counts, cell, bag.counts.get(cell, 0) + 1)
         undo.assign(bag, "total", bag.total + 1)
 
-    def weight_of(self, statistics: Bag) -> float:
-        return statistics.total
-
     def expect_at_least(self, categories: int) -> None:
         """Follow `min_categories`. A list of them can be matched only once all columns exist."""
         self.least = categories
@@ -102,13 +98,6 @@ class Categories(Tally):
 
     def tables(self, classes: list[Label]) -> list[Table]:
         return [SmoothedLookup(self, classes)]
-
-    def load(self, data: Json, weight: float) -> Bag:
-        from ...store import checks
-
-        bag = super().load(data, weight)
-        checks.read_number(bag.total, 0, weight * checks.LEEWAY)
-        return bag
 
 
 class SmoothedLookup(Lookup):

@@ -9,10 +9,10 @@ from ...learning.undo import UndoLog
 from ...tables import Bins, Table, Working
 from .bag import Bag
 from .smoothing import Smoothing
-from .tally import Tally
+from .tally import OneEach
 
 
-class Flags(Tally):
+class Flags(OneEach):
     """A number above 0 is yes, and so is True."""
 
     def __init__(self, key: Key, kind: str, settings: Settings) -> None:
@@ -26,9 +26,6 @@ class Flags(Tally):
 
     def learn_cell(self, label: Label, cell: Cell, undo: UndoLog) -> None:
         self.learn(label, [cell], None, undo)
-
-    def weight_of(self, statistics: Bag) -> float:
-        return statistics.total
 
     def features_in_use(self) -> Collection[Key]:
         """`top_features` lists only the yes."""
@@ -48,7 +45,6 @@ class Flags(Tally):
         from ...store import checks
 
         bag = super().load(data, weight)
-        checks.read_number(bag.total, 0, weight * checks.LEEWAY)
         checks.require(set(map(type, bag.counts)) <= {bool}, "not counts of true and false", data)
         return bag
 

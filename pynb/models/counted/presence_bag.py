@@ -19,7 +19,8 @@ class PresenceBag(Bag):
     total: the weight of all the class's rows.
     absent: the weight of the rows that lack each *common* feature, one that most rows have. For
         those, total − count would lose digits.
-    bound: no feature that is not in `absent` has a larger count than this.
+    bound: at least the largest count of any feature that is not in `absent`. While it is well
+        below the total, none of those can have become common, so the vocabulary need not be read.
     repeats: for words, how often each occurred, which `min_count` goes by. Otherwise None.
     """
 
@@ -53,8 +54,8 @@ class PresenceBag(Bag):
         assert isinstance(part, PresenceBag)
         common = list(self.absent)
         bound = self.bound
-        # As rows go, other features may become common. Looking for them is seldom necessary, as a
-        # third of the class must first have gone.
+        # As rows go, other features may become common. A search leaves the bound at half of the
+        # class, so the next is not due until ½ ÷ ¾ = ⅔ of the class is left.
         if bound > RECOUNT_BOUND * class_left:
             bound = class_left / 2
             common += [feature for feature, count in self.counts.items() if count > bound]

@@ -187,5 +187,19 @@ class Tally(Column[Bag]):
         self.is_fixed = checks.take_flag(fields, "fixed")
 
 
+class OneEach(Tally):
+    """A column in which a row adds to one feature at most, so that a bag's total is its rows."""
+
+    def weight_of(self, statistics: Bag) -> float:
+        return statistics.total
+
+    def load(self, data: Json, weight: float) -> Bag:
+        from ...store import checks
+
+        bag = super().load(data, weight)
+        checks.read_number(bag.total, 0, weight * checks.LEEWAY)
+        return bag
+
+
 def typed(features: Collection[Key]) -> dict[Key, type]:
     return dict(zip(features, map(type, features)))

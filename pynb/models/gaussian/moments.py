@@ -130,7 +130,9 @@ class Moments:
     def shows_variation(self, x: float) -> bool:
         """Whether the fingerprint can go, as the column will hardly ever be left with one value.
 
-        That shows in a fraction that lies between a half and one deviation from the mean of many.
+        A class's one repeated value is usually whole, or lies near the mean with a few outliers
+        around it. So the sign of real variation is a value that is not whole, and lies between a
+        half and one deviation from the mean of many. A wrong guess only makes a `forget` refuse.
         """
         if self.weight < MANY_VALUES or x % 1 == 0:
             return False
