@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pprint import pformat
-from textwrap import shorten, wrap
+from textwrap import wrap
 from typing import NamedTuple
 
 from .cases.case import Json
@@ -13,7 +13,7 @@ from .judge import Fault
 from .printing import excerpt, strict_json
 
 WIDTH = 100
-LONGEST_LIST = 160  # characters of the names of cases
+MOST_NAMES = 8  # of cases, in one list
 MOST_LINES = 8  # of one value in an example
 INDENT = "    "
 
@@ -115,8 +115,8 @@ def wrapped(paragraphs: list[str]) -> list[str]:
 
 
 def quoted(names: list[str]) -> str:
-    text = ", ".join(f'"{name}"' for name in names)
-    return shorten(text, LONGEST_LIST, placeholder=f" ... ({len(names)} in all)")
+    text = ", ".join(f'"{name}"' for name in names[:MOST_NAMES])
+    return f"{text}, ... ({len(names)} in all)" if len(names) > MOST_NAMES else text
 
 
 def example(fault: Fault) -> list[str]:

@@ -12,6 +12,7 @@ from pynb.cli import main
 from pynb.datasets import load_iris
 from pynb.export import to_predictor
 from pynb.fitted import Fitted
+from pynb.oracle.cases.made_up import RANGE_ENDS, RowMaker
 from pynb.oracle.cases.saved import saved_cases
 from pynb.oracle.checker import Examiner
 from tests.export.runners import WITH_FILES, WITHOUT_FILES
@@ -150,6 +151,13 @@ def test_a_wrong_predictor_is_caught_and_never_misnamed(name, wrong, words):
     assert report.faults and [words in cause for cause in causes(report)] == [True] * bool(words), (
         str(report)
     )
+
+
+def test_made_up_numbers_lie_close_to_an_edge_or_to_either_side_of_an_end():
+    maker = RowMaker(saved=None, twist=RANGE_ENDS, count=1, random=random.Random(0))
+    assert {maker.near_an_end(100, 300) for _ in range(50)} == {98, 102, 298, 302}
+    numbers = [maker.near_an_edge(range(0, 101, 10)) for _ in range(50)]
+    assert -40 < min(numbers) < 20 and 80 < max(numbers) < 140
 
 
 def test_one_request_has_a_single_row():

@@ -67,6 +67,16 @@ def test_all_but_the_edges_is_defined_comes_close_to_the_boundary_and_keeps_to_t
     assert all(len(json.dumps(case.request)) < 32_000 for case in chosen + cases(model, ("all",)))
 
 
+def test_the_weights_of_each_case_are_what_its_name_says():
+    by_name = {case.name: case for case in cases("multinomial", ("weights",))}
+    assert 0 in by_name["weights of 0"].weights and 0 not in by_name["whole weights"].weights
+    assert any(weight % 1 for weight in by_name["fractional weights"].weights)
+    assert max(by_name["large weights"].weights) > 2**16
+    small = by_name["small weights"]
+    for label in small.labels:
+        assert sum(each.weight for each in small.examples if each.label == label) < 1
+
+
 def test_only_64_bits_are_asked_about_numbers_that_32_cannot_hold():
     def largest(questions):
         return max(x for case in questions for row in case.X for x in row)

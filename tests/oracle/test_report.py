@@ -6,6 +6,7 @@ import pytest
 
 from pynb import GaussianNB, MultinomialNB
 from pynb.oracle.cases import cases
+from pynb.oracle.report import quoted
 
 from .helpers import ALL_MODELS, causes, examine, labels_only, port, report_on, sampled, unwrapped
 
@@ -35,6 +36,21 @@ def test_it_does_not_ask_for_them_if_it_has_them_or_has_a_cause():
 def test_a_fault_at_an_edge_comes_with_its_usual_fix():
     report = report_on(port("multinomial", NO_LARGEST), "multinomial", "all")
     assert "Next: ports usually add logs in place of multiplying" in unwrapped(report)
+
+
+def test_the_fix_for_huge_counts_is_one_for_counts_and_works():
+    [finding] = report_on(port("multinomial"), "multinomial", "edge").findings
+    assert [fault.case.name for fault in finding.faults] == ["huge counts"]
+    assert "divide the results by their sum" in finding.advice[0] and "z^2" not in finding.advice[0]
+    as_advised = "odds = [exp(s - max(scores)) for s in scores]\n"
+    as_advised += "    return [each / sum(odds) for each in odds]"
+    mended = port("multinomial", ("log_evidence = log_sum_exp(scores)", as_advised))
+    assert report_on(mended, "multinomial", "edge").ok
+
+
+def test_a_long_list_of_cases_is_cut_between_two_names():
+    assert quoted(["two words"] * 8) == ", ".join(['"two words"'] * 8)
+    assert quoted(["two words"] * 9) == '"two words", ' * 8 + "... (9 in all)"
 
 
 def test_the_fix_of_an_edge_is_not_offered_while_plainer_cases_fail():

@@ -28,6 +28,10 @@ ABSORBED = Pitfall(
     "subtract one class's term from the others' in each column before they add, with z^2 - w^2 as "
     "(z - w)(z + w), and divide the posteriors by their sum; or accept this limit of floats",
 )
+HUGE_SCORES = Pitfall(
+    "a huge score that swallows the log of the posteriors' sum",
+    "subtract the largest score from all before exp, and then divide the results by their sum",
+)
 OFFSET = Pitfall(
     "digits lost where values lie far from 0, as with a variance from the sum of squares",
     "subtract the mean before they square, in a second pass or by Welford's update",
@@ -182,7 +186,7 @@ def counts(has_64_bits: bool) -> list[Case]:
     long_document = edge("long document", UNDERFLOW, X, [0, 1], [[n, n - 1], [n - 1, n]])
     cases = [*zeros_and_ones(), with_twin(long_document, [[1999, 1], [1998, 2]], [[n, 1]])]
     if has_64_bits:
-        cases.append(edge("huge counts", ABSORBED, X, [0, 1], [[1e16, 1e16]]))
+        cases.append(edge("huge counts", HUGE_SCORES, X, [0, 1], [[1e16, 1e16]]))
     # Each count fits in 32 bits, but the second word has a probability of only 5e-11 or 3e-11.
     one_word = [[2 * 10**9, 0]] * 40
     return cases + [
