@@ -112,18 +112,8 @@ def against_emlearn(folder, title, X, y):
     (folder / "race.c").write_text(
         RACE % ",".join("{" + ",".join(map(str, row)) + "}" for row in rows)
     )
-    output(
-        program("gcc"),
-        "-O2",
-        "-w",
-        "-I",
-        emlearn.includedir,
-        "race.c",
-        "-o",
-        "race",
-        "-lm",
-        cwd=folder,
-    )
+    options = ["-O2", "-w", "-I", emlearn.includedir]
+    output(program("gcc"), *options, "race.c", "-o", "race", "-lm", cwd=folder)
     ours, theirs = map(float, output(folder / "race").split())
     print(f"| {title} | {ours:.0f} ns | {theirs:.0f} ns | {theirs / ours:.1f} |")
 

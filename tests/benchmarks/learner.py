@@ -52,6 +52,11 @@ print(json.dumps([min([timed(step) for _ in range(15)]) for step in (learn, pred
 """
 LEARNER = "from exported import model"
 PACKAGE = "import pynb\nmodel = pynb.load('model.json')"
+RUN_BY = {
+    "pynb": ("this", PACKAGE),
+    "the learner": ("this", LEARNER),
+    "the learner on MicroPython": ("micropython", LEARNER),
+}
 
 
 def sizes(folder, title, model, X, y):
@@ -70,13 +75,11 @@ def times(folder, title, model, X, y):
     pynb.save(model, folder / "model.json")
     rows = random.Random(0).sample(list(zip(X, y)), 30)
     (folder / "rows.json").write_text(json.dumps(rows, ensure_ascii=False), "utf-8")
-    cells = []
-    for name, start in ("this", PACKAGE), ("this", LEARNER), ("micropython", LEARNER):
+    for who, (name, start) in RUN_BY.items():
         (folder / "job.py").write_text(TIME_JOB.format(root=str(ROOT), start=start))
         options = ["-X", "heapsize=8M"] if name == "micropython" else ["-B"]
         found = json.loads(output(*runtime(name), *options, "job.py", cwd=folder))
-        cells.append("; ".join(f"{each:,.0f}" for each in found))
-    print(f"| {title} | {' | '.join(cells)} |")
+        print(f"| {title} | {who} |", *(f"{each:,.0f} |" for each in found))
 
 
 def main(folder):
@@ -96,7 +99,7 @@ def main(folder):
     print("| In KB | File | MicroPython's heap | After `mpy-cross` |")
     for case in small:
         sizes(folder, *case)
-    print("\n| Microseconds to learn; predict; do both | pynb | Learner | On MicroPython |")
+    print("\n| Model | Run by | Learn, µs | Predict, µs | Learn and then predict, µs |")
     for case in small + large:
         times(folder, *case)
 
