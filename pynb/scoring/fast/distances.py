@@ -65,7 +65,7 @@ def clipped_heights(table: ClippedCurves, numbers: Cells) -> list[list[float]]:
     ]
     best = maxima(heights)
     floor = -table.weight * table.clip
-    by_class = [[x if x > floor else floor for x in map(sub, own, best)] for own in heights]
+    by_class = [below_best(own, best, floor) for own in heights]
     for own in by_class:
         for index in gaps:
             own[index] = 0.0
@@ -74,6 +74,11 @@ def clipped_heights(table: ClippedCurves, numbers: Cells) -> list[list[float]]:
 
 def heights_under(mean: float, scale: float, peak: float, numbers: Vector) -> list[float]:
     return [peak - (z := (x - mean) * scale) * z for x in numbers]
+
+
+def below_best(heights: Vector, best: Vector, floor: float) -> list[float]:
+    """max(height − best, floor) for each row."""
+    return [x if x > floor else floor for x in map(sub, heights, best)]
 
 
 def unclipped(table: ClippedCurves, numbers: Cells, base: list[list[float]]) -> Cells:

@@ -15,7 +15,7 @@ from operator import mul, sub
 from struct import unpack
 
 from ...errors import Declined
-from ...hints import Callable, Cells, Iterable, Key, Logs
+from ...hints import Callable, Cells, Collection, Iterable, Key, Logs, Sequence
 from ...inputs.lists import flattened, sliced
 from ...inputs.values import is_missing
 from ...tables import Bins, Counted, Features, Gaps, Lookup, Table
@@ -159,20 +159,28 @@ class Packer:
 
     def _packs_of(self, table: Table, cells: Cells) -> list[int]:
         """The pack of each cell."""
+        if isinstance(table, Features) and not (table.source.once or table.source.has_words):
+            return self._count_packs(table, cells)
         if isinstance(table, Features):
             return self._feature_packs(table, cells)
         if isinstance(table, Lookup):
             return self._category_packs(table, cells)
         if isinstance(table, Gaps):
-            if_missing = packed(table.if_missing, self.bits)
-            if_present = packed(table.if_present, self.bits)
-            return [if_missing if is_missing(cell) else if_present for cell in cells]
+            return self._gap_packs(table, cells)
         if isinstance(table, Bins) and table.by_bin:
-            by_bin = [packed(logs, self.bits) for logs in table.by_bin]
-            edges = table.edges
-            return [0 if x is None else by_bin[bisect_left(edges, x)] for x in cells]
+            return self._bin_packs(table, cells)
         by_value = {cell: packed(table.logs(cell), self.bits) for cell in set(cells)}
         return list(map(by_value.__getitem__, cells))
+
+    def _gap_packs(self, table: Gaps, cells: Cells) -> list[int]:
+        if_missing = packed(table.if_missing, self.bits)
+        if_present = packed(table.if_present, self.bits)
+        return [if_missing if is_missing(cell) else if_present for cell in cells]
+
+    def _bin_packs(self, table: Bins, numbers: Cells) -> list[int]:
+        by_bin = [packed(logs, self.bits) for logs in table.by_bin]
+        edges = table.edges
+        return [0 if x is None else by_bin[bisect_left(edges, x)] for x in numbers]
 
     def _category_packs(self, table: Lookup, cells: Cells) -> list[int]:
         pack_of = self._pack_finder(table, len(cells))
@@ -183,33 +191,44 @@ class Packer:
                 raise Declined from None
             raise
 
-    def _feature_packs(self, table: Features, cells: Cells) -> list[int]:
-        blank = packed(table.blank, self.bits, LARGEST_START)
-        source = table.source
-        has_counts = not source.once and not source.has_words  # Then each row is a dict of them.
+    def _count_packs(self, table: Features, cells: Cells) -> list[int]:
+        """For dicts of counts: Σ count · pack."""
         totals: list[int] = []
         longest = 0
         for rows in sliced(cells, ROWS_AT_ONCE):
-            features = rows if has_counts else [source.read(row)[0] for row in rows]
-            lookups = sum(map(len, features)) * len(cells) // len(rows)
-            pack_of = self._pack_finder(table, lookups)
-            if has_counts:
-                counts = whole_counts(rows)
-                totals += [sum(map(mul, map(pack_of, row), own)) for row, own in zip(rows, counts)]
-                longest = max(longest, *map(sum, counts))
-            else:
-                totals += [sum(map(pack_of, own), blank) for own in features]
-                longest = max(longest, *map(len, features))
+            pack_of = self._pack_finder(table, likely_lookups(rows, len(cells)))
+            counts = whole_counts(rows)
+            totals += [sum(map(mul, map(pack_of, row), own)) for row, own in zip(rows, counts)]
+            longest = max(longest, *map(sum, counts))
+        self.most_terms += longest
+        return totals
+
+    def _feature_packs(self, table: Features, cells: Cells) -> list[int]:
+        """For messages, and features that count once: blank + Σ pack."""
+        blank = packed(table.blank, self.bits, LARGEST_START)
+        totals: list[int] = []
+        longest = 0
+        for rows in sliced(cells, ROWS_AT_ONCE):
+            by_row = [table.source.read(row)[0] for row in rows]
+            pack_of = self._pack_finder(table, likely_lookups(by_row, len(cells)))
+            totals += [sum(map(pack_of, features), blank) for features in by_row]
+            longest = max(longest, *map(len, by_row))
         self.most_terms += longest
         return totals
 
     def _pack_finder(self, table: Lookup | Features, lookups: int) -> Callable[[Key], int]:
+        """A function from a feature to its pack, ready for about so many lookups."""
         packs = self.cache.setdefault((table, self.bits), Packs(table, self.bits))
         size = len(table.known)
         pays = size > len(packs) + FEW_FEATURES and lookups > LOOKUPS_PER_FEATURE * size
         if pays and table.is_separable():
             packs.update(all_packs(table, self.bits))
         return packs.__getitem__
+
+
+def likely_lookups(some_rows: Sequence[Collection[Key]], row_count: int) -> int:
+    """How many features a whole block has, to judge by some of its rows."""
+    return sum(map(len, some_rows)) * row_count // len(some_rows)
 
 
 def are_hashable(cells: Cells) -> bool:
