@@ -42,9 +42,11 @@ def test_the_fix_for_huge_counts_is_one_for_counts_and_works():
     [finding] = report_on(port("multinomial"), "multinomial", "edge").findings
     assert [fault.case.name for fault in finding.faults] == ["huge counts"]
     assert "divide the results by their sum" in finding.advice[0] and "z^2" not in finding.advice[0]
-    as_advised = "odds = [exp(s - max(scores)) for s in scores]\n"
-    as_advised += "    return [each / sum(odds) for each in odds]"
-    mended = port("multinomial", ("log_evidence = log_sum_exp(scores)", as_advised))
+    mended = port(
+        "multinomial",
+        ("log_evidence = log_sum_exp(scores)", "odds = [exp(s - max(scores)) for s in scores]"),
+        ("exp(score - log_evidence) for score in scores", "each / sum(odds) for each in odds"),
+    )
     assert report_on(mended, "multinomial", "edge").ok
 
 
