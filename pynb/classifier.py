@@ -249,7 +249,8 @@ class Classifier:
         settings = self._fitted().settings
         if type(other) is not type(self) or other._fitted().settings != settings:
             models = f"{shown(self)} with {shown(other)}"
-            raise PynbError(f"cannot merge {models}: type and settings must match")
+            advice = "with_params can change settings"
+            raise PynbError(f"cannot merge {models}: type and settings must match; {advice}")
         model = self._copy()
         model._fitted().merge(other._copy()._fitted(), NoUndo())
         return model

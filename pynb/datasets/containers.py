@@ -61,6 +61,9 @@ def classes_of(labels: Labels) -> list[Label]:
         distinct = dict.fromkeys(labels)
     except TypeError:
         raise PynbError("expected one label for each row, as `predict` gives, not a list") from None
+    if None in distinct:
+        advice = "leave out rows that have no label, or that min_confidence left unanswered"
+        raise PynbError(f"label None: it is missing; {advice}")
     return sorted_labels([as_label(label) for label in distinct])
 
 

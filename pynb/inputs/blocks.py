@@ -23,6 +23,7 @@ from .values import as_label
 
 BATCH_ROWS = 2000  # enough for C to do the looping, and few enough to stay in the processor's cache
 MANY_ROWS = 200  # From here on, slicing finds the columns sooner than `zip` does.
+WIDEST_TABLE = 10**6  # columns, each of which takes an object of its own
 
 # A message, or a row of counts, is the one cell of a column without a name.
 WHOLE_ROW = None

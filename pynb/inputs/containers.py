@@ -9,7 +9,7 @@ from itertools import islice
 
 from ..errors import PynbError, shown
 from ..hints import Array, Container, Iterable, Iterator, Key, Row, Sequence
-from .blocks import BATCH_ROWS, ArrayRows, Batch
+from .blocks import BATCH_ROWS, WIDEST_TABLE, ArrayRows, Batch
 from .lists import as_list, each, sliced
 from .names import ColumnNames
 from .reading import numbered
@@ -91,11 +91,18 @@ class Opener:
         if len(X.shape) != 2:
             raise PynbError("X is one sparse row; pass X.reshape(1, -1)")
         width = X.shape[1]
-        titles = self.names.for_width(width)
+        try:
+            titles = self.names.for_width(width)
+        except PynbError as error:
+            raise PynbError(f"X, {error}") from None
         if self.keep_sparse:
             from .sparse import sparse_parts
 
             return numbered(sparse_parts(X.tocsr(), titles, self.keep_arrays), titles)
+        if width > WIDEST_TABLE:
+            problem = f"X has {width} columns, and this model fills in every 0"
+            advice = "MultinomialNB, ComplementNB and BernoulliNB keep a matrix sparse"
+            raise PynbError(f"{problem}, so it takes at most {WIDEST_TABLE}; {advice}")
         parts = sliced(X.tocsr(), 1 + MOST_DENSE_CELLS // width)
         return numbered((part.toarray().tolist() for part in parts), titles)
 

@@ -32,9 +32,11 @@ def each(name: str, values: Container) -> Iterator[Cell]:
 
 
 def not_a_list(name: str, values: object) -> PynbError:
-    advice = "put one in a list"
-    if name == "X":
-        advice += ", or for a dict of columns, pass zip(*X.values())"
+    advice = "pass a list, even if there is only one"
+    if isinstance(values, str):
+        advice = f"for one row write [{shown(values)}]; names of files and columns are not read"
+    elif name == "X" and hasattr(values, "keys"):
+        advice = "for one row write [row], and for a dict of columns, zip(*X.values())"
     return PynbError(f"{name} needs one entry for each row, but is {shown(values)}; {advice}")
 
 

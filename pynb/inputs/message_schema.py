@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 from ..errors import PynbError, in_row, shown
-from ..hints import Iterable, Iterator, Json, Key, Row, Rows
+from ..hints import Callable, Iterable, Iterator, Json, Key, Row, Rows
 from ..learning.counting import faded, less
 from ..learning.undo import UndoLog
 from .blocks import ONE_ROW, WHOLE_ROW_KEYS, Batch, Block, WholeRowBlock
+from .features.words import words_of
 from .schema import Schema
 
 
 class MessageSchema(Schema):
     """A row is a string, or a list of tokens.
 
-    A list of one string is the message in it, as in a table of one column, unless the model has
-    been trained on longer lists.
+    A list of one string is the message in it, as in a table of one column, unless the model learns
+    longer lists. If those come only after ["c++"] was learned as the word "c", they are refused.
+
+    token_lists: the weight of the messages that came as lists of tokens.
+    split_lists: the weight of the lists of one string that, as messages, gave other tokens.
     """
 
     def __init__(self) -> None:
         super().__init__()
-        self.token_lists: float = 0  # the weight of the messages that came as lists of tokens
+        self.token_lists: float = 0
+        self.split_lists: float = 0
 
     def batches(self, X: Rows, is_query: bool, keep_arrays: bool = False) -> Iterable[Batch]:
         if type(X) is not list:
@@ -27,6 +32,7 @@ class MessageSchema(Schema):
 
             if is_table(X):
                 advice = "pass its column of messages, or use MixedNB(kinds={column: 'text'})"
+                advice += ", or for counts of words, MultinomialNB"
                 raise PynbError(f"X is a table; {advice}")
         return super().batches(X, is_query)
 
@@ -34,15 +40,13 @@ class MessageSchema(Schema):
         return WholeRowBlock(ONE_ROW, WHOLE_ROW_KEYS, [row]) if type(row) is str else None
 
     def examples(self, batches: Iterable[Batch]) -> Iterator[Block]:
-        has_unwrapped = False
         for batch in map(as_messages, batches):
-            sizes = list_sizes(batch)
-            if not self.token_lists and max(sizes, default=0) <= 1:
-                has_unwrapped = has_unwrapped or 1 in sizes
-                batch = unwrapped(batch)
-            elif has_unwrapped:
-                raise late_token_list(batch)
-            yield WholeRowBlock(batch, WHOLE_ROW_KEYS, batch.rows)
+            rows = batch.rows if self._has_token_lists(batch) else unwrapped(batch).rows
+            yield WholeRowBlock(batch, WHOLE_ROW_KEYS, rows)
+
+    def _has_token_lists(self, batch: Batch) -> bool:
+        """Whether the lists in a batch of examples hold tokens, and not each a message."""
+        return self.token_lists > 0 or max(list_sizes(batch), default=0) > 1
 
     def query_blocks(self, batch: Batch) -> Iterable[Block]:
         batch = as_messages(batch)
@@ -53,27 +57,42 @@ class MessageSchema(Schema):
     def register(
         self, batch: Batch, earlier_weight: float, was_settled: bool, undo: UndoLog
     ) -> None:
-        undo.assign(self, "token_lists", self.token_lists + weight_of_token_lists(batch))
+        if not self._has_token_lists(batch):
+            undo.assign(self, "split_lists", self.split_lists + weight_of(batch, is_split_list))
+        elif self.split_lists:
+            raise late_token_list(batch)
+        else:
+            undo.assign(self, "token_lists", self.token_lists + weight_of(batch, is_token_list))
 
     def release(self, batch: Batch, undo: UndoLog) -> Iterable[Key]:
-        weight = min(weight_of_token_lists(batch), self.token_lists)
-        undo.assign(self, "token_lists", less(self.token_lists, weight, "column", None))
+        if self.token_lists:
+            undo.assign(self, "token_lists", left(self.token_lists, batch, is_token_list))
+        else:
+            undo.assign(self, "split_lists", left(self.split_lists, batch, is_split_list))
         return ()
 
     def fade(self, factor: float, undo: UndoLog) -> None:
         undo.assign(self, "token_lists", faded(self.token_lists, factor))
+        undo.assign(self, "split_lists", faded(self.split_lists, factor))
 
     def merge(self, other: Schema, weight: float, other_weight: float, undo: UndoLog) -> None:
         assert isinstance(other, MessageSchema)
         undo.assign(self, "token_lists", self.token_lists + other.token_lists)
+        undo.assign(self, "split_lists", self.split_lists + other.split_lists)
+        if self.token_lists and self.split_lists:
+            problem = "one model read lists of one string as messages, and the other as tokens"
+            raise PynbError(f"cannot merge: {problem}; fit one model on the rows of both")
 
     def saved(self) -> dict[str, Json]:
-        return {"token_lists": self.token_lists} if self.token_lists else {}
+        weights = {"token_lists": self.token_lists, "split_lists": self.split_lists}
+        return {name: weight for name, weight in weights.items() if weight}
 
     def restore(self, data: dict[str, Json]) -> None:
         from ..store import checks
 
         self.token_lists = checks.read_number(data.pop("token_lists", 0))
+        self.split_lists = checks.read_number(data.pop("split_lists", 0))
+        checks.require(not (self.token_lists and self.split_lists), "two kinds of list", data)
         checks.require(not data, "messages have no columns", data)
 
 
@@ -98,16 +117,35 @@ def unwrapped(batch: Batch) -> Batch:
     return batch.with_rows(rows)
 
 
-def weight_of_token_lists(batch: Batch) -> float:
+def is_token_list(row: Row) -> bool:
+    return type(row) is list and len(row) > 0
+
+
+def is_split_list(row: Row) -> bool:
+    """Whether it is a list of one string that is not just one word.
+
+    >>> is_split_list(["cash"]), is_split_list(["c++"]), is_split_list(["win cash"])
+    (False, True, True)
+    """
+    return type(row) is list and len(row) == 1 and (" " in row[0] or words_of(row[0]) != row)
+
+
+def weight_of(batch: Batch, is_wanted: Callable[[Row], bool]) -> float:
+    """The weight of the batch's lists of some sort."""
     if list not in map(type, batch.rows):
         return 0
     weights = batch.weights or [1] * len(batch.rows)
-    return sum([weight for row, weight in zip(batch.rows, weights) if type(row) is list and row])
+    return sum([weight for row, weight in zip(batch.rows, weights) if is_wanted(row)])
+
+
+def left(total: float, batch: Batch, is_wanted: Callable[[Row], bool]) -> float:
+    """What remains of the weight of some sort of list, once the batch is forgotten."""
+    return less(total, min(weight_of(batch, is_wanted), total), "column", None)
 
 
 def late_token_list(batch: Batch) -> PynbError:
-    """Earlier rows of the call were taken for messages, which they now seem not to be."""
+    """Earlier rows were taken for messages, which they now seem not to be."""
     index = next(i for i, row in enumerate(batch.rows) if type(row) is list and len(row) > 1)
     problem = "is a list of tokens, but the lists of one string before it were read as messages"
-    advice = "pass messages as strings, or put a list of several tokens first"
-    return in_row(batch.numbers[index], f"{shown(batch.rows[index])}, {problem}; {advice}")
+    advice = "pass messages as strings, or fit again with a list of several tokens first"
+    return in_row(batch.numbers[index], f"which is {shown(batch.rows[index])}, {problem}; {advice}")

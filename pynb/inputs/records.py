@@ -24,13 +24,13 @@ def as_row(row: Row, columns: ColumnNames, is_query: bool) -> Row:
         return dict(zip(distinct(names), cells))
     if isinstance(row, tuple) and not columns.width and not repr(row).startswith("("):
         problem = "has names that cannot be read here; pass a dict, or list(row)"
-        raise PynbError(f"{shown(row)}, {problem}")
+        raise PynbError(f"which is {shown(row)}, {problem}")
     if not isinstance(cells, (list, tuple, range)):
-        advice = (
-            "TextNB takes messages" if isinstance(row, str) else "for one row write predict([row])"
-        )
-        problem = f"is not a list or a dict; {advice}, and a row of one cell is [x]"
-        raise PynbError(f"{shown(cells)}, {problem}")
+        one_row = "predict([row])" if is_query else "[row]"
+        advice = f"for one row write {one_row}, and a row of one cell is [x]"
+        if isinstance(row, str):
+            advice += "; TextNB takes messages"
+        raise PynbError(f"which is {shown(cells)}, is not a list or a dict; {advice}")
     return list(cells)
 
 
@@ -52,7 +52,8 @@ def as_message(row: Row) -> str | list[str]:
     names, cells = (list(row), list(row.values())) if type(row) is dict else fields_of(row)
     is_text = isinstance(cells, (list, tuple)) and all(isinstance(cell, str) for cell in cells)
     if not is_text or len(names) > 1:
-        raise PynbError(f"{shown(row)}, is not a message: give a string, or a list of strings")
+        problem = "is not a message: give a string, or a list of strings"
+        raise PynbError(f"which is {shown(row)}, {problem}")
     return str(cells[0]) if names else list(map(str, cells))
 
 

@@ -12,7 +12,7 @@ from __future__ import annotations
 from ..hints import Counts, Iterable, Iterator, Json, Key, Row, Rows, Sequence
 from ..learning.counting import tally_lists
 from ..learning.undo import UndoLog
-from .blocks import ONE_ROW, WHOLE_ROW, WHOLE_ROW_KEYS, Batch, Block
+from .blocks import ONE_ROW, WHOLE_ROW, WHOLE_ROW_KEYS, WIDEST_TABLE, Batch, Block
 from .lists import flattened
 from .names import ColumnNames
 from .reading import batches_of_list, uniform_examples, uniform_query
@@ -24,7 +24,7 @@ class Schema:
     """What the three share: rows whose cells have names or positions."""
 
     takes_sparse_rows = False  # whether a sparse matrix's rows can stay sparse
-    widest = 10**6  # the most positions that a file may claim
+    widest = WIDEST_TABLE  # the most positions that a file may claim
 
     def __init__(self, takes_arrays: bool = False) -> None:
         """With `takes_arrays`, the model has fast paths for rows that stay in a NumPy array."""

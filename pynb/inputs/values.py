@@ -72,7 +72,8 @@ def as_number(column: Key, value: Cell) -> float | None:
         return None
     number = to_float(value)
     if not isfinite(number):
-        advice = "convert it, give None for a gap, or read the column as categories"
+        fix = "convert it with float()" if isinstance(value, str) else "convert it"
+        advice = f"{fix}, give None for a gap, or read the column as categories"
         raise bad_cell(column, value, f"is not a finite number; {advice}")
     return number
 
@@ -120,8 +121,10 @@ def sorted_labels(labels: list[Label]) -> list[Label]:
     try:
         return sorted(labels)
     except TypeError:
+        one_of_each_type = list({type(label): label for label in labels}.values())
+        examples = one_of_each_type if len(one_of_each_type) > 1 else labels[-2:]
         problem = "they cannot be sorted; give them one type"
-        raise PynbError(f"labels {shown(labels[-2:])}: {problem}") from None
+        raise PynbError(f"labels {shown(examples)}: {problem}") from None
 
 
 def as_weight(value: Cell) -> float:

@@ -35,7 +35,8 @@ def as_sklearn(model: Model) -> Wrapper[Model]:
     """
     if not isinstance(model, Classifier):
         expected = "a pynb model, such as pynb.GaussianNB()"
-        raise PynbError(f"as_sklearn takes {expected}, not {shown(model)}")
+        given = f"{shown(model)} from {type(model).__module__}"
+        raise PynbError(f"as_sklearn takes {expected}, not {given}")
     model_type: type = type(model)
     estimator: Wrapper[Model] = estimator_type(model_type)(**model.get_params())
     if is_fitted(model):
@@ -53,7 +54,9 @@ def estimator_type(model_type: type[Classifier]) -> type:
         vars(self).update(model_type(**params).get_params())
 
     bases = (Wrapper, ClassifierMixin, BaseEstimator)
-    return type(model_type.__name__, bases, {"__init__": __init__, "_model_type": model_type})
+    summary = f"pynb's {model_type.__name__} for scikit-learn. Its `model_` is the pynb model."
+    members = {"__init__": __init__, "__doc__": summary, "_model_type": model_type}
+    return type(model_type.__name__, bases, members)
 
 
 class Wrapper(Generic[Model]):

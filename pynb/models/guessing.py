@@ -60,7 +60,8 @@ def refuse_number_as_text(column: Key, value: Cell) -> None:
     except ValueError:
         return
     if isfinite(number):
-        raise bad_cell(column, value, f"is a number left as text; {ADVICE}")
+        advice = 'convert it with float(), or name the column "categorical" in kinds'
+        raise bad_cell(column, value, f"is a number left as text; {advice}")
 
 
 def refuse_misfits(column: Key, kind: str, first: Cell, cells: Cells, is_declared: bool) -> None:

@@ -178,8 +178,9 @@ class MixedAttributes(GaussianAttributes, CategoryAttributes):
 class MixedNB(MixedAttributes):
     """Naive Bayes for a table as it comes. Numbers are Gaussian, and the rest are categories.
 
-    kinds (dict, default None): the kind of some columns, by name or position, in place of that
-        guess: "gaussian", "categorical", "bernoulli", "text", "ignore", or a registered kind.
+    kinds (dict, default None): the kind of some columns, in place of that guess: "gaussian",
+        "categorical", "bernoulli", "text", "ignore", or a registered kind. Its keys are the
+        columns' names, or their positions if the rows are lists.
     alpha (float, default 1.0): added to every count, so that nothing unseen is impossible.
     ddof (int, default 0): a variance is the sum of squared deviations over n − ddof. Many books
         have 1.

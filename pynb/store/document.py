@@ -27,7 +27,7 @@ LATER_PARAMETERS = {
 def to_document(model: Classifier) -> dict[str, Json]:
     name = type(model).__name__
     if name not in MODEL_FILES or type(model) is not model_class(name):
-        raise PynbError(f"cannot save a {name}: it is not one of {', '.join(MODEL_FILES)}")
+        raise cannot_save(model)
     state = model._fitted()
     for column in state.columns.values():
         require_string_keys(column)
@@ -45,6 +45,17 @@ def to_document(model: Classifier) -> dict[str, Json]:
     }
     from_document(document)  # What could not be loaded is never saved.
     return document
+
+
+def cannot_save(model: object) -> PynbError:
+    full_name = f"{type(model).__module__}.{type(model).__name__}"
+    if isinstance(model, Classifier):
+        advice = "pickle a subclass of your own"
+    elif hasattr(model, "get_params"):
+        advice = "save the model_ of as_sklearn's estimator, or convert another with from_sklearn"
+    else:
+        advice = "the model is the first argument"
+    return PynbError(f"cannot save a {full_name}: it is not one of pynb's models; {advice}")
 
 
 def require_string_keys(column: AnyColumn) -> None:

@@ -129,6 +129,6 @@ def test_a_stream_that_fails_after_several_batches_is_undone_whole(method):
     labels = [i % 2 for i in range(6100)]
     model = pynb.TextNB().fit(messages, labels)
     before = pynb.dumps(model)
-    with pytest.raises(pynb.PynbError, match="row 6050, 5, is not a message"):
+    with pytest.raises(pynb.PynbError, match="row 6050, which is 5, is not a message"):
         getattr(model, method)(iter([*messages[:6050], 5]), labels)
     assert pynb.dumps(model) == before

@@ -1,6 +1,7 @@
 """Dicts and frames are matched by column name, and a list only if the order of names is sure."""
 
 import array
+import json
 import sqlite3
 from collections import namedtuple
 from dataclasses import InitVar, make_dataclass
@@ -197,7 +198,7 @@ def test_a_generator_may_refill_any_buffer(buffer):
 def test_a_row_of_one_cell_is_the_message(form, analyzer):
     texts, labels = ["Win cash now!", "see you", "OK", "東京"], ["spam", "ham", "ham", "spam"]
     model, expected = (TextNB(analyzer=analyzer).fit(X, labels) for X in (form(texts), texts))
-    assert dumps(model) == dumps(expected)
+    assert json.loads(dumps(model))["columns"] == json.loads(dumps(expected))["columns"]
     assert model.predict_proba(form(texts)) == expected.predict_proba(texts)
 
 
@@ -324,3 +325,17 @@ def test_a_model_of_empty_dicts_gives_its_prior_for_lists_and_still_checks_them(
     assert model.predict_proba([[1, 2]] * size) == [pytest.approx([1 / 3, 2 / 3])] * size
     with pytest.raises(PynbError, match="is negative"):
         model.predict([[1, -2]] * size)
+
+
+LONE, SEVERAL = [["c++"]], [["null", "c#"]]
+
+
+@pytest.mark.parametrize("reopen", [lambda model: model, lambda model: loads(dumps(model))])
+def test_tokens_are_refused_once_a_lone_token_has_been_split_as_a_message(reopen):
+    model = reopen(TextNB().fit([*LONE, ["int"]], ["p", "p"]))
+    with pytest.raises(PynbError, match="row 0, .* is a list of tokens"):
+        model.partial_fit(SEVERAL, ["q"])
+    with pytest.raises(PynbError, match="cannot merge: one model read lists of one string"):
+        model.merge(TextNB().fit(SEVERAL, ["q"]))
+    model.forget(LONE, ["p"]).partial_fit(SEVERAL, ["q"]).partial_fit(LONE, ["p"])
+    assert model.feature_names_in_ == ["c#", "c++", "int", "null"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pynb import BernoulliNB, ComplementNB, MultinomialNB, PynbError
+from pynb import BernoulliNB, ComplementNB, GaussianNB, MultinomialNB, PynbError
 from pynb.inputs import sparse as sparse_input
 from tests.support import close_to
 
@@ -60,3 +60,8 @@ def test_a_bad_value_is_named_by_its_row_and_column(value):
         with pytest.raises(PynbError, match="row 123, column 9: "):
             call(sparse.csr_array(spoiled))
     assert sum(model.class_count_) == 200
+
+
+def test_a_model_that_fills_in_zeros_refuses_hashed_features_at_once():
+    with pytest.raises(PynbError, match="X has 1048576 columns, .* MultinomialNB"):
+        GaussianNB().fit(sparse.csr_array((200, 2**20)), LABELS)

@@ -126,7 +126,8 @@ class Presence(Amounts):
 
 def as_count(feature: Key, value: Cell) -> float:
     if to_float(value) < 0:
-        problem = "is negative, but must be a count; GaussianNB takes measurements"
+        problem = "is negative, but must be a count. Measurements need GaussianNB"
+        problem += ", and hashed words need alternate_sign=False"
         raise bad_cell(feature, value, problem)
     return as_finite(feature, value)
 
@@ -134,6 +135,6 @@ def as_count(feature: Key, value: Cell) -> float:
 def as_finite(feature: Key, value: Cell) -> float:
     number = to_float(value)
     if not abs(number) <= LARGEST_VALUE:
-        problem = f"is not a number up to {LARGEST_VALUE}; what is absent counts 0"
+        problem = f"is not a number up to {LARGEST_VALUE}; a count cannot be missing, so write 0"
         raise bad_cell(feature, value, problem)
     return number

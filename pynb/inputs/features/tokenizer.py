@@ -59,7 +59,8 @@ class Tokenizer:
 
     def _character_runs(self, message: str | Sequence[str]) -> list[str]:
         if not isinstance(message, str):
-            raise PynbError(f"{shown(message)}, is not a message: analyzer='char' needs a string")
+            problem = "is not a message: analyzer='char' needs a string"
+            raise PynbError(f"which is {shown(message)}, {problem}")
         text = single_spaced(folded(message.replace(ZERO_WIDTH_JOINER, "")))
         return [text[run] for run in self._runs(len(text))]
 
