@@ -62,7 +62,7 @@ class Amounts(FeatureSource):
         return list(map(as_count, features, values))
 
     def array_amounts(self, array: Array) -> Array:
-        """A fast path that does the same for an array or a sparse matrix, unless a value may be bad."""
+        """The same for an array or a sparse matrix. It declines if some value may be bad."""
         if not array.min() >= 0:
             raise Declined
         return array
