@@ -368,8 +368,13 @@ def log_loss(y_true: Labels, y_proba: Rows, *, labels: Labels | None = None) -> 
     for number, row in enumerate(rows):
         if min(row) < 0 or not abs(sum(row) - 1) < SUM_TOLERANCE:
             raise PynbError(f"row {number}: {shown(row)} are not probabilities that sum to 1")
-    chances = [row[position[label]] for label, row in zip(truths, rows)]
-    costs = [-math.log(max(chance, sys.float_info.epsilon)) for chance in chances]
+    return loss_of_chances([row[position[label]] for label, row in zip(truths, rows)])
+
+
+def loss_of_chances(chances: Sequence[float]) -> float:
+    """The log loss, from the probability that each row's true class was given."""
+    least = sys.float_info.epsilon
+    costs = [-math.log(chance if chance > least else least) for chance in chances]
     return math.fsum(costs) / len(costs)
 
 

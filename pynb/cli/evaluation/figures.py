@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import sys
 from statistics import fmean
 from typing import TypedDict
 
@@ -108,8 +106,8 @@ def figures_of(evaluation: Evaluation) -> Figures:
         copies=sum(outcomes.is_copy),
         accuracy_on_new_rows=_share(on_new_rows),
         baseline=truths.count(commonest_class(experiment)) / len(truths),
-        log_loss=_log_loss(outcomes.chances_of_truths()),
-        baseline_log_loss=_log_loss(_shares_of_table(experiment, truths)),
+        log_loss=metrics.loss_of_chances(outcomes.chances_of_truths()),
+        baseline_log_loss=metrics.loss_of_chances(_shares_of_table(experiment, truths)),
         roc_auc=metrics.roc_auc_score(truths, outcomes.posteriors) if rarer else None,
         confidence=[_when_sure(outcomes, level) for level in CONFIDENCE_LEVELS],
         rarer_class=rarer,
@@ -130,15 +128,6 @@ def _rarer_class(experiment: Experiment, outcomes: Outcomes) -> str | None:
     if len(outcomes.classes) != 2 or len(set(outcomes.truths)) != 2:
         return None
     return min(experiment.classes, key=experiment.class_sizes.__getitem__)
-
-
-def _log_loss(chances: list[float]) -> float:
-    """The mean of −log(the chance given to the true class), bounded as in `metrics.log_loss`.
-
-    That function would spend a twentieth of the command's time on checking the model's own output.
-    """
-    least = sys.float_info.epsilon
-    return fmean([-math.log(chance if chance > least else least) for chance in chances])
 
 
 def _shares_of_table(experiment: Experiment, labels: list[str]) -> list[float]:
