@@ -114,11 +114,10 @@ class Formula(Table):
         return self._function(cell)
 
     def add(self, scores: list[float], cell: Cell) -> None:
-        logs = self.logs(cell) or ()
-        if inf in logs:  # It may meet −∞, so spoil all the scores. They are then summed with care.
-            logs = [nan] * len(scores)
-        for k, term in enumerate(logs):
-            scores[k] += term
+        super().add(scores, cell)
+        # A log of +∞ may meet one of −∞. Spoiling all the scores has the row summed with care.
+        if not all(score < inf for score in scores):
+            scores[:] = [nan] * len(scores)
 
 
 class Gaps(Table):

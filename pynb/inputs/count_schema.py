@@ -31,13 +31,13 @@ class CountSchema(Schema):
             batch.convert(self.names.check_spelling, [batch.titles])
         elif not self.names.known and type(batch.rows[0]) is not dict:
             # Training had only empty dicts, so no feature is known, whatever its position.
-            batch = batch.with_rows([dict(zip(batch.titles, row)) for row in batch.rows])
+            batch = batch.with_rows(named_rows(batch))
         return [self._block(batch)]
 
     def _block(self, batch: Batch) -> Block:
         rows = batch.rows
         if self._has_other_titles(batch):
-            rows = [dict(zip(batch.titles, row)) for row in rows]
+            rows = named_rows(batch)
         elif self.names.width and not batch.titles:
             batch.convert(self.names.check_names, rows)
         return WholeRowBlock(batch, WHOLE_ROW_KEYS, rows)
@@ -55,3 +55,8 @@ class CountSchema(Schema):
         was_settled = self.names.is_settled()
         self.names.register(dict.fromkeys(row, 1), earlier_weight=0, undo=undo)
         self.names.register_order([row], was_settled, undo)
+
+
+def named_rows(batch: Batch) -> list[Row]:
+    """Lists as dicts, by the titles of their batch."""
+    return [dict(zip(batch.titles, row)) for row in batch.rows]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..errors import PynbError, in_row, shown
+from ..errors import PynbError, bad_row, in_row
 from ..hints import Callable, Iterable, Iterator, Json, Key, Row, Rows
 from ..learning.counting import faded, less
 from ..learning.undo import UndoLog
@@ -148,4 +148,4 @@ def late_token_list(batch: Batch) -> PynbError:
     index = next(i for i, row in enumerate(batch.rows) if type(row) is list and len(row) > 1)
     problem = "is a list of tokens, but the lists of one string before it were read as messages"
     advice = "pass messages as strings, or fit again with a list of several tokens first"
-    return in_row(batch.numbers[index], f"which is {shown(batch.rows[index])}, {problem}; {advice}")
+    return in_row(batch.numbers[index], bad_row(batch.rows[index], f"{problem}; {advice}"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import islice
 
-from ..errors import PynbError, in_row, shown
+from ..errors import PynbError, bad_row, in_row
 from ..hints import Cell, Iterable, Iterator, Key, Labels, Row, SampleWeights, Sequence
 from .blocks import BATCH_ROWS, ArrayRows, Batch
 from .lists import each, sliced
@@ -125,4 +125,4 @@ def with_titles(batch: Batch, names: ColumnNames) -> Batch:
 def unlike_row(batch: Batch, first_was_dict: bool) -> PynbError:
     index = next(i for i, row in enumerate(batch.rows) if (type(row) is dict) != first_was_dict)
     problem = "is unlike the rows before it; use lists or dicts throughout"
-    return in_row(batch.numbers[index], f"which is {shown(batch.rows[index])}, {problem}")
+    return in_row(batch.numbers[index], bad_row(batch.rows[index], problem))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..errors import PynbError, shown
+from ..errors import PynbError, bad_row, shown
 from ..hints import Cells, Iterable, Key, Row, Rows, Sequence
 from .lists import as_list
 from .names import ColumnNames
@@ -23,14 +23,13 @@ def as_row(row: Row, columns: ColumnNames, is_query: bool) -> Row:
             columns.check_spelling(names)
         return dict(zip(distinct(names), cells))
     if isinstance(row, tuple) and not columns.width and not repr(row).startswith("("):
-        problem = "has names that cannot be read here; pass a dict, or list(row)"
-        raise PynbError(f"which is {shown(row)}, {problem}")
+        raise bad_row(row, "has names that cannot be read here; pass a dict, or list(row)")
     if not isinstance(cells, (list, tuple, range)):
         one_row = "predict([row])" if is_query else "[row]"
         advice = f"for one row write {one_row}, and a row of one cell is [x]"
         if isinstance(row, str):
             advice += "; TextNB takes messages"
-        raise PynbError(f"which is {shown(cells)}, is not a list or a dict; {advice}")
+        raise bad_row(cells, f"is not a list or a dict; {advice}")
     return list(cells)
 
 
@@ -52,8 +51,7 @@ def as_message(row: Row) -> str | list[str]:
     names, cells = (list(row), list(row.values())) if type(row) is dict else fields_of(row)
     is_text = isinstance(cells, (list, tuple)) and all(isinstance(cell, str) for cell in cells)
     if not is_text or len(names) > 1:
-        problem = "is not a message: give a string, or a list of strings"
-        raise PynbError(f"which is {shown(row)}, {problem}")
+        raise bad_row(row, "is not a message: give a string, or a list of strings")
     return str(cells[0]) if names else list(map(str, cells))
 
 

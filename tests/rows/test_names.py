@@ -198,7 +198,11 @@ def test_a_generator_may_refill_any_buffer(buffer):
 def test_a_row_of_one_cell_is_the_message(form, analyzer):
     texts, labels = ["Win cash now!", "see you", "OK", "東京"], ["spam", "ham", "ham", "spam"]
     model, expected = (TextNB(analyzer=analyzer).fit(X, labels) for X in (form(texts), texts))
-    assert json.loads(dumps(model))["columns"] == json.loads(dumps(expected))["columns"]
+    document = json.loads(dumps(model))
+    # None of the four texts is just one word in lower case. Only lists could have been tokens.
+    are_lists = type(next(iter(form(texts)))) in (list, tuple)
+    assert document["header"].pop("split_lists", 0) == (4 if are_lists else 0)
+    assert document == json.loads(dumps(expected))
     assert model.predict_proba(form(texts)) == expected.predict_proba(texts)
 
 

@@ -18,8 +18,11 @@ class FeatureSource:
     kind: str  # that of its column, in a file
     noun: str  # what an error message calls one feature
     once: bool  # whether a feature counts once in a cell, however often it occurs
-    has_words = False  # whether the cells are messages
-    tokenizer: Tokenizer | None = None  # what splits them, if so
+    tokenizer: Tokenizer | None = None  # what splits the cells, if they are messages
+
+    @property
+    def has_words(self) -> bool:
+        return self.tokenizer is not None
 
     def read(self, cell: Cell) -> tuple[list[Key], list[float] | None]:
         """The features of a cell, and their counts, or None if each entry counts once."""

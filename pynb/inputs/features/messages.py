@@ -18,7 +18,6 @@ class Words(FeatureSource):
 
     kind = "text"
     noun = "word"
-    has_words = True
     tokenizer: Tokenizer
 
     def __init__(self, column: Key, settings: Settings, once: bool) -> None:

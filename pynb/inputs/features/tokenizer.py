@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...errors import PynbError, shown
+from ...errors import PynbError, bad_row, shown
 from ...hints import Callable, Counts, Sequence, Weights
 from ...learning.counting import tally_lists
 from ..lists import sliced
@@ -59,8 +59,7 @@ class Tokenizer:
 
     def _character_runs(self, message: str | Sequence[str]) -> list[str]:
         if not isinstance(message, str):
-            problem = "is not a message: analyzer='char' needs a string"
-            raise PynbError(f"which is {shown(message)}, {problem}")
+            raise bad_row(message, "is not a message: analyzer='char' needs a string")
         text = single_spaced(folded(message.replace(ZERO_WIDTH_JOINER, "")))
         return [text[run] for run in self._runs(len(text))]
 
