@@ -1,5 +1,6 @@
 """Time and memory at ten times the size. Run: python -m tests.benchmarks.growth"""
 
+import time
 import timeit
 import tracemalloc
 from itertools import cycle, islice
@@ -17,7 +18,9 @@ from tests.benchmarks import workloads
 
 
 def best(job, number=1):
-    return min(timeit.repeat(job, "import gc; gc.enable()", number=number, repeat=5))
+    """CPU time, with the garbage collector on, as it is in a real program."""
+    timer = timeit.Timer(job, "import gc; gc.enable()", timer=time.process_time)
+    return min(timer.repeat(5, number))
 
 
 def fit_and_predict(model, data):
