@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import isfinite
 
 from ..errors import PynbError, shown
-from ..hints import Callable, Counts, Item, Json, Key
+from ..hints import Callable, Collection, Counts, Item, Json, Key
 from ..inputs.values import one_of, plain_sum
 
 LARGEST = 1e300  # of any number
@@ -95,10 +95,15 @@ def read_counts(data: object, most: float = LARGEST) -> Counts:
     """A mapping to numbers, each from 0 to `most`."""
     if type(data) is dict and data:  # A vocabulary is long, so let C check it first.
         counts = data.values()
-        are_numbers = set(map(type, counts)) <= {int, float} and isfinite(plain_sum(counts))
-        if are_numbers and min(counts) >= 0 and max(counts) <= most:
+        if are_finite_numbers(counts) and min(counts) >= 0 and max(counts) <= most:
             return dict(data)
     return read_mapping(data, lambda count: read_number(count, 0, most))
+
+
+def are_finite_numbers(values: Collection[object]) -> bool:
+    """Whether they are ints and floats that JSON can hold. It may say no to huge ones."""
+    types = set(map(type, values))
+    return types <= {int} or (types <= {int, float} and isfinite(plain_sum(values)))
 
 
 def unique(pairs: list[tuple[Key, Item]]) -> dict[Key, Item]:

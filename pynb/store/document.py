@@ -11,7 +11,15 @@ from ..hints import Json, Key, Settings
 from ..inputs.lists import nested
 from ..inputs.values import one_of, plain
 from ..models import MODEL_FILES, model_class
-from .checks import DEEPEST, fields, read_key, read_mapping, read_object, require
+from .checks import (
+    DEEPEST,
+    are_finite_numbers,
+    fields,
+    read_key,
+    read_mapping,
+    read_object,
+    require,
+)
 from .json_text import from_json, to_json
 from .plain import FORMAT_VERSION, format_version, state_data
 
@@ -78,7 +86,7 @@ def encoded(data: object) -> Json:
         return encoded_key(data)
     if not set(map(type, data)) <= {str}:
         return [[encoded_key(key), encoded(value)] for key, value in data.items()]
-    if set(map(type, data.values())) == {int}:  # Most vocabularies need nothing done.
+    if are_finite_numbers(data.values()):  # A vocabulary needs nothing done.
         return data
     return {key: encoded(value) for key, value in data.items()}
 

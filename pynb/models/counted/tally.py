@@ -173,9 +173,9 @@ class Tally(Column[Bag]):
 
     def saved_fields(self) -> dict[str, Json]:
         fields: dict[str, Json] = {}
-        uncounted = set(self.known).difference(*[bag.counts for bag in self.statistics.values()])
-        if uncounted:
-            fields["uncounted"] = ordered(uncounted)
+        counted = set().union(*[bag.counts for bag in self.statistics.values()])
+        if len(counted) < len(self.known):
+            fields["uncounted"] = ordered(set(self.known) - counted)
         if self.is_fixed:
             fields["fixed"] = True
         return fields
