@@ -12,7 +12,9 @@ from ..template import cut, read_file
 DOCSTRING = re.compile(r'\A"""(.*)"""\n')
 # An import with a tag does not match, so it brings in no part.
 PART_IMPORT = re.compile(r"^from \.(\w+) import [\w, ]+$", re.MULTILINE)
-UNNEEDED_IMPORT = re.compile(r"^from (?:\.|__future__|typing|collections\.abc).*\n", re.MULTILINE)
+IMPORT = re.compile(r"^(?:from|import) .*\n", re.MULTILINE)
+# One line for each module stands in for the parts' own imports.
+IMPORTS = "import gc\nimport json\nfrom math import exp, log, sqrt\n"
 CHECKER_NOTE = re.compile(r"  # (?:fmt: skip|type: ignore\[.*?\])")
 
 # The traces of what was left out.
@@ -33,7 +35,7 @@ def code_of(parts: list[str]) -> str:
 
     for part in parts:
         add(part)
-    code = cut("\n\n".join(map(section_of, in_order)), in_order)
+    code = cut("\n\n".join([IMPORTS, *map(section_of, in_order)]), in_order)
     code = GAP_AFTER_OPENING.sub(r"\1\n", code)
     return WIDE_GAP.sub("\n\n\n", code)
 
@@ -48,7 +50,7 @@ def section_of(part: str) -> str:
     """A part's code, with its docstring for a heading."""
     source = without_annotations(source_of(part))
     source = DOCSTRING.sub(r"# ---- \1\n", source)
-    source = UNNEEDED_IMPORT.sub("", source)
+    source = IMPORT.sub("", source)
     source = CHECKER_NOTE.sub("", source)
     return PARAMETERS_ON_A_LINE.sub(r"\1\2):", source)
 

@@ -228,6 +228,20 @@ def test_a_float_of_numpys_that_is_infinite_is_refused():
         model.partial_fit([{"kg": numpy.float32("inf")}], ["cat"])
 
 
+@slow
+@pytest.mark.parametrize("kind", [MixedNB, CalibratedNB])
+def test_pandas_na_is_a_missing_cell(kind):
+    pandas = pytest.importorskip("pandas")
+    answers = []
+    for gap in None, pandas.NA:
+        model = exported(kind().fit(PETS, SPECIES))["model"]
+        rows = [{"kg": gap, "coat": "wiry"}, {"kg": 6, "coat": gap}]
+        answers.append(model.partial_fit(rows, ["dog", "cat"]).predict_proba(rows))
+    assert answers[0] == answers[1]
+    with pytest.raises(ValueError, match="row 0"):
+        model.partial_fit([GOOD], ["dog"], sample_weight=[pandas.NA])
+
+
 def test_a_misspelled_name_in_kinds_is_refused_but_a_column_yet_to_come_is_not():
     kind = exported()["MixedNB"]
     rows = [{"zip": 1, "kg": 4}, {"zip": 2, "kg": 30}]

@@ -5,7 +5,7 @@ import pytest
 import pynb
 from pynb.cli import main
 from tests.export.learner.running import exported
-from tests.support import close_to
+from tests.support import close_to, slow
 
 HEADER = "id,heat,ward,grade,coughs,state"
 
@@ -49,6 +49,13 @@ def test_a_query_is_read_as_in_training(home):
         assert model.predict_proba(typed) == close_to(home.predict_proba(clean))
     with pytest.raises(ValueError, match="'heat': '37,5' is not a number"):
         names["model"].predict([{"heat": "37,5"}])
+
+
+@slow
+def test_pandas_na_is_missing_beside_the_values_that_were_named(home):
+    pandas = pytest.importorskip("pandas")
+    answer = exported(home)["model"].predict_proba([{"heat": pandas.NA, "ward": "south"}])
+    assert answer == close_to(home.predict_proba([{"heat": None, "ward": "south"}]))
 
 
 def test_a_blank_model_reads_them_so_too(home):

@@ -6,10 +6,10 @@ from functools import cache
 
 import pytest
 
-from pynb import PynbError, TextNB
+from pynb import CalibratedNB, PynbError, TextNB, dumps, loads
 from pynb.export import to_source
 from tests.export.learner.running import exported, run
-from tests.support import ALL_TESTS
+from tests.support import ALL_TESTS, RUNTIMES, slow
 
 SCRIPT = """
 from bayes import *
@@ -101,6 +101,76 @@ def test_a_list_of_one_string_is_a_message_unless_longer_lists_came():
     assert messages.predict(["york", ["the angeles"]], 0.6) == ["east", "west"]
     assert tokens.predict(["york", ["New York"]], 0.6) == [None, "east"]
     assert tokens.blank().partial_fit([["A B"]], [0]).predict(["a"], 0) == [None]
+
+
+LATE_TOKENS = """
+from bayes import dumps, loads, model
+model.partial_fit([["c++"], ["cash"], ("Win cash",), ["a", "b"]], [0] * 4, None, [2, 1, 4, 0])
+model = loads(dumps(model.fade(0.5)))
+before = dumps(model)
+for each in model, model.blank():
+    try:
+        each.partial_fit([["new"], ["c++", "java"]], [0, 0])
+    except ValueError as error:
+        print(json.dumps(str(error)))
+print(json.dumps([before, dumps(model)]))
+"""
+
+
+@pytest.mark.parametrize("kind", [TextNB, CalibratedNB])
+@pytest.mark.parametrize(
+    "runtime", [name if name == "this" else pytest.param(name, marks=slow) for name in RUNTIMES]
+)
+def test_tokens_are_refused_once_a_list_was_split_as_a_message(kind, runtime, tmp_path):
+    """The lists that were split weigh 1 at home and 2 + 4 on the device, and then fade by half."""
+    home = kind().fit(["win some cash now my friend", "see you at five or six"], [0, 1])
+    home.partial_fit([["C#"]], [1])
+    *errors, (before, after) = run(runtime, tmp_path, {"bayes": to_source(home)}, LATE_TOKENS)
+    assert len(errors) == 2 and all("were read as messages" in error for error in errors)
+    assert json.loads(before) == json.loads(after)
+    assert json.loads(after)["header"] == {"split_lists": 3.5}
+    with pytest.raises(PynbError, match="were read as messages"):
+        loads(after).partial_fit([["c++", "java"]], [0])
+
+
+def test_a_stream_of_lists_is_learned_or_refused_as_in_pynb():
+    def outcome(model, write, batches):
+        try:
+            for rows, weights in batches:
+                model.partial_fit(rows, [0] * len(rows), sample_weight=weights)
+        except ValueError:
+            return None
+        text = write(model)
+        return json.loads(text)["header"], loads(text).feature_names_in_
+
+    rng, names = random.Random(0), exported()
+    rows = [
+        "a b",
+        ["a"],
+        ["A"],
+        ["c++"],
+        ["a b"],
+        [""],
+        [],
+        ["x", "y"],
+        ("é",),
+        {"t": "B"},
+        ["東京"],
+    ]
+    refused = 0
+    for _ in range(150):
+        batches = [(rng.choices(rows, k=2), [1, rng.randrange(3)]) for _ in range(3)]
+        expected = outcome(TextNB(), dumps, batches)
+        assert outcome(names["TextNB"](), names["dumps"], batches) == expected, batches
+        refused += expected is None
+    assert 10 < refused < 140
+
+
+def test_a_refused_call_splits_no_list():
+    model = exported()["TextNB"]()
+    with pytest.raises(ValueError, match="is not a message"):
+        model.partial_fit([["c++"], 7], [0, 0])
+    assert model.partial_fit([["c++", "go"]], [0]).predict([["c++"]], 0) == [0]
 
 
 def test_a_dict_of_one_cell_is_the_message_in_it():

@@ -26,9 +26,10 @@ class BernoulliNB(CountModel):
         return Bernoulli(self.params)
 
     def amount(self, name: Key, cell: Cell) -> bool:
-        if self.params["binarize"] is None and cell not in (0, 1):
+        number = as_number(name, cell)
+        if self.params["binarize"] is None and number not in (0, 1):
             raise ValueError("%r: %r is not 0 or 1; set binarize to a threshold" % (name, cell))
-        return as_number(name, cell) > self.threshold
+        return number > self.threshold
 
 
 PARTS["BernoulliNB"] = BernoulliNB

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ....hints import Json, Row
 from .model import PARTS, Cells
+from .tokenizer import Tokenizer
 from .values import faded
 
 
@@ -13,18 +14,33 @@ def message_in(row: Row) -> Row:
     return list(row) if type(row) is tuple else row
 
 
+def is_split_list(row: Row) -> bool:
+    """Whether it is a list of one string that is not just one word, such as ["c++"]."""
+    try:
+        return isinstance(row, list) and len(row) == 1 and Tokenizer({}).words(row[0]) != row
+    except ValueError:  # Only a token_pattern could split it.
+        return True
+
+
 class Messages:
     width = 0
 
     def __init__(self, saved: Json) -> None:
-        # The weight of the messages that came as lists of tokens.
+        # The weight of the lists that were learned as tokens, and of those split as messages.
         self.token_lists: float = saved.get("token_lists", 0)
+        self.split_lists: float = saved.get("split_lists", 0)
 
-    def batch(self, rows: list[Row], is_learning: bool) -> list[Row]:
+    def batch(self, rows: list[Row], weights: list[float]) -> list[Row]:
         """A list of one string is the message in it, unless the model learns longer lists."""
         rows = [message_in(row) for row in rows]
-        has_longer = any(isinstance(row, list) and len(row) > 1 for row in rows)
-        if self.token_lists or (is_learning and has_longer):
+        learned = [row for row, weight in zip(rows, weights) if weight != 0]
+        has_longer = any(isinstance(row, list) and len(row) > 1 for row in learned)
+        if has_longer and self.split_lists:
+            raise ValueError(
+                "a row is a list of tokens, but earlier lists of one string were read as messages; "
+                "give strings, or fit again with a list of several tokens first"
+            )
+        if has_longer or self.token_lists:
             return rows
         return [row[0] if isinstance(row, list) and len(row) == 1 else row for row in rows]
 
@@ -37,11 +53,19 @@ class Messages:
         if isinstance(cells[None], list) and cells[None]:
             self.token_lists += weight
 
+    def count_split_lists(self, rows: list[Row], weights: list[float]) -> None:
+        if not self.token_lists:
+            for row, weight in zip(rows, weights):
+                if weight != 0 and is_split_list(message_in(row)):
+                    self.split_lists += float(weight)
+
     def fade(self, factor: float) -> None:
         self.token_lists = faded(self.token_lists, factor)
+        self.split_lists = faded(self.split_lists, factor)
 
     def saved(self) -> Json:
-        return {"token_lists": self.token_lists}
+        weights = {"token_lists": self.token_lists, "split_lists": self.split_lists}
+        return {name: weight for name, weight in weights.items() if weight}
 
 
 PARTS["messages"] = Messages

@@ -27,7 +27,7 @@ class Header(Protocol):  #: types
     def saved(self) -> Json: ...
 
     # `Positions` needs none of these, and a file with no other header never calls them.
-    def batch(self, rows: list[Row], is_learning: bool) -> list[Row]: ...
+    def batch(self, rows: list[Row], weights: list[float]) -> list[Row]: ...  # a query has none
     def learn(self, cells: Cells, weight: float) -> None: ...
     def fade(self, factor: float) -> None: ...
 
@@ -58,7 +58,7 @@ class FixedPriors(Protocol):  #: types
 
 VERSION = 4  # of the model format
 TIE = 1e-12  # Closer probabilities tie.
-PARTS: dict[str, Part] = {}  # the optional code that this file has
+PARTS: dict[str, Part] = {}  # this file's optional code
 
 
 def part(name: str) -> Part:
@@ -110,11 +110,15 @@ class Model:
         """The cells that are not missing, checked."""
         values = {}
         for name, cell in cells.items():
-            if cell is not None and cell == cell:
-                if is_learning and name not in self.columns:
-                    self.add_column(name, cell)
-                if name in self.columns:
-                    values[name] = self.columns[name].read(name, cell)
+            try:
+                if cell is None or cell != cell:
+                    continue
+            except TypeError:  # pandas.NA
+                continue
+            if is_learning and name not in self.columns:
+                self.add_column(name, cell)
+            if name in self.columns:
+                values[name] = self.columns[name].read(name, cell)
         return values
 
     def fit(self, X: Rows, y: Labels, sample_weight: SampleWeights = None) -> Model:
@@ -131,7 +135,6 @@ class Model:
     ) -> Model:
         """Learn from more rows, or from none if one is bad. New classes may come."""
         rows = as_list(X)
-        rows = self.header.batch(rows, True)  #: names messages
         labels = [as_key(label) for label in as_list(y)]
         weights = [1] * len(rows) if sample_weight is None else as_list(sample_weight)
         if not len(rows) == len(labels) == len(weights):
@@ -142,6 +145,8 @@ class Model:
             raise ValueError("the labels must be of one type") from None
         if self.priors:  #: priors
             self.priors.check(classes)
+        given_rows = rows  #: messages
+        rows = self.header.batch(rows, weights)  #: names messages
 
         before = (self.header.width, dict(self.columns))
         examples = []
@@ -151,11 +156,13 @@ class Model:
                     weight = as_number("sample_weight", weight, LIGHTEST, 1 / LIGHTEST)
                     cells = self.cells_of(row, True)
                     examples.append((cells, self.values_of(cells, True), label, weight))
-            except ValueError as error:
+            except (TypeError, ValueError) as error:
                 self.header.width, self.columns = before
                 raise ValueError("row %d: %s" % (number, error)) from None
         for example in examples:
             self.learn(*example)
+        if hasattr(self.header, "count_split_lists"):  #: messages
+            self.header.count_split_lists(given_rows, weights)
         return self
 
     def learn(self, cells: Cells, values: Cells, label: Label, weight: float) -> None:
@@ -201,7 +208,7 @@ class Model:
         return [log(self.weights[label]) for label in classes]
 
     def estimate(self, classes: list[Label]) -> list[float]:
-        """Prepare the columns, and give the scores to start from."""
+        """Prepare the columns, and give the starting scores."""
         for column in self.columns.values():
             column.estimate(classes)
         return self.log_priors(classes)
@@ -215,7 +222,7 @@ class Model:
             raise ValueError("the model has learned no rows yet")
         self.start = self.start or self.estimate(self.classes_)
         rows = as_list(X)
-        rows = self.header.batch(rows, False)  #: names messages
+        rows = self.header.batch(rows, [])  #: names messages
         for row in rows:
             values = self.values_of(self.cells_of(row, False), False)
             scores = list(self.start)

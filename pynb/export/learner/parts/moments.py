@@ -15,7 +15,7 @@ class Moments:
         self.squares = squares
 
     def add(self, weight: float, mean: float, squares: float) -> None:
-        """Take in more values, by Chan's formula."""
+        """Add values, by Chan's formula."""
         total = self.weight + weight
         gap = mean - self.mean
         if weight > self.weight:  # Moving the heavier mean rounds least.

@@ -23,7 +23,7 @@ class Names(Positions):
     def __contains__(self, name: Key) -> bool:
         return name in self.mentions or (type(name) is int and 0 <= name < self.width)
 
-    def batch(self, rows: list[Row], is_learning: bool) -> list[Row]:
+    def batch(self, rows: list[Row], weights: list[float]) -> list[Row]:
         if not len(self) and len({hasattr(row, "keys") for row in rows}) > 1:
             raise ValueError("the first rows must be all lists, or all dicts")
         return rows

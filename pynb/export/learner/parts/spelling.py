@@ -49,7 +49,10 @@ def trained_value(cell: Cell, known: Collection[Key], entry: Json, table: Json) 
     kind = entry.get("kind")
     missing = table.get("missing", [])
     if not isinstance(cell, str):
-        return None if any(cell == number_in(text) for text in missing) else cell
+        try:
+            return None if cell in [number_in(text) for text in missing] else cell
+        except TypeError:  # pandas.NA
+            return None
     if kind == "categorical" and cell in known:
         return cell
     text = tidy(cell).lower()

@@ -24,7 +24,7 @@ def as_number(name: Key, value: Cell, least: float = -LARGEST, most: float = LAR
 
 
 def as_key(value: Cell) -> Key:
-    """A label, category or name that JSON can hold. A list stands for a tuple."""
+    """A value that JSON can hold. A list stands for a tuple."""
     if isinstance(value, (list, tuple)):
         return tuple([as_key(item) for item in value])
     if isinstance(value, (str, int, bool)) or (type(value) is float and abs(value) < INFINITY):
