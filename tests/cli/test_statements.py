@@ -72,6 +72,12 @@ def test_a_year_of_updates_is_as_good_as_one_fit(shell, way):
     assert after_updates >= max(0.9, after_one_fit - 0.02)
 
 
+def test_a_statement_that_was_pasted_twice_still_has_words(shell):
+    january, february, *_ = year_of_statements()
+    shell.train(HEADER + "".join(january * 2))
+    assert sum(are_right(shell, february)) / len(february) >= 0.85
+
+
 def test_evaluate_promises_what_the_next_year_gives(shell):
     this_year, next_year = (
         shell.file(HEADER + "".join(map("".join, year_of_statements(seed))), f"{seed}.csv")

@@ -195,7 +195,8 @@ def _holds_names_with_references(profile: Profile) -> bool:
     >>> [_holds_names_with_references(each) for each in (column("No. "), column("OPS-", "WEB-"))]
     [False, False]
     """
-    seen_once = [cell for cell, count in profile.counts.items() if count == 1]
+    once = 1 if 1 in profile.counts.values() else 2  # A statement may have been pasted twice.
+    seen_once = [cell for cell, count in profile.counts.items() if count == once]
     numbered = [
         cell for cell in seen_once if re.search(r"\d", cell) and not _MAIL_ADDRESS.fullmatch(cell)
     ]
