@@ -17,6 +17,10 @@ from ..inputs.blocks import Block
 from ..tables import TIE, Table, Term, exact_sum
 from .scores import JOINT, UNSURE, Need, Scores, clear_winners
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .fast.cache import Cache
+
 Placed = list[tuple[int, Table]]  # each table, after the position of its cell in a row
 
 LONG_BLOCK = 24  # From this many rows on, it pays to set up loops in C.
@@ -44,7 +48,7 @@ class Scorer:
         self._tables: dict[Key, list[Table]] = {}
         # The last answer of `placed`, as most queries have the same keys.
         self._last_placed: tuple[Sequence[Key], Placed] = (), []
-        self._packs: dict[tuple[Table, int], dict[Key, int]] = {}  # See fast/packing.py.
+        self._cache: Cache | None = None  # of the fast paths
 
     def placed(self, keys: Sequence[Key]) -> Placed:
         """The tables for rows whose cells have these keys."""
@@ -64,7 +68,7 @@ class Scorer:
     def renew(self, start: list[float], changed: dict[Label, int]) -> None:
         """Catch up after single rows were learned. `changed` has their labels, with positions."""
         self.start = start
-        self._packs = {}
+        self._cache = None
         outdated = []
         for label, k in changed.items():
             for key, tables in self._tables.copy().items():  # Another thread may add to them.
@@ -88,9 +92,11 @@ class Scorer:
 
     def _fast_scores(self, placed: Placed, block: Block, need: Need) -> Scores:
         from .fast import fast_scores
+        from .fast.cache import Cache
 
+        cache = self._cache = self._cache or Cache()
         try:
-            return fast_scores(self.start, placed, block, need, self._packs)
+            return fast_scores(self.start, placed, block, need, cache)
         except (Declined, PynbError):  # If a cell is bad, the plain way names its row.
             return self._plain_scores(placed, block)
 

@@ -44,6 +44,24 @@ def test_it_gives_the_answers_of_lists(make, layout, dtype):
     assert model.forget(rows[:100], LABELS[:100]).feature_count_ == half.feature_count_
 
 
+@pytest.mark.parametrize("make", MODELS)
+def test_its_answers_follow_what_the_model_learns_and_drops(make):
+    matrix = sparse.csr_array(COUNTS)
+    rows = COUNTS.tolist()
+    model = make().fit(rows[:100], LABELS[:100])
+    for change in (
+        lambda: model,
+        lambda: model.partial_fit(rows[100:101], LABELS[100:101]),
+        lambda: model.forget(rows[:10], LABELS[:10]),
+        lambda: model.fade(0.3),
+        lambda: model.pruned(9),
+    ):
+        changed = change()
+        one_by_one = [changed.predict_proba([row])[0] for row in rows]
+        assert changed.predict_proba(matrix) == close_to(one_by_one)
+        assert changed.predict_proba(rows) == close_to(one_by_one)
+
+
 def test_its_columns_are_those_of_a_model_with_names():
     rows = [{f"w{j}": count for j, count in enumerate(row)} for row in COUNTS.tolist()]
     model = MultinomialNB().fit(rows, LABELS).partial_fit(sparse.csr_array(COUNTS), LABELS)

@@ -6,6 +6,8 @@ for what it cannot do precisely, and those tables are then summed plainly.
     arrays.py      a NumPy array or a sparse matrix does its own arithmetic
     distances.py   Gaussians and rows of counts, by `math.dist`
     packing.py     categories, bins and words, with all classes in one integer
+    weighing.py    the logs of a whole vocabulary
+    cache.py       what is kept from one block to the next
 """
 
 from __future__ import annotations
@@ -22,6 +24,7 @@ from ...tables import Bins, ClippedCurves, Curves, Features, Gaps, Lookup, Nothi
 from ..scores import JOINT, WINNERS, Need, Scores, clear_winners
 from . import distances, packing
 from .arrays import array_scores
+from .cache import Cache
 
 Addends = Sequence[Iterable[float]]  # for each class, what is added to each row. It is read once.
 
@@ -34,15 +37,15 @@ def fast_scores(
     placed: list[tuple[int, Table]],
     block: Block,
     need: Need,
-    packs: packing.PackCache,
+    cache: Cache,
 ) -> Scores:
     rows = block.rows
     if isinstance(rows, ArrayRows):
         with suppress(Declined):
-            return array_scores(start, placed, rows)
+            return array_scores(start, placed, rows, cache)
         rows = list(rows)
     columns = list(block.cells_by_column(rows))
-    sums = BlockSums(start, len(rows), need, packs)
+    sums = BlockSums(start, len(rows), need, cache)
     for position, table in placed:
         sums.take(table, columns[position])
     return sums.scores()
@@ -66,11 +69,11 @@ class BlockSums:
     gaussians, packable, plain: the tables that wait to be summed together, each with its cells.
     """
 
-    def __init__(self, start: list[float], size: int, need: Need, packs: packing.PackCache) -> None:
+    def __init__(self, start: list[float], size: int, need: Need, cache: Cache) -> None:
         self.start = start
         self.size = size
         self.need = need
-        self.packs = packs
+        self.cache = cache
         self.base = [[score] * size for score in start]
         self.done: list[Addends] = []
         self.gaussians: list[tuple[Curves, Cells]] = []
@@ -120,15 +123,15 @@ class BlockSums:
         if table.source.has_words or type(cells[0]) is dict:
             self.packable.append((table, cells))
         else:
-            self.done.append(distances.dot_products(table, cells))
+            self.done.append(distances.dot_products(table, cells, self.cache))
 
     def scores(self) -> Scores:
         if self.packable:
             try:
                 if self.need == WINNERS and not (self.done or self.gaussians or self.plain):
-                    winners = packing.winners(self.packable, self.start, self.packs)
+                    winners = packing.winners(self.packable, self.start, self.cache)
                     return OnlyWinners(winners)
-                self.done.append(packing.sums(self.packable, len(self.start), self.packs))
+                self.done.append(packing.sums(self.packable, len(self.start), self.cache))
             except Declined:
                 self.plain += self.packable
         if self.gaussians:

@@ -12,7 +12,7 @@ from ...inputs.blocks import ArrayRows
 from ...inputs.features.counts import Amounts
 from ...tables import Curves, Features, Table
 from ..scores import CLOSE, FAR, UNSURE, Scores
-from .distances import logs_by_position
+from .cache import Cache
 
 # Multiplying out a square is precise only while the classes' means lie this close to their centre,
 # as a sum of z².
@@ -35,13 +35,15 @@ class ArrayScores(Scores):
         return table
 
 
-def array_scores(start: Logs, placed: list[tuple[int, Table]], rows: ArrayRows) -> Scores:
+def array_scores(
+    start: Logs, placed: list[tuple[int, Table]], rows: ArrayRows, cache: Cache
+) -> Scores:
     """For one table of counts, or else for Gaussians and columns that add nothing."""
     if not placed or -inf in start:
         raise Declined
     _, first = placed[0]
     if isinstance(first, Features):
-        by_class = count_scores(first, rows)
+        by_class = count_scores(first, rows, cache)
     else:
         tables = {position: table for position, table in placed if isinstance(table, Curves)}
         by_class = gaussian_scores(tables, len(start), rows.array)
@@ -64,15 +66,16 @@ def clear_winners(by_class: Array) -> list[int]:
     return positions
 
 
-def count_scores(table: Features, rows: ArrayRows) -> Array:
+def count_scores(table: Features, rows: ArrayRows, cache: Cache) -> Array:
     """Σ count · log, by class and then by row."""
     assert isinstance(table.source, Amounts)
     amounts = table.source.array_amounts(rows.array)
-    logs = rows.new_array(logs_by_position(table, table.source))
+    logs = cache.array_of_logs(table, rows)
     if not abs(logs).max() < TAME:
         raise Declined
     blank = rows.new_array([table.blank or [0.0] * len(table.counts)])
-    return logs.T @ amounts.T + blank.T
+    by_class = logs @ amounts.T + blank.T
+    return by_class.copy()  # That lays out each class's scores together, which speeds up `max`.
 
 
 def gaussian_scores(tables: dict[int, Curves], class_count: int, rows: Array) -> Array:

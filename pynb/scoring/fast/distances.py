@@ -10,12 +10,13 @@ from math import dist, fsum, isfinite, log, sqrt
 from operator import mul, sub
 
 from ...errors import Declined
-from ...hints import Cells, Sequence, Vector
+from ...hints import Cells, Vector
 from ...inputs.features.counts import Amounts
 from ...inputs.lists import flattened
 from ...inputs.values import plain_sum
 from ...tables import ClippedCurves, Curves, Features
 from ...vectors import Matrix, half_square, maxima
+from .cache import Cache
 
 # Beyond these, the rounding in a difference of large numbers would show in a posterior.
 FURTHEST_MEAN = 1e4  # from 0, in deviations
@@ -115,11 +116,11 @@ def unclipped_range(table: ClippedCurves) -> tuple[float, float]:
     return max(lows), min(highs)
 
 
-def dot_products(table: Features, rows: Cells) -> list[list[float]]:
+def dot_products(table: Features, rows: Cells, cache: Cache) -> list[list[float]]:
     """Σ count · log for each class and then for each row."""
     source = table.source
     assert isinstance(source, Amounts)
-    logs_by_class = list(zip(*logs_by_position(table, source)))
+    logs_by_class = cache.logs(table)
     amounts = source.amounts(repeat(None), flattened(rows))
     matrix = Matrix(zip(*[iter(amounts)] * len(rows[0])))  # cut into rows again
     mean_half = sum(map(half_square, logs_by_class)) / len(logs_by_class)
@@ -127,9 +128,3 @@ def dot_products(table: Features, rows: Cells) -> list[list[float]]:
         raise Declined
     blanks = table.blank or repeat(0.0)
     return [matrix.times(logs, plus=blank) for logs, blank in zip(logs_by_class, blanks)]
-
-
-def logs_by_position(table: Features, source: Amounts) -> list[Sequence[float]]:
-    """What a count of 1 adds, at each position of a list."""
-    nothing = [0.0] * len(table.counts)
-    return [table.look_up(feature) or nothing for feature in source.features_in_order()]

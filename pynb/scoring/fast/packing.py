@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from itertools import repeat
-from operator import mul, sub
+from operator import mul
 from struct import unpack
 
 from ...errors import Declined
@@ -20,8 +20,8 @@ from ...inputs.lists import flattened, sliced
 from ...inputs.values import is_missing
 from ...tables import Bins, Counted, Features, Gaps, Lookup, Table
 from ..scores import UNSURE
-
-PackCache = dict[tuple[Table, int], dict[Key, int]]  # by table and bits, the pack of each feature
+from .cache import Cache
+from .weighing import logs_by_count
 
 # The bits in a lane: wide for probabilities, and narrow where only the winner matters.
 WIDE = 64
@@ -43,13 +43,13 @@ LOOKUPS_PER_FEATURE = 1 / 3
 
 
 def sums(
-    tables: list[tuple[Table, Cells]], class_count: int, cache: PackCache
+    tables: list[tuple[Table, Cells]], class_count: int, cache: Cache
 ) -> list[Iterable[float]]:
     """What the tables add, by class and then by row."""
     return unpacked(Packer(WIDE, cache).row_totals(tables), class_count)
 
 
-def winners(tables: list[tuple[Table, Cells]], start: Logs, cache: PackCache) -> list[int]:
+def winners(tables: list[tuple[Table, Cells]], start: Logs, cache: Cache) -> list[int]:
     """The position of each row's best score, or UNSURE where rounding could have picked it."""
     if len(start) > MOST_CLASSES:
         raise Declined
@@ -61,17 +61,20 @@ def winners(tables: list[tuple[Table, Cells]], start: Logs, cache: PackCache) ->
 # Lanes
 
 
-def in_lanes(logs: Logs, bits: int, largest: float = LARGEST_TERM) -> list[int]:
-    """Each log as a whole number of units, shifted to its lane."""
+def in_units(logs: Logs, bits: int, largest: float = LARGEST_TERM) -> list[int]:
+    """Each log as a whole number of units."""
     if logs and not -largest <= min(logs) <= max(logs) <= largest:
         raise Declined
     units = 2.0 ** (bits - WHOLE_BITS)
-    return [round(x * units) << (bits * lane) for lane, x in enumerate(logs)]
+    return [round(x * units) for x in logs]
 
 
 def packed(logs: Logs | None, bits: int, largest: float = LARGEST_TERM) -> int:
     """The pack of some logs. What is left out has a pack of 0."""
-    return sum(in_lanes(logs or (), bits, largest))
+    pack = 0
+    for lane, units in enumerate(in_units(logs or (), bits, largest)):
+        pack += units << (bits * lane)
+    return pack
 
 
 def ones(lanes: int, bits: int) -> int:
@@ -143,7 +146,7 @@ def regrouped(totals: list[int], start: Logs) -> list[int]:
 class Packer:
     """Sums the packs of a block's rows, in lanes of so many bits."""
 
-    def __init__(self, bits: int, cache: PackCache) -> None:
+    def __init__(self, bits: int, cache: Cache) -> None:
         self.bits = bits
         self.cache = cache
         self.most_terms = 0  # that any row's total may have
@@ -218,7 +221,7 @@ class Packer:
 
     def _pack_finder(self, table: Lookup | Features, lookups: int) -> Callable[[Key], int]:
         """A function from a feature to its pack, ready for about so many lookups."""
-        packs = self.cache.setdefault((table, self.bits), Packs(table, self.bits))
+        packs = self.cache.packs.setdefault((table, self.bits), Packs(table, self.bits))
         size = len(table.known)
         pays = size > len(packs) + FEW_FEATURES and lookups > LOOKUPS_PER_FEATURE * size
         if pays and table.is_separable():
@@ -270,17 +273,14 @@ def all_packs(table: Counted, bits: int) -> dict[Key, int]:
     Most features have a count of 0 in most classes. So each starts from the pack of a feature that
     has none at all, and takes a step for each count that it does have.
     """
-    class_count = len(table.counts)
-    at_zero = in_lanes(table.weigh([0] * class_count), bits)
-    steps = {}
-    for count in set(flattened(set(counts.values()) for counts in table.counts)):
-        at_count = in_lanes(table.weigh([count] * class_count), bits)
-        steps[count] = list(map(sub, at_count, at_zero))
-    packs = dict.fromkeys(table.known, sum(at_zero))
+    log_of = logs_by_count(table)
+    packs = dict.fromkeys(table.known, packed([own[0] for own in log_of], bits))
     for k, counts in enumerate(table.counts):
+        units = dict(zip(log_of[k], in_units(list(log_of[k].values()), bits)))
+        steps = {count: (units[count] - units[0]) << (bits * k) for count in units}
         for feature, count in counts.items():
             if feature in packs:  # `min_count` may leave it out.
-                packs[feature] += steps[count][k]
+                packs[feature] += steps[count]
     for feature in table.exceptions():
         packs[feature] = packed(table.look_up(feature), bits)
     return packs
