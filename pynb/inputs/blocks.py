@@ -55,9 +55,15 @@ class ArrayRows:
         arrays = array_by_class(labels, self.array)
         return {label: ArrayRows(array) for label, array in arrays.items()}
 
-    def column_sums(self, amounts: Array) -> Array:
-        """The sum of each column of `amounts`, which is of the same type and shape as the rows."""
-        return amounts.sum(0, dtype="f8")
+    def only(self, indexes: Sequence[int]) -> ArrayRows:
+        return ArrayRows(self.array[list(indexes)])
+
+    def column_sums(self, amounts: Array, weights: Weights) -> Array:
+        """Σ weight · amount in each column. `amounts` is of the same type and shape as the rows."""
+        if not weights:
+            return amounts.sum(0, dtype="f8")
+        [row_weights] = self.new_array([weights])
+        return row_weights @ amounts
 
     def new_array(self, rows: Sequence[Vector]) -> Array:
         """These numbers in a NumPy array of floats."""
@@ -100,7 +106,11 @@ class Batch:
     def only(self, indexes: Sequence[int]) -> Batch:
         """Some of the rows."""
         numbers = [self.numbers[i] for i in indexes]
-        rows = [self.rows[i] for i in indexes]
+        rows: list[Row] | ArrayRows
+        if isinstance(self.rows, ArrayRows):
+            rows = self.rows.only(indexes)
+        else:
+            rows = [self.rows[i] for i in indexes]
         labels = [self.labels[i] for i in indexes] if self.labels else ()
         weights = [self.weights[i] for i in indexes] if self.weights else None
         return Batch(numbers, rows, self.titles, self.declared, labels, weights)

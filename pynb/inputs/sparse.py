@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..hints import Array, Container, Iterator, Key, Label, Row, Sequence, Vector
+from ..hints import Array, Container, Iterator, Key, Label, Row, Sequence, Vector, Weights
 from .array_methods import array_like
 from .arrays import TAME
 from .blocks import BATCH_ROWS, ArrayRows
@@ -28,11 +28,14 @@ class SparseRows(ArrayRows):
 
     def by_class(self, labels: Sequence[Label]) -> dict[Label, ArrayRows]:
         indexes = grouped(labels, range(len(self)))
-        return {label: SparseRows(self.array[indexes[label]], self.keys) for label in indexes}
+        return {label: self.only(indexes[label]) for label in indexes}
 
-    def column_sums(self, amounts: Container) -> Array:
-        [ones] = self.new_array([[1] * len(self)])  # `sum` would give a matrix of one row.
-        return ones @ amounts
+    def only(self, indexes: Sequence[int]) -> ArrayRows:
+        return SparseRows(self.array[indexes], self.keys)
+
+    def column_sums(self, amounts: Container, weights: Weights) -> Array:
+        """It always has weights, as `sum` would give a matrix of one row."""
+        return super().column_sums(amounts, weights or [1] * len(self))
 
     def new_array(self, rows: Sequence[Vector]) -> Array:
         return array_like(self.array.data, rows)

@@ -87,8 +87,7 @@ class ModelState:
     # Learning
 
     def learn(self, X: Rows, y: Labels, sample_weight: SampleWeights, undo: UndoLog) -> None:
-        keep_arrays = sample_weight is None  # The fast paths for arrays take no weights.
-        self.learn_blocks(self.examples(X, y, sample_weight, keep_arrays), undo)
+        self.learn_blocks(self.examples(X, y, sample_weight, keep_arrays=True), undo)
 
     def examples(
         self, X: Rows, y: Labels, sample_weight: SampleWeights, keep_arrays: bool = False

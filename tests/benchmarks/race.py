@@ -90,6 +90,11 @@ def fit_and_predict(name, make_ours, make_theirs, X, y, fit=True, one=False):
         )
 
 
+def later_batch(name, make_ours, make_theirs, X, y):
+    ours, theirs = make_ours().fit(X, y), make_theirs().fit(X, y)
+    race(f"{name}: a later batch", lambda: ours.predict(X), lambda: theirs.predict(X))
+
+
 def start():
     X, y = load_iris()
     job = f"GaussianNB().fit({X}, {y}).predict([[5, 3, 4, 1]])"
@@ -112,6 +117,14 @@ def start():
         )
 
 
+def weighted_fit(name, X, y, weights):
+    race(
+        f"Gaussian 10,000 × 20, {name}: fit",
+        lambda: pynb.GaussianNB().fit(X, y, weights).predict(X[:1]),
+        lambda: sklearn.GaussianNB().fit(X, y, weights),
+    )
+
+
 def gaussian():
     X, y = load_iris()
     fit_and_predict("iris", pynb.GaussianNB, sklearn.GaussianNB, X, y, one=True)
@@ -124,13 +137,12 @@ def gaussian():
         lambda: theirs.partial_fit(row, label),
     )
     X, y = workloads.measurements(10_000, 20)
-    weights = [1.0 + label for label in y]
-    race(
-        "Gaussian 10,000 × 20, with weights: fit",
-        lambda: pynb.GaussianNB().fit(X, y, weights).predict(X[:1]),
-        lambda: sklearn.GaussianNB().fit(X, y, weights),
-    )
+    weighted_fit("lists, a weight for each class", X, y, [1.0 + label for label in y])
+    by_row = numpy.random.default_rng(0).random(len(y))
+    weighted_fit("lists, a weight for each row", X, y, by_row.tolist())
+    weighted_fit("NumPy array, a weight for each row", numpy.array(X), numpy.array(y), by_row)
     for shape in [
+        (60, 4, 3),
         (170, 4, 3),
         (10_000, 4, 2),
         (100_000, 4, 2),
@@ -235,6 +247,7 @@ def counts():
         rows, labels = workloads.word_counts(10_000)
         matrix = DictVectorizer().fit_transform(rows)
         fit_and_predict(f"{name}, sparse matrix of 10,000 rows", ours, theirs, matrix, labels)
+        later_batch(f"{name}, sparse matrix of 10,000 rows", ours, theirs, matrix, labels)
         fit_and_predict(f"{name}, 10,000 dicts", ours, vectorized, *workloads.word_counts(10_000))
 
 
@@ -254,12 +267,7 @@ def text():
     )
     X, y = workloads.messages(10_000, classes=25)
     fit_and_predict("10,000 made-up messages, 25 classes", pynb.TextNB, vectorized, X, y)
-    ours, theirs = pynb.TextNB().fit(X, y), vectorized().fit(X, y)
-    race(
-        "10,000 made-up messages, 25 classes: a later batch",
-        lambda: ours.predict(X),
-        lambda: theirs.predict(X),
-    )
+    later_batch("10,000 made-up messages, 25 classes", pynb.TextNB, vectorized, X, y)
 
 
 def saving():

@@ -22,6 +22,8 @@ from pynb.errors import Declined
 from tests.support import close_to
 
 LABELS = [0, 1] * 60
+BY_CLASS = [0.3, 2] * 60
+BY_ROW = [0.3, 2, 1, 0.7, 0] * 24
 
 
 def rows_of(make_row):
@@ -58,8 +60,8 @@ def labels(make, rows):
     return lambda: [make().fit(rows, LABELS).predict(rows)]
 
 
-def fitting(make, rows, form=list):
-    return lambda: make().fit(form(rows), LABELS).predict_proba(rows[:1])
+def fitting(make, rows, form=list, weights=None):
+    return lambda: make().fit(form(rows), LABELS, weights).predict_proba(rows[:1])
 
 
 def stream(make, rows):
@@ -99,6 +101,18 @@ PATHS = {
     "moments": Path("pynb.models.gaussian.column:list_moments", fitting(GaussianNB, NUMBERS)),
     "moments of an array": Path(
         "pynb.models.gaussian:array_moments", fitting(GaussianNB, NUMBERS, array), may_decline=False
+    ),
+    "moments with class weights": Path(
+        "pynb.models.gaussian.column:list_moments", fitting(GaussianNB, NUMBERS, list, BY_CLASS)
+    ),
+    "weighted moments of an array": Path(
+        "pynb.models.gaussian:weighted_array_moments",
+        fitting(GaussianNB, NUMBERS, array, BY_ROW),
+        may_decline=False,
+    ),
+    "weighted sums of a sparse matrix": Path(
+        "pynb.inputs.features.counts:Amounts.array_amounts",
+        fitting(MultinomialNB, WIDE, matrix, BY_ROW),
     ),
     "sums of an array": Path(
         "pynb.inputs.features.counts:Amounts.array_amounts", fitting(MultinomialNB, COUNTS, array)

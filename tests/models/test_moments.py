@@ -103,3 +103,42 @@ def test_a_fingerprint_of_whole_numbers_can_be_read_from_their_moments():
 @pytest.mark.parametrize("value", [0.0, -3.0, 0.1, -0.1, 2.0**53, -1e100, 5e-324])
 def test_a_fingerprint_gives_back_any_value(value):
     assert Fingerprint.of([value, value], [1e-9, 2.5]).only_value() == value
+
+
+def in_form(form, rows):
+    return pytest.importorskip("numpy").array(rows) if form == "array" else rows
+
+
+WEIGHTS = {
+    "equal and light": lambda rng: 1e-50,
+    "equal and heavy": lambda rng: 1e50 / 3,
+    "random": lambda rng: rng.random(),
+    "of every size": lambda rng: 10 ** rng.uniform(-60, 60),
+    "some of them 0": lambda rng: rng.randrange(3),
+}
+
+
+@pytest.mark.parametrize("form", ["lists", "array"])
+@pytest.mark.parametrize("offset", [0, 1e6])
+@pytest.mark.parametrize("weight_of", WEIGHTS.values(), ids=WEIGHTS)
+def test_a_long_weighted_column_has_its_exact_moments(form, offset, weight_of):
+    rng = random.Random(0)
+    values = sorted(rng.gauss(offset, 1) for _ in range(400))
+    weights = [weight_of(rng) for _ in values]
+    model = GaussianNB().fit(in_form(form, [[x] for x in values]), ["a"] * 400, weights)
+    pairs = [(Fraction(x), Fraction(w)) for x, w in zip(values, weights)]
+    total = sum(w for _, w in pairs)
+    mean = sum(w * x for x, w in pairs) / total
+    variance = sum(w * (x - mean) ** 2 for x, w in pairs) / total
+    assert model.theta_ == [[pytest.approx(float(mean), rel=3e-16, abs=3e-16)]]
+    assert model.var_ == [[pytest.approx(float(variance), rel=1e-13, abs=0)]]
+
+
+@pytest.mark.parametrize("form", ["lists", "array"])
+@pytest.mark.parametrize("weights", [None, [0.5] * 400, [0.5, 2] * 200])
+def test_a_class_gets_back_its_one_value_when_a_long_batch_is_forgotten(form, weights):
+    rng = random.Random(0)
+    batch = in_form(form, [[rng.gauss(0, 1)] for _ in range(400)])
+    model = GaussianNB().fit([[pi]] * 3, ["a"] * 3)
+    model.partial_fit(batch, ["a"] * 400, sample_weight=weights).forget(batch, ["a"] * 400, weights)
+    assert (model.theta_, model.var_) == ([[pi]], [[0]])

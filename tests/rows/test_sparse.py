@@ -62,6 +62,17 @@ def test_its_answers_follow_what_the_model_learns_and_drops(make):
         assert changed.predict_proba(rows) == close_to(one_by_one)
 
 
+@pytest.mark.parametrize("make", MODELS)
+@pytest.mark.parametrize("layout", [sparse.csr_matrix, sparse.csr_array, np.array])
+def test_its_weights_count_as_copies_of_its_rows(make, layout):
+    weights = [index % 4 for index in range(len(LABELS))]
+    model = make().fit(layout(COUNTS), LABELS, weights)
+    copies = make().fit(COUNTS.repeat(weights, 0).tolist(), np.repeat(LABELS, weights))
+    assert model.feature_count_ == copies.feature_count_
+    assert model.predict_proba(COUNTS) == close_to(copies.predict_proba(COUNTS))
+    assert model.forget(layout(COUNTS[2:]), LABELS[2:], weights[2:]).class_count_ == [1]
+
+
 def test_its_columns_are_those_of_a_model_with_names():
     rows = [{f"w{j}": count for j, count in enumerate(row)} for row in COUNTS.tolist()]
     model = MultinomialNB().fit(rows, LABELS).partial_fit(sparse.csr_array(COUNTS), LABELS)
@@ -74,7 +85,11 @@ def test_a_bad_value_is_named_by_its_row_and_column(value):
     spoiled = COUNTS.astype(float)
     spoiled[123, 9] = value
     model = MultinomialNB().fit(COUNTS, LABELS)
-    for call in (lambda X: model.partial_fit(X, LABELS), model.predict):
+    for call in (
+        lambda X: model.partial_fit(X, LABELS),
+        lambda X: model.partial_fit(X, LABELS, sample_weight=[0] + [0.5] * 199),
+        model.predict,
+    ):
         with pytest.raises(PynbError, match="row 123, column 9: "):
             call(sparse.csr_array(spoiled))
     assert sum(model.class_count_) == 200

@@ -77,7 +77,7 @@ class Amounts(FeatureSource):
         """Integers stay integers, and so exact."""
         if isinstance(cells, ArrayRows):
             try:
-                return self._array_totals(cells)
+                return self._array_totals(cells, weights)
             except Declined:
                 pass
         elif len(cells) >= MANY_LISTS and type(cells[0]) is not dict and not weights:
@@ -92,8 +92,8 @@ class Amounts(FeatureSource):
                 totals[feature] = totals.get(feature, 0) + count * weight
         return totals
 
-    def _array_totals(self, rows: ArrayRows) -> Counts:
-        sums = rows.column_sums(self.array_amounts(rows.array))
+    def _array_totals(self, rows: ArrayRows, weights: Weights) -> Counts:
+        sums = rows.column_sums(self.array_amounts(rows.array), weights)
         [positions] = sums.nonzero()
         features = map(self.features_in_order().__getitem__, positions.tolist())
         return dict(zip(features, sums[positions].tolist()))

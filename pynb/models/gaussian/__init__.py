@@ -15,7 +15,7 @@ from ...inputs.values import amount, whole_number
 from ...learning.state import ModelState
 from ...learning.undo import UndoLog
 from .column import Gaussian, Normal
-from .fast import array_moments
+from .fast import array_moments, weighted_array_moments
 
 
 class GaussianState(ModelState):
@@ -38,11 +38,15 @@ class GaussianState(ModelState):
             super().learn_class(block, columns, group, undo)
             return
         array = group.rows.array
-        for position, moments in enumerate(array_moments(array)):
-            if moments:
-                columns[position].add(group.label, moments, undo)
+        weights = group.weights
+        by_column = weighted_array_moments(array, weights) if weights else array_moments(array)
+        for position, moments in enumerate(by_column):
+            column = columns[position]
+            assert isinstance(column, Gaussian)
+            if moments and (moments.fingerprint or not column.has_one_value(group.label)):
+                column.add(group.label, moments, undo)
             else:
-                columns[position].learn(group.label, array[:, position].tolist(), None, undo)
+                column.learn(group.label, array[:, position].tolist(), weights, undo)
 
     def epsilon(self) -> float:
         """What scikit-learn's rule adds to every variance: a share of the largest of any column."""

@@ -49,9 +49,9 @@ class Gaussian(Column[Moments]):
         Only `forget` needs a fingerprint, and it takes time. So a long column gets one only if its
         values are whole or repeat, as then forgetting may well leave one value.
         """
-        if not weights and len(cells) >= MANY_VALUES:
+        if len(cells) >= MANY_VALUES:
             try:
-                return list_moments(cells)
+                return list_moments(cells, weights)
             except Declined:
                 pass
         values, weights = self._checked(cells, weights)
@@ -90,9 +90,13 @@ class Gaussian(Column[Moments]):
     def combine(self, first: Moments, second: Moments) -> Moments:
         return first + second
 
-    def learn(self, label: Label, cells: Cells, weights: Weights, undo: UndoLog) -> None:
+    def has_one_value(self, label: Label) -> bool:
+        """If so, new rows need a fingerprint, as forgetting them would leave one value again."""
         total = self.statistics.get(label)
-        if total and not total.squares:  # Forgetting these rows would leave one value again.
+        return total is not None and not total.squares
+
+    def learn(self, label: Label, cells: Cells, weights: Weights, undo: UndoLog) -> None:
+        if self.has_one_value(label):
             part = self.summarize_with_fingerprint(cells, weights)
         else:
             part = self.summarize_cells(cells, weights)

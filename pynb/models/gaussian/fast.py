@@ -1,14 +1,14 @@
-"""The moments of many unweighted values, with C doing the looping. They serve only speed."""
+"""The moments of many values, with C doing the looping. They serve only speed."""
 
 from __future__ import annotations
 
 from math import dist, fsum, isfinite, sqrt
 
 from ...errors import Declined
-from ...hints import Array, Cells
+from ...hints import Array, Cells, Sequence, Weights
 from ...inputs.values import LARGEST_VALUE, plain_sum
 from .fingerprint import Fingerprint
-from .moments import MANY_VALUES, Moments, mostly_repeats
+from .moments import FIRST_VALUES, MANY_VALUES, Moments, are_equal, mostly_repeats
 
 # The rounding of a plain sum grows with the mean. Against the spread, up to the first of these it
 # does not show; up to the second, `fsum` cures it; and beyond, only the plain way is precise.
@@ -19,8 +19,13 @@ LEAST_DISTANCE = 1e-140  # whose square still has all its digits
 FEW_DIFFERING = 16  # values that differ from the rest of their column, and so may all be forgotten
 
 
-def list_moments(cells: Cells) -> Moments:
-    """The squared deviations are the squared distance from the values to (mean, mean, …)."""
+def list_moments(cells: Cells, weights: Weights) -> Moments:
+    """The squared deviations are the squared distance from the values to (mean, mean, …).
+
+    Any weights must be equal, as they are if they come from the rows' class.
+    """
+    if weights and not are_equal(weights):
+        raise Declined
     values = cells
     total = plain_sum(values)
     if not isfinite(total):  # Perhaps for its gaps.
@@ -34,9 +39,13 @@ def list_moments(cells: Cells) -> Moments:
     offset = abs(mean) * sqrt(count)  # the distance of (mean, mean, …) from 0
     if not LEAST_DISTANCE + offset / FURTHEST_FROM_ZERO < distance < LARGEST_VALUE - abs(mean):
         raise Declined
-    if offset > NEAR_ZERO * distance:
+    if weights or offset > NEAR_ZERO * distance:  # `forget` expects little rounding of light rows.
         mean = fsum(values) / count
     squares = distance * distance
+    if weights:
+        if weights[0] * squares < LEAST_DISTANCE**2:
+            raise Declined
+        return Moments(weights[0] * count, mean, weights[0] * squares)
     if not are_whole(values):
         return Moments(float(count), mean, squares)
     return Moments(float(count), mean, squares, Fingerprint.of_whole_numbers(count, mean, squares))
@@ -103,3 +112,29 @@ def column_moments(
     if is_whole:
         return Moments(count, mean, squares, Fingerprint.of_whole_numbers(count, mean, squares))
     return Moments(count, mean, squares) if differing > FEW_DIFFERING else None
+
+
+def weighted_array_moments(array: Array, weights: Sequence[float]) -> list[Moments | None]:
+    """As `array_moments`, but with the steps of `moments_of`, as weights may be very unequal."""
+    columns = array.T.astype("f8", order="C")  # NumPy sums most precisely along a row.
+    row_weights = columns[0].copy()
+    row_weights[:] = weights
+    weight = fsum(weights)
+
+    def weighted_sums(terms: Array) -> Array:
+        return (terms * row_weights).sum(1, keepdims=True)
+
+    means = weighted_sums(columns) / weight
+    means += weighted_sums(columns - means) / weight
+    all_squares = weighted_sums((columns - means) ** 2)
+    first_values = columns[:, :FIRST_VALUES].tolist()
+
+    by_column: list[Moments | None] = []
+    for [mean], [squares], first in zip(means.tolist(), all_squares.tolist(), first_values):
+        needs_fingerprint = len(weights) < MANY_VALUES or mostly_repeats(first)
+        is_precise = squares > LEAST_DISTANCE**2  # A gap makes it NaN, and so false.
+        if is_precise and not needs_fingerprint:
+            by_column.append(Moments(weight, mean, squares))
+        else:
+            by_column.append(None)
+    return by_column

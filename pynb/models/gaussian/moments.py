@@ -161,12 +161,17 @@ def moments_of(
     Moments(weight=3.0, mean=3.0, squares=14.0)
     """
     weight = fsum(weights)
-    if values.count(values[0]) == len(values):  # Arithmetic would give [0.1] * 3 a spread.
+    if are_equal(values):  # Arithmetic would give [0.1] * 3 a spread.
         return Moments(weight, float(values[0]), 0.0, fingerprint)
     mean = fsum([w * x for x, w in zip(values, weights)]) / weight
     mean += fsum([w * (x - mean) for x, w in zip(values, weights)]) / weight  # Undo the rounding.
     squares = fsum([w * (x - mean) * (x - mean) for x, w in zip(values, weights)])
     return Moments(weight, mean, squares or TRACE, fingerprint)
+
+
+def are_equal(values: Sequence[float]) -> bool:
+    first = values[0]
+    return values[-1] == first and values.count(first) == len(values)  # Most fail at once.
 
 
 def pooled(classes: Iterable[Moments]) -> Moments:
