@@ -257,14 +257,28 @@ class Packs(dict[Key, int]):
     def __init__(self, table: Lookup | Features, bits: int) -> None:
         self.table = table
         self.bits = bits
+        self._by_counts: dict[tuple[float, ...], int] = {}
 
     def __missing__(self, feature: Key) -> int:
         table = self.table
-        logs = table.logs(feature) if isinstance(table, Lookup) else table.look_up(feature)
-        pack = packed(logs, self.bits) if logs else 0
+        if isinstance(table, Lookup):
+            logs = table.logs(feature)
+            pack = packed(logs, self.bits) if logs else 0
+        elif feature not in table.known:
+            pack = 0
+        elif table.is_separable():
+            pack = packed(table.look_up(feature), self.bits)
+        else:
+            pack = self._pack_of_counts(tuple(table.counts_of(feature)))
         if feature is None or feature in table.known:
             self[feature] = pack
         return pack
+
+    def _pack_of_counts(self, counts: tuple[float, ...]) -> int:
+        """Most words are rare, so many have the same count in every class, and share a pack."""
+        if counts not in self._by_counts:
+            self._by_counts[counts] = packed(self.table.weigh(counts), self.bits)
+        return self._by_counts[counts]
 
 
 def all_packs(table: Counted, bits: int) -> dict[Key, int]:
