@@ -2,6 +2,7 @@
 
 import decimal
 import math
+from collections import namedtuple
 from fractions import Fraction
 
 import pytest
@@ -160,6 +161,30 @@ def test_mixed_columns_multiply_their_likelihoods():
     assert got == near(bell(2, 1, 1) * 3 / 4 * 4 / 5, bell(2, 5, 4) * 1 / 3 * 2 / 4)
 
 
+@pytest.mark.parametrize(
+    ("names", "least"),
+    [((0, 1), [9, 2]), ((0, 1), {0: 9}), ("uv", [9, 2]), ("uv", {"v": 2, "u": 9})],
+)
+def test_min_categories_finds_its_column_though_the_first_cell_is_missing(names, least):
+    # In the first column, class a has x once, and class b has x twice in three.
+    cells = [[None, "p"], ["x", "q"], ["y", "p"], ["x", "p"], ["x", "p"]]
+    X, query = [dict(zip(names, row)) for row in cells], [dict(zip(names, ["x", None]))]
+    got = exact_proba("categorical", X, "aabbb", query, min_categories=least)
+    assert got == [shares(2 * Fraction(2, 10), 3 * Fraction(3, 12))]
+
+
+def test_a_record_is_read_by_its_names():
+    Words, Swapped = namedtuple("Words", "spam ham"), namedtuple("Swapped", "ham spam")
+    got = exact_proba("multinomial", [Words(2, 0), Words(0, 2)], "ab", [Swapped(ham=0, spam=1)])
+    assert got == [[0.75, 0.25]]
+
+
+def test_a_dict_of_one_cell_is_a_message_and_a_row_of_weight_0_decides_nothing():
+    X = [{"text": "Win cash"}, ["Noon"], ["two", "words"]]
+    got = exact_proba("text", X, "abb", [{"text": "WIN!"}], [1, 1, 0])
+    assert got == [shares(Fraction(2, 5), 0.25)]
+
+
 def test_named_columns_and_unknown_words():
     got = exact_proba("multinomial", [{"spam": 2}, {"ham": 2}], "ab", [{"spam": 1, "new": 5}])
     assert got == [[0.75, 0.25]]
@@ -200,6 +225,14 @@ def test_the_callers_decimal_context_has_no_effect():
         (("gaussian", LINE, [1, 1, "1", "1"], [[1]]), {}, "cannot be sorted"),
         (("gaussian", LINE, [1, 1, 2, math.nan], [[1]]), {}, "None or NaN"),
         (("gaussian", [{"size": 0}, {"size": 1}], "ab", [{"sise": 1}]), {}, "misspelled"),
+        (("gaussian", [{"size": 0}, {"size": 1}], "ab", [[1]]), {}, "in one form"),
+        (("multinomial", APART, "ab", [{"win": 1}]), {}, "in one form"),
+        (("mixed", [{"size": 0}], "a", []), {"kinds": {"sise": "text"}}, "which no row has"),
+        (("categorical", APART, "ab", []), {"min_categories": {2: 5}}, "which no row has"),
+        (("categorical", APART, "ab", []), {"min_categories": 3.5}, "a whole number"),
+        (("text", ["win"], "a", "win"), {}, "query needs one entry for each row"),
+        (("text", ["win"], "a", []), {"min_count": "2"}, "a whole number"),
+        (("text", ["win"], "a", []), {"fit_prior": "no"}, "fit_prior must be one of"),
         (("gaussian", [], [], [[1]]), {}, "needs a row"),
         (("gaussian", LINE, PAIRS, [[1]], [1, 1, 1, -1]), {}, "weight must not be negative"),
         (("gaussian", LINE, PAIRS, [[1]]), {"priors": [0.5, 0.6]}, "must sum to 1"),

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sized
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
 from ...errors import PynbError
 from ...hints import Label, Row
 from ...inputs.features.tokenizer import Tokenizer
+from ...inputs.lists import each
+from ...inputs.records import as_message, fields_of
 from ...inputs.values import is_missing, one_of, plain, whole_number
 from .arithmetic import Number
-from .columns import Table
 from .conventions import CONVENTIONS, Conventions, name_and_number
-from .model import PARAMETERS, Categorical, Distribution, Distributions, ExactModel, Example, Params
+from .model import PARAMETERS, Categorical, Distribution, ExactModel, Example, Params
 
 COUNTING = ("multinomial", "bernoulli", "complement")
 COLUMN_KINDS = ("gaussian", "categorical", "bernoulli", "text", "ignore")
@@ -47,7 +48,9 @@ def exact_proba(
     >>> exact_proba("multinomial", [[2, 0], [0, 2]], ["a", "b"], [[1, 0], [2, 0]])
     [[0.75, 0.25], [0.9, 0.1]]
     """
-    rows, labels, queries = list(X), list(y), list(query)
+    rows = rows_in("X", X)
+    labels = list(y)
+    queries = rows_in("query", query)
     weights: list[Number] = [1] * len(rows)
     if sample_weight is not None:
         weights = [non_negative(weight, "weight") for weight in sample_weight]
@@ -55,14 +58,33 @@ def exact_proba(
         raise PynbError(f"{len(rows)} rows have {len(labels)} labels and {len(weights)} weights")
     conventions = take_conventions(params)
     check_params(model_name, params)
-    if model_name == "text" and not any(map(is_word_list, rows)):
-        rows = list(map(message_in, rows))
-        queries = list(map(message_in, queries))
+    learned = [row for row, weight in zip(rows, weights) if weight]
+    if model_name == "text":
+        has_word_lists = any(is_word_list(as_message(row)) for row in learned)
+        rows = [message_in(row, has_word_lists) for row in rows]
+        queries = [message_in(row, has_word_lists) for row in queries]
+    else:
+        check_one_form(learned + queries)
+        match_settings_to_columns(params, columns_of(learned))
     model = GuardedModel(model_name, list(map(Example, rows, labels, weights)), params, conventions)
     check_priors(model)
     if model.kind not in COUNTING:
         check_names(rows, queries)
     return [model.reply(row).proba for row in queries]
+
+
+def rows_in(name: str, given: Iterable[object]) -> list[Row]:
+    """A record, such as a named tuple, becomes a dict."""
+    if hasattr(given, "columns"):
+        raise PynbError(f"{name} is a table; pass its rows, as lists or dicts")
+    rows: list[Row] = []
+    for row in each(name, given):
+        names, cells = fields_of(row)
+        if names:
+            rows.append(dict(zip(names, cells)))
+        else:  # A row that is an iterator can be read only once.
+            rows.append(list(row) if isinstance(row, Iterator) else row)
+    return rows
 
 
 def take_conventions(params: dict[str, Any]) -> Conventions:
@@ -78,12 +100,62 @@ def take_conventions(params: dict[str, Any]) -> Conventions:
 
 
 def is_word_list(row: object) -> bool:
-    return isinstance(row, (list, tuple)) and len(row) > 1
+    return isinstance(row, list) and len(row) > 1
 
 
-def message_in(row: object) -> object:
-    """A row of one cell is the message in it."""
-    return row[0] if isinstance(row, (list, tuple)) and len(row) == 1 else row
+def message_in(row: Row, has_word_lists: bool) -> Row:
+    """A list of one string is the message in it, unless training has longer lists."""
+    message = as_message(row)
+    is_one_cell = isinstance(message, list) and len(message) == 1 and not has_word_lists
+    return message[0] if is_one_cell else message
+
+
+def columns_of(rows: list[Row]) -> list[Hashable]:
+    """Their names or positions, in the order in which they first come."""
+    columns: dict[Hashable, object] = {}
+    for row in rows:
+        columns.update(row if isinstance(row, Mapping) else by_position(row))
+    return list(columns)
+
+
+def by_position(row: Row) -> dict[Hashable, Any]:
+    if isinstance(row, str) or not isinstance(row, Iterable):
+        raise PynbError(f"a row must be a list or a dict, not {row!r}")
+    return dict(enumerate(row))
+
+
+def check_one_form(rows: list[Row]) -> None:
+    """Lists have one width. A dict may stand among them only if its keys are their positions."""
+    lists = [row for row in rows if not isinstance(row, Mapping)]
+    if not lists:
+        return
+    width = len(by_position(lists[0]))
+    for row in rows:
+        if not isinstance(row, Mapping) and len(by_position(row)) != width:
+            raise PynbError(f"row {row!r} should have {width} columns")
+        if isinstance(row, Mapping) and not set(row) <= set(range(width)):
+            raise PynbError(f"row {row!r} has names, and another is a list; give all in one form")
+
+
+def match_settings_to_columns(params: dict[str, Any], columns: list[Hashable]) -> None:
+    """Make `min_categories` a dict, and refuse a setting for a column that no row has."""
+    least = params.get("min_categories")
+    if least is not None:
+        if not isinstance(least, Iterable):
+            least = dict.fromkeys(columns, least)
+        elif not isinstance(least, Mapping):
+            numbers = list(least)
+            if len(numbers) != len(columns):
+                trouble = f"has {len(numbers)} numbers for {len(columns)} columns"
+                raise PynbError(f"min_categories {trouble}")
+            least = dict(zip(columns, numbers))
+        params["min_categories"] = {
+            column: whole_number("min_categories", number) for column, number in least.items()
+        }
+    for setting in "min_categories", "kinds":
+        for column in params.get(setting) or ():
+            if column not in columns:
+                raise PynbError(f"{setting} names the column {column!r}, which no row has")
 
 
 def check_params(name: str, params: Params) -> None:
@@ -95,6 +167,10 @@ def check_params(name: str, params: Params) -> None:
             non_negative(value, key)
         if key == "ddof":
             whole_number(key, value, least=0)
+        if key == "min_count":
+            whole_number(key, value)
+        if key in ("fit_prior", "norm"):
+            one_of(key, value, (True, False))
         if key in ("binarize", "var_smoothing") and value is not None:
             non_negative(value, key)
     one_of("kind", params.get("kind", "multinomial"), COUNTING)
@@ -124,8 +200,6 @@ def check_names(rows: list[Row], queries: list[Row]) -> None:
 class GuardedModel(ExactModel):
     """Each method checks its input, and leaves the formula to the definition."""
 
-    width: int | None = None  # of the first row that is a list
-
     def number(self, x: Any) -> Fraction:
         return finite(x, "a parameter")
 
@@ -139,12 +213,6 @@ class GuardedModel(ExactModel):
         except TypeError as error:
             raise PynbError(f"the labels cannot be sorted together: {error}") from None
 
-    def fit_categorical(self, table: Table) -> Distributions:
-        least = self.params.get("min_categories")
-        if isinstance(least, Sized) and len(least) != len(table):
-            raise PynbError(f"min_categories has {len(least)} numbers for {len(table)} columns")
-        return super().fit_categorical(table)
-
     def log_likelihood(self, distribution: Distribution, x: Any) -> Number:
         if isinstance(distribution, Categorical):
             seen = distribution.probabilities
@@ -157,18 +225,8 @@ class GuardedModel(ExactModel):
     def cells(self, row: Row) -> dict[Hashable, Any]:
         if self.name == "text":
             return super().cells(row)
-        by_column = row if isinstance(row, Mapping) else self.by_position(row)
+        by_column = row if isinstance(row, Mapping) else by_position(row)
         return super().cells({key: self.checked(key, plain(x)) for key, x in by_column.items()})
-
-    def by_position(self, row: Row) -> dict[int, Any]:
-        if isinstance(row, str) or not isinstance(row, Iterable):
-            raise PynbError(f"a row must be a list or a dict, not {row!r}")
-        values = list(row)
-        if self.width is None:
-            self.width = len(values)
-        if len(values) != self.width:
-            raise PynbError(f"row {values} should have {self.width} columns")
-        return dict(enumerate(values))
 
     def checked(self, column: Hashable, x: Any) -> Any:
         """The cell, or None if it is missing. A number becomes a fraction."""

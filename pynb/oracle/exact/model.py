@@ -10,7 +10,7 @@ from __future__ import annotations
 import numbers
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from math import inf, nan
 from typing import Any, NamedTuple, Union
@@ -340,9 +340,10 @@ class ExactModel:
         return Bernoulli(self.probability(above, total_weight(cells), 2), threshold)
 
     def fit_categorical(self, table: Table) -> Distributions:
-        least = self.params.get("min_categories")
-        minima = least if isinstance(least, Collection) else [least or 0] * len(table)
-        return {key: self.categorical(table[key], int(n)) for key, n in zip(table, minima)}
+        """`min_categories` is one number for all columns, or a number by column."""
+        given = self.params.get("min_categories") or 0
+        least = given if isinstance(given, Mapping) else dict.fromkeys(table, given)
+        return {key: self.categorical(table[key], least.get(key, 0)) for key in table}
 
     def categorical(self, column: Column, min_categories: int) -> list[Categorical]:
         """An unseen category is left out, unless the column has room for more than were seen."""
