@@ -114,6 +114,8 @@ def run(args: Namespace) -> int:
         subject = f"against {shown(args.against)}"
         saved = load(args.against)
         rows = rows_for(saved, args.data) if args.data else None
+        if rows == []:
+            raise PynbError(f"--data: {args.data} has no rows to ask")
         questions = saved_cases(saved, rows, suites, args.precision)
     else:
         subject = args.model or DEFAULT_MODEL

@@ -18,6 +18,7 @@ from .table.infer import infer
 from .table.match import match_examples
 from .table.source import open_source
 
+LARGEST_SEED = 2**32 - 1  # as in NumPy
 EXAMPLES = """\
 examples:
   pynb evaluate penguins.csv --target species --report penguins.html
@@ -59,6 +60,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     if args.data == args.test:
         raise PynbError("--test needs another table than the one that the model learns")
+    if not 0 <= args.seed <= LARGEST_SEED:
+        raise PynbError(f"--seed must be from 0 to {LARGEST_SEED:,}, not {args.seed}")
     # The page is opened first, so that a bad path is refused before the work.
     with writing(args.report, args.data, args.test) if args.report else nullcontext() as page:
         evaluation = _evaluate(args)

@@ -12,6 +12,7 @@ from ..classifier import Classifier
 from ..errors import PynbError, shown
 from ..fitted import Fitted
 from ..hints import Array, Label, Labels, Rows, SampleWeights, Settings
+from ..inputs.values import one_of
 
 Model = TypeVar("Model", bound=Classifier)
 
@@ -75,6 +76,8 @@ class Wrapper(Generic[Model]):
 
         params (keywords): new values for any of the model's parameters.
         """
+        for name in params:  # A misspelled name must not cost the training.
+            one_of("each parameter", name, list(self.get_params()))
         vars(self).pop("model_", None)  # Otherwise `partial_fit` would go on with the old ones.
         self._announced = frozenset()
         super().set_params(**params)  # type: ignore[misc]

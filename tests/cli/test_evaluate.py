@@ -243,6 +243,10 @@ def test_a_tiny_table_gets_as_many_folds_as_fit(shell):
     table = shell.file("sky,play\nsun,yes\nsun,yes\nrain,no\nsun,yes\nrain,no\n")
     assert shell.evaluate(table)["folds"] == 3
     assert "largest class's 3 rows" in shell.refusal("evaluate", table, "--folds", 5)
+
+
+def test_a_seed_that_is_out_of_range_is_refused_by_its_option(shell):
+    assert "--seed must be from 0" in shell.refusal("evaluate", PENGUINS, "--seed=-1")
     assert "only one row" in shell.refusal(
         "evaluate", shell.file("sky,play\nsun,yes\nrain,no\n"), "--header"
     )

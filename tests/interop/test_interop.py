@@ -468,6 +468,13 @@ def test_pickled_estimators_of_0_3_0_open_and_go_on_learning():
     assert saved["unfitted"].get_params() == pynb.CalibratedNB(analyzer="char").get_params()
 
 
+def test_a_misspelled_parameter_changes_nothing():
+    estimator = as_sklearn(pynb.GaussianNB()).fit([[1], [9]], ["a", "b"])
+    with pytest.raises(ValueError, match="'ddof'.*not 'dof'"):
+        estimator.set_params(var_smoothing=1, dof=1)
+    assert (estimator.var_smoothing, estimator.predict([[8]]).tolist()) == (None, ["b"])
+
+
 def test_ddof_is_a_parameter_of_the_estimator():
     estimator = clone(as_sklearn(pynb.GaussianNB())).set_params(ddof=1).fit(IRIS, SPECIES)
     assert_close(estimator.model_.var_, [IRIS[k == SPECIES].var(axis=0, ddof=1) for k in range(3)])

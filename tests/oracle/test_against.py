@@ -253,3 +253,12 @@ def test_a_port_must_leave_out_a_number_beyond_the_range():
 
     assert failed_cases(model, "core", list) == set()
     assert failed_cases(model, "core", clamped) == {"ends of the range"}
+
+
+def test_a_table_without_rows_is_refused(capsys, tmp_path):
+    model, table, written = (tmp_path / name for name in ("model.json", "new.csv", "cases.json"))
+    pynb.save(pynb.GaussianNB().fit([{"kg": 4}, {"kg": 30}], ["cat", "dog"]), model)
+    table.write_text("kg\n")
+    options = ["--against", model, "--data", table, "--write", written]
+    assert main(["check", *map(str, options)]) == 2
+    assert "has no rows to ask" in capsys.readouterr().err and not written.exists()
