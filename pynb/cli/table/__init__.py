@@ -3,11 +3,12 @@
 Each step has its module, and each rule is a function with its reason and an example.
 
     bytes to lines      source, formats
-    lines to cells      delimiter, rows
+    lines to cells      delimiter, rows, quotes
     cells to a table    layout, table, header
     one cell            cells, numbers, dates
     one column          survey, amounts, marks, kinds, columns
     all the columns     schema, which comes from `infer` or, for a saved model, from `match`
+                        (with expected and placing)
     the result          examples, reading
 """
 

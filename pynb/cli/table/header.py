@@ -1,4 +1,9 @@
-"""Whether a table's first row holds names or data. Where it could be either, the user must say."""
+"""Whether a table's first row holds names or data. Where it could be either, the user must say.
+
+Each column is a *witness*, which says whether the first row's cell *fits* it: a number fits among
+numbers, a date among dates, and a category where it comes again. A column of names or short
+messages cannot tell, as a new value is usual there. Names do not fit, and data does.
+"""
 
 from __future__ import annotations
 
@@ -47,9 +52,9 @@ def witness(profile: Profile, position: int, least_count: int = 1) -> Column:
 class Fit(NamedTuple):
     """How many cells of a row are like those below them, in the columns that can tell."""
 
-    columns: int
+    columns: int  # that can tell
     fitting: int
-    number_columns: int = 0
+    number_columns: int = 0  # among those
     fitting_numbers: int = 0
     fitting_dates: int = 0
 
@@ -68,18 +73,27 @@ def has_header_by_rows(table: Table, profiles: Mapping[int, Profile]) -> bool:
     if table.options.header is not None:
         return table.options.header
     cells = table.first.cells
-    found = verdicts([witness(profile, position) for position, profile in profiles.items()], cells)
+    witnesses = [witness(profile, position) for position, profile in profiles.items()]
+    found = verdicts(witnesses, cells)
     fit = _count_fits(found)
-    is_common = fit.numbers_fit and _is_too_common(table.n_repeats, profiles[0].survey.n_cells)
-    is_surely_a_row = is_common and table.n_repeats > MOST_JOINS_OF_SHORT_FILES
-    if _names_the_target(table) and not is_surely_a_row:
-        return True
-    if is_common or _is_like_data(fit):
-        return _data_unless_numbering(table)
     above_numbers = [cells[column.position or 0] for column in found if isinstance(column, Numbers)]
-    if _is_like_names(fit, above_numbers):
-        return True
-    raise _cannot_tell(table)
+    n_rows = profiles[0].survey.n_cells
+    comes_often = fit.numbers_fit and _is_too_common(table.n_repeats, n_rows)
+
+    # The signs, from the strongest to the weakest.
+    if comes_often and table.n_repeats > MOST_JOINS_OF_SHORT_FILES:
+        has_header = False
+    elif _names_the_target(table):
+        has_header = True
+    elif comes_often or _is_like_data(fit):
+        has_header = False
+    elif _is_like_names(fit, above_numbers):
+        has_header = True
+    else:
+        raise _cannot_tell(table)
+    if not has_header:
+        _refuse_numbering(table)
+    return has_header
 
 
 def _count_fits(found: dict[Column, bool]) -> Fit:
@@ -107,8 +121,12 @@ def _is_like_data(fit: Fit) -> bool:
     """
     if fit.columns and fit.fitting == fit.columns:
         return True
-    most_fit = fit.fitting > fit.columns / 2 and fit.fitting > fit.fitting_numbers
-    return fit.numbers_fit and (most_fit or fit.fitting_dates > 0)
+    if not fit.numbers_fit:
+        return False
+    if fit.fitting_dates > 0:
+        return True
+    more_than_numbers_fit = fit.fitting > fit.fitting_numbers
+    return more_than_numbers_fit and fit.fitting > fit.columns / 2
 
 
 def _is_like_names(fit: Fit, above_numbers: list[str]) -> bool:
@@ -133,7 +151,9 @@ def has_header_by_model(table: Table, schema: Schema) -> bool:
         return False
     found = verdicts([*schema.features.values(), schema.target], table.first.cells)
     if not found or any(found.values()):
-        return _data_unless_numbering(table)
+        _refuse_numbering(table)
+        return False
+    # No cell fits. A word where a number or a known label belongs may be the column's name.
     n_words_for_numbers = sum(isinstance(column, Numbers) for column in found)
     # Where the model's own table had no header, one word may be a stray one.
     most_stray_words = 0 if schema.target_position is None else 1
@@ -149,12 +169,11 @@ def _names_the_target(table: Table) -> bool:
     return table.options.target is not None and fold_name(table.options.target) in names
 
 
-def _data_unless_numbering(table: Table) -> bool:
+def _refuse_numbering(table: Table) -> None:
     """A row of 0, 1, 2 may be the header that pandas gives to columns without names."""
     numbering = [str(position) for position in range(table.width)]
     if table.width > 2 and table.first.cells == numbering:
         raise _cannot_tell(table)
-    return False
 
 
 def _cannot_tell(table: Table) -> PynbError:

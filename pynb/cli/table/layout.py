@@ -1,7 +1,13 @@
-"""Where a table starts and ends in its file: titles above it, and a footer below.
+"""Where a table starts in its file, below any titles, and how its header lines up with its rows.
 
 Titles are known by their place and by how few cells they fill, so that they are found alike in a
 bank's own file and after a spreadsheet has padded every line to one width.
+
+There are three ways to count them, by what is known of the table:
+
+    nothing, as it is new         count_titles
+    a model's names               count_titles_above_names
+    that a model has no names     count_titles_by_width
 """
 
 from __future__ import annotations
@@ -61,22 +67,42 @@ def used_width(rows: Iterable[Record]) -> int:
 def count_titles(rows: list[Record]) -> int:
     """How many rows stand above the table. They can only be above its first full row.
 
+    If that row holds names, it is the header, and all above it are titles:
+
     >>> count_titles(_example("Account;XX00 / Balance;1,00 / day;payee;sum / 1.2.2024;Shop;-5"))
     2
+
+    Otherwise the rows above it may be data with gaps, so each must show that it is a title:
+
     >>> count_titles(_example("Pets /  / cat;small;a / dog;big;b"))
     1
     """
     shape = Shape(rows)
+    first_full = _first_full_row(rows, shape)
+    if not holds_names(rows, first_full):
+        return _count_evident_titles(rows, first_full, shape)
+    if first_full > 0 and _spans_columns(rows[first_full - 1], rows[first_full]):
+        return first_full - 1  # The header has two rows.
+    return first_full
+
+
+def _first_full_row(rows: list[Record], shape: Shape) -> int:
+    """Its index. If none is near the top, the last row that may follow the titles stands in."""
     top = rows[: MOST_TITLES + 1]
-    first_full = next((index for index, row in enumerate(top) if shape.is_full(row)), len(top) - 1)
-    if holds_names(rows, first_full):
-        if first_full and _spans_columns(rows[first_full - 1], rows[first_full]):
-            return first_full - 1
-        return first_full
+    for index, row in enumerate(top):
+        if shape.is_full(row):
+            return index
+    return len(top) - 1
+
+
+def _count_evident_titles(rows: list[Record], first_full: int, shape: Shape) -> int:
+    """The comments and captions on top, and all that an empty line sets apart from the table."""
     n_titles = 0
-    for index, (row, below) in enumerate(zip(rows[:first_full], rows[1:])):
-        is_on_top = index == n_titles
-        if is_on_top and (_is_comment(row) or _is_caption(row, below, shape)):
+    for index in range(first_full):
+        row = rows[index]
+        below = rows[index + 1]
+        has_only_titles_above = index == n_titles
+        if has_only_titles_above and (_is_comment(row) or _is_caption(row, below, shape)):
             n_titles = index + 1
         elif not shape.is_half_empty(row) and holds_names(rows, index):
             break  # It is a header that leaves some columns without a name.
@@ -109,8 +135,9 @@ def count_titles_by_width(rows: list[Record]) -> int:
         if len(row.cells) == width:
             break
         is_short = len(row.cells) < width / 2 and _starts_with_a_word(row)
-        is_on_top = index == n_titles
-        if (is_on_top and (is_short or _is_comment(row))) or _is_above_an_empty_line(row, below):
+        has_only_titles_above = index == n_titles
+        is_title = has_only_titles_above and (is_short or _is_comment(row))
+        if is_title or _is_above_an_empty_line(row, below):
             n_titles = index + 1
     return n_titles
 
@@ -195,6 +222,7 @@ def lacks_a_name_for_row_names(header: Record, rows: list[Record], delimiter: st
 
 
 def _starts_with_a_fraction(row: Record, delimiter: str) -> bool:
+    """Like 1.5, or like 1,5 where commas also divide the cells."""
     line = delimiter.join(row.cells)
     return re.match(r"-?\d+(\.\d|,\d+,)", line) is not None
 

@@ -22,6 +22,7 @@ from .layout import (
     lacks_a_name_for_row_names,
     used_width,
 )
+from .quotes import split
 from .rows import Lines, Record, Splitter
 from .source import Source, has_content
 
@@ -280,7 +281,7 @@ class Table:
         shape = Shape(self.head)
         n_full = 0
         for text in filter(has_content, islice(self.source.lines(), line, line + n_lines)):
-            n_full += shape.is_full(Record(line, self._splitter.split(text)))
+            n_full += shape.is_full(Record(line, split(text, self.delimiter)))
         return n_lines if n_full <= MOST_FULL_ROWS_IN_A_FOOTER else 0
 
 
