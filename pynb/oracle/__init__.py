@@ -7,7 +7,8 @@ Read it in the order in which a check runs:
     ports.py, program.py  how a Python class, or another program, is asked
     judge.py              whether an answer is right
     checker.py            one whole run
-    findings.py           how a cause is proven, with diagnosis.py and mistakes.py
+    proofs.py             how a cause is proven, with diagnosis.py and mistakes.py
+    findings.py           which cases fail alike, and what can be said of them
     report.py             what is printed
 
 These words are used throughout:

@@ -13,9 +13,10 @@ from ..inputs.values import one_of
 from .cases import cases_for_a_class, suites_in
 from .cases.case import Case
 from .cases.queries import aimed
-from .findings import Finding, Investigation
+from .findings import Finding, Reporter
 from .judge import TOLERANCES, Ask
 from .ports import ask_class
+from .proofs import Investigation
 from .quirks import Theory, theory_of
 from .report import Report
 from .transcript import Transcript
@@ -131,7 +132,7 @@ class Examiner:
             transcript.ask_all(control for case in failed for control in case.controls)
             investigation = Investigation(transcript, followed, self.allowed.conventions)
             theory = investigation.theory
-            findings = investigation.findings(failed)
+            findings = Reporter(investigation).findings(failed)
 
         answered = [case for case in cases if case in transcript.answers]
         return Report(

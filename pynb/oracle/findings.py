@@ -1,16 +1,7 @@
-"""Sort the failed cases into findings, each with its cause if that can be proven.
+"""Sort the failed cases into findings, so that one fault is told once, however many cases it fails.
 
-A cause is proven in one of three ways.
-
-By a repeat.   The port passed the first case, and fails it when asked again. So something outlives
-               a model.
-By a theory.   A few known conventions or mistakes give the port's very answers, beyond luck.
-               `diagnosis.py` has the search and its tests.
-By a twin.     A case fails, and fails when asked again. Its twin, which differs from it in just one
-               thing, passes, as do its other controls. That thing is then the cause, unless some
-               ordinary case fails for an unknown reason, which might be the reason here too.
-
-Any other finding has only its symptom. What its cases were built to expose is given as a hint.
+A finding has a cause only if proofs.py has proven one. Any other has just its symptom, and what its
+cases were built to expose is given as a hint.
 """
 
 from __future__ import annotations
@@ -19,21 +10,17 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..hints import Label
 from .cases.case import Case
-from .diagnosis import diagnose
 from .evidence import Observation
 from .fitted_values import verdict_on_fitted_values
-from .judge import FLOORED, TOLERANCES, Answer, Fault, gives_posteriors, invalidity, objection
+from .judge import FLOORED, Answer, Fault, invalidity, objection
 from .printing import excerpt
-from .quirks import Theory
+from .proofs import ROUNDING, Investigation
 from .shrink import shrink
-from .transcript import Broken, Transcript
 
 MOST_EXAMPLES = 3  # Shrinking is slow, and a porter mends the first faults first.
 MOST_HINTS = 2  # More would point nowhere.
 LONGEST_ERROR = 200  # characters of a port's message
-ROUNDING = TOLERANCES[32]  # the largest error that may be put down to precision
 
 MEMORY = "state that outlives a model: a shared or static variable, or memory that is never cleared"
 FEW_DIGITS = (
@@ -79,143 +66,67 @@ class Signs(NamedTuple):
     fits_theory: bool = False
 
 
-class Investigation:
-    """Why a port failed. It is held to the conventions that it `followed`, of those `allowed`.
+class Reporter:
+    """Tells what an investigation has found."""
 
-    flaws: what is wrong with each answer that fails, among the cases and their controls.
-    has_memory: whether a repeat has proven the cause. No other proof is then tried.
-    theory: the quirks that are proven, or else just the conventions that the port follows.
-    cause: that theory in words, if one was proven.
-    explained: the cases whose answers it gives.
-    """
-
-    def __init__(self, transcript: Transcript, followed: Theory, allowed: Theory) -> None:
-        self.transcript = transcript
-        self.answers = transcript.answers
-        self.tolerance = transcript.tolerance
-        self.followed = followed
-        self.flaws = transcript.flaws(followed)
-        self.has_memory = self._fails_on_repeat()
-        self.theory = followed
-        self.cause = ""
-        self.explained: set[Case] = set()
-        if not self.has_memory:
-            self._seek_theory(allowed)
+    def __init__(self, proofs: Investigation) -> None:
+        self.proofs = proofs
+        self.answers = proofs.answers
+        self.flaws = proofs.flaws
+        self.tolerance = proofs.tolerance
 
     def findings(self, failed: list[Case]) -> list[Finding]:
         """The failed cases in groups. Those that the theory explains come first."""
-        if self.has_memory:
+        if self.proofs.has_memory:
             faults = [Fault(case, self.answers[case]) for case in failed]
             fact = "it was right when first asked a case, and wrong when asked it again"
             return [Finding(faults, self._symptom(failed[0]), MEMORY, facts=[fact])]
-        proven = self._proven_by_twins(failed)
+        proven = self.proofs.proven_by_twins(failed)
         groups: dict[Group, list[Case]] = {}
-        for case in sorted(failed, key=lambda case: case not in self.explained):
-            groups.setdefault(self._group(case, proven), []).append(case)
+        for case in sorted(failed, key=lambda case: case not in self.proofs.explained):
+            cause = self._cause(case, proven)
+            group = Group(cause=cause) if cause else self._group_by_symptom(case)
+            groups.setdefault(group, []).append(case)
         return [
             self._finding(alike, group.cause, is_shrunk=number < MOST_EXAMPLES)
             for number, (group, alike) in enumerate(groups.items())
         ]
 
-    # Proof by a repeat
+    # Which cases fail alike
 
-    def _fails_on_repeat(self) -> bool:
-        first = next(iter(self.answers))
-        return first not in self.flaws and self._fails_again(first, ROUNDING + self.tolerance)
+    def _cause(self, case: Case, proven: list[Case]) -> str:
+        """Its cause, or "" if none is proven.
 
-    def _fails_again(self, case: Case, tolerance: float) -> bool:
-        try:
-            answer = self.transcript.ask(case)
-        except Broken:
-            return case in self.flaws
-        return bool(objection(case.under(self.followed), answer, tolerance))
+        A case has all that its controls have. If one of them fails for its weights, so does it.
+        """
+        if case in self.proofs.explained:
+            return self.proofs.cause
+        for each in (case, *case.controls):
+            if each in proven:
+                return each.difference
+        return ""
 
-    # Proof by a theory
+    def _group_by_symptom(self, case: Case) -> Group:
+        """Cases that raise one error go together, and so do those with one flaw.
 
-    def _seek_theory(self, allowed: Theory) -> None:
-        transcript = self.transcript
-        observations = transcript.observations(self.followed)
-        diagnosis = diagnose(list(observations.values()), self.followed, allowed, transcript.ask)
-        if diagnosis is None:
-            return
-        self.theory = diagnosis.theory
-        self.cause = diagnosis.cause
-        self.explained = {case for case, each in observations.items() if each.fits(self.theory)}
-        if self._is_conventional():
-            # The exact model has the conventions too, and can answer where floats cannot.
-            self.explained |= self.flaws.keys() - transcript.flaws(self.theory).keys()
-
-    # Proof by a twin
-
-    def _proven_by_twins(self, failed: list[Case]) -> list[Case]:
-        """The cases whose `difference` from their twin is proven to be why they fail."""
-        isolated = [
-            case for case in failed if case not in self.explained and self._is_isolated(case)
-        ]
-        has_other_fault = any(case.suite != "edge" and not case.difference for case in isolated)
-        if has_other_fault or not self._is_conventional():
-            return []
-        return [
-            case
-            for case in isolated
-            if case.difference
-            and not self._twin_may_be_lucky(case)
-            and self._fails_again(case, self.tolerance)
-        ]
-
-    def _is_isolated(self, case: Case) -> bool:
-        """Whether the case is plainly wrong, though all its controls pass."""
-        return not self._is_close(case) and all(map(self._passes, case.controls))
-
-    def _passes(self, control: Case) -> bool:
-        """A control that differs only by a convention is as good as passed."""
-        if control not in self.flaws:
-            return control in self.answers
-        return control in self.explained and self._is_conventional()
-
-    def _is_conventional(self) -> bool:
-        return all(quirk.is_convention for quirk in self.theory)
-
-    def _is_close(self, case: Case) -> bool:
-        """Whether each posterior is so near that rounding may have spoiled it."""
-        answer = self.answers[case]
-        flaw = objection(case.under(self.followed), answer, ROUNDING)
-        return gives_posteriors(answer) and flaw in (None, FLOORED)
-
-    def _twin_may_be_lucky(self, case: Case) -> bool:
-        """Whether the twin may have the same mistake, and have passed by luck.
-
-        A small mistake changes few labels. So if a port gives only labels, its twin's pass proves
-        nothing, unless the twin has the very labels that the port got wrong in the case.
+        But an edge case that fails though its controls pass shows a pitfall of its own.
         """
         answer = self.answers[case]
-        if gives_posteriors(answer) or invalidity(case, answer, self.tolerance):
-            return False
-        twin = case.controls[0]
-        return exact_labels(case) != exact_labels(twin)
+        if "error" in answer:
+            return Group(flaw=self.flaws[case] + kind_of_error(answer))
+        if case.suite == "edge" and self.proofs.is_isolated(case):
+            return Group(flaw=self.flaws[case], pitfall=case.catches)
+        return Group(flaw=self.flaws[case])
 
-    # Telling what was found
-
-    def _group(self, case: Case, proven: list[Case]) -> Group:
-        """By its cause if that is proven, and otherwise by what is wrong with its answer."""
-        if case in self.explained:
-            return Group(cause=self.cause)
-        for each in (case, *case.controls):  # A case has all that its controls have.
-            if each in proven:
-                return Group(cause=each.difference)
-        answer = self.answers[case]
-        # An edge case is about one thing, unless plainer cases fail too, or all raise one error.
-        is_apart = case.suite == "edge" and "error" not in answer and self._is_isolated(case)
-        flaw = self.flaws[case] + kind_of_error(answer)
-        return Group(flaw=flaw, pitfall=case.catches if is_apart else "")
+    # What is said of them
 
     def _finding(self, alike: list[Case], cause: str, is_shrunk: bool) -> Finding:
         """All that can be said of one group of cases."""
-        faults = [Fault(case.under(self.followed), self.answers[case]) for case in alike]
+        faults = [Fault(case.under(self.proofs.followed), self.answers[case]) for case in alike]
         if is_shrunk:
-            faults[0] = shrink(faults[0], self.transcript.ask, self._signs)
+            faults[0] = shrink(faults[0], self.proofs.transcript.ask, self._signs)
         finding = Finding(faults, self._symptom(alike[0]), cause, is_shrunk)
-        if alike[0] not in self.explained:
+        if alike[0] not in self.proofs.explained:
             self._compare_with_controls(finding, alike)
         if all(case.suite == "edge" for case in alike):
             finding.advice += self._usual_fixes(alike)
@@ -227,7 +138,7 @@ class Investigation:
         fixes = []
         for case in edges:
             answered = [control for control in case.controls if control in self.answers]
-            if case.fix and all(map(self._passes, answered)):
+            if case.fix and all(map(self.proofs.passes, answered)):
                 fixes.append(f"ports usually {case.fix}")
         return list(dict.fromkeys(fixes))
 
@@ -242,17 +153,17 @@ class Investigation:
         flaw = objection(case, answer, self.tolerance)
         if not flaw:
             return Signs("")
-        if not self.cause or invalidity(case, answer, self.tolerance):
+        if not self.proofs.cause or invalidity(case, answer, self.tolerance):
             return Signs(flaw + kind_of_error(answer))
-        return Signs(flaw, Observation(case, answer, self.tolerance).fits(self.theory))
+        return Signs(flaw, Observation(case, answer, self.tolerance).fits(self.proofs.theory))
 
     def _compare_with_controls(self, finding: Finding, alike: list[Case]) -> None:
         """That a plainer case passes is a fact. What the failing one is built for is a hint."""
-        if all(self._is_close(case) and self.flaws[case] != FLOORED for case in alike):
+        if all(self.proofs.is_close(case) and self.flaws[case] != FLOORED for case in alike):
             finding.hints.append(FEW_DIGITS)
         pointing: dict[str, Case] = {}  # by the mistake that each is built to expose
         for case in alike:
-            if case.controls and self._is_isolated(case):
+            if case.controls and self.proofs.is_isolated(case):
                 pointing.setdefault(case.catches, case)
         most = 1 if "error" in self.answers[alike[0]] else MOST_HINTS  # One error has one cause.
         if len(pointing) > most:
@@ -280,10 +191,6 @@ class Investigation:
             finding.facts.append(excerpt(verdict))
         if not verdict and not finding.cause:
             finding.advice.append(SEND_FITTED_VALUES)
-
-
-def exact_labels(case: Case) -> list[Label]:
-    return [reply.label for reply in case.replies or []]
 
 
 def kind_of_error(answer: Answer) -> str:
