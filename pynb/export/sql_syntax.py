@@ -75,6 +75,10 @@ def by_database(sqlite: str, others: str) -> str:
 
     Comments nest in the other two, so they skip to the second `*/`. SQLite's comment ends at the
     first, and its `--` then hides the rest of the line. So this must end its line.
+
+        The line                  /* /* */ this -- */ that
+        as SQLite reads it                 this
+        as the others read it                         that
     """
     return f"/* /* */ {sqlite} -- */ {others}"
 

@@ -1,5 +1,16 @@
 // The code of a C predictor. template.py explains its tags and slots.
 // No table holds a pointer, so that all of them can stay in flash.
+//
+// The tokenizer does not copy its text, so that may be of any length. A `model_reader` is a place
+// in it. To look ahead, read from a copy of the reader; to accept what was read, copy it back.
+// Each of these calls the one above it:
+//     model_decode      gives the next character of UTF-8
+//     model_read        the next of its plain form, in which "Straße" is "strasse"
+//     model_step        the next of those that is visible, with its role, such as letter or gap
+//     model_next_word   a character whose role can start a word, and all that continue it
+//     model_add_text    looks up each run of words, and adds its logs
+// `model_role` finds a character's line of runs, and counts along them until one holds it.
+// alphabet.py makes those runs and the folds, and inputs/features/words.py has the rules in Python.
 
 #ifndef $guard
 #define $guard
@@ -251,7 +262,7 @@ static inline MODEL_CELL model_category(int column, const char *name) { //: cate
     return INFINITY;
 }
 
-// A place in a text. A copy of it can look ahead.
+// A place in a text.
 typedef struct { //: texts
     const unsigned char *next;
     int fold; // where to go on in model_folds, within a character that folds to several
@@ -293,9 +304,9 @@ static inline long model_decode(const unsigned char **next) { //: texts
 static inline void model_append(model_token *token, long code) { //: texts
     if (token->length > MODEL_LONGEST_NAME) return;
     int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000); // bytes after the first
-    long size_mark = more ? 0xf80L >> more & 0xff : 0; // 0xc0, 0xe0 or 0xf0
-    token->bytes[token->length++] = (char)(size_mark | code >> 6 * more);
-    while (more--) token->bytes[token->length++] = (char)(0x80 | (code >> 6 * more & 0x3f));
+    long size_mark = more ? (0xf80L >> more) & 0xff : 0; // 0xc0, 0xe0 or 0xf0
+    token->bytes[token->length++] = (char)(size_mark | (code >> (6 * more)));
+    while (more--) token->bytes[token->length++] = (char)(0x80 | ((code >> (6 * more)) & 0x3f));
 }
 
 static inline char model_role(long code) { //: texts
@@ -382,7 +393,8 @@ static inline int model_continues(char word_role, char role, int joined) { //: w
         return word_role == MODEL_LETTER || word_role == MODEL_ALONE || word_role == MODEL_EMOJI;
     }
     if (role != word_role) return 0;
-    return role == MODEL_EMOJI ? joined : role != MODEL_ALONE;
+    if (role == MODEL_EMOJI) return joined;
+    return role != MODEL_ALONE;
 }
 
 // Add the rest of a word to a token, after its first character.
