@@ -32,6 +32,9 @@ VALUES_POOLED = 500
 VALUES_STEPPED = 10
 CROWDED = 0.9  # A point is crowded once it has this share of its due weight.
 NEAR = 0.26  # A value is near a point within this share of the way to the next point.
+# A new value pulls at its point so many times as hard as an old one. With 1, a point would settle
+# too slowly. With 3, it would keep up with values that rise, and never let them have new points.
+PULL = 2
 STEP_BITS = 6  # A step to a new point is rounded to so many binary digits.
 
 # Bounds for a file, which are wider than any training can reach.
@@ -115,8 +118,9 @@ class Histogram:
         added = values.total_weight()
         due = due_weight(weight + added)
         if self.points and added < POINTS_FILLED * due:
-            numbers = values.some(VALUES_STEPPED).numbers
-            return self.with_points(self.steps_toward(numbers, due, deviation), values)
+            some = values.some(VALUES_STEPPED)
+            new_points = self.steps_toward(some.numbers, due, deviation)
+            return self.centred_on(some, due).with_points(new_points, values)
         some = values.some(VALUES_POOLED) if self.points else values
         enough = max(due * some.total_weight() / added, LEAST_WEIGHT)
         means = pooled(tally(some.numbers, some.weights), enough)
@@ -138,6 +142,20 @@ class Histogram:
                 point = self.points[index]
                 new_points.append(point + deviation * rounded((x - point) / deviation))
         return new_points
+
+    def centred_on(self, values: Values, due: float) -> Histogram:
+        """With each crowded point moved a little toward the values that are near it.
+
+        So a point settles on a value that most rows share, such as 0. If it stayed to one side,
+        that value would one day ask for a point of its own, and leave its earlier rows behind.
+        """
+        points = list(self.points)
+        for x, weight in zip(values.numbers, values.each_weight()):
+            index = bisect_left(self.boundaries, x)
+            if self.totals[index] >= CROWDED * due and self.is_near(x, index):
+                pull = PULL * weight
+                points[index] += (x - points[index]) * pull / (self.totals[index] + pull)
+        return self if points == self.points else Histogram(points, self.counts)
 
     def uncrowded(self, new_points: Vector, due: float) -> Vector:
         """The new points, less those that are near a crowded one.
