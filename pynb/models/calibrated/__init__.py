@@ -12,6 +12,7 @@ A call to `fit` or `partial_fit` goes through these files, in this order:
     sample           keeps a few thousand of the rows, until the call ends
     class_shares     decides which classes those rows can teach about
     calibration_set  decides what to leave out of the counts, so that each row is judged as if new
+    stand_ins        makes up rows of the other classes, if those rows all have one class
     terms, curve_term, word_terms
                      work out the terms of those rows
     update           moves the `weights`, by a logistic `regression` under a `prior`

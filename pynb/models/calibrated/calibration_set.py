@@ -74,14 +74,17 @@ class CalibrationSet:
     shares: the prior of each of the model's classes; 0 for one that takes no part.
     truths: the position of each example's class among those.
     counts: how many rows each example counts for in the regression.
-    has_every_class: whether no class had to go without examples, for lack of room.
+    fits_offsets: whether the offsets may move. They may not if a class had to go without examples,
+        for lack of room.
     size: how many rows of the call they stand for. It is more than their counts, in a sample.
     """
 
-    def __init__(self, examples: Sequence[Example], shares: Counts, room: int) -> None:
+    def __init__(
+        self, examples: Sequence[Example], shares: Counts, room: int, fits_offsets: bool = True
+    ) -> None:
         self.shares = shares
         stride = 1 + len(examples) // (MOST_OVERFLOW * room)
-        self.has_every_class = stride == 1
+        self.fits_offsets = fits_offsets and stride == 1
         position = {label: k for k, label in enumerate(shares)}
         groups: dict[tuple[int, float], list[Example]] = {}
         for example in examples[::stride]:

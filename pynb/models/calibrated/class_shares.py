@@ -4,7 +4,7 @@ The regression needs the priors that its rows were drawn with. Those are usually
 But rows may come sorted or picked by class, and a day of nothing but spam must not teach that all
 is spam. So the classes of the last few rows are tested against the model's shares. If they are
 unlike those, the call's own shares are the priors. A call of one class then has no rival class, and
-teaches the weights nothing.
+needs the made-up rows of stand_ins.py.
 """
 
 from __future__ import annotations
@@ -64,7 +64,7 @@ def established_classes(sample: Sample, before: Counts, after: Counts) -> Counts
     The sample's call took the classes' weights from `before` to `after`.
     """
     if sum(sample.class_weights.values()) <= sum(before.values()):
-        return {label: after[label] for label in before if before[label] >= ESTABLISHED_ROWS}
+        return {label: weight for label, weight in after.items() if weight > ESTABLISHED_ROWS}
     # A call that brings most of all rows is like a first fit. There any row can be judged, unless
     # it is the only one of its class.
     established = dict(after)

@@ -89,6 +89,10 @@ class Numbers(Gaussian):
         require(has_same_classes, "bins for other classes", self.key)
 
 
+class DistinctWords(list[Key]):
+    """A message that is already cut into its tokens, n-grams and all."""
+
+
 def distinct_words(key: Key, kind: str, settings: Settings) -> Multinomial:
     """A column of text, in which a word counts once in a message."""
     return Multinomial(key, settings, Words(key, settings, once=True))
@@ -220,7 +224,8 @@ class OfWords(ColumnTerms):
 
     def values(self, cells: Cells) -> Cells:
         """Each message's distinct words."""
-        return [self.column.source.read(cell)[0] for cell in cells]
+        read = self.column.source.read
+        return [cell if isinstance(cell, DistinctWords) else read(cell)[0] for cell in cells]
 
     def tables(self, weights: ByClass) -> list[Table]:
         by_class = transposed(weights)

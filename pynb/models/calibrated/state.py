@@ -10,6 +10,7 @@ from ...column import AnyColumn
 from ...errors import Declined, PynbError, shown
 from ...hints import (
     Cells,
+    Collection,
     Counts,
     Iterable,
     Iterator,
@@ -37,17 +38,25 @@ from ..counted.categorical import Categories
 from ..counted.multinomial import Multinomial
 from ..messages import holds_messages
 from ..mixed import KINDS, OWN_KINDS, Ignored, MixedState
-from .calibration_set import CalibrationSet, calibration_set, held_out_examples, learned_examples
+from .calibration_set import (
+    CalibrationSet,
+    Example,
+    calibration_set,
+    held_out_examples,
+    learned_examples,
+)
 from .class_shares import RecentClasses, class_shares, established_classes
 from .columns import Numbers, distinct_words, plain_cells
 from .gaps import GapCounts, gaps_in
 from .model_terms import ModelTerms
 from .sample import Sample
+from .stand_ins import StandIns, Urns
 from .update import updated
 from .weights import INTERCEPT, UNFITTED, TermWeights, read_term_weights
 
 # A column whose first strings looked like categories is judged again when it has this many.
 SECOND_LOOK = 20
+SEEDS_PER_ROW = 1000  # Each call draws other stand-ins, even if its rows weigh far less than 1.
 LEAST_SCALE = 1e-80  # a bound for a file, which is wider than any training can reach
 
 
@@ -67,6 +76,8 @@ class CalibratedState(MixedState):
         self.gaps: dict[Key, Counts] = {}  # for each column that has had both values and gaps
         # What a count is worth in observations. Only pynb 0.3.0 made it less than 1, for copies.
         self.scale = 1.0
+        # Sorting a vocabulary is slow, so each urn is kept until its class's counts change.
+        self._urns: Urns = {}
 
     # Whether rows are messages, and which columns are text
 
@@ -166,9 +177,27 @@ class CalibratedState(MixedState):
         recent = RecentClasses(self.term_weights.recent, sample)
         established = established_classes(sample, before, self.weights)
         shares = class_shares(sample, recent, self.weights, established)
-        examples = calibration_set(sample, learned_examples(sample, self.weights), shares)
+        learned = learned_examples(sample, self.weights)
+        examples = calibration_set(sample, learned, shares)
+        if not examples:
+            examples = self._against_stand_ins(learned, established, sample.limit)
         weights = self._fitted_to(examples, self.term_weights) if examples else self.term_weights
         self._set_weights(weights.with_recent(recent.remembered(established)), undo)
+
+    def _against_stand_ins(
+        self, learned: list[Example], established: Counts, room: int
+    ) -> CalibrationSet | None:
+        """For a call with no rivals of its own. It is None if the model has none either."""
+        real = [example for example in learned if example.row.label in established]
+        if not real or len(established) < 2:
+            return None
+        seed = round(SEEDS_PER_ROW * self.term_weights.rows)
+        return StandIns(self.terms(), self._urns, seed).set_against(real, established, room)
+
+    def _drop_urns(self, labels: Collection[Label], undo: UndoLog) -> None:
+        """These classes' counts have changed."""
+        kept = {(column, k): urn for (column, k), urn in self._urns.items() if k not in labels}
+        undo.assign(self, "_urns", kept)
 
     def _count(self, blocks: Iterable[Block], undo: UndoLog) -> Sample:
         """Add the rows to the counts, and return a sample of them."""
@@ -181,6 +210,7 @@ class CalibratedState(MixedState):
                 self._count_block(block, earlier_gaps, sample, undo)
 
         super().learn_blocks(watched(), undo)
+        self._drop_urns(sample.class_weights, undo)
         return sample
 
     def _count_block(self, block: Block, earlier: GapCounts, sample: Sample, undo: UndoLog) -> None:
@@ -261,6 +291,7 @@ class CalibratedState(MixedState):
         super().forget_block(block, undo)
         gone = gaps_in(self._plain_columns(block), block.source.labels, block.source.weights)
         self._keep_gaps(earlier.minus(gone), undo)
+        self._drop_urns(gone.class_weights, undo)
 
     def fade(self, factor: float, undo: UndoLog) -> None:
         factors = {label: factor_for(weight, factor) for label, weight in self.weights.items()}
@@ -269,6 +300,7 @@ class CalibratedState(MixedState):
         for key, counts in self.gaps.items():
             faded_gaps[key] = {label: faded(n, factors[label]) for label, n in counts.items()}
         undo.assign(self, "gaps", faded_gaps)
+        self._drop_urns(factors, undo)
         self._set_weights(self.term_weights.faded(factor), undo)
 
     def merge(self, other: ModelState, undo: UndoLog) -> None:

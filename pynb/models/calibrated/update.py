@@ -127,12 +127,12 @@ def soft_targets(regression: Regression, centre: Vector, counts: Vector, replays
 def freedom(features: Sequence[Feature], examples: CalibrationSet) -> list[bool]:
     """Which coordinates of a point may move. The intercept comes first.
 
-    The intercept's weight would add the same to every class. Offsets need examples of every class,
-    and between two classes a term's offsets would do little but repeat its weight.
+    The intercept's weight would add the same to every class. Between two classes, a term's offsets
+    would do little but repeat its weight.
     """
     classes = len(examples.shares)
     weights = [False] + [True] * (len(features) - 1)
-    offsets = [examples.has_every_class]
+    offsets = [examples.fits_offsets]
     for feature in features[1:]:
-        offsets.append(examples.has_every_class and feature.has_offsets and classes > 2)
+        offsets.append(examples.fits_offsets and feature.has_offsets and classes > 2)
     return weights + offsets * classes
