@@ -32,9 +32,6 @@ VALUES_POOLED = 500
 VALUES_STEPPED = 10
 CROWDED = 0.9  # A point is crowded once it has this share of its due weight.
 NEAR = 0.26  # A value is near a point within this share of the way to the next point.
-# A new value pulls at its point so many times as hard as an old one. With 1, a point would settle
-# too slowly. With 3, it would keep up with values that rise, and never let them have new points.
-PULL = 2
 STEP_BITS = 6  # A step to a new point is rounded to so many binary digits.
 
 # Bounds for a file, which are wider than any training can reach.
@@ -126,19 +123,27 @@ class Histogram:
         means = pooled(tally(some.numbers, some.weights), enough)
         return self.with_points(self.uncrowded(means, due), values)
 
-    def is_near(self, x: float, index: int) -> bool:
-        """Whether x is near the point at this index, going by the distance to the next point."""
+    def is_near(self, x: float, index: int, due: float) -> bool:
+        """Whether x is near the point at this index, going by the distance to the next point.
+
+        The more the point holds beyond its due, the nearer x must be. Otherwise a narrow class
+        would be counted at one point, and later classes' points would take its place.
+        """
         point = self.points[index]
         around = self.points[max(index - 1, 0) : index + 2]
         spacing = min([abs(other - point) for other in around if other != point], default=0)
-        return abs(x - point) <= NEAR * spacing
+        return abs(x - point) <= NEAR * spacing * min(due / self.totals[index], 1)
 
     def steps_toward(self, numbers: Vector, due: float, deviation: float) -> list[float]:
         """New points, for the numbers whose nearest point is crowded and not near them."""
         new_points = []
         for x in numbers:
             index = bisect_left(self.boundaries, x)
-            if deviation and self.totals[index] >= CROWDED * due and not self.is_near(x, index):
+            if (
+                deviation
+                and self.totals[index] >= CROWDED * due
+                and not self.is_near(x, index, due)
+            ):
                 point = self.points[index]
                 new_points.append(point + deviation * rounded((x - point) / deviation))
         return new_points
@@ -152,9 +157,8 @@ class Histogram:
         points = list(self.points)
         for x, weight in zip(values.numbers, values.each_weight()):
             index = bisect_left(self.boundaries, x)
-            if self.totals[index] >= CROWDED * due and self.is_near(x, index):
-                pull = PULL * weight
-                points[index] += (x - points[index]) * pull / (self.totals[index] + pull)
+            if self.totals[index] >= CROWDED * due and self.is_near(x, index, due):
+                points[index] += (x - points[index]) * weight / (due + weight)
         return self if points == self.points else Histogram(points, self.counts)
 
     def uncrowded(self, new_points: Vector, due: float) -> Vector:
@@ -168,7 +172,7 @@ class Histogram:
         kept = []
         for x in new_points:
             index = bisect_left(self.boundaries, x)
-            if self.totals[index] < CROWDED * due or not self.is_near(x, index):
+            if self.totals[index] < CROWDED * due or not self.is_near(x, index, due):
                 kept.append(x)
         return kept
 
