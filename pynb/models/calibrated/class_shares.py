@@ -58,13 +58,17 @@ class RecentClasses:
         return chi_squared > len(class_weights)
 
 
+def large_classes(class_weights: Counts) -> Counts:
+    return {label: weight for label, weight in class_weights.items() if weight > ESTABLISHED_ROWS}
+
+
 def established_classes(sample: Sample, before: Counts, after: Counts) -> Counts:
     """The weights of the classes that have counts enough to judge a row by.
 
     The sample's call took the classes' weights from `before` to `after`.
     """
     if sum(sample.class_weights.values()) <= sum(before.values()):
-        return {label: weight for label, weight in after.items() if weight > ESTABLISHED_ROWS}
+        return large_classes(after)
     # A call that brings most of all rows is like a first fit. There any row can be judged, unless
     # it is the only one of its class.
     established = dict(after)

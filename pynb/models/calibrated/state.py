@@ -10,7 +10,6 @@ from ...column import AnyColumn
 from ...errors import Declined, PynbError, shown
 from ...hints import (
     Cells,
-    Collection,
     Counts,
     Iterable,
     Iterator,
@@ -45,12 +44,12 @@ from .calibration_set import (
     held_out_examples,
     learned_examples,
 )
-from .class_shares import RecentClasses, class_shares, established_classes
+from .class_shares import RecentClasses, class_shares, established_classes, large_classes
 from .columns import Numbers, distinct_words, plain_cells
 from .gaps import GapCounts, gaps_in
 from .model_terms import ModelTerms
 from .sample import Sample
-from .stand_ins import StandIns, Urns
+from .stand_ins import StandIns, Urns, still_good
 from .update import updated
 from .weights import INTERCEPT, UNFITTED, TermWeights, read_term_weights
 
@@ -180,24 +179,18 @@ class CalibratedState(MixedState):
         learned = learned_examples(sample, self.weights)
         examples = calibration_set(sample, learned, shares)
         if not examples:
-            examples = self._against_stand_ins(learned, established, sample.limit)
+            examples = self._against_stand_ins(learned, sample.limit)
         weights = self._fitted_to(examples, self.term_weights) if examples else self.term_weights
         self._set_weights(weights.with_recent(recent.remembered(established)), undo)
 
-    def _against_stand_ins(
-        self, learned: list[Example], established: Counts, room: int
-    ) -> CalibrationSet | None:
+    def _against_stand_ins(self, learned: list[Example], room: int) -> CalibrationSet | None:
         """For a call with no rivals of its own. It is None if the model has none either."""
-        real = [example for example in learned if example.row.label in established]
-        if not real or len(established) < 2:
+        classes = large_classes(self.weights)
+        real = [example for example in learned if example.row.label in classes]
+        if not real or len(classes) < 2:
             return None
         seed = round(SEEDS_PER_ROW * self.term_weights.rows)
-        return StandIns(self.terms(), self._urns, seed).set_against(real, established, room)
-
-    def _drop_urns(self, labels: Collection[Label], undo: UndoLog) -> None:
-        """These classes' counts have changed."""
-        kept = {(column, k): urn for (column, k), urn in self._urns.items() if k not in labels}
-        undo.assign(self, "_urns", kept)
+        return StandIns(self.terms(), self._urns, seed).set_against(real, classes, room)
 
     def _count(self, blocks: Iterable[Block], undo: UndoLog) -> Sample:
         """Add the rows to the counts, and return a sample of them."""
@@ -210,7 +203,7 @@ class CalibratedState(MixedState):
                 self._count_block(block, earlier_gaps, sample, undo)
 
         super().learn_blocks(watched(), undo)
-        self._drop_urns(sample.class_weights, undo)
+        undo.assign(self, "_urns", still_good(self._urns, sample.class_weights))
         return sample
 
     def _count_block(self, block: Block, earlier: GapCounts, sample: Sample, undo: UndoLog) -> None:
@@ -291,7 +284,7 @@ class CalibratedState(MixedState):
         super().forget_block(block, undo)
         gone = gaps_in(self._plain_columns(block), block.source.labels, block.source.weights)
         self._keep_gaps(earlier.minus(gone), undo)
-        self._drop_urns(gone.class_weights, undo)
+        undo.assign(self, "_urns", still_good(self._urns, gone.class_weights))
 
     def fade(self, factor: float, undo: UndoLog) -> None:
         factors = {label: factor_for(weight, factor) for label, weight in self.weights.items()}
@@ -300,7 +293,7 @@ class CalibratedState(MixedState):
         for key, counts in self.gaps.items():
             faded_gaps[key] = {label: faded(n, factors[label]) for label, n in counts.items()}
         undo.assign(self, "gaps", faded_gaps)
-        self._drop_urns(factors, undo)
+        undo.assign(self, "_urns", still_good(self._urns, factors))
         self._set_weights(self.term_weights.faded(factor), undo)
 
     def merge(self, other: ModelState, undo: UndoLog) -> None:
