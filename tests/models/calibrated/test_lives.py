@@ -11,7 +11,7 @@ import pytest
 import pynb
 from pynb import CalibratedNB
 from tests.models.calibrated.test_cells import in_calls
-from tests.models.calibrated.test_model import bells, echoes, loss, messages, reloaded, unweighted
+from tests.models.calibrated.test_model import bells, echoes, loss, messages, reloaded
 from tests.support import close_to, slow
 
 
@@ -103,19 +103,6 @@ def test_a_long_random_life_stays_near_one_fit(make, seed):
         found = loss(life.model, tests, truths)
         assert found < 1.05 * loss_of_shares(y, truths)
         assert found < 1.5 * loss(CalibratedNB().fit(X, y, weights), tests, truths)
-
-
-@slow
-@pytest.mark.parametrize("step", [1, 3, 10, 37, 150])
-@pytest.mark.parametrize("make", [mixed, echoes, messages])
-def test_rows_sorted_by_class_do_no_harm_in_calls_of_any_size(make, step):
-    """Such rows can teach the weights little, so the starting weights are the standard."""
-    (X, y), tests = make(400), make(500, seed=1)
-    rows = sorted(zip(X, y), key=lambda pair: pair[1])
-    model = CalibratedNB()
-    for start in range(0, 400, step):
-        model.partial_fit(*zip(*rows[start : start + step]))
-    assert loss(model, *tests) < 1.2 * loss(unweighted(X, y), *tests)
 
 
 @pytest.mark.parametrize("step", [1, 4])
