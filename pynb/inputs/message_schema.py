@@ -7,7 +7,7 @@ from ..hints import Callable, Iterable, Iterator, Json, Key, Row, Rows
 from ..learning.counting import faded, less
 from ..learning.undo import UndoLog
 from .blocks import ONE_ROW, WHOLE_ROW_KEYS, Batch, Block, WholeRowBlock
-from .features.words import words_of
+from .features.tokenizer import Tokenizer
 from .schema import Schema
 
 
@@ -21,8 +21,9 @@ class MessageSchema(Schema):
     split_lists: the weight of the lists of one string that, as messages, gave other tokens.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, token_pattern: str | None = None) -> None:
         super().__init__()
+        self._tokenizer = Tokenizer(token_pattern)
         self.token_lists: float = 0
         self.split_lists: float = 0
 
@@ -48,6 +49,12 @@ class MessageSchema(Schema):
         """Whether the lists in a batch of examples hold tokens, and not each a message."""
         return self.token_lists > 0 or max(list_sizes(batch), default=0) > 1
 
+    def _is_split_list(self, row: Row) -> bool:
+        """Whether it is a list of one string that is not just one word, such as ["c++"]."""
+        if type(row) is not list or len(row) != 1:
+            return False
+        return " " in row[0] or self._tokenizer.tokens(row[0]) != row
+
     def query_blocks(self, batch: Batch) -> Iterable[Block]:
         batch = as_messages(batch)
         if not self.token_lists:
@@ -58,7 +65,8 @@ class MessageSchema(Schema):
         self, batch: Batch, earlier_weight: float, was_settled: bool, undo: UndoLog
     ) -> None:
         if not self._has_token_lists(batch):
-            undo.assign(self, "split_lists", self.split_lists + weight_of(batch, is_split_list))
+            split = weight_of(batch, self._is_split_list)
+            undo.assign(self, "split_lists", self.split_lists + split)
         elif self.split_lists:
             raise late_token_list(batch)
         else:
@@ -68,7 +76,7 @@ class MessageSchema(Schema):
         if self.token_lists:
             undo.assign(self, "token_lists", left(self.token_lists, batch, is_token_list))
         else:
-            undo.assign(self, "split_lists", left(self.split_lists, batch, is_split_list))
+            undo.assign(self, "split_lists", left(self.split_lists, batch, self._is_split_list))
         return ()
 
     def fade(self, factor: float, undo: UndoLog) -> None:
@@ -119,15 +127,6 @@ def unwrapped(batch: Batch) -> Batch:
 
 def is_token_list(row: Row) -> bool:
     return type(row) is list and len(row) > 0
-
-
-def is_split_list(row: Row) -> bool:
-    """Whether it is a list of one string that is not just one word.
-
-    >>> is_split_list(["cash"]), is_split_list(["c++"]), is_split_list(["win cash"])
-    (False, True, True)
-    """
-    return type(row) is list and len(row) == 1 and (" " in row[0] or words_of(row[0]) != row)
 
 
 def weight_of(batch: Batch, is_wanted: Callable[[Row], bool]) -> float:

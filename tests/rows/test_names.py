@@ -331,6 +331,13 @@ def test_a_model_of_empty_dicts_gives_its_prior_for_lists_and_still_checks_them(
         model.predict([[1, -2]] * size)
 
 
+def test_whether_a_lone_token_was_split_goes_by_the_models_own_pattern():
+    model = TextNB(token_pattern=r"\S\S+").fit([["c++"]], ["p"]).partial_fit([["go", "c"]], ["q"])
+    assert model.feature_names_in_ == ["c", "c++", "go"]
+    with pytest.raises(PynbError, match="is a list of tokens"):
+        model.fit([["c"], ["go"]], ["p", "q"]).partial_fit([["go", "c"]], ["q"])
+
+
 LONE, SEVERAL = [["c++"]], [["null", "c#"]]
 
 

@@ -25,7 +25,7 @@ class TextState(ModelState):
         if settings["class_prior"] is not None and not uses_prior:
             raise PynbError("kind='complement' uses no prior, so class_prior must be None")
         whole_number("min_count", settings["min_count"])
-        super().__init__(settings, MessageSchema(), uses_prior)
+        super().__init__(settings, MessageSchema(settings["token_pattern"]), uses_prior)
         self.columns[WHOLE_ROW] = self.new_column(WHOLE_ROW)
 
     def new_column(self, key: Key) -> Multinomial:

@@ -133,7 +133,8 @@ def test_tokens_are_refused_once_a_list_was_split_as_a_message(kind, runtime, tm
         loads(after).partial_fit([["c++", "java"]], [0])
 
 
-def test_a_stream_of_lists_is_learned_or_refused_as_in_pynb():
+@pytest.mark.parametrize("pattern", [None, r"\S\S+"])
+def test_a_stream_of_lists_is_learned_or_refused_as_in_pynb(pattern):
     def outcome(model, write, batches):
         try:
             for rows, weights in batches:
@@ -160,8 +161,9 @@ def test_a_stream_of_lists_is_learned_or_refused_as_in_pynb():
     refused = 0
     for _ in range(150):
         batches = [(rng.choices(rows, k=2), [1, rng.randrange(3)]) for _ in range(3)]
-        expected = outcome(TextNB(), dumps, batches)
-        assert outcome(names["TextNB"](), names["dumps"], batches) == expected, batches
+        expected = outcome(TextNB(token_pattern=pattern), dumps, batches)
+        learner = names["TextNB"](token_pattern=pattern)
+        assert outcome(learner, names["dumps"], batches) == expected, batches
         refused += expected is None
     assert 10 < refused < 140
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ....hints import Json, Row
+from ....hints import Json, Row, Settings
 from .model import PARTS, Cells
 from .tokenizer import Tokenizer
 from .values import faded
@@ -14,11 +14,14 @@ def message_in(row: Row) -> Row:
     return list(row) if type(row) is tuple else row
 
 
-def is_split_list(row: Row) -> bool:
+def is_split_list(row: Row, params: Settings) -> bool:
     """Whether it is a list of one string that is not just one word, such as ["c++"]."""
+    if not isinstance(row, list) or len(row) != 1:
+        return False
+    tokenizer = Tokenizer({"token_pattern": params.get("token_pattern")})
     try:
-        return isinstance(row, list) and len(row) == 1 and Tokenizer({}).words(row[0]) != row
-    except ValueError:  # Only a token_pattern could split it.
+        return " " in row[0] or tokenizer.units(row[0]) != row
+    except ValueError:  # It has a character that this file does not know.
         return True
 
 
@@ -53,10 +56,10 @@ class Messages:
         if isinstance(cells[None], list) and cells[None]:
             self.token_lists += weight
 
-    def count_split_lists(self, rows: list[Row], weights: list[float]) -> None:
+    def count_split_lists(self, rows: list[Row], weights: list[float], params: Settings) -> None:
         if not self.token_lists:
             for row, weight in zip(rows, weights):
-                if weight != 0 and is_split_list(message_in(row)):
+                if weight != 0 and is_split_list(message_in(row), params):
                     self.split_lists += float(weight)
 
     def fade(self, factor: float) -> None:

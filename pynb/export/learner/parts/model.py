@@ -162,7 +162,7 @@ class Model:
         for example in examples:
             self.learn(*example)
         if hasattr(self.header, "count_split_lists"):  #: messages
-            self.header.count_split_lists(given_rows, weights)
+            self.header.count_split_lists(given_rows, weights, self.params)
         return self
 
     def learn(self, cells: Cells, values: Cells, label: Label, weight: float) -> None:
