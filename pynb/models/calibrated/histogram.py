@@ -126,13 +126,14 @@ class Histogram:
     def is_near(self, x: float, index: int, due: float) -> bool:
         """Whether x is near the point at this index, going by the distance to the next point.
 
-        The more the point holds beyond its due, the nearer x must be. Otherwise a narrow class
-        would be counted at one point, and later classes' points would take its place.
+        The more the point holds beyond its due, the nearer x must be. Otherwise, if the next point
+        is an outlier, a whole class would be counted at this one.
         """
         point = self.points[index]
         around = self.points[max(index - 1, 0) : index + 2]
         spacing = min([abs(other - point) for other in around if other != point], default=0)
-        return abs(x - point) <= NEAR * spacing * min(due / self.totals[index], 1)
+        crowding = max(self.totals[index] / due, 1)
+        return abs(x - point) <= NEAR * spacing / crowding**2
 
     def steps_toward(self, numbers: Vector, due: float, deviation: float) -> list[float]:
         """New points, for the numbers whose nearest point is crowded and not near them."""

@@ -120,6 +120,7 @@ def test_a_run_of_one_class_sorts_the_other_classs_words_once(monkeypatch):
 MOSTLY_ZERO = {
     "some above": lambda rng: rng.expovariate(1) * (rng.random() < 0.6),
     "a long tail": lambda rng: rng.lognormvariate(0, 2) * (rng.random() < 0.3),
+    "outliers": lambda rng: 4000 if rng.random() < 0.03 else round(rng.gauss(0, 0.7)),
     "on both sides": lambda rng: rng.gauss(0, 1) * (rng.random() < 0.5),
 }
 
