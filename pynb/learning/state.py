@@ -226,7 +226,7 @@ class ModelState:
             self.schema.names.drop(name, undo)
             undo.put(self.columns, name, None)
 
-    # Fading and merging
+    # Fading, merging and pruning
 
     def fade(self, factor: float, undo: UndoLog) -> None:
         """Multiply the weight of every row so far by the factor."""
@@ -257,6 +257,12 @@ class ModelState:
         self.lightest = min(self.lightest, other.lightest)
         self.has_faded = self.has_faded or other.has_faded
         self.metadata = {**other.metadata, **self.metadata}
+
+    def prune(self, n: int) -> None:
+        """Keep only the most telling features. The state is a fresh copy."""
+        from .pruning import prune
+
+        prune(self, n)
 
     # Estimating
 

@@ -17,7 +17,7 @@ from .terms import remainder
 
 RECENT_ROWS = 30  # A row's count in the memory falls by a factor of e over so many later rows.
 # A class's first rows have almost no counts to be judged by, and are too few to show that a run has
-# begun. They would swing the weights, and the rest of the run could not put that right.
+# begun. They would swing the weights, so a class takes part only once it has more than this many.
 ESTABLISHED_ROWS = 10
 
 

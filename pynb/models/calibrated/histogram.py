@@ -3,8 +3,8 @@
 A few dozen *points* are spread as the values are, and each value is counted at the nearest. The
 *edges* group the points into ten bins of about equal weight.
 
-A point is the mean of several values, or a rounded step from another point. So it depends on no
-unit, and it is no row's measurement.
+A point starts as the mean of several values, or as a rounded step from another point, and later
+values move it a little. So it depends on no unit, and it is no row's measurement.
 """
 
 from __future__ import annotations

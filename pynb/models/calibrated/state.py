@@ -29,7 +29,7 @@ from ...inputs.reading import labelled
 from ...inputs.values import one_of
 from ...learning.counting import factor_for, faded
 from ...learning.state import ModelState
-from ...learning.undo import UndoLog
+from ...learning.undo import NoUndo, UndoLog
 from ...scoring.scorer import Scorer
 from ...store.checks import LEEWAY, read_counts, read_mapping, read_number, require
 from ...tables import Table
@@ -268,7 +268,7 @@ class CalibratedState(MixedState):
         if examples:
             self._set_weights(self._fitted_to(examples, UNFITTED), undo)
 
-    # Forgetting, fading and merging
+    # Forgetting, fading, merging and pruning
 
     def forget(self, X: Rows, y: Labels, sample_weight: SampleWeights, undo: UndoLog) -> None:
         """Take the rows out of the counts, and weaken the weights by their share of all rows."""
@@ -316,6 +316,11 @@ class CalibratedState(MixedState):
             theirs = other.columns.get(column.key)
             if column.kind == "categorical" and theirs and theirs.kind == "text":
                 self._make_text(column, undo)
+
+    def prune(self, n: int) -> None:
+        """A column that loses all its words has no terms left, and so loses its gaps too."""
+        super().prune(n)
+        self._keep_gaps(self._gaps_so_far(), NoUndo())
 
     # The saved form
 

@@ -189,3 +189,12 @@ def test_a_prior_of_0_rules_a_class_out():
     X, y = bells(90, classes=3)
     answers = CalibratedNB(class_prior=[0.5, 0.5, 0]).fit(X, y).predict_proba(X)
     assert {last for _, _, last in answers} == {0}
+
+
+def test_a_column_that_pruning_empties_takes_its_gaps_with_it():
+    X = [["win", "so"], ["win", None], ["lunch", "so"], ["lunch", None], ["lunch", None]] * 5
+    y = [0, 0, 1, 1, 1] * 5
+    model = CalibratedNB(kinds={0: "text", 1: "text"}).fit(X, y)
+    small = model.pruned(2)
+    assert saved_gaps(model) and saved_gaps(small) is None
+    assert pynb.loads(pynb.dumps(small)).predict_proba(X) == small.predict_proba(X)
