@@ -1,4 +1,4 @@
-"""Numbers that follow a bell curve in each class."""
+"""A bell curve for each class."""
 
 from __future__ import annotations
 

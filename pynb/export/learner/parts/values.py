@@ -1,4 +1,4 @@
-"""Limits, and checks of single values."""
+"""Limits, and checks of values."""
 
 from __future__ import annotations
 
