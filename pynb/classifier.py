@@ -290,8 +290,10 @@ class Classifier:
         >>> TextNB().fit(["win win the", "the cat"], ["spam", "ham"]).pruned(2).feature_names_in_
         ['cat', 'win']
         """
+        from .learning.pruning import prune
+
         model = self._copy()
-        model._fitted().prune(whole_number("n", n))
+        prune(model._fitted(), whole_number("n", n))
         return model
 
     def _copy(self: Model, **changes: object) -> Model:

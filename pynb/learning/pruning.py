@@ -66,6 +66,7 @@ def prune(state: ModelState, n: int) -> None:
     for counts in bags_of_features:
         if counts.is_fixed and counts.kind == "count":  # Its features are the rows' own names.
             state.schema.names.fix(counts.known, NoUndo())
+    state.after_pruning()
 
 
 def keep_best(state: ModelState, columns: list[Tally], n: int) -> None:

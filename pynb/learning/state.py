@@ -258,11 +258,8 @@ class ModelState:
         self.has_faded = self.has_faded or other.has_faded
         self.metadata = {**other.metadata, **self.metadata}
 
-    def prune(self, n: int) -> None:
-        """Keep only the most telling features. The state is a fresh copy."""
-        from .pruning import prune
-
-        prune(self, n)
+    def after_pruning(self) -> None:
+        """Drop whatever else the state kept for the features that have gone."""
 
     # Estimating
 

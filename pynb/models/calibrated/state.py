@@ -317,9 +317,8 @@ class CalibratedState(MixedState):
             if column.kind == "categorical" and theirs and theirs.kind == "text":
                 self._make_text(column, undo)
 
-    def prune(self, n: int) -> None:
+    def after_pruning(self) -> None:
         """A column that loses all its words has no terms left, and so loses its gaps too."""
-        super().prune(n)
         self._keep_gaps(self._gaps_so_far(), NoUndo())
 
     # The saved form
