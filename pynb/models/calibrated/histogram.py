@@ -115,13 +115,18 @@ class Histogram:
         added = values.total_weight()
         due = due_weight(weight + added)
         if self.points and added < POINTS_FILLED * due:
-            some = values.some(VALUES_STEPPED)
-            new_points = self.steps_toward(some.numbers, due, deviation)
-            return self.centred_on(some, due).with_points(new_points, values)
+            return self.with_few_values(values, due, deviation)
         some = values.some(VALUES_POOLED) if self.points else values
         enough = max(due * some.total_weight() / added, LEAST_WEIGHT)
         means = pooled(tally(some.numbers, some.weights), enough)
         return self.with_points(self.uncrowded(means, due), values)
+
+    def nearest(self, x: float) -> int:
+        """The index of the point at which x would be counted."""
+        return bisect_left(self.boundaries, x)
+
+    def is_crowded(self, index: int, due: float) -> bool:
+        return self.totals[index] >= CROWDED * due
 
     def is_near(self, x: float, index: int, due: float) -> bool:
         """Whether x is near the point at this index, going by the distance to the next point.
@@ -135,32 +140,26 @@ class Histogram:
         crowding = max(self.totals[index] / due, 1)
         return abs(x - point) <= NEAR * spacing / crowding**2
 
-    def steps_toward(self, numbers: Vector, due: float, deviation: float) -> list[float]:
-        """New points, for the numbers whose nearest point is crowded and not near them."""
-        new_points = []
-        for x in numbers:
-            index = bisect_left(self.boundaries, x)
-            if (
-                deviation
-                and self.totals[index] >= CROWDED * due
-                and not self.is_near(x, index, due)
-            ):
-                point = self.points[index]
-                new_points.append(point + deviation * rounded((x - point) / deviation))
-        return new_points
+    def with_few_values(self, values: Values, due: float, deviation: float) -> Histogram:
+        """A value at a crowded point moves it a little, if it is near, or else brings a new point.
 
-    def centred_on(self, values: Values, due: float) -> Histogram:
-        """With each crowded point moved a little toward the values that are near it.
-
-        So a point settles on a value that most rows share, such as 0. If it stayed to one side,
-        that value would one day ask for a point of its own, and leave its earlier rows behind.
+        Moving lets a point settle on a value that most rows share, such as 0. If it stayed to one
+        side, that value would one day bring a point of its own, and leave its earlier rows behind.
         """
         points = list(self.points)
-        for x, weight in zip(values.numbers, values.each_weight()):
-            index = bisect_left(self.boundaries, x)
-            if self.totals[index] >= CROWDED * due and self.is_near(x, index, due):
+        new_points = []
+        some = values.some(VALUES_STEPPED)
+        for x, weight in zip(some.numbers, some.each_weight()):
+            index = self.nearest(x)
+            if not self.is_crowded(index, due):
+                continue
+            if self.is_near(x, index, due):
                 points[index] += (x - points[index]) * weight / (due + weight)
-        return self if points == self.points else Histogram(points, self.counts)
+            elif deviation:
+                point = self.points[index]
+                new_points.append(point + deviation * rounded((x - point) / deviation))
+        moved = self if points == self.points else Histogram(points, self.counts)
+        return moved.with_points(new_points, values)
 
     def uncrowded(self, new_points: Vector, due: float) -> Vector:
         """The new points, less those that are near a crowded one.
@@ -172,8 +171,8 @@ class Histogram:
             return new_points
         kept = []
         for x in new_points:
-            index = bisect_left(self.boundaries, x)
-            if self.totals[index] < CROWDED * due or not self.is_near(x, index, due):
+            index = self.nearest(x)
+            if not (self.is_crowded(index, due) and self.is_near(x, index, due)):
                 kept.append(x)
         return kept
 

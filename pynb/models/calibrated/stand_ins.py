@@ -16,7 +16,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from itertools import accumulate
-from random import Random
 
 from ...column import AnyColumn
 from ...hints import Cell, Counts, Key, Label
@@ -61,6 +60,8 @@ class StandIns:
     """
 
     def __init__(self, terms: ModelTerms, urns: Urns, seed: int) -> None:
+        from random import Random  # Most models never need it, and it would slow their start.
+
         self.terms = terms
         self.urns = urns
         self.random = Random(seed)
@@ -107,7 +108,7 @@ class StandIns:
         if x is None:
             return luck
         histogram = column.histogram
-        point = histogram.points[bisect_left(histogram.boundaries, x)]
+        point = histogram.points[histogram.nearest(x)]
         return self.urn(column, real.label).rank_of(point, luck)
 
     def number(self, points: Urn, rank: float) -> float:
